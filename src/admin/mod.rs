@@ -1,0 +1,11 @@
+//! Policy files: reading them, and making and checking them from Slurm's configuration.
+
+pub mod diff;
+pub mod file;
+pub mod import;
+pub mod merge;
+pub mod reference;
+mod slurm_files;
+mod translate;
+
+pub use slurm_files::Survey;

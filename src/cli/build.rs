@@ -1,0 +1,43 @@
+//! `clusterdocs build`.
+
+use super::{Outcome, complain, site_folder};
+use crate::diagnostic::Failure;
+use crate::site::{self, output::Staging};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The folder with mkdocs.yml [default: . or content]
+    dir: Option<PathBuf>,
+    /// Where the site goes [default: the config's site_dir]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Use this policy instead of those in policies/
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Fail on warnings, such as a broken link or a wrong example
+    #[arg(long)]
+    strict: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let folder = site_folder(arguments.dir.as_deref())?;
+    let build = || -> Result<_, Failure> {
+        let project = site::Project::open(&folder, arguments.policy.as_deref())?;
+        let out = arguments.out.clone().unwrap_or_else(|| project.config.site_dir.clone());
+        let staging = Staging::beside(&out, &project.config.docs_dir)?;
+        let built = site::build(&project, &staging, arguments.strict)?;
+        staging.publish()?;
+        Ok((built, out))
+    };
+    match build() {
+        Ok((built, out)) => {
+            complain(format!("{}Built {} pages into {}", Failure(built.diagnostics), built.pages, out.display()))
+        }
+        Err(failure) => {
+            complain(format!("{failure}The build failed. Any earlier site is untouched."));
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,26 @@
+//! The size past which each input is refused. docs/limits.md lists them for users.
+
+const MIB: usize = 1 << 20;
+
+/// A pasted job or a script file.
+pub const JOB_BYTES: usize = 2 * MIB;
+/// Pasted output of `sshare`, `sacct` or `squeue`.
+pub const OUTPUT_BYTES: usize = 32 * MIB;
+/// A link's fragment, and its content once inflated.
+pub const LINK_BYTES: usize = 8 * MIB;
+/// A policy, a site configuration or a file to import.
+pub const CONFIG_BYTES: usize = 4 * MIB;
+/// A Markdown page with its snippets.
+pub const PAGE_BYTES: usize = 4 * MIB;
+/// Nested shell constructs, Markdown blocks, YAML values or accounts.
+pub const NESTING: usize = 64;
+/// Files that include files.
+pub const INCLUDE_DEPTH: usize = 16;
+/// Jobs, or components of a heterogeneous job, in one paste.
+pub const JOBS: usize = 128;
+/// Findings of one kind in one answer.
+pub const FINDINGS_OF_A_KIND: usize = 50;
+
+pub fn too_large(what: &str, limit: usize) -> String {
+    format!("{what} is larger than the limit of {} MiB", limit / MIB)
+}

@@ -1,0 +1,216 @@
+//! What holds for the whole cluster.
+
+use super::{Figure, Interruption, Limits};
+use crate::engine::units::{Duration, Memory, Version};
+
+table! {
+    /// What the cluster is called, and how complete this file is.
+    pub struct Cluster {
+        /// The name that readers see. Required.
+        pub name: String,
+        /// Which published text, in which revision, this file follows.
+        pub source: Option<String>,
+        /// The page that explains the cluster, such as `sharing.md`. Every `docs` key is a path below `docs_dir`, with an optional `#anchor`.
+        pub docs: Option<String>,
+        /// Restricted partitions were left out, so an unknown name gives `depends` instead of `refused`.
+        pub unlisted_partitions: bool,
+        /// Every QOS is listed, so an unknown name gives `refused` instead of `depends`.
+        pub all_qos_listed: bool,
+    }
+
+    /// The settings of slurm.conf that change answers. A key that is left out takes Slurm's default.
+    pub struct Slurm {
+        /// The release that the cluster runs. Default: the newest that this program knows.
+        pub version: Option<Version>,
+        /// `EnforcePartLimits`.
+        pub enforce_part_limits: Option<Enforcement>,
+        /// `JobRequeue`: whether batch jobs may be requeued without asking.
+        pub job_requeue: Option<bool>,
+        /// `JobFileAppend`: whether a restart keeps the log.
+        pub job_file_append: Option<bool>,
+        /// `MaxArraySize`: one more than the highest array index.
+        pub max_array_size: Option<u64>,
+        /// `KillWait`: the time between SIGTERM and SIGKILL.
+        pub kill_wait: Option<Duration>,
+        /// Whether preemption sends the job's `--signal`.
+        pub send_user_signal: bool,
+        /// `GresTypes`. If left out, any resource but `gpu` is reported as not checked.
+        pub gres_types: Option<Vec<String>>,
+        /// `PriorityFlags=MAX_TRES`: bill the largest weighted resource instead of the sum.
+        pub max_tres: bool,
+        /// `PriorityFlags=MAX_TRES_GRES`: the same, with GPUs added on top.
+        pub max_tres_gres: bool,
+        /// What is known of accounts: see the values.
+        pub accounts: Accounts,
+    }
+
+    /// What a job gets if it does not ask.
+    pub struct Defaults {
+        /// The default partition.
+        pub partition: Option<Figure<String>>,
+        /// The default partition of salloc and srun, if it differs.
+        pub interactive_partition: Option<Figure<String>>,
+        /// The default QOS.
+        pub qos: Option<String>,
+        /// The time limit in partitions without a `default_time`.
+        pub time: Option<Figure<Duration>>,
+        /// `DefMemPerCPU`.
+        pub mem_per_cpu: Option<Figure<Memory>>,
+        /// `DefMemPerNode`.
+        pub mem_per_node: Option<Figure<Memory>>,
+    }
+
+    /// Leave this table out if the cluster has no fair-share.
+    pub struct FairShare {
+        /// The algorithm. Default: `fair-tree`.
+        pub algorithm: Option<Algorithm>,
+        /// `PriorityDecayHalfLife`. If left out, the calculator shows a range.
+        pub half_life: Option<Figure<Duration>>,
+        /// `PriorityCalcPeriod`.
+        pub calc_period: Option<Duration>,
+        /// `FairShareDampeningFactor`.
+        pub dampening: Option<f64>,
+        /// `PriorityUsageResetPeriod`, unless it is `NONE`.
+        pub reset_period: Option<String>,
+        /// `PriorityWeightFairShare`.
+        pub weight: Option<u64>,
+        /// `PriorityWeightAge`.
+        pub age_weight: Option<u64>,
+        /// Shares belong to users, not to groups.
+        pub by_user: bool,
+        /// The calculator's starting value for the number of groups or users.
+        pub members: Option<Figure<u64>>,
+        /// The calculator's starting value for the cluster's cores.
+        pub cores: Option<Figure<u64>>,
+        /// The idle time after which the site says that a share has recovered.
+        pub stated_recovery: Option<Duration>,
+        /// The section that explains it.
+        pub docs: Option<String>,
+    }
+
+    /// Where files outlive a job, for the restart analysis.
+    pub struct Storage {
+        /// Paths and variables that are wiped with the job. Default: `$TMPDIR`, `$SLURM_TMPDIR`, `/tmp`, `/var/tmp` and `/dev/shm`.
+        pub node_local: Option<Vec<String>>,
+    }
+
+    /// A yes-or-no question about the reader's account. While one that matters is open, the verdict is `depends`.
+    pub struct Fact {
+        /// Its name in links and in `--fact`.
+        pub name: String,
+        /// The question.
+        pub question: String,
+        /// How to find the answer.
+        pub help: Option<String>,
+    }
+
+    /// Spare capacity on which the scheduler may put a CPU-only batch job with an explicit time limit.
+    pub struct Placement {
+        /// A public label; never the hidden partition's name.
+        pub label: String,
+        /// What readers call it, such as "idle GPU servers".
+        pub summary: String,
+        /// The partitions whose jobs qualify.
+        pub from: Vec<String>,
+        /// The longest time limit that qualifies.
+        pub max_time: Duration,
+        /// What can happen there. A job that may not be requeued is kept off capacity that requeues.
+        pub interruption: Interruption,
+        /// Announced but not in force: mentioned, and never counted.
+        pub staged: bool,
+        /// A note for every answer that relies on it.
+        pub rollout: Option<String>,
+        /// The section that explains it.
+        pub docs: Option<String>,
+    }
+
+    /// A partition name that no longer works.
+    pub struct Retired {
+        /// The old name.
+        pub name: String,
+        /// The partition to offer in its place.
+        pub instead: Option<String>,
+        /// What replaced it.
+        pub note: String,
+        /// The section that explains it.
+        pub docs: Option<String>,
+    }
+
+    /// A limit that some or all accounts have in every partition (`GrpTRES`).
+    pub struct Quota {
+        /// The fact that says whether it binds the reader. If left out, it binds everyone.
+        pub fact: Option<String>,
+        /// The limits.
+        pub per_group: Limits,
+    }
+
+    /// A note for jobs of some kind. It never changes a verdict.
+    pub struct Advice {
+        /// Which jobs get it.
+        pub when: Occasion,
+        /// The time that `time-above` and `many-short-jobs` compare with.
+        pub time: Option<Duration>,
+        /// The number that `cpus-above` and `many-short-jobs` compare with.
+        pub count: Option<u64>,
+        /// Only in these partitions. Default: in all.
+        pub partitions: Vec<String>,
+        /// The advice.
+        pub message: String,
+        /// The section that explains it.
+        pub docs: Option<String>,
+    }
+}
+
+choice! {
+    pub enum Enforcement {
+        /// A job over a partition's limit is queued for good.
+        #[default]
+        No,
+        /// It is refused if no listed partition takes it.
+        Any,
+        /// It is refused unless every listed partition takes it.
+        All,
+    }
+
+    pub enum Accounts {
+        /// The reader is taken to belong to the account that they name.
+        #[default]
+        Assumed,
+        /// There is no accounting database: any account or QOS is accepted.
+        Unchecked,
+        /// Naming an account gives `depends`, unless the fact `member` is answered.
+        Asked,
+    }
+
+    pub enum Algorithm {
+        /// Slurm's default.
+        #[default]
+        FairTree,
+        /// `PriorityFlags=NO_FAIR_TREE`.
+        Classic,
+    }
+
+    pub enum Occasion {
+        /// Every job.
+        #[default]
+        Always,
+        /// More memory per CPU than the partition's default.
+        MemoryAboveDefault,
+        /// A time limit above `time`.
+        TimeAbove,
+        /// More CPUs than `count`.
+        CpusAbove,
+        /// At least `count` jobs of at most `time` each.
+        ManyShortJobs,
+        /// A job with GPUs; in `sacct` output, one that left them idle.
+        Gpus,
+        /// A job with `--exclusive`.
+        Exclusive,
+        /// A script that runs several programs one after another on more than one CPU.
+        SeveralSteps,
+        /// A script that writes below `$HOME`.
+        WritesHome,
+        /// Commands that were pasted with no Slurm command or option.
+        OutsideSlurm,
+    }
+}

@@ -1,0 +1,342 @@
+//! What the standard file tools do.
+
+use super::conditions::Condition;
+use super::interpret::{Outcome, Shell};
+use super::paths;
+use super::programs::{Field, has_option};
+use super::trace::{Act, TOUCH, Test};
+use crate::engine::text::{Span, among};
+
+/// They read their operands and print.
+const FILTERS: &str =
+    "cat zcat bzcat xzcat head tail wc cut tr uniq paste join column md5sum sha1sum sha256sum jq tac nl comm shuf";
+const PACKERS: [(&str, &str, &str); 5] = [
+    ("gzip pigz bgzip", "gunzip unpigz", ".gz"),
+    ("bzip2 pbzip2", "bunzip2", ".bz2"),
+    ("xz", "unxz", ".xz"),
+    ("zstd", "unzstd", ".zst"),
+    ("lz4", "unlz4", ".lz4"),
+];
+
+struct Call<'f> {
+    all: &'f [Field],
+    operands: Vec<&'f str>,
+    span: Span,
+}
+
+impl<'f> Call<'f> {
+    fn has(&self, letters: &str, long: &str) -> bool {
+        has_option(self.all, letters, long)
+    }
+
+    /// The value of an option that ends in `letter`, or of its long form.
+    fn value(&self, letter: char, long: &str) -> Option<&'f str> {
+        let is_it = |text: &str| {
+            text.strip_prefix("--").map_or(text.starts_with('-') && text.ends_with(letter), |name| name == long)
+        };
+        let attached =
+            self.all.iter().find_map(|field| field.text.strip_prefix("--")?.strip_prefix(long)?.strip_prefix('='));
+        attached
+            .or_else(|| self.all.iter().skip_while(|field| !is_it(&field.text)).nth(1).map(|field| field.text.as_str()))
+    }
+}
+
+impl Shell<'_> {
+    pub fn file_command(&mut self, name: &str, all: &[Field], span: Span) -> Option<Outcome> {
+        let operands =
+            all.iter().map(|field| field.text.as_str()).filter(|text| !text.starts_with('-') && !text.is_empty());
+        let call = Call {
+            all,
+            operands: operands.filter(|text| among(name, "mkdir cp mv rm") || text.parse::<u64>().is_err()).collect(),
+            span,
+        };
+        let each = |shell: &mut Self, act, skip, detail| {
+            call.operands.iter().skip(skip).for_each(|path| shell.record(act, path, span, detail))
+        };
+        match name {
+            "touch" => each(self, Act::Note, 0, TOUCH),
+            "truncate" => each(self, Act::Note, 0, ""),
+            "rm" | "unlink" | "rmdir" => {
+                each(self, Act::Remove, 0, if call.has("f", "force") { "" } else { "insists" })
+            }
+            "tee" if call.has("a", "append") => each(self, Act::Append, 0, ""),
+            "tee" => each(self, Act::Stream, 0, ""),
+            "mkdir" | "lockfile" => {
+                let insists = !call.has("p", "parents");
+                if insists {
+                    each(self, Act::Insist, 0, "Use `mkdir -p`.");
+                }
+                each(self, Act::Folder, 0, "");
+                return Some(
+                    call.operands.last().filter(|_| insists).map(|path| self.claim(path, span)).unwrap_or_default(),
+                );
+            }
+            "ln" | "cp" | "mv" | "rsync" | "scp" | "install" => return Some(self.transfer(name, &call)),
+            "find" if all.iter().any(|field| among(&field.text, "-delete rm")) => {
+                let pattern =
+                    all.iter().skip_while(|field| field.text != "-name").nth(1).map_or("*", |field| &field.text);
+                self.record(Act::Remove, &format!("{}/{pattern}", call.operands.first()?), span, "");
+            }
+            "find" => {}
+            "grep" | "egrep" | "fgrep" | "zgrep" => {
+                each(self, Act::Read, 1, "");
+                let test = call
+                    .operands
+                    .get(1)
+                    .map_or(Test::Checked, |path| Test::Lacks(paths::resolve(&self.settings.folder, path)));
+                return Some(Outcome {
+                    condition: Condition::new(Some(Test::Checked), test, span),
+                    ..Outcome::default()
+                });
+            }
+            "sed" | "perl" if call.has("i", "in-place") => {
+                let (programs, files) =
+                    call.operands.split_at_checked(all.iter().filter(|field| field.text == "-e").count().max(1))?;
+                let act = if programs.iter().flat_map(|program| program.split(';')).all(is_idempotent) {
+                    Act::Read
+                } else {
+                    Act::Edit
+                };
+                files.iter().for_each(|path| self.record(act, path, span, ""));
+            }
+            "sed" | "awk" | "gawk" => {
+                let appended = call.operands.iter().find_map(|program| program.split_once(">>")?.1.split('"').nth(1));
+                appended.into_iter().for_each(|path| self.record(Act::Append, path, span, ""));
+                let act = if call.operands.contains(&"inplace") { Act::Edit } else { Act::Read };
+                call.operands
+                    .iter()
+                    .skip(1)
+                    .filter(|word| paths::looks_like_path(word))
+                    .for_each(|path| self.record(act, path, span, ""));
+            }
+            "patch" if !call.has("N", "forward") => {
+                self.record(Act::Edit, call.operands.first().unwrap_or(&"the patched files"), span, "")
+            }
+            "sort" => {
+                let output = call.value('o', "output");
+                let inputs =
+                    call.operands.iter().filter(|path| paths::looks_like_path(path) && (Some(**path) != output));
+                inputs.for_each(|path| self.record(Act::Read, path, span, "sort"));
+                output.into_iter().for_each(|path| self.record(Act::Stream, path, span, ""));
+            }
+            "tar" => self.tar(&call)?,
+            "unzip" => {
+                self.record(Act::Read, call.operands.first()?, span, "");
+                let folder = call.value('d', "").unwrap_or(".");
+                if !call.has("onp", "") {
+                    self.record(Act::Insist, &format!("{folder}/*"), span, "Use `unzip -o`.");
+                }
+                self.record(Act::Work, "", span, "");
+                self.record(Act::Folder, folder, span, "");
+            }
+            "wget" | "curl" => self.download(name, &call),
+            _ if among(name, FILTERS) => each(self, Act::Read, 0, ""),
+            _ => self.pack(name, &call)?,
+        }
+        Some(Outcome {
+            condition: if self.place.tested && name.ends_with("sum") {
+                Condition::both(Test::Checked, span)
+            } else {
+                Condition::default()
+            },
+            ..Outcome::default()
+        })
+    }
+
+    fn is_folder(&self, path: &str) -> bool {
+        let resolved = paths::resolve(&self.settings.folder, path);
+        let made = self
+            .trace
+            .by_path
+            .get(&resolved)
+            .and_then(|events| self.trace.events.get(*events.last()?))
+            .is_some_and(|event| event.act == Act::Folder);
+        made || path.ends_with(['/', '.'])
+            || !resolved.contains('/')
+            || among(paths::name(path), "results output outputs out tmp")
+    }
+
+    fn transfer(&mut self, name: &str, call: &Call) -> Outcome {
+        let named_folder = call.value('t', "target-directory").filter(|_| name != "rsync");
+        let Some(&target) = named_folder.as_ref().or(call.operands.last()) else { return Outcome::default() };
+        let sources: Vec<&str> = call.operands.iter().copied().filter(|path| *path != target).collect();
+        let mut outcome = Outcome::default();
+        for source in &sources {
+            let contents = source.ends_with("/.") || (name == "rsync" && source.ends_with('/'));
+            let untyped =
+                !paths::name(target).contains(['.', '$']) && paths::name(source).contains('.') && name != "ln";
+            let into = !call.has("T", "no-target-directory")
+                && (named_folder.is_some()
+                    || sources.len() > 1
+                    || untyped
+                    || source.contains('*')
+                    || self.is_folder(target));
+            let path = if into && !contents { format!("{target}/{}", paths::name(source)) } else { target.into() };
+            let local = |shell: &Self, path: &str| shell.trace.is_local(&paths::resolve(&shell.settings.folder, path));
+            let tree = if name == "mv" {
+                self.is_folder(source)
+            } else {
+                name == "cp" && call.has("rRa", "recursive archive") && !paths::name(source).contains('.')
+            };
+            if (tree && !into && !contents && !call.has("T", "no-target-directory"))
+                || (name == "cp" && call.has("b", "backup"))
+            {
+                self.record(
+                    Act::Duplicate,
+                    &path,
+                    call.span,
+                    "If the folder exists, the copy lands inside it. Add `-T`, or remove the old one first.",
+                );
+            }
+            let act = match name {
+                "ln" if call.has("f", "force") => Act::Rename,
+                "ln" => {
+                    self.record(Act::Insist, &path, call.span, "Use `ln -sfn`.");
+                    outcome = self.claim(&path, call.span);
+                    Act::Rename
+                }
+                "mv" if local(self, source) == local(self, target) => Act::Rename,
+                "rsync" if !contents && paths::name(source).contains('.') && !call.has("P", "inplace partial") => {
+                    Act::Rename
+                }
+                _ => Act::Stream,
+            };
+            if act == Act::Stream && name != "rsync" && call.has("nu", "no-clobber update") {
+                self.record(
+                    Act::Duplicate,
+                    &path,
+                    call.span,
+                    "It keeps a half-made copy as if it were whole. Use `rsync`, or copy without `-n` and `-u`.",
+                );
+            }
+            let takes = name == "mv" || call.has("", "remove-source-files");
+            self.record(
+                if takes { Act::Take } else { Act::Read },
+                source,
+                call.span,
+                &paths::resolve(&self.settings.folder, &path),
+            );
+            self.record(act, &path, call.span, &paths::resolve(&self.settings.folder, source));
+        }
+        outcome
+    }
+
+    fn pack(&mut self, name: &str, call: &Call) -> Option<()> {
+        let &(_, unpackers, ending) =
+            PACKERS.iter().find(|(packers, unpackers, _)| among(name, packers) || among(name, unpackers))?;
+        let unpacks = among(name, unpackers) || call.has("d", "decompress");
+        let keeps = call.has("k", "keep") || (matches!(ending, ".zst" | ".lz4") && !call.has("", "rm"));
+        let named = call.value('o', "");
+        for &source in call.operands.iter().filter(|path| Some(**path) != named) {
+            if call.has("ctl", "stdout test list") {
+                self.record(Act::Read, source, call.span, "");
+                continue;
+            }
+            let made = if unpacks {
+                source.strip_suffix(ending).unwrap_or(source).to_owned()
+            } else {
+                format!("{source}{ending}")
+            };
+            let made = named.unwrap_or(&made);
+            self.record(if keeps { Act::Read } else { Act::Take }, source, call.span, "");
+            if !call.has("f", "force") {
+                self.record(
+                    Act::Insist,
+                    made,
+                    call.span,
+                    "Add `-f`, so that it replaces what an earlier attempt left.",
+                );
+            }
+            self.record(Act::Stream, made, call.span, "");
+        }
+        Some(())
+    }
+
+    fn tar(&mut self, call: &Call) -> Option<()> {
+        let mode = call
+            .all
+            .iter()
+            .map(|field| field.text.as_str())
+            .find(|text| {
+                !text.starts_with("--") && text.contains(['c', 'x', 'r', 't', 'u']) && !text.contains(['/', '.', '$'])
+            })
+            .unwrap_or_default();
+        let operands: Vec<&str> = call.operands.iter().copied().filter(|word| *word != mode).collect();
+        let archive = call.value('f', "file").or(operands.first().copied())?;
+        let folder = call.value('C', "directory");
+        if mode.contains('x') || call.has("", "extract") {
+            self.record(Act::Read, archive, call.span, "");
+            self.record(Act::Stream, &format!("{}/*", folder.unwrap_or(".")), call.span, "unpacked");
+        } else if !mode.contains('t') {
+            for member in operands.iter().filter(|word| **word != archive && Some(**word) != folder) {
+                self.record(
+                    if call.has("", "remove-files") { Act::Take } else { Act::Read },
+                    &format!("{}{member}", folder.map_or(String::new(), |folder| format!("{folder}/"))),
+                    call.span,
+                    "",
+                );
+            }
+            self.record(
+                if mode.contains(['r', 'u']) || call.has("", "append") { Act::Append } else { Act::Stream },
+                archive,
+                call.span,
+                "",
+            );
+        }
+        Some(())
+    }
+
+    fn download(&mut self, name: &str, call: &Call) {
+        let url = call
+            .operands
+            .iter()
+            .find(|word| word.contains("://"))
+            .or(call.operands.last())
+            .copied()
+            .unwrap_or_default();
+        let own_name = format!("{}/{}", call.value('P', "directory-prefix").unwrap_or("."), paths::name(url));
+        let named = if name == "wget" { call.value('O', "output-document") } else { call.value('o', "output") };
+        let path = match named {
+            Some("-") => return,
+            Some(path) => path,
+            None if name == "wget" && call.all.iter().any(|field| field.text.ends_with("O-")) => return,
+            None if name == "wget" || call.has("O", "remote-name") => &own_name,
+            None => {
+                return call
+                    .value('T', "upload-file")
+                    .into_iter()
+                    .for_each(|path| self.record(Act::Read, path, call.span, ""));
+            }
+        };
+        if name == "wget" && call.all.iter().any(|field| among(&field.text, "-nc --no-clobber")) {
+            self.record(
+                Act::Duplicate,
+                path,
+                call.span,
+                "It keeps a half-made download as if it were whole. Use `wget -c`.",
+            );
+        } else if name == "wget" && named.is_none() && !call.has("cN", "continue timestamping") {
+            self.record(
+                Act::Duplicate,
+                path,
+                call.span,
+                "wget keeps the earlier, perhaps partial, file and saves a second as `.1`. Use `wget -O` or `-c`.",
+            );
+        }
+        self.record(Act::Stream, path, call.span, "");
+    }
+}
+
+/// Whether running this sed program on its own output changes nothing more.
+fn is_idempotent(program: &str) -> bool {
+    let program = program.trim();
+    let Some(rest) = program.strip_prefix('s') else { return program.starts_with('/') && program.ends_with("/d") };
+    let mut parts = rest.split(rest.chars().next().unwrap_or('/')).skip(1);
+    let (pattern, replacement) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let literal = pattern.trim_start_matches('^').trim_end_matches('$');
+    let strips_again = replacement.is_empty() && literal.contains(['.', '[']);
+    !literal.is_empty()
+        && !replacement.contains(['&', '\\'])
+        && !strips_again
+        && (literal.ends_with(".*") || !replacement.contains(literal))
+}

@@ -1,0 +1,66 @@
+//! One kind of restart hazard a file, and their list.
+
+pub mod append;
+pub mod consume;
+pub mod counter;
+pub mod fresh;
+pub mod insist;
+pub mod local;
+pub mod outward;
+pub mod server;
+pub mod skip;
+pub mod unread;
+pub mod workflow;
+
+use super::trace::Trace;
+use super::{Analysis, Evidence};
+use crate::engine::finding::{Finding, Rule};
+use crate::engine::text::Span;
+
+pub struct Hazard {
+    pub rules: &'static [&'static Rule],
+    /// The question that it speaks against, from 0.
+    pub question: usize,
+    pub(super) find: fn(&Trace, &mut Analysis),
+}
+
+pub static ALL: &[Hazard] = &[
+    Hazard { rules: append::RULES, question: 0, find: append::find },
+    Hazard { rules: counter::RULES, question: 0, find: counter::find },
+    Hazard { rules: insist::RULES, question: 0, find: insist::find },
+    Hazard { rules: outward::RULES, question: 0, find: outward::find },
+    Hazard { rules: server::RULES, question: 0, find: server::find },
+    Hazard { rules: unread::RULES, question: 0, find: |_, _| {} },
+    Hazard { rules: consume::RULES, question: 1, find: consume::find },
+    Hazard { rules: local::RULES, question: 1, find: local::find },
+    Hazard { rules: skip::RULES, question: 2, find: skip::find },
+    Hazard { rules: fresh::RULES, question: 2, find: fresh::find },
+    Hazard { rules: workflow::RULES, question: 2, find: workflow::find },
+];
+
+pub fn question(rule: &Rule) -> Option<usize> {
+    ALL.iter().find(|hazard| hazard.rules.iter().any(|known| known.code == rule.code)).map(|hazard| hazard.question)
+}
+
+pub fn is_hazard(rule: &Rule) -> bool {
+    question(rule).is_some()
+}
+
+impl Analysis {
+    fn against(&mut self, finding: Finding, span: Span, pattern: String) {
+        self.hazards.push(Finding { pattern: Some(pattern), ..finding.at(span) });
+    }
+
+    fn in_favour(&mut self, question: usize, span: Span, text: &'static str) {
+        self.evidence.push(Evidence { question, span, text });
+    }
+}
+
+/// A path as it would be typed between double quotes.
+fn typed(path: &str) -> String {
+    super::paths::shown(path).trim_matches('`').replace('"', "")
+}
+
+fn write_then_rename(path: &str) -> String {
+    format!("your_command > \"{0}.tmp\" && mv \"{0}.tmp\" \"{0}\"", typed(path))
+}

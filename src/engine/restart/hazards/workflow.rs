@@ -1,0 +1,47 @@
+//! Snakemake and Nextflow inside a job.
+
+use crate::engine::finding::{Finding, Severity, rules};
+use crate::engine::request::workflow::TWO_RETRIERS;
+use crate::engine::restart::Analysis;
+use crate::engine::restart::trace::{Act, Trace};
+use crate::engine::text::among;
+
+rules! {
+    /// After a kill, Snakemake finds incomplete outputs and its own lock, and refuses to go on. Run
+    /// `snakemake --unlock` first and add `--rerun-incomplete`. Nextflow starts over unless it is given `-resume`.
+    WORKFLOW_RESUME = "workflow-cannot-resume", Warning, Runs, "The workflow manager is not set up to resume.";
+}
+
+pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
+    let mut unlocked = false;
+    for event in trace.events.iter().filter(|event| event.act == Act::Workflow) {
+        let has = |list: &str| event.detail.split([' ', '=']).any(|word| among(word, list));
+        let note = |message: &str| Finding { severity: Severity::Note, ..WORKFLOW_RESUME.says(message).at(event.span) };
+        unlocked |= has("--unlock --nolock");
+        if has("--unlock -n --dry-run --version --report") {
+            continue;
+        } else if has("nextflow") {
+            if has("-resume") {
+                analysis.in_favour(2, event.span, "Nextflow resumes from its finished tasks.");
+            } else {
+                analysis.remarks.push(note("Without `-resume`, a restart runs every task again."));
+            }
+        } else if has("--rerun-incomplete --ri") {
+            analysis.in_favour(2, event.span, "Snakemake redoes outputs that were left incomplete.");
+            analysis.remarks.extend((!unlocked).then(|| {
+                note("A killed Snakemake can leave its lock behind. Run `snakemake --unlock` before this line.")
+            }));
+        } else {
+            let message = "After an interruption Snakemake finds incomplete outputs and stops, unless it has `--rerun-incomplete`.";
+            analysis.against(
+                WORKFLOW_RESUME.says(message),
+                event.span,
+                "snakemake --unlock\nsnakemake --rerun-incomplete --cores \"$SLURM_CPUS_PER_TASK\"".into(),
+            );
+        }
+        if has("--retries --restart-times -T slurm --slurm --cluster") {
+            let message = "Slurm can requeue this job while the workflow manager retries or still has jobs of its own. Let one of them own the retries, or two copies may write the same files.";
+            analysis.remarks.push(TWO_RETRIERS.says(message).at(event.span));
+        }
+    }
+}

@@ -1,0 +1,201 @@
+//! Checks the four restart-safety answers against a script's body.
+//!
+//! `interpret` follows the script once and records what it does as a `Trace`; each file in `hazards` looks for one
+//! pattern in that trace.
+
+mod builtins;
+mod conditions;
+mod expand;
+mod files;
+pub mod hazards;
+mod interpret;
+mod paths;
+mod programs;
+mod trace;
+
+use super::finding::Finding;
+use super::policy::Policy;
+use super::request::Request;
+use super::rules::restart_answers::BODY_NOT_CHECKED;
+use super::shell;
+use super::text::{Excerpt, Span, among, code};
+use trace::{Act, Trace};
+
+/// Each question with its line of help.
+pub const QUESTIONS: [(&str, &str); 4] = [
+    (
+        "Can it be stopped at any moment and run again from the top, with no damaged or doubled results?",
+        "No for anything that appends to a result, sends something out, serves a database, controls an instrument or works in real time.",
+    ),
+    (
+        "Do its inputs and finished outputs live on storage that outlasts the job?",
+        "Project, home and shared scratch storage do. The node's own disk is wiped when the job stops.",
+    ),
+    (
+        "Is a half-written file never taken for a finished one?",
+        "Yes if it renames outputs into place, works in a folder named by the job id, or resumes from checkpoints.",
+    ),
+    ("Does it have a time limit, and ask for `--requeue`?", "The job's own options answer this one."),
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Answers(pub [Option<bool>; 4]);
+
+impl Answers {
+    /// One letter a question: `y`, `n` or `-`.
+    pub fn parse(letters: &str) -> Result<Self, &'static str> {
+        let mut answers = Self::default();
+        for (index, letter) in letters.trim().chars().enumerate() {
+            *answers.0.get_mut(index).ok_or("there are only four questions")? = match letter.to_ascii_lowercase() {
+                'y' => Some(true),
+                'n' => Some(false),
+                '-' => None,
+                _ => return Err("each letter must be y, n or -"),
+            };
+        }
+        Ok(answers)
+    }
+
+    /// Empty if nothing is answered.
+    pub fn letters(self) -> String {
+        let letters = self.0.iter().map(|answer| answer.map_or('-', |yes| if yes { 'y' } else { 'n' }));
+        letters.filter(|_| self != Self::default()).collect()
+    }
+}
+
+/// May the job use capacity that can be reclaimed? From best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default)]
+pub enum Suitability {
+    Suitable,
+    #[default]
+    Unanswered,
+    Doubtful,
+    Unsuitable,
+}
+
+impl Suitability {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Suitable => "suitable",
+            Self::Unanswered => "unanswered",
+            Self::Doubtful => "doubtful",
+            Self::Unsuitable => "unsuitable",
+        }
+    }
+}
+
+/// The flags' answer to the fourth question.
+pub fn flags_allow(request: &Request) -> bool {
+    request.is_time_limited() && request.has("requeue")
+}
+
+pub fn suitability(answers: Answers, request: &Request, body: &Analysis) -> Suitability {
+    if answers.0.contains(&Some(false)) || !flags_allow(request) || body.starts_server() {
+        Suitability::Unsuitable
+    } else if body.has_hazard() {
+        Suitability::Doubtful
+    } else if answers.0.iter().take(3).all(Option::is_some) {
+        Suitability::Suitable
+    } else {
+        Suitability::Unanswered
+    }
+}
+
+/// A line that speaks for a yes.
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    pub question: usize,
+    pub span: Span,
+    pub text: &'static str,
+}
+
+#[derive(Debug, Default)]
+pub struct Analysis {
+    /// A shell script's body was followed to its end.
+    pub checked: bool,
+    pub hazards: Vec<Finding>,
+    /// Worth knowing, but no danger to results.
+    pub remarks: Vec<Finding>,
+    pub evidence: Vec<Evidence>,
+    pub signal_trap: Option<Span>,
+    /// A foreground program that keeps that trap from running.
+    pub blocks_trap: Option<Span>,
+    pub first_step: Option<Span>,
+    pub programs: usize,
+    pub writes_home: bool,
+}
+
+impl Analysis {
+    pub fn has_hazard(&self) -> bool {
+        !self.hazards.is_empty()
+    }
+
+    pub fn starts_server(&self) -> bool {
+        self.hazards.iter().any(|hazard| hazard.is(&hazards::server::SERVER))
+    }
+}
+
+pub fn analyse(source: &Excerpt, policy: &Policy) -> Analysis {
+    let first_line = source.text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
+    let interpreter: Vec<&str> = first_line.strip_prefix("#!").unwrap_or_default().split_whitespace().collect();
+    let language = interpreter
+        .iter()
+        .filter_map(|word| word.rsplit('/').next())
+        .find(|word| *word != "env" && !word.starts_with('-'));
+    if let Some(language) = language.filter(|language| !among(language, "bash sh dash ksh zsh")) {
+        let note = BODY_NOT_CHECKED.says(format!(
+            "Body not checked: the script is run by {}, and only Bourne-style shells are read.",
+            code(language)
+        ));
+        return Analysis { remarks: vec![note.at(source.span(Span::new(0, first_line.len())))], ..Analysis::default() };
+    }
+    let errexit = interpreter.iter().any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains('e'));
+    follow(&source.text, errexit, policy, &|span| source.span(span))
+}
+
+/// For `--wrap`, where every finding points at the option.
+pub fn analyse_command(command: &str, span: Span, policy: &Policy) -> Analysis {
+    follow(command, false, policy, &|_| span)
+}
+
+fn follow(text: &str, errexit: bool, policy: &Policy, locate: &dyn Fn(Span) -> Span) -> Analysis {
+    let script = shell::parse(text);
+    let (trace, complete) = interpret::run(text, &script, errexit, policy);
+    let mut analysis = summarise(&trace);
+    for hazard in hazards::ALL {
+        (hazard.find)(&trace, &mut analysis);
+    }
+    let problem =
+        script.problem.or((!complete).then_some((Span::at(0), "it nests or repeats more than the analysis follows")));
+    analysis.checked = problem.is_none() && !script.commands.is_empty();
+    if let Some((span, why)) = problem {
+        // What was not read may hold anything, so it counts against the script.
+        analysis.hazards.push(hazards::unread::UNREAD.says(format!("Body not checked to its end: {why}.")).at(span));
+    }
+    analysis.hazards.sort_by_key(|hazard| hazard.span.map(|span| span.start));
+    analysis.hazards.dedup_by(|one, other| one.span == other.span && one.is(other.rule));
+    analysis.evidence.dedup_by_key(|evidence| evidence.span);
+    for finding in analysis.hazards.iter_mut().chain(&mut analysis.remarks) {
+        finding.span = finding.span.map(locate);
+    }
+    analysis.evidence.iter_mut().for_each(|evidence| evidence.span = locate(evidence.span));
+    for span in [&mut analysis.signal_trap, &mut analysis.blocks_trap, &mut analysis.first_step] {
+        *span = span.map(locate);
+    }
+    analysis
+}
+
+fn summarise(trace: &Trace) -> Analysis {
+    let programs = || trace.events.iter().filter(|event| event.act == Act::Work && !event.in_trap);
+    let blocker = |&(_, set_at): &(Span, usize)| {
+        trace.events.iter().skip(set_at).find(|event| event.act == Act::Work && !event.in_trap && !event.background)
+    };
+    Analysis {
+        signal_trap: trace.signal_trap.map(|(span, _)| span),
+        blocks_trap: trace.signal_trap.as_ref().and_then(blocker).map(|event| event.span),
+        first_step: trace.first_step,
+        programs: programs().count(),
+        writes_home: trace.events.iter().any(|event| event.writes() && event.path.starts_with("${HOME}")),
+        ..Analysis::default()
+    }
+}

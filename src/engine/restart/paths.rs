@@ -1,0 +1,124 @@
+//! Paths with symbols for what is not known.
+//!
+//! `${NAME}` is the same on every run, `${~1}` is new on every run, `${@name}` is a loop's current item, and `${<1}`
+//! is the content of the file that event 1 read.
+
+use crate::engine::text::{among, code, glob_matches};
+
+/// The folder in which the job starts.
+pub const START: &str = "${PWD}";
+pub const FRESH: &str = "${~";
+
+pub fn resolve(folder: &str, path: &str) -> String {
+    let path = path.strip_prefix('~').map_or_else(|| path.to_owned(), |rest| format!("${{HOME}}{rest}"));
+    let first = path.split('/').next().unwrap_or_default();
+    let variable = first
+        .strip_prefix("${")
+        .and_then(|rest| rest.strip_suffix('}'))
+        .is_some_and(|name| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') && !name.ends_with("ID"));
+    let mut parts: Vec<&str> = if path.starts_with('/') {
+        vec![""]
+    } else if variable {
+        vec![]
+    } else {
+        folder.split('/').collect()
+    };
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        if part == ".." && parts.len() > 1 && parts.last() != Some(&"..") {
+            parts.pop();
+        } else if parts.len() < 40 {
+            parts.push(part);
+        }
+    }
+    parts.join("/")
+}
+
+pub fn name(path: &str) -> &str {
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or(path)
+}
+
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(path), |path| path.rsplit_once('/').map(|(parent, _)| parent))
+}
+
+pub fn within(path: &str, folder: &str) -> bool {
+    path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Rewrites each symbol.
+fn map_symbols(path: &str, replace: impl Fn(&str) -> String) -> String {
+    let mut pieces = path.split("${");
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |done, piece| {
+        piece.split_once('}').map_or(done.clone() + piece, |(symbol, rest)| done + &replace(symbol) + rest)
+    })
+}
+
+/// The path with `*` for each loop item.
+pub fn pattern(path: &str) -> String {
+    map_symbols(path, |symbol| if symbol.starts_with('@') { "*".into() } else { format!("${{{symbol}}}") })
+}
+
+/// Whether two patterns can name the same file.
+pub fn may_equal(one: &str, other: &str) -> bool {
+    let (mut ones, mut others) = (one.rsplit('/'), other.rsplit('/'));
+    one == other
+        || ((one.contains('*') || other.contains('*'))
+            && ones.by_ref().all(|a| others.next().is_some_and(|b| glob_matches(a, b) || glob_matches(b, a)))
+            && others.next().is_none())
+}
+
+/// Whether `folder` can be `path` or hold it.
+pub fn may_hold(folder: &str, path: &str) -> bool {
+    within(path, folder) || ancestors(path).any(|ancestor| may_equal(folder, ancestor))
+}
+
+/// For messages: close to what the script says.
+pub fn shown(path: &str) -> String {
+    let path = path.strip_prefix(START).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
+    code(&map_symbols(path, |symbol| {
+        if symbol.starts_with(['~', '<', '(']) { "…".into() } else { format!("${}", symbol.trim_start_matches('@')) }
+    }))
+}
+
+fn has_word(text: &str, words: &str) -> bool {
+    text.to_ascii_lowercase().split(|c: char| !c.is_ascii_alphabetic()).any(|word| among(word, words))
+}
+
+pub fn is_log(path: &str) -> bool {
+    let in_log_folder = path.rsplit('/').nth(1).is_some_and(|folder| among(folder, "log logs"));
+    let named = name(path).to_ascii_lowercase();
+    let ending = named.rsplit('.').next().unwrap_or_default();
+    (path.starts_with("/dev/") && !path.starts_with("/dev/shm"))
+        || in_log_folder
+        || among(ending, "log out err stdout stderr")
+        || (has_word(&named, "log logfile") && (ending == "txt" || !named.contains('.')))
+}
+
+pub fn is_temporary(path: &str) -> bool {
+    path.split('/').skip(1).any(|part| has_word(part, "tmp temp part partial incomplete staging stage work workdir"))
+}
+
+pub fn is_marker(path: &str) -> bool {
+    has_word(name(path), "done ok flag complete completed finished success stamp marker status stop ready")
+}
+
+pub fn is_lock(path: &str) -> bool {
+    has_word(name(path), "lock lck lockdir pid running claim claimed busy inprogress")
+}
+
+pub fn is_checkpoint(path: &str) -> bool {
+    path.rsplit('/')
+        .take(2)
+        .any(|part| has_word(part, "ckpt ckpts checkpoint checkpoints cpt chk restart rst snapshot"))
+}
+
+/// Whether a program's argument names a file.
+pub fn looks_like_path(word: &str) -> bool {
+    let has_extension = word
+        .rsplit_once('.')
+        .is_some_and(|(_, ending)| (1..=8).contains(&ending.len()) && ending.starts_with(char::is_alphabetic));
+    !word.contains("://")
+        && !word.contains([' ', '\n'])
+        && (word.contains('/') || has_extension || (word.starts_with("${") && word.ends_with("DIR}")))
+}

@@ -1,0 +1,174 @@
+//! A request, the reader's account facts and a policy give a decision with ordered reasons.
+
+pub mod access;
+pub mod fit;
+pub mod limits;
+mod packing;
+pub mod partitions;
+pub mod placement;
+pub mod requirements;
+
+use super::fairshare::billing::Cost;
+use super::finding::{Finding, Verdict, worst};
+use super::policy::{Figure, Interruption, Partition, Policy, Preemption, Qos};
+use super::request::Request;
+use super::request::shape::{MemoryRequest, Shape};
+use super::text::code;
+use super::units::Duration;
+use fit::Allocation;
+
+/// The reader's answers to the policy's questions.
+pub type Facts = [(String, bool)];
+
+/// A rule that took part in the decision.
+#[derive(Clone, Debug)]
+pub struct Reason {
+    pub text: String,
+    pub docs: Option<String>,
+}
+
+/// What the rules of routing look at.
+#[derive(Clone, Copy)]
+pub struct Case<'a, 'job> {
+    pub policy: &'a Policy,
+    pub request: &'job Request,
+    pub shape: &'job Shape,
+    pub facts: &'job Facts,
+}
+
+/// The job in one partition.
+#[derive(Clone, Debug)]
+pub struct Trial<'a> {
+    pub name: String,
+    pub partition: &'a Partition,
+    pub qos: Option<String>,
+    pub qos_rules: Option<&'a Qos>,
+    pub time: Option<Figure<Duration>>,
+    pub memory: Option<Figure<MemoryRequest>>,
+    pub allocation: Allocation,
+    pub cost: Option<Cost>,
+    pub findings: Vec<Finding>,
+    pub reasons: Vec<Reason>,
+    /// What the policy has no figure for.
+    pub unchecked: Vec<&'static str>,
+    /// The facts that matter here.
+    pub asks: Vec<String>,
+    /// It broke a limit that `EnforcePartLimits=ALL` holds against a whole list of partitions.
+    pub breaks_list: bool,
+}
+
+impl<'a> Trial<'a> {
+    pub fn run(case: Case<'a, '_>, name: &str, partition: &'a Partition) -> Self {
+        let mut trial = Self {
+            name: name.into(),
+            partition,
+            qos: None,
+            qos_rules: None,
+            time: None,
+            memory: None,
+            allocation: Allocation::default(),
+            cost: None,
+            findings: Vec::new(),
+            reasons: Vec::new(),
+            unchecked: Vec::new(),
+            asks: Vec::new(),
+            breaks_list: false,
+        };
+        access::check(case, &mut trial);
+        requirements::check(case, &mut trial);
+        limits::check_time(case, &mut trial);
+        fit::check(case, &mut trial);
+        limits::check_quotas(case, &mut trial);
+        let usage_factor =
+            partition.usage_factor.unwrap_or(1.0) * trial.qos_rules.and_then(|qos| qos.usage_factor).unwrap_or(1.0);
+        trial.cost = Cost::of(&trial.allocation, partition.billing.as_ref(), &case.policy.slurm, usage_factor);
+        trial
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        worst(&self.findings)
+    }
+
+    fn because(&mut self, text: String) {
+        self.reasons.push(Reason { text, docs: self.partition.docs.clone() });
+    }
+
+    fn raise(&mut self, finding: Finding) {
+        let docs = finding.docs.clone().or_else(|| self.partition.docs.clone());
+        self.findings.push(finding.see(&docs));
+    }
+
+    /// A QOS's own preemption wins over the partition's.
+    pub fn preemption(&self) -> Option<&'a Preemption> {
+        let of_qos = self.qos_rules.and_then(|qos| qos.preemption.as_ref());
+        of_qos.or(self.partition.preemption.as_ref()).filter(|preemption| preemption.mode != Interruption::None)
+    }
+
+    pub fn shown_name(&self) -> String {
+        code(&self.name) + if self.partition.illustrative { " (illustrative)" } else { "" }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Decision<'a> {
+    pub request: Request,
+    pub shape: Shape,
+    /// The partitions as named, or the default.
+    pub named: Vec<String>,
+    /// The named partitions that would take the job, or else the one that comes closest.
+    pub trials: Vec<Trial<'a>>,
+    /// Every other partition.
+    pub others: Vec<Trial<'a>>,
+    pub may_requeue: bool,
+    /// The active automatic placements that it qualifies for.
+    pub spare_capacity: Vec<&'a super::policy::Placement>,
+    /// The worst that preemption can do.
+    pub interruption: Interruption,
+    pub reasons: Vec<Reason>,
+    pub verdict: Verdict,
+}
+
+impl<'a> Decision<'a> {
+    pub fn trial(&self) -> Option<&Trial<'a>> {
+        self.trials.first()
+    }
+
+    /// What the job is given, or what it asks for where its partition is not known.
+    pub fn allocation(&self) -> Allocation {
+        self.trial().map_or_else(|| packing::unplaced(&self.shape), |trial| trial.allocation.clone())
+    }
+
+    /// The time limit, unless it turns on which of several partitions starts the job.
+    pub fn time(&self) -> Option<Figure<Duration>> {
+        let shared = self
+            .trial()?
+            .time
+            .filter(|time| self.trials.iter().all(|trial| trial.time.is_some_and(|other| other.value == time.value)));
+        self.request.time("time").map(Figure::published).or(shared)
+    }
+}
+
+pub fn decide<'a>(policy: &'a Policy, request: Request, facts: &Facts, findings: &mut Vec<Finding>) -> Decision<'a> {
+    let mut own = Vec::new();
+    let shape = Shape::of(&request, policy.version(), &mut own);
+    let asked = request.span("requeue no-requeue").map(|_| !request.has("no-requeue"));
+    let may_requeue = request.is_batch() && asked.unwrap_or(policy.job_requeue().value);
+    let mut decision = Decision {
+        request,
+        shape,
+        named: Vec::new(),
+        trials: Vec::new(),
+        others: Vec::new(),
+        may_requeue,
+        spare_capacity: Vec::new(),
+        interruption: Interruption::None,
+        reasons: Vec::new(),
+        verdict: Verdict::Runs,
+    };
+    partitions::choose(policy, facts, &mut decision, &mut own);
+    placement::place(policy, &mut decision, &mut own);
+    limits::check_controller(policy, &decision.request, &mut own);
+    decision.verdict = worst(&own);
+    findings.append(&mut own);
+    decision
+}

@@ -1,0 +1,160 @@
+//! Which partitions a job names, and which of them take it.
+
+use super::{Case, Decision, Facts, Reason, Trial};
+use crate::engine::finding::{Finding, Verdict, rules};
+use crate::engine::limits;
+use crate::engine::policy::{Enforcement, Policy};
+use crate::engine::request::Request;
+use crate::engine::text::{closest, code};
+use crate::engine::units::Version;
+
+rules! {
+    /// Partition names are exact, letter case included. `sinfo -s` lists those that you can see.
+    UNKNOWN_PARTITION = "unknown-partition", Error, Refused, "The cluster has no partition of this name.";
+    /// Sites keep restricted partitions out of their public policy, and some publish no default. `sinfo -s` lists the
+    /// partitions that you can see and marks the default with `*`.
+    UNLISTED_PARTITION = "unlisted-partition", Warning, Depends, "The policy does not describe this job's partition.";
+    /// Old scripts and tutorials outlive partitions. The finding says what replaced this one.
+    RETIRED_PARTITION = "retired-partition", Error, AgainstPolicy, "This partition name is retired.";
+    /// With a list of partitions, the job starts in whichever is free first. One that can never take it is dead weight.
+    USELESS_PARTITION = "useless-partition", Note, Runs, "One partition in the list cannot take the job.";
+}
+
+pub(super) fn choose<'a>(policy: &'a Policy, facts: &Facts, decision: &mut Decision<'a>, findings: &mut Vec<Finding>) {
+    let request = &decision.request;
+    let case = Case { policy, request, shape: &decision.shape, facts };
+    let names = named(policy, request, &mut decision.reasons, findings);
+    let mut trials = Vec::new();
+    for name in &names {
+        match policy.partition(name) {
+            Some(partition) => trials.push(Trial::run(case, name, partition)),
+            None => findings.push(unknown(policy, request, name)),
+        }
+    }
+    let others =
+        policy.partitions.iter().filter(|partition| !trials.iter().any(|trial| trial.partition.name == partition.name));
+    decision.others =
+        others.map(|partition| Trial::run(case, &partition.name_for(request.text("account")), partition)).collect();
+    // A partition that takes the job wins, unless every listed one has to.
+    let strict = policy.slurm.enforce_part_limits == Some(Enforcement::All);
+    let binding = |trial: &Trial| trial.verdict() == Verdict::AgainstPolicy || (strict && trial.breaks_list);
+    let deciding = trials
+        .iter()
+        .filter(|trial| binding(trial))
+        .map(Trial::verdict)
+        .max()
+        .into_iter()
+        .chain(trials.iter().map(Trial::verdict).min())
+        .max();
+    let (chosen, useless): (Vec<_>, Vec<_>) = trials.into_iter().partition(|trial| Some(trial.verdict()) == deciding);
+    for trial in useless.iter().filter(|_| deciding <= Some(Verdict::Depends)) {
+        let why = trial.findings.iter().find(|finding| finding.verdict.is_no());
+        findings.extend(why.map(|why| {
+            USELESS_PARTITION
+                .says(format!("It cannot start in {}. {}", code(&trial.name), why.message))
+                .at(request.span("partition"))
+        }));
+    }
+    for trial in &chosen {
+        let fresh =
+            trial.findings.iter().filter(|finding| !findings.iter().any(|known| known.message == finding.message));
+        let fresh: Vec<Finding> =
+            fresh.map(|finding| with_alternatives(finding.clone(), request, &decision.others, names.len())).collect();
+        findings.extend(fresh);
+        decision.reasons.extend(trial.reasons.iter().cloned());
+    }
+    (decision.named, decision.trials) = (names, chosen);
+}
+
+fn named(policy: &Policy, request: &Request, reasons: &mut Vec<Reason>, findings: &mut Vec<Finding>) -> Vec<String> {
+    if request.is_open("partition") {
+        return Vec::new();
+    }
+    if let Some(list) = request.text("partition").filter(|list| !list.is_empty() || policy.version() < Version(26, 5)) {
+        let mut names: Vec<String> = Vec::new();
+        for name in list.trim_end_matches(',').split(',').take(limits::JOBS) {
+            if !names.iter().any(|known| known == name) {
+                names.push(name.into());
+            }
+        }
+        return names;
+    }
+    let defaults = &policy.defaults;
+    let Some(default) =
+        defaults.interactive_partition.as_ref().filter(|_| !request.is_batch()).or(defaults.partition.as_ref())
+    else {
+        findings.push(
+            UNLISTED_PARTITION.says("The job names no partition, and the policy gives no default. Add `--partition`."),
+        );
+        return Vec::new();
+    };
+    let text = format!(
+        "The job names no partition, so it gets the default for {}: {}.",
+        request.tool.name(),
+        default.shown(|name| code(name))
+    );
+    reasons.push(Reason { text, docs: policy.cluster.docs.clone() });
+    vec![default.value.clone()]
+}
+
+fn unknown(policy: &Policy, request: &Request, name: &str) -> Finding {
+    let renamed = |to: &str| {
+        let list: Vec<&str> = request
+            .text("partition")
+            .unwrap_or_default()
+            .split(',')
+            .map(|listed| if listed == name { to } else { listed })
+            .collect();
+        let list = list.join(",");
+        if list.chars().all(|c| c.is_ascii_alphanumeric() || "_-.,".contains(c)) {
+            request.setting("partition", &list)
+        } else {
+            Vec::new()
+        }
+    };
+    let span = request.span("partition");
+    if let Some(retired) = policy.retired.iter().find(|retired| retired.name == name) {
+        let finding =
+            RETIRED_PARTITION.says(format!("{} is retired. {}", code(name), retired.note)).at(span).see(&retired.docs);
+        return retired
+            .instead
+            .iter()
+            .fold(finding, |finding, instead| finding.offer(true, format!("Use `{instead}`"), renamed(instead)));
+    }
+    let malformed = name.is_empty() || name.starts_with(['=', '-']) || name.contains([' ', '$']) || !name.is_ascii();
+    let bare = name.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+    let near = closest(
+        bare,
+        policy.partitions.iter().map(|partition| partition.name.as_str()).filter(|name| !name.contains('{')),
+    );
+    let hint = near.map(|near| format!(" Did you mean `{near}`?")).unwrap_or_default();
+    let finding = if policy.cluster.unlisted_partitions && !malformed {
+        UNLISTED_PARTITION.says(format!(
+            "{} is not in the public policy. It may be a restricted partition, or not exist.{hint}",
+            code(name)
+        ))
+    } else {
+        UNKNOWN_PARTITION.says(format!("There is no partition {}.{hint}", code(name)))
+    };
+    near.into_iter().fold(finding.at(span), |finding, near| {
+        finding.offer(near.eq_ignore_ascii_case(bare), format!("Use `{near}`"), renamed(near))
+    })
+}
+
+/// Offers the partitions that would take a job which this one does not.
+fn with_alternatives(finding: Finding, request: &Request, others: &[Trial], listed: usize) -> Finding {
+    if !finding.verdict.is_no() || listed > 1 {
+        return finding;
+    }
+    let fitting = |trial: &&Trial| {
+        trial.verdict() == Verdict::Runs
+            && trial.preemption().is_none()
+            && trial.asks.is_empty()
+            && trial.findings.is_empty()
+    };
+    let fitting: Vec<&Trial> = others.iter().filter(fitting).take(3).collect();
+    let certain = fitting.len() == 1 && finding.is(&super::fit::NO_SUCH_GPU) && !request.has("partition");
+    fitting.iter().fold(finding, |finding, trial| {
+        finding.offer(certain, format!("Use `{}`", trial.name), request.setting("partition", &trial.name))
+    })
+}

@@ -1,0 +1,60 @@
+//! The site's own rules for a partition.
+
+use super::{Case, Trial};
+use crate::engine::finding::rules;
+use crate::engine::policy::Requirement;
+use crate::engine::text::code;
+
+rules! {
+    /// Only a job submitted with sbatch can be stopped and started again, so some partitions take nothing else.
+    BATCH_ONLY = "batch-only", Error, AgainstPolicy, "This partition takes batch jobs only.";
+    /// The scheduler plans with time limits, and a forgotten session holds a node until its limit. Add `--time`.
+    TIME_REQUIRED = "time-required", Error, AgainstPolicy, "This partition needs an explicit time limit.";
+    /// With `--requeue` you confirm that the job may be stopped and run again from its first line. Add it only if that
+    /// is true. Nextflow submits with `--no-requeue` because it retries tasks itself: leave that as it is, and use a
+    /// partition where jobs are not reclaimed.
+    REQUEUE_REQUIRED = "requeue-required", Error, AgainstPolicy, "This partition needs `--requeue`.";
+    /// GPU nodes are kept for jobs that use GPUs, and a job sees only the GPUs that it asks for. Add `--gpus=1`, or
+    /// use a CPU partition.
+    GPU_REQUIRED = "gpu-required", Error, AgainstPolicy, "This partition needs a GPU request.";
+    /// This partition lends out CPUs only.
+    CPU_ONLY = "cpu-only", Error, AgainstPolicy, "This partition is for jobs without GPUs.";
+    /// Name the account to charge with `--account`. `sshare -U` lists yours.
+    ACCOUNT_REQUIRED = "account-required", Error, AgainstPolicy, "This partition needs `--account`.";
+}
+
+pub(super) fn check(case: Case, trial: &mut Trial) {
+    let (request, name) = (case.request, code(&trial.name));
+    let gpus_open = ["gres", "gpus", "gpus-per-node", "gpus-per-task"].iter().any(|option| request.is_open(option));
+    for requirement in &trial.partition.requires {
+        let finding = match requirement {
+            Requirement::Batch if !request.is_batch() => BATCH_ONLY.says(format!("{name} takes batch jobs only, and {} is not one.", request.tool.name())),
+            Requirement::Time if !request.is_time_limited() => {
+                TIME_REQUIRED.says(format!("{name} needs an explicit time limit.")).offer(false, "Ask for 30 minutes", request.setting("time", "00:30:00"))
+            }
+            Requirement::Requeue if request.has("no-requeue") => {
+                REQUEUE_REQUIRED.says(format!("{name} needs `--requeue`, and this job forbids that. If it must not restart, or a workflow manager retries it, use another partition.")).at(request.span("no-requeue"))
+            }
+            Requirement::Requeue if request.is_batch() && !request.has("requeue") => {
+                REQUEUE_REQUIRED.says(format!("{name} needs an explicit `--requeue`.")).offer(true, "Add `--requeue`", request.requeueing(true))
+            }
+            Requirement::Gpu if !case.shape.wants_gpus() && !gpus_open => {
+                GPU_REQUIRED.says(format!("{name} needs an explicit GPU request.")).offer(false, "Ask for one GPU", request.setting("gpus", "1"))
+            }
+            Requirement::NoGpu if case.shape.wants_gpus() => CPU_ONLY.says(format!("{name} is for jobs without GPUs.")),
+            Requirement::Account if !request.has("account") => ACCOUNT_REQUIRED.says(format!("{name} needs `--account`.")),
+            _ => continue,
+        };
+        let span = finding.span.or(request.span("partition"));
+        // The rules of a partition whose very name is unconfirmed can only warn.
+        let finding = if trial.partition.illustrative {
+            finding
+                .rule
+                .says(format!("{} This rule is illustrative.", finding.message))
+                .making(crate::engine::finding::Verdict::Runs)
+        } else {
+            finding
+        };
+        trial.raise(finding.at(span));
+    }
+}

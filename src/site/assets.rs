@@ -1,0 +1,81 @@
+//! The theme's and the widgets' files, under names that change with their content.
+
+use super::Site;
+use super::output::Sink;
+use crate::diagnostic::{Diagnostic, Failure};
+use crate::engine::finding::Severity;
+use crate::engine::policy::Policy;
+use crate::engine::text::fingerprint;
+
+pub const STYLE: &str = include_str!("../../style/theme.css");
+
+/// A program that build.rs has compiled: its JavaScript glue and its WebAssembly.
+macro_rules! program {
+    ($name:literal) => {{
+        #[cfg(feature = "embed")]
+        let program: (&str, &[u8]) = (
+            include_str!(concat!(env!("OUT_DIR"), "/", $name, ".js")),
+            include_bytes!(concat!(env!("OUT_DIR"), "/", $name, "_bg.wasm")),
+        );
+        #[cfg(not(feature = "embed"))]
+        let program: (&str, &[u8]) = ("", &[]);
+        program
+    }};
+}
+
+/// URLs from the site's root.
+#[derive(Default)]
+pub struct Assets {
+    pub style: String,
+    pub script: String,
+    pub icon: String,
+    pub search: String,
+    pub widget_style: String,
+    pub widget_script: String,
+}
+
+/// Drops indentation and comments that fill a line, which is most of what a minifier would save.
+fn compact(source: &str) -> String {
+    let lines = source
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start)));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+impl Assets {
+    pub fn write(site: &Site, sink: &dyn Sink, diagnostics: &mut Vec<Diagnostic>) -> Result<Self, Failure> {
+        let write = |stem: &str, ending: &str, bytes: &[u8]| {
+            let name = format!("_clusterdocs/{stem}-{}.{ending}", fingerprint(bytes));
+            sink.write(&name, bytes).map(|()| name)
+        };
+        let beside = |name: String| name.replace("_clusterdocs/", "");
+        let (glue, wasm) = program!("search");
+        if wasm.is_empty() {
+            diagnostics.push(Diagnostic::new(
+                Severity::Note,
+                "no-widgets",
+                "clusterdocs",
+                "this binary was built without the `embed` feature, so search and widgets will not work",
+            ));
+        }
+        let search = format!("{glue}\n{}", include_str!("../../public/search.js"))
+            .replace("SEARCH_WASM", &beside(write("search", "wasm", wasm)?));
+        let mut assets = Self {
+            style: write("theme", "css", compact(STYLE).as_bytes())?,
+            script: write("theme", "js", compact(include_str!("../../public/theme.js")).as_bytes())?,
+            icon: write("icon", "svg", include_bytes!("../../public/icon.svg"))?,
+            search: write("search", "js", compact(&search).as_bytes())?,
+            ..Self::default()
+        };
+        if !site.policies.is_empty() {
+            let (glue, wasm) = program!("widgets");
+            let script = format!("{glue}\n{}", include_str!("../../public/widgets.js"))
+                .replace("WIDGETS_WASM", &beside(write("widgets", "wasm", wasm)?))
+                .replace("POLICIES", &beside(write("policies", "bin", &Policy::pack(&site.policies))?));
+            assets.widget_script = write("widgets", "js", compact(&script).as_bytes())?;
+            assets.widget_style = write("widgets", "css", compact(include_str!("../../style/widgets.css")).as_bytes())?;
+        }
+        Ok(assets)
+    }
+}

@@ -1,0 +1,5 @@
+//! What a build checks, so that the docs cannot drift.
+
+pub mod examples;
+pub mod links;
+pub mod private;

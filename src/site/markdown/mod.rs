@@ -1,0 +1,192 @@
+//! Python-Markdown's dialect, as small stages around pulldown-cmark.
+//!
+//! Line stages turn a page into CommonMark, and each line remembers where it came from. Event stages then rewrite the
+//! parser's events.
+
+mod attributes;
+mod blocks;
+mod code;
+mod fences;
+mod footnotes;
+mod headings;
+mod highlight;
+mod icons;
+mod inline;
+mod links;
+mod raw_html;
+mod snippets;
+mod structure;
+mod variables;
+
+pub use code::WIDGET_END;
+pub use headings::leading_title;
+
+use super::Site;
+use super::checks::links::{Link, anchors_in};
+use super::sources::Page;
+use crate::diagnostic::Diagnostic;
+use crate::engine::finding::Severity;
+use crate::engine::policy::Policy;
+use crate::engine::text::LineIndex;
+use crate::widgets::html::{Html, html};
+use pulldown_cmark::{BrokenLink, Event, Options, Parser, TextMergeWithOffset};
+use std::borrow::Cow;
+
+/// Declares a pattern that is compiled on first use.
+macro_rules! pattern {
+    ($name:ident = $source:literal) => {
+        static $name: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
+    };
+}
+use pattern;
+
+const LINE_STAGES: [for<'t> fn(&mut Document, Vec<Line<'t>>) -> Vec<Line<'t>>; 4] =
+    [snippets::expand, variables::fill, check_privacy, blocks::normalise];
+const EVENT_STAGES: [for<'t> fn(&mut Document, Events<'t>) -> Events<'t>; 7] = [
+    code::render,
+    links::resolve,
+    attributes::apply,
+    inline::decorate,
+    footnotes::gather,
+    headings::anchor,
+    structure::finish,
+];
+
+/// An index into `Document::files`, and a line there.
+#[derive(Clone, Copy, Debug, Default)]
+struct Origin(usize, usize);
+
+#[derive(Clone, Debug)]
+struct Line<'t> {
+    text: Cow<'t, str>,
+    origin: Origin,
+}
+
+/// Each with its offset in the parsed text.
+type Events<'t> = Vec<(Event<'t>, usize)>;
+
+#[derive(Default)]
+pub struct Rendered {
+    pub html: String,
+    /// Level, anchor and text, from the second level down.
+    pub headings: Vec<(usize, String, String)>,
+    pub links: Vec<Link>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub has_widgets: bool,
+}
+
+impl Rendered {
+    pub fn outline(&self) -> Html {
+        let top = self.headings.iter().map(|heading| heading.0).min().unwrap_or(2);
+        let item = |(level, anchor, text): &(usize, String, String)| {
+            html!("<li{}><a href=\"#{}\">{}</a></li>", (*level > top).then(|| html!(" class=\"sub\"")), anchor, text)
+        };
+        html!("<ul>{}</ul>", self.headings.iter().filter(|heading| heading.0 <= top + 1).map(item).collect::<Html>())
+    }
+}
+
+struct Document<'a> {
+    site: &'a Site<'a>,
+    page: &'a Page,
+    /// The page, then its snippets.
+    files: Vec<String>,
+    origins: Vec<Origin>,
+    lines: LineIndex,
+    abbreviations: Vec<(String, String)>,
+    /// Only the anchors are wanted, so code is neither coloured nor checked.
+    skimming: bool,
+    out: Rendered,
+}
+
+impl<'a> Document<'a> {
+    fn has(&self, extension: &str) -> bool {
+        self.site.config.has(extension)
+    }
+
+    /// The policy of this name, else the page's own, else the site's default.
+    fn policy(&self, name: Option<&str>) -> Option<&'a Policy> {
+        let policies = &self.site.policies;
+        name.or(self.page.meta["cluster"].as_str())
+            .map_or(policies.first(), |name| policies.iter().find(|policy| policy.id == name))
+    }
+
+    fn origin(&self, offset: usize, lines_below: usize) -> Origin {
+        self.origins.get(self.lines.line(offset) - 1 + lines_below).copied().unwrap_or_default()
+    }
+
+    fn report(&mut self, severity: Severity, code: &'static str, Origin(file, line): Origin, message: impl ToString) {
+        self.out.diagnostics.push(Diagnostic::new(severity, code, &self.files[file], message).on_line(line));
+    }
+}
+
+fn check_privacy<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
+    let found = lines.iter().filter_map(|line| {
+        Some(document.site.privacy.check(&line.text, &document.files[line.origin.0])?.on_line(line.origin.1))
+    });
+    document.out.diagnostics.extend(found.take(20).collect::<Vec<_>>());
+    lines
+}
+
+fn markup(html: Html) -> Event<'static> {
+    Event::InlineHtml(html.into_string().into())
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    if text.chars().any(char::is_uppercase) {
+        text.into()
+    } else {
+        chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    }
+}
+
+fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
+    let (origins, abbreviations, out) = Default::default();
+    let mut document = Document {
+        site,
+        page,
+        files: vec![page.file.clone()],
+        lines: LineIndex::new(""),
+        origins,
+        abbreviations,
+        skimming,
+        out,
+    };
+    let lines = page
+        .text
+        .lines()
+        .zip(page.first_line..)
+        .map(|(text, line)| Line { text: text.into(), origin: Origin(0, line) })
+        .collect();
+    let lines = LINE_STAGES.iter().fold(lines, |lines, stage| stage(&mut document, lines));
+    let text: String = lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
+    (document.origins, document.lines) = (lines.iter().map(|line| line.origin).collect(), LineIndex::new(&text));
+    let extras = [
+        ("footnotes", Options::ENABLE_FOOTNOTES),
+        ("tilde", Options::ENABLE_STRIKETHROUGH),
+        ("tasklist", Options::ENABLE_TASKLISTS),
+        ("def_list", Options::ENABLE_DEFINITION_LIST),
+        ("arithmatex", Options::ENABLE_MATH),
+    ];
+    let options = extras
+        .into_iter()
+        .filter(|(name, _)| document.has(name))
+        .fold(Options::ENABLE_TABLES, |all, (_, option)| all | option);
+    let parser =
+        Parser::new_with_broken_link_callback(&text, options, Some(|link: BrokenLink| links::by_anchor(site, &link)));
+    let events =
+        TextMergeWithOffset::new(parser.into_offset_iter()).map(|(event, range)| (event, range.start)).collect();
+    let events = EVENT_STAGES.iter().fold(events, |events, stage| stage(&mut document, events));
+    let mut html = String::with_capacity(2 * text.len());
+    pulldown_cmark::html::push_html(&mut html, events.into_iter().map(|(event, _)| event));
+    Rendered { html, ..document.out }
+}
+
+pub(super) fn render(site: &Site, page: &Page) -> Rendered {
+    run(site, page, false)
+}
+
+pub(super) fn anchors(site: &Site, page: &Page) -> std::collections::BTreeSet<String> {
+    if page.generated { Default::default() } else { anchors_in(&run(site, page, true).html) }
+}

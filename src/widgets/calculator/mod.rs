@@ -1,0 +1,83 @@
+//! The fair-share calculator.
+
+mod calendar;
+mod chart;
+mod inputs;
+mod outlook;
+
+use super::controls::{answer, notice};
+use super::html::{Html, html};
+use super::{Context, View, Widget};
+use crate::engine::fairshare::sshare;
+use crate::engine::link::{State, job_input, job_state};
+use inputs::Inputs;
+
+pub static WIDGET: Widget = Widget {
+    name: "fair-share",
+    title: "Fair-share calculator",
+    summary: "See when your group is back at its share, from a few numbers or from the output of sshare.",
+    view,
+    share,
+    act: |_, _, _| None,
+};
+
+fn view(context: &Context, state: &State) -> View {
+    let mut view = View::default();
+    let pasted = !state.text("paste").trim().is_empty();
+    view.add_typed("plain", inputs::plain_fields(context, state));
+    if !context.host.embedded || state.get("paste").is_some() {
+        let label = format!("Or paste the output of {}", sshare::COMMAND);
+        view.add_typed(
+            "paste",
+            html!(
+                "<label for=\"{}\">{}</label>{}",
+                context.id("paste"),
+                label,
+                context.paste_box(&label, state, "Account|User|RawShares|…")
+            ),
+        );
+    }
+    if context.policy.fairshare.is_none() && !pasted {
+        view.announcement = format!(
+            "The policy of {} describes no fair-share, so there is nothing to recover.",
+            context.policy.cluster.name
+        );
+        view.add("answer", answer("idle", "No fair-share", &view.announcement, Html::default()));
+        return view;
+    }
+    match Inputs::read(context, state) {
+        Ok(inputs) => {
+            view.add("subject", inputs.subject_picker(context));
+            outlook::show(context, &inputs, &mut view);
+        }
+        Err(why) => {
+            view.add("answer", notice(&why));
+            view.announcement = why;
+        }
+    }
+    view.add_typed("assumptions", inputs::assumption_fields(context, state));
+    view.add(
+        "share",
+        context.sharing("The link holds numbers only. Every account and user name is replaced.", Html::default()),
+    );
+    view
+}
+
+fn share(context: &Context, state: &State) -> State {
+    let mut shared = State::default();
+    let Ok(inputs) = Inputs::read(context, state) else { return shared };
+    for key in inputs::NUMBER_KEYS {
+        shared.put(key, state.text(key));
+    }
+    if let Some(table) = sshare::anonymous(state.text("paste")) {
+        shared = shared.with("row", &inputs.row.to_string()).with("paste", &table);
+    }
+    if inputs.job.is_some() {
+        let (job, _) = job_input(context.policy, &State::default().with("paste", state.text("job")));
+        shared.put(
+            "job",
+            job_state(context.policy, &job, &crate::engine::check::check(context.policy, &job)).text("paste"),
+        );
+    }
+    shared.with("asof", &inputs.start.map(calendar::iso).unwrap_or_default())
+}

@@ -1,0 +1,140 @@
+//! What unfolds below the answer: what Slurm read, why, and the other partitions.
+
+use super::{Checked, wording};
+use crate::engine::finding::Verdict;
+use crate::engine::policy::{Interruption, Standing};
+use crate::engine::request::Origin;
+use crate::engine::request::shape::MemoryRequest;
+use crate::engine::routing::Decision;
+use crate::engine::text::{code, counted};
+use crate::widgets::controls::{cells, list, table};
+use crate::widgets::html::{Html, html};
+use crate::widgets::interruption;
+
+impl Checked<'_> {
+    fn source(&self, decision: &Decision, options: &str, default: Standing) -> String {
+        let Some(setting) = options.split(' ').find_map(|name| decision.request.get(name)) else {
+            return match default {
+                Standing::Published => "The site's default",
+                Standing::SlurmDefault => "Slurm's default",
+                Standing::Illustrative => "The default (illustrative)",
+            }
+            .into();
+        };
+        format!(
+            "`--{}`, line {}{}",
+            setting.name,
+            self.lines.line(setting.span.start),
+            if setting.origin == Origin::Environment { " (environment)" } else { "" }
+        )
+    }
+
+    fn reading(&self, decision: &Decision) -> Html {
+        let (request, mut rows) = (&decision.request, Vec::new());
+        let mut row = |name: &str, value: String, options: &str, default| {
+            rows.push(cells(&[name, &value, &self.source(decision, options, default)]))
+        };
+        let unknown = || "Not known".to_owned();
+        let policy = self.context.policy;
+        row(
+            "Partition",
+            decision.named.iter().map(|name| code(name)).collect::<Vec<_>>().join(", "),
+            "partition",
+            policy.defaults.partition.as_ref().map_or(Standing::Published, |name| name.standing),
+        );
+        row(
+            "Time limit",
+            decision.time().map_or_else(unknown, |time| time.value.in_words()),
+            "time",
+            decision.time().map_or(Standing::Published, |time| time.standing),
+        );
+        if let Some(trial) = decision.trial() {
+            let allocation = &trial.allocation;
+            row("Nodes", allocation.nodes.to_string(), "nodes nodelist ntasks-per-node ntasks", Standing::SlurmDefault);
+            let cpus = if allocation.uncertain && request.has("exclusive") {
+                "All of each node".into()
+            } else {
+                allocation.cpus.to_string()
+            };
+            row(
+                "CPUs",
+                format!("{cpus}, for {}", counted(allocation.tasks, "task")),
+                "exclusive cpus-per-task cpus-per-gpu ntasks ntasks-per-node",
+                Standing::SlurmDefault,
+            );
+            let each = |memory| match memory {
+                MemoryRequest::PerNode(size) if size.0 == 0 => "All of each node".into(),
+                MemoryRequest::PerNode(size) => format!("{} for each node", size.in_words()),
+                MemoryRequest::PerCpu(size) => format!("{} for each CPU", size.in_words()),
+                MemoryRequest::PerGpu(size) => format!("{} for each GPU", size.in_words()),
+            };
+            let total = allocation.memory.map(|size| format!(", {} in all", size.in_words())).unwrap_or_default();
+            row(
+                "Memory",
+                trial.memory.map_or_else(unknown, |memory| each(memory.value) + &total),
+                "mem mem-per-cpu mem-per-gpu",
+                trial.memory.map_or(Standing::Published, |memory| memory.standing),
+            );
+            row("GPUs", allocation.gpus.to_string(), "gpus gres gpus-per-node gpus-per-task", Standing::SlurmDefault);
+        }
+        if request.is_batch() {
+            row(
+                "May be requeued",
+                if decision.may_requeue { "Yes" } else { "No" }.into(),
+                "requeue no-requeue",
+                policy.job_requeue().standing,
+            );
+        }
+        request.array_tasks().into_iter().for_each(|tasks| {
+            row("Array", format!("{}, each with the above", counted(tasks, "task")), "array", Standing::Published)
+        });
+        request
+            .text("account")
+            .into_iter()
+            .for_each(|account| row("Account", code(account), "account", Standing::Published));
+        table("What Slurm read", "What|Value|From", rows)
+    }
+
+    pub(super) fn readings(&self) -> Html {
+        self.report.decisions.iter().map(|decision| self.reading(decision)).collect()
+    }
+
+    pub(super) fn reasons(&self) -> Html {
+        let context = self.context;
+        let reasons = self
+            .report
+            .decisions
+            .iter()
+            .flat_map(wording::reasons)
+            .map(|(text, docs)| html!("{}{}", Html::prose(&text), context.docs(&docs)));
+        let cost =
+            self.report.decisions.first().filter(|decision| decision.interruption != Interruption::None).map(|_| {
+                let state =
+                    crate::engine::link::job_state(context.policy, &self.input, &self.report).stamped(context.policy);
+                context.link(
+                    &format!("{}/#{}", interruption::WIDGET.name, state.to_fragment()),
+                    "See what an interruption would cost this job",
+                )
+            });
+        list(reasons.chain(cost).chain(context.policy.cluster.source.as_deref().map(Html::prose)))
+    }
+
+    pub(super) fn others(&self) -> Html {
+        let Some(decision) = self.report.decisions.first().filter(|decision| !decision.others.is_empty()) else {
+            return Html::default();
+        };
+        let row = |trial: &crate::engine::routing::Trial| {
+            let obstacle = trial
+                .findings
+                .iter()
+                .find(|finding| finding.verdict == trial.verdict() && finding.verdict > Verdict::Runs);
+            let how = format!(
+                "Would take it: use `--partition={}`.{}",
+                trial.name,
+                if trial.preemption().is_some() { " It can be preempted there." } else { "" }
+            );
+            cells(&[&trial.shown_name(), obstacle.map_or(&how, |finding| &finding.message)])
+        };
+        table("The other partitions", "Partition|For this job", decision.others.iter().map(row).collect())
+    }
+}

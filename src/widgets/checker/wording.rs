@@ -1,0 +1,113 @@
+//! A report in words, for the page, the terminal and a ticket alike. Backticks mark code.
+
+use crate::engine::check::{Input, Report};
+use crate::engine::finding::Verdict;
+use crate::engine::policy::{Interruption, Policy};
+use crate::engine::routing::Decision;
+use crate::engine::text::{LineIndex, code, decimal, listed};
+
+pub fn verdict(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Runs => "Runs",
+        Verdict::Depends => "It depends",
+        Verdict::NeverStarts => "Never starts",
+        Verdict::AgainstPolicy => "Against policy",
+        Verdict::Refused => "Refused",
+    }
+}
+
+fn partitions(decision: &Decision) -> String {
+    listed(&decision.trials.iter().map(|trial| trial.shown_name()).collect::<Vec<_>>(), "or")
+}
+
+/// The answer in a sentence or two.
+pub fn headline(report: &Report) -> String {
+    let cause =
+        report.findings.iter().find(|finding| finding.verdict == report.verdict).map_or("", |finding| &finding.message);
+    let placed = report.decisions.first().and_then(|decision| {
+        let qos = decision.trial()?.qos.as_ref().map(|qos| format!(" with QOS {}", code(qos))).unwrap_or_default();
+        let fate = match report.decisions.iter().map(|decision| decision.interruption).max()? {
+            Interruption::None => "It is not preempted.",
+            Interruption::Requeue => "It may be restarted.",
+            Interruption::Cancel => "It may be stopped for good.",
+        };
+        Some(format!("on {}{qos}. {fate}", partitions(decision)))
+    });
+    match (report.verdict, placed) {
+        (Verdict::Runs, Some(placed)) => format!("Runs {placed}"),
+        (Verdict::Depends, Some(placed)) => format!("Would run {placed} {cause}"),
+        (Verdict::Runs | Verdict::Depends, None) => cause.into(),
+        (Verdict::NeverStarts, _) => format!("This job would never start. {cause}"),
+        (Verdict::AgainstPolicy, _) => format!("This job breaks a rule of the site. {cause}"),
+        (Verdict::Refused, _) => format!("Slurm refuses this job. {cause}"),
+    }
+}
+
+/// Partition, QOS, interruption and cost, each with its name.
+pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
+    let Some(trial) = decision.trial() else { return Vec::new() };
+    let mut facts = vec![("Partition", partitions(decision))];
+    facts.extend(trial.qos.as_ref().map(|qos| {
+        (
+            "QOS",
+            code(qos) + if trial.qos_rules.is_some_and(|rules| rules.illustrative) { " (illustrative)" } else { "" },
+        )
+    }));
+    let fate = match decision.interruption {
+        Interruption::None => "None",
+        Interruption::Requeue => "May be restarted",
+        Interruption::Cancel => "May be cancelled",
+    };
+    facts.push(("Interruption", fate.into()));
+    if !decision.spare_capacity.is_empty() {
+        facts.push((
+            "May also use",
+            listed(
+                &decision.spare_capacity.iter().map(|placement| placement.summary.clone()).collect::<Vec<_>>(),
+                "and",
+            ),
+        ));
+    }
+    if let Some(cost) = trial.cost {
+        let tasks = decision.request.array_tasks().unwrap_or(1) as f64;
+        let limit = trial.time.filter(|time| time.value != crate::engine::units::Duration::UNLIMITED);
+        let total = limit
+            .map(|time| format!(", up to {} in all", decimal(cost.rate() * time.value.hours() * tasks, 1)))
+            .unwrap_or_default();
+        let mark = if cost.illustrative {
+            " (illustrative)"
+        } else if cost.weighted {
+            ""
+        } else {
+            " (Slurm's default billing)"
+        };
+        facts.push(("Cost", format!("{} an hour{total}, set by {}{mark}", decimal(cost.rate(), 2), cost.driver)));
+    }
+    facts
+}
+
+pub fn reasons(decision: &Decision) -> Vec<(String, Option<String>)> {
+    let mut reasons: Vec<_> =
+        decision.reasons.iter().map(|reason| (reason.text.clone(), reason.docs.clone())).collect();
+    if let Some(trial) = decision.trial().filter(|trial| !trial.unchecked.is_empty()) {
+        reasons.push((
+            format!("Not checked, because the policy has no figure: {}.", trial.unchecked.join(", and ")),
+            None,
+        ));
+    }
+    reasons
+}
+
+/// Plain text for a ticket.
+pub fn ticket(policy: &Policy, input: &Input, report: &Report) -> String {
+    let lines = LineIndex::new(&input.text());
+    let mut text = format!("{}: {}\n", policy.cluster.name, headline(report));
+    for finding in &report.findings {
+        let place = finding.span.map(|span| format!(", line {}", lines.line(span.start))).unwrap_or_default();
+        text += &format!("\n- {}{place}: {}", finding.severity.label(), finding.message);
+        finding.fixes.iter().for_each(|fix| text += &format!("\n  Fix: {}", fix.label));
+    }
+    text += "\n\nWhy:";
+    report.decisions.iter().flat_map(reasons).for_each(|(reason, _)| text += &format!("\n- {reason}"));
+    text + "\n"
+}

@@ -1,0 +1,109 @@
+//! Markup in which text stays text: only a literal template can add a tag.
+
+use std::fmt::Write;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Html(String);
+
+pub trait Markup {
+    fn write(&self, out: &mut String);
+}
+
+/// Fills each `{}` of a literal with an escaped value.
+macro_rules! html {
+    ($template:literal $(, $value:expr)* $(,)?) => {
+        $crate::widgets::html::Html::fill($template, &[$(&$value),*])
+    };
+}
+pub(crate) use html;
+
+impl Html {
+    pub fn fill(template: &'static str, values: &[&dyn Markup]) -> Self {
+        debug_assert_eq!(template.matches("{}").count(), values.len(), "{template}");
+        let mut out = String::new();
+        for (index, piece) in template.split("{}").enumerate() {
+            out += piece;
+            values.get(index).into_iter().for_each(|value| value.write(&mut out));
+        }
+        Self(out)
+    }
+
+    /// For markup that the site's own authors wrote.
+    pub fn trusted(markup: String) -> Self {
+        Self(markup)
+    }
+
+    /// A message in which backticks mark code.
+    pub fn prose(text: &str) -> Self {
+        text.split('`')
+            .enumerate()
+            .map(|(index, piece)| if index % 2 == 1 { html!("<code>{}</code>", piece) } else { html!("{}", piece) })
+            .collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn into_string(self) -> String {
+        self.0
+    }
+
+    pub fn push(&mut self, more: Self) {
+        self.0 += &more.0;
+    }
+}
+
+impl FromIterator<Html> for Html {
+    fn from_iter<I: IntoIterator<Item = Html>>(parts: I) -> Self {
+        let mut all = Self::default();
+        parts.into_iter().for_each(|part| all.push(part));
+        all
+    }
+}
+
+impl Markup for Html {
+    fn write(&self, out: &mut String) {
+        *out += &self.0;
+    }
+}
+
+impl Markup for str {
+    fn write(&self, out: &mut String) {
+        for piece in self.split_inclusive(['&', '<', '>', '"']) {
+            let entity = match piece.as_bytes().last() {
+                Some(b'&') => "&amp;",
+                Some(b'<') => "&lt;",
+                Some(b'>') => "&gt;",
+                Some(b'"') => "&quot;",
+                _ => "",
+            };
+            *out += piece.get(..piece.len() - usize::from(!entity.is_empty())).unwrap_or_default();
+            *out += entity;
+        }
+    }
+}
+
+impl Markup for String {
+    fn write(&self, out: &mut String) {
+        self.as_str().write(out);
+    }
+}
+
+impl Markup for usize {
+    fn write(&self, out: &mut String) {
+        _ = write!(out, "{self}");
+    }
+}
+
+impl<T: Markup + ?Sized> Markup for &T {
+    fn write(&self, out: &mut String) {
+        (**self).write(out);
+    }
+}
+
+impl<T: Markup> Markup for Option<T> {
+    fn write(&self, out: &mut String) {
+        self.iter().for_each(|value| value.write(out));
+    }
+}
