@@ -118,7 +118,7 @@ pub fn build(project: &Project, sink: &dyn Sink, strict: bool) -> Result<Built, 
         let article = std::mem::take(&mut rendered.html);
         let html = theme.page(index, page, &article, &rendered);
         if !rendered.diagnostics.iter().any(|diagnostic| diagnostic.code == checks::private::CODE) {
-            rendered.diagnostics.extend(site.privacy.check(&html_escape::decode_html_entities(&html), &page.file));
+            rendered.diagnostics.extend(site.privacy.check_page(page, &html));
         }
         sink.write(&urls::file_of(&page.url), html.as_bytes())?;
         Ok(Written {

@@ -54,8 +54,8 @@ pub fn example(name: &str, hours: u32, usage: u32) -> Vec<Job> {
     let on = |pool, claim, job| Job { pool, claim, ..job };
     match name {
         "owner" => vec![
-            on(0..2, Claim::Shared, job("Shared work", 2, 5, 0, 100)),
-            on(2..4, Claim::Borrower, job("Borrower", 1, 1, 0, 100)),
+            on(0..2, Claim::Shared, job("Shared work", 2, 5, 0, 50)),
+            on(2..4, Claim::Borrower, job("Borrower", 1, 1, 0, 60)),
             on(2..4, Claim::Borrower, job(YOURS, 1, hours, 0, usage)),
             on(0..2, Claim::Shared, job("Owner, shared", 2, 2, 1, 50)),
             on(2..4, Claim::Owner, job("Owner", 2, 4, 2, 50)),

@@ -64,6 +64,12 @@ pub struct Header {
     pub last_lines: Vec<Option<usize>>,
 }
 
+/// The mail quoting or indentation in front of the line that starts at `at`, which a new line needs too.
+pub fn margin(input: &str, at: usize) -> &str {
+    let before = input.get(..at).and_then(|above| above.rsplit('\n').next());
+    before.filter(|prefix| prefix.chars().all(|c| matches!(c, ' ' | '\t' | '>'))).unwrap_or_default()
+}
+
 fn directive(line: &str) -> Option<&str> {
     line.strip_prefix("#SBATCH").or_else(|| line.strip_prefix("#SLURM"))
 }
@@ -82,7 +88,7 @@ pub fn lookalike(line: &str) -> Option<&str> {
 }
 
 impl Script {
-    pub fn scan(&self, version: Version, findings: &mut Vec<Finding>) -> Header {
+    pub fn scan(&self, input: &str, version: Version, findings: &mut Vec<Finding>) -> Header {
         self.check_bytes(findings);
         let source = &self.source;
         let mut header =
@@ -99,7 +105,7 @@ impl Script {
                         .is_some_and(|document| document.span.start <= at)
                 };
                 if lookalike(line).is_some_and(|lead| lead.trim() == "#SBATCH") && !quoted() {
-                    findings.push(self.late(Span::new(at, at + whole.len()), command));
+                    findings.push(self.late(Span::new(at, at + whole.len()), command, input));
                 }
             } else if let Some(rest) = directive(line) {
                 let words = self.words(Span::new(span.end - rest.len(), span.end), version, findings);
@@ -146,24 +152,20 @@ impl Script {
         header
     }
 
-    fn late(&self, line: Span, first_command: usize) -> Finding {
+    fn late(&self, line: Span, first_command: usize, input: &str) -> Finding {
         let source = &self.source;
         let text = line.of(&source.text).trim();
         let message = format!(
             "Slurm ignores this directive, because it stopped reading at {}.",
             code(source.text.get(first_command..).and_then(|rest| rest.lines().next()).unwrap_or_default())
         );
-        let edits = vec![
-            Edit::new(Span::at(source.origin(first_command)), format!("{text}\n")),
-            Edit::new(source.span(line), ""),
-        ];
-        // In indented or quoted text the moved line would lack its prefix.
-        let contiguous = source.origin(line.start) - source.origin(first_command) == line.start - first_command;
+        let (from, to) = (source.span(line), source.origin(first_command));
+        let edits = vec![Edit::new(Span::at(to), format!("{text}\n{}", margin(input, to))), Edit::new(Span::new(from.start - margin(input, from.start).len(), from.end), "")];
         let shown = source.span(Span::new(line.start, line.start + line.of(&source.text).trim_end().len()));
         LATE_DIRECTIVE.says(message).at(shown).offer(
             true,
             "Move it above the first command",
-            if contiguous { edits } else { vec![] },
+            edits,
         )
     }
 

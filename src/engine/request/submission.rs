@@ -57,7 +57,7 @@ pub fn read(
         );
     }
     let script = script.filter(|_| tool == Tool::Sbatch);
-    let header = script.map(|script| script.scan(version, findings)).unwrap_or_default();
+    let header = script.map(|script| script.scan(input, version, findings)).unwrap_or_default();
     let mut reader = Reader { tool, version, findings };
     let mut submission = Submission::default();
     let mut unread = Some(arguments);
@@ -117,13 +117,7 @@ pub fn read(
 
 fn new_line_after(source: &Excerpt, line: usize, input: &str) -> Opening {
     let text = source.text.get(line..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-    let start = source.origin(line);
-    // Mail quoting or indentation in front of the old line goes in front of the new one.
-    let prefix = input
-        .get(..start)
-        .and_then(|above| above.rsplit('\n').next())
-        .filter(|prefix| prefix.chars().all(|c| matches!(c, ' ' | '\t' | '>')))
-        .unwrap_or_default();
+    let prefix = directives::margin(input, source.origin(line));
     Opening {
         at: source.span(Span::new(line, line + text.len())).end,
         before: format!("\n{prefix}#SBATCH "),

@@ -54,18 +54,20 @@ fn map_symbols(path: &str, replace: impl Fn(&str) -> String) -> String {
     })
 }
 
-/// The path with `*` for each loop item.
+/// Stands for a loop's item in a pattern. It matches anything but a name built from another item.
+const ITEM: char = '\u{1}';
+
+/// The path with a wildcard for each loop item.
 pub fn pattern(path: &str) -> String {
-    map_symbols(path, |symbol| if symbol.starts_with('@') { "*".into() } else { format!("${{{symbol}}}") })
+    map_symbols(path, |symbol| if symbol.starts_with('@') { ITEM.into() } else { format!("${{{symbol}}}") })
 }
 
 /// Whether two patterns can name the same file.
 pub fn may_equal(one: &str, other: &str) -> bool {
+    let fits = |pattern: &str, name: &str| pattern.contains(['*', ITEM]) && glob_matches(&pattern.replace(ITEM, "*"), name);
+    let same = |a: &str, b: &str| a == b || (!(a.contains(ITEM) && b.contains(ITEM)) && (fits(a, b) || fits(b, a)));
     let (mut ones, mut others) = (one.rsplit('/'), other.rsplit('/'));
-    one == other
-        || ((one.contains('*') || other.contains('*'))
-            && ones.by_ref().all(|a| others.next().is_some_and(|b| glob_matches(a, b) || glob_matches(b, a)))
-            && others.next().is_none())
+    ones.all(|a| others.next().is_some_and(|b| same(a, b))) && others.next().is_none()
 }
 
 /// Whether `folder` can be `path` or hold it.

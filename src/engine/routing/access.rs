@@ -93,6 +93,7 @@ fn check_entitlement(case: Case, trial: &mut Trial) {
         return trial.because(format!("The job's account owns {}.", code(&trial.name)));
     }
     let allowed = partition.access.as_ref().map_or(Some(owner.is_none()), |fact| ask(case, trial, fact, "partition"));
+    trial.breaks_list |= allowed.is_none();
     if allowed != Some(false) {
         return;
     }

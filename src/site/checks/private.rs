@@ -2,6 +2,7 @@
 
 use crate::admin::file::Loaded;
 use crate::diagnostic::{Diagnostic, Failure};
+use crate::site::sources::Page;
 use regex::bytes::{Regex, RegexBuilder};
 use std::path::Path;
 
@@ -57,6 +58,13 @@ impl Privacy {
 
     pub fn check(&self, text: &str, file: &str) -> Option<Diagnostic> {
         self.find(text.as_bytes(), file).map(|(_, diagnostic)| diagnostic)
+    }
+
+    /// What no single line of a page's source shows: its URL, its front matter, and its text as a reader sees it.
+    pub fn check_page(&self, page: &Page, html: &str) -> Option<Diagnostic> {
+        self.pattern.as_ref()?;
+        let text: String = html.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect();
+        self.check(&format!("{} {} {}", page.url, page.meta, html_escape::decode_html_entities(&text)), &page.file)
     }
 
     /// A copied file's name, and its content if that is text.

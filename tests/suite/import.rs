@@ -1,0 +1,114 @@
+//! `policy import`, `policy diff` and `init`.
+
+use crate::support::*;
+use clusterdocs::admin::{Survey, file, import, merge};
+use clusterdocs::engine::policy::Policy;
+use clusterdocs::engine::units::{Duration, Memory};
+
+pub fn from_conf(conf: &str) -> Policy {
+    let mut survey = Survey::default();
+    survey.read("slurm.conf".as_ref(), conf, 0).unwrap();
+    let text = merge::merge("format = 1\n", &import::import(&survey, None, &[]).unwrap().tables).unwrap();
+    file::parse("imported.toml".as_ref(), &text).unwrap().policy
+}
+
+const CONF: &str = "# partition nodelist memory\r
+clustername=demo\r
+PreemptType=preempt/partition_prio\r
+PREEMPTMODE=off\r
+Include nodes.conf\r
+NodeSet=fat Feature=zebrafeature\r
+PartitionName=DEFAULT MaxTime=1-0 DefMemPerCPU=2000\r
+PartitionName=main Nodes=zebranode[01-04],fat \\\r
+   Default=YES TRESBillingWeights=\"CPU=1.0,Mem=0.25G\" # the usual one\r
+partitionname=accel nodes=fat maxtime=3-0 PreemptMode=REQUEUE GraceTime=60\r
+PartitionName=own_zebralab Nodes=fat AllowAccounts=zebralab QOS=zebraqos PriorityTier=9\r
+PartitionName=zebrahidden Nodes=ALL Hidden=yes\r
+PartitionName=zebrastaff Nodes=ALL AllowGroups=zebragroup\r
+";
+const NODES: &str = "NodeName=DEFAULT Sockets=2 CoresPerSocket=8 RealMemory=64000\nNodeName=zebranode[01-04]\nNodeName=zebragpu[1,3] RealMemory=256000 Gres=gpu:a100:4 Feature=zebrafeature\n";
+
+fn cluster() -> Folder {
+    Folder::with(&[("slurm.conf", CONF), ("nodes.conf", NODES), ("qos", "Name|Priority|MaxWall\nnormal|0|\nzebraqos|9|\nzebralab-urgent|9|\nlong|0|14-00:00:00\n")])
+}
+
+#[test]
+fn slurm_conf_is_read_as_admins_write_it() {
+    let policy = file::parse("p.toml".as_ref(), &cluster().ok("policy import slurm.conf qos").out).unwrap().policy;
+    let [main, accel] = &policy.partitions[..] else { panic!("{policy:#?}") };
+    assert_eq!(main.nodes.iter().map(|node| (node.count.unwrap(), node.cpus, node.memory.0, node.gpus)).collect::<Vec<_>>(), [(2, 16, 256_000, 4), (4, 16, 64_000, 0)]);
+    assert_eq!((main.max_time.unwrap().value, accel.max_time.unwrap().value, main.default_mem_per_cpu.unwrap().value), (Duration::days(1), Duration::days(3), Memory(2000)));
+    assert_eq!((main.preemption.is_some(), accel.preemption.as_ref().unwrap().grace.unwrap().value), (false, Duration(60)));
+    assert_eq!(answer(&policy, &pasted("-p own_zebralab"))["verdict"], "depends");
+}
+
+#[test]
+fn planted_names_reach_neither_the_policy_nor_any_file_of_the_site() {
+    let folder = cluster();
+    folder.ok("init .");
+    for flags in ["", " --publish own_{account}"] {
+        let imported = folder.ok(&format!("policy import slurm.conf qos{flags}"));
+        has(&imported.err, "zebrahidden");
+        assert!(!imported.out.contains("zebra"), "{}", imported.out);
+        folder.write("policies/cluster.toml", &format!("{}\n# zebracomment\n[private]\npatterns = [\"zebranode*\"]\n", imported.out));
+        folder.ok("build --strict");
+        folder.tree("site").iter().for_each(|(name, bytes)| assert!(!bytes.windows(5).any(|word| word == b"zebra"), "{name:?}"));
+    }
+}
+
+#[test]
+fn importing_again_keeps_what_was_written_by_hand_and_diff_names_a_change() {
+    let folder = cluster();
+    let imported = folder.ok("policy import slurm.conf").out;
+    folder.write("p.toml", &imported.replace("name = \"accel\"\n", "name = \"accel\" # ours\nsummary = \"GPUs.\"\nsubmit_max_time = \"06:00:00\"\n"));
+    folder.ok("policy diff slurm.conf --policy p.toml");
+    folder.write("slurm.conf", &CONF.replace("MaxTime=1-0", "MaxTime=2-0"));
+    let diff = folder.run("policy diff slurm.conf --policy p.toml");
+    assert_eq!((diff.status, diff.out.trim()), (1, "partition main: max_time is 1-00:00:00 in the policy, but 2-00:00:00 on the cluster"));
+    let before = folder.read("p.toml");
+    folder.ok("policy import slurm.conf --policy p.toml --write");
+    assert_eq!(folder.read("p.toml"), before.replace("\"1-00:00:00\"", "\"2-00:00:00\""));
+    let got = answer(&file::load(&folder.path("p.toml")).unwrap().policy, &pasted(&crate::centres::reported("R18")));
+    assert_eq!(got["verdict"], "against-policy");
+    has(text(&got["summary"]), "at 6 hours. `sinfo` shows 3 days");
+}
+
+#[test]
+fn every_saved_form_gives_the_same_policy_and_nothing_restricted() {
+    for release in ["22.05", "24.11"] {
+        let import = |names: &str| Folder::with(&[]).ok(&names.split(' ').fold("policy import".into(), |line: String, name| format!("{line} $ROOT/tests/data/slurm-{release}/commands/{name}.txt"))).out;
+        let policy = import("scontrol-show-config scontrol-show-partition sinfo-limits sacctmgr-show-qos-P");
+        assert_eq!(policy, import("sacctmgr-show-qos sinfo-limits scontrol-show-partition-oneliner scontrol-show-config"));
+        has(&policy, "grace = \"00:01:00\"");
+        for text in [policy, import("sinfo-a sinfo-N-l"), import("sacctmgr-show-qos")] {
+            assert!(!["alpha", "owner", "node01"].iter().any(|name| text.contains(name)), "{text}");
+        }
+    }
+}
+
+#[test]
+fn includes_and_host_ranges_have_limits() {
+    for conf in ["Include slurm.conf", "NodeName=n[0-9999][0-9999]"] {
+        let run = Folder::with(&[("slurm.conf", conf)]).run("policy import slurm.conf");
+        assert_eq!(run.status, 2);
+        has(&run.err, "limit");
+    }
+}
+
+#[test]
+fn init_gives_a_site_that_builds_and_never_overwrites() {
+    let folder = Folder::with(&[]);
+    ["init new", "policy check new/policies/cluster.toml", "build new --strict", "completions bash"].iter().for_each(|line| _ = folder.ok(line));
+    folder.write("new/policies/cluster.toml", "mine");
+    folder.write("old/mkdocs.yml", "site_name: Old");
+    ["init new", "init old"].iter().for_each(|line| _ = folder.ok(line));
+    assert_eq!((folder.read("new/policies/cluster.toml").as_str(), folder.tree("old").len()), ("mine", 2));
+}
+
+#[test]
+fn a_wrong_example_fails_policy_check() {
+    let policy = "format = 1\ncluster.name = \"x\"\n[[partition]]\nname = \"a\"\nmax_time = \"10\"\n[[example]]\npaste = \"-p a -t 11\"\nverdict = \"runs\"\n";
+    let run = Folder::with(&[("p.toml", policy)]).run("policy check p.toml");
+    assert_eq!(run.status, 1);
+    has(&run.out, "p.toml:8");
+}
