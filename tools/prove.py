@@ -13,11 +13,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from slurm_lab import USER, Cluster, Lab, laboratory, wait_for
+from slurm_lab import USER, Cluster, Lab, free_port, laboratory, wait_for
 
-ENFORCEMENTS = ("no", "any", "all") * 3
+ENFORCEMENTS = ("no", "any", "all") * 2
 OWNER = "group_owned_group_alpha"
-# Jobs are given these nodes and then wait for a boot that never ends, so nothing is executed.
+# Each is a slurmd on this machine that claims to be this large.
 NODES = {
     "Sockets=2 CoresPerSocket=24 RealMemory=192000": "cpu1 cpu2 cpu3 cpu4 alpha1 alpha2",
     "Sockets=2 CoresPerSocket=8 RealMemory=64000": "int1",
@@ -25,12 +25,6 @@ NODES = {
 }
 SETTINGS = f"""
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
-SlurmdTimeout=0
-ResumeProgram=/bin/true
-SuspendProgram=/bin/true
-ResumeTimeout=30000
-SuspendTime=30000
-PrivateData=cloud
 MinJobAge=2
 GresTypes=gpu
 AccountingStorageTRES=gres/gpu
@@ -56,17 +50,29 @@ QOS = [
 ]
 
 
+def is_idle(cluster: Cluster) -> bool:
+    return set(cluster.admin("sinfo -h -o %t").split()) == {"idle"}
+
+
 def start(lab: Lab, number: int) -> Cluster:
     name = f"proof{number}"
-    nodes = [f"NodeName={n} NodeAddr=127.0.0.1 State=CLOUD {size}" for size, names in NODES.items() for n in names.split()]
+    sizes = {node: size for size, nodes in NODES.items() for node in nodes.split()}
+    nodes = [f"NodeName={node} NodeAddr=127.0.0.1 Port={free_port()} {size}" for node, size in sizes.items()]
+    # slurmd counts a GPU only if it has a device file, and any file will do.
+    devices = lab.folder / name
+    devices.mkdir()
+    for index in range(6):
+        (devices / f"gpu{index}").touch()
+    (devices / "gres.conf").write_text(f"NodeName=gpu[1-2] Name=gpu Type=a6000 File={devices}/gpu[0-5]\n")
     accounts = [
         f"add account group-beta cluster={name} qos=normal,long,strict defaultqos=normal",
         f"add account group-alpha cluster={name} qos=normal,long,strict,owner defaultqos=normal",
         f"add user {USER} account=group-beta,group-alpha defaultaccount=group-beta cluster={name}",
     ]
     settings = "\n".join([f"EnforcePartLimits={ENFORCEMENTS[number]}", *nodes, SETTINGS])
-    cluster = lab.cluster(name, settings, (QOS if number == 0 else []) + accounts)
-    (cluster.folder / "job.sh").write_text("#!/bin/sh\n")
+    cluster = lab.cluster(name, settings, (QOS if number == 0 else []) + accounts, tuple(sizes))
+    wait_for("idle nodes", lambda: is_idle(cluster))
+    (cluster.folder / "job.sh").write_text("#!/bin/sh\nexec sleep 60\n")
     return cluster
 
 
@@ -103,7 +109,7 @@ def minutes(limit: str) -> int:
 
 
 def ask_slurm(cluster: Cluster, options: list[str]) -> dict[str, Any]:
-    submitted = cluster.run("sbatch", "--parsable", *options, "job.sh", user=USER)
+    submitted = cluster.run("sbatch", "--parsable", "--output=/dev/null", *options, "job.sh", user=USER)
     if submitted.returncode:
         return {"verdict": "refused", "why": submitted.stderr.strip()}
     job, deadline = submitted.stdout.strip(), time.monotonic() + 3.5
@@ -114,12 +120,11 @@ def ask_slurm(cluster: Cluster, options: list[str]) -> dict[str, Any]:
             break
         time.sleep(0.25)
     cluster.admin(f"scancel {job}")
-    wait_for("an empty cluster", lambda: not cluster.admin("squeue -h"))
+    wait_for("an empty cluster", lambda: is_idle(cluster))
     if fields["JobState"] == "PENDING":
         return {"verdict": "never-starts", "why": fields["Reason"]}
     tres = dict(item.split("=") for item in fields["TRES"].split(","))
     mib = round(float(tres["mem"][:-1]) * 1024 ** "MGT".index(tres["mem"][-1]))
-    # The controller leaves a GPU that it has not yet seen out of TRES, but not out of the billing's request.
     gpus = int(tres.get("gres/gpu", 0))
     return {
         "verdict": "runs",

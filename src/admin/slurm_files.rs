@@ -285,12 +285,17 @@ impl Survey {
     }
 }
 
-/// Lines without comments, joined where a backslash continues one or `scontrol` spreads a record over several.
+/// Lines without slurm.conf's comments, joined where a backslash continues one or `scontrol` spreads a record over several.
 fn logical_lines(text: &str, printed: bool) -> Vec<(usize, String)> {
     let (mut lines, mut continued, mut in_record): (Vec<(usize, String)>, bool, bool) = Default::default();
     for (number, raw) in (1..).zip(text.split(if text.contains('\n') { '\n' } else { '\r' })) {
         let line = raw.replace("\\#", "_");
-        let line = line.split('#').next().filter(|_| after_prompt(raw).is_none()).unwrap_or_default().trim_end();
+        let line = line
+            .splitn(if printed { 1 } else { 2 }, '#')
+            .next()
+            .filter(|_| after_prompt(raw).is_none())
+            .unwrap_or_default()
+            .trim_end();
         let starts_record =
             ["partitionname=", "nodename="].iter().any(|start| line.trim_start().to_lowercase().starts_with(start));
         in_record = printed && (starts_record || (in_record && !line.contains(" = ")));

@@ -12,10 +12,22 @@ pub fn reported(id: &str) -> String {
 fn every_policy_case_passes() {
     let mut failures = Vec::new();
     for case in jsonl("cases/policy.jsonl") {
-        let facts = case["facts"].as_object().into_iter().flatten().map(|(name, answer)| (name.clone(), answer == "yes")).collect();
-        let got = answer(&policy(text(&case["policy"])), &Input { facts, answers: Answers::parse(text(&case["answers"])).unwrap(), ..pasted(text(&case["paste"])) });
+        let facts = case["facts"]
+            .as_object()
+            .into_iter()
+            .flatten()
+            .map(|(name, answer)| (name.clone(), answer == "yes"))
+            .collect();
+        let got = answer(
+            &policy(text(&case["policy"])),
+            &Input { facts, answers: Answers::parse(text(&case["answers"])).unwrap(), ..pasted(text(&case["paste"])) },
+        );
         let expect = &case["expect"];
-        let same = |part: &str| expect[part].as_object().into_iter().flatten().all(|(key, value)| got[part][key] == *value || (value.is_number() && got[part][key].as_f64() == value.as_f64()));
+        let same = |part: &str| {
+            expect[part].as_object().into_iter().flatten().all(|(key, value)| {
+                got[part][key] == *value || (value.is_number() && got[part][key].as_f64() == value.as_f64())
+            })
+        };
         let fine = items(&expect["verdict"]).contains(&got["verdict"])
             && same("placement")
             && same("job")
@@ -38,17 +50,29 @@ fn the_shipped_policies_pass_their_own_examples() {
 fn reported_misreadings_are_explained() {
     let essen = |id| answer(&policy("essen"), &pasted(&reported(id)));
     let late = essen("R01");
-    assert_eq!((&late["job"]["partitions"][0], &late["job"]["time_explicit"], &finding(&late, "late-directive")["line"]), (&"cpu_nodes".into(), &false.into(), &3.into()));
-    assert_eq!(late["fixed"], "#!/bin/bash\n#SBATCH --partition=cpu_short\n#SBATCH --time=00:20:00\nset -eu\n./count_reads\n");
+    assert_eq!(
+        (&late["job"]["partitions"][0], &late["job"]["time_explicit"], &finding(&late, "late-directive")["line"]),
+        (&"cpu_nodes".into(), &false.into(), &3.into())
+    );
+    assert_eq!(
+        late["fixed"],
+        "#!/bin/bash\n#SBATCH --partition=cpu_short\n#SBATCH --time=00:20:00\nset -eu\n./count_reads\n"
+    );
     assert_eq!(essen("R02")["verdict"], "refused");
     has(text(&finding(&essen("R02"), "stray-word")["message"]), "`study`");
     let over = essen("R04");
     assert_eq!(over["job"]["time_limit_minutes"], 121);
     assert_eq!(items(&finding(&over, "time-limit")["fixes"])[..2], ["Ask for 2 hours", "Use `cpu_nodes`"]);
     has(text(&essen("R05")["fixed"]), "--mem-per-cpu=2560M");
-    assert_eq!((&finding(&essen("R08"), "log-folder")["severity"], &essen("R08")["verdict"]), (&"note".into(), &"runs".into()));
+    assert_eq!(
+        (&finding(&essen("R08"), "log-folder")["severity"], &essen("R08")["verdict"]),
+        (&"note".into(), &"runs".into())
+    );
     let profile = essen("R10");
-    assert_eq!((&profile["job"]["time_limit_minutes"], &finding(&profile, "two-retriers")["line"]), (&40.into(), &2.into()));
+    assert_eq!(
+        (&profile["job"]["time_limit_minutes"], &finding(&profile, "two-retriers")["line"]),
+        (&40.into(), &2.into())
+    );
     finding(&profile, "requeue-required");
     let nextflow = essen("R11");
     assert_eq!((&nextflow["verdict"], &nextflow["fixed"]), (&"against-policy".into(), &serde_json::Value::Null));
@@ -57,7 +81,9 @@ fn reported_misreadings_are_explained() {
 
 #[test]
 fn preemption_that_cancels_is_not_cured_by_requeue() {
-    let policy = inline_policy("defaults.partition = \"p\"\n[[partition]]\nname = \"p\"\n[[qos]]\nname = \"spare\"\npreemption = { mode = \"cancel\", exempt_time = \"00:30:00\" }");
+    let policy = inline_policy(
+        "defaults.partition = \"p\"\n[[partition]]\nname = \"p\"\n[[qos]]\nname = \"spare\"\npreemption = { mode = \"cancel\", exempt_time = \"00:30:00\" }",
+    );
     let got = answer(&policy, &pasted(&reported("R12")));
     assert_eq!(got["placement"]["interruption"], "cancel");
     has(text(&finding(&got, "lost-if-preempted")["message"]), "After its first 30 minutes");
@@ -79,7 +105,11 @@ fn each_centres_own_rules_show() {
     has(text(&answer(&policy("yale"), &pasted("salloc -c 8"))["summary"]), "allows one user 4 CPUs");
     has(&answer(&policy("yale"), &pasted("-a 1-500 -t 2"))["findings"].to_string(), "very short jobs");
     has(&answer(&policy("oldenburg"), &pasted("-c 1 --mem=5001M"))["findings"].to_string(), "more than the default");
-    assert!(!answer(&policy("oldenburg"), &pasted("-c 1 --mem=5000M"))["findings"].to_string().contains("more than the default"));
+    assert!(
+        !answer(&policy("oldenburg"), &pasted("-c 1 --mem=5000M"))["findings"]
+            .to_string()
+            .contains("more than the default")
+    );
     assert_eq!(answer(&policy("hkust"), &pasted("-p cpu-share --exclusive"))["job"]["granted"]["cpus"], 40);
 }
 
@@ -92,7 +122,8 @@ fn a_bad_policy_is_told_where_and_why() {
         ("[[partition]\n", "p.toml:3", "]"),
     ];
     for (body, place, cause) in cases {
-        let run = Folder::with(&[("p.toml", &format!("format = 1\ncluster.name = \"x\"\n{body}"))]).run("check --paste -t5 --policy p.toml");
+        let run = Folder::with(&[("p.toml", &format!("format = 1\ncluster.name = \"x\"\n{body}"))])
+            .run("check --paste -t5 --policy p.toml");
         assert_eq!(run.status, 2);
         [place, cause].iter().for_each(|part| has(&run.err, part));
     }
@@ -100,7 +131,8 @@ fn a_bad_policy_is_told_where_and_why() {
 
 #[test]
 fn check_takes_many_files_and_exits_by_the_worst() {
-    let folder = Folder::with(&[("good.sh", "#!/bin/sh\n#SBATCH -t 5\n"), ("bad.sh", "#!/bin/sh\n#SBATCH --mem=1.5G\n")]);
+    let folder =
+        Folder::with(&[("good.sh", "#!/bin/sh\n#SBATCH -t 5\n"), ("bad.sh", "#!/bin/sh\n#SBATCH --mem=1.5G\n")]);
     let run = |files: &str| folder.run(&format!("check {files} --policy $ROOT/content/policies/essen.toml"));
     assert_eq!(["good.sh", "bad.sh good.sh", "gone.sh good.sh"].map(|files| run(files).status), [0, 1, 2]);
     has(&run("bad.sh").out, "bad.sh:2:9");

@@ -24,7 +24,14 @@ fn every_recorded_job_reopens_to_the_same_verdict() {
             let first = answer(&policy, input);
             let again = check(&policy, &reopened(&policy, text(&first["link"])));
             if first["verdict"] != again.verdict.label() || first["restart"] != again.restart.label() {
-                failures.push(format!("{}: {:?} {}: {} but {:?}", policy.id, input.text(), first["link"], first["verdict"], again.verdict));
+                failures.push(format!(
+                    "{}: {:?} {}: {} but {:?}",
+                    policy.id,
+                    input.text(),
+                    first["link"],
+                    first["verdict"],
+                    again.verdict
+                ));
             }
         }
     }
@@ -34,12 +41,21 @@ fn every_recorded_job_reopens_to_the_same_verdict() {
 #[test]
 fn paths_names_and_commands_never_enter_a_link() {
     let link = |secret: &str| {
-        let script = format!("#!/bin/bash\n#SBATCH -t 30 -J {secret} -o /{secret}/log --mail-user={secret}@example.org --comment={secret} --export=KEY={secret}\n./{secret} >> {secret}.csv\n");
+        let script = format!(
+            "#!/bin/bash\n#SBATCH -t 30 -J {secret} -o /{secret}/log --mail-user={secret}@example.org --comment={secret} --export=KEY={secret}\n./{secret} >> {secret}.csv\n"
+        );
         answer(&policy("essen"), &pasted(&script))["link"].clone()
     };
     assert_eq!(link("alpha"), link("omega"));
     has(text(&link("alpha")), "found=append-to-result");
-    for paste in ["--time=hunter2", "-p /home/hunter2", "--mem hunter2", "-A $hunter2", "--wrap 'echo hunter2'", "--array=1-3%hunter2"] {
+    for paste in [
+        "--time=hunter2",
+        "-p /home/hunter2",
+        "--mem hunter2",
+        "-A $hunter2",
+        "--wrap 'echo hunter2'",
+        "--array=1-3%hunter2",
+    ] {
         assert!(!text(&answer(&policy("essen"), &pasted(paste))["link"]).contains("hunter2"), "{paste}");
     }
 }
@@ -47,11 +63,20 @@ fn paths_names_and_commands_never_enter_a_link() {
 #[test]
 fn links_to_slurms_output_hold_no_names_and_reopen_alike() {
     let policies = [policy("essen")];
-    for (widget, sample) in [("fair-share", "preempt-default/sshare-a.txt"), ("explain", "commands/sacct-fields-D-P.txt"), ("explain", "preempt-default/squeue-owner-running.txt")] {
-        let (widget, state) = (widgets::named(widget).unwrap(), State::default().with("paste", &data(&format!("slurm-22.05/{sample}"))));
+    for (widget, sample) in [
+        ("fair-share", "preempt-default/sshare-a.txt"),
+        ("explain", "commands/sacct-fields-D-P.txt"),
+        ("explain", "preempt-default/squeue-owner-running.txt"),
+    ] {
+        let (widget, state) =
+            (widgets::named(widget).unwrap(), State::default().with("paste", &data(&format!("slurm-22.05/{sample}"))));
         let shared = State::from_fragment(&widget.fragment(host(&policies), &state)).unwrap();
-        assert!(!["carol", "alice", "alpha", "beta", "simple"].iter().any(|name| format!("{shared:?}").contains(name)), "{shared:?}");
-        let [first, again] = [&state, &shared].map(|state| widget.view(host(&policies), state).announcement.split_once(' ').unwrap().1.to_owned());
+        assert!(
+            !["carol", "alice", "alpha", "beta", "simple"].iter().any(|name| format!("{shared:?}").contains(name)),
+            "{shared:?}"
+        );
+        let [first, again] = [&state, &shared]
+            .map(|state| widget.view(host(&policies), state).announcement.split_once(' ').unwrap().1.to_owned());
         assert_eq!(first, again);
     }
 }
@@ -63,7 +88,13 @@ fn a_bad_or_stale_link_says_so() {
         has(&State::from_fragment(fragment).unwrap_err(), cause);
     }
     let policies = [policy("essen")];
-    for (fragment, cause) in [("policy=0", "policy has changed"), ("cluster=mars", "does not have"), ("answers=yes", "y, n or -"), ("borrowing=maybe", "<code>yes</code>"), ("cluster=%3Cb%3E", "&lt;b&gt;")] {
+    for (fragment, cause) in [
+        ("policy=0", "policy has changed"),
+        ("cluster=mars", "does not have"),
+        ("answers=yes", "y, n or -"),
+        ("borrowing=maybe", "<code>yes</code>"),
+        ("cluster=%3Cb%3E", "&lt;b&gt;"),
+    ] {
         let view = widgets::ALL[0].view(host(&policies), &State::from_fragment(fragment).unwrap());
         has(&view.sections.into_iter().map(|section| section.html.into_string()).collect::<String>(), cause);
     }
@@ -80,6 +111,9 @@ fn the_frozen_policy_and_links_open() {
         let (name, fragment) = link.split_once("/#").unwrap();
         let view = widgets::named(name).unwrap().view(host(&policies), &State::from_fragment(fragment).unwrap());
         has(&view.announcement, expected);
-        assert!(view.sections.into_iter().all(|section| !section.html.into_string().contains("class=\"notice")), "{link}");
+        assert!(
+            view.sections.into_iter().all(|section| !section.html.into_string().contains("class=\"notice")),
+            "{link}"
+        );
     }
 }

@@ -33,7 +33,11 @@ fn every_wrapping_gives_the_same_job() {
     let policy = policy("oracle");
     let wrong = forms.iter().filter_map(|form: &String| {
         let got = answer(&policy, &pasted(form));
-        let right = got["verdict"] == "runs" && got["job"]["partitions"][0] == "cpu_short" && got["job"]["time_limit_minutes"] == 30 && !warns(&got) && got["components"].is_null();
+        let right = got["verdict"] == "runs"
+            && got["job"]["partitions"][0] == "cpu_short"
+            && got["job"]["time_limit_minutes"] == 30
+            && !warns(&got)
+            && got["components"].is_null();
         (!right).then(|| format!("{form:?}: {got}"))
     });
     none_of(&wrong.collect::<Vec<_>>());
@@ -41,7 +45,17 @@ fn every_wrapping_gives_the_same_job() {
 
 #[test]
 fn what_cannot_be_known_depends() {
-    for paste in ["sbatch -t $LIMIT job.sh", "sbatch -p <partition> job.sh", "sbatch --mem=${M}G job.sh", "sbatch $OPTIONS job.sh", "python train.py", "", "process {\n executor = 'slurm'\n}", "cluster: qsub\njobs: 3", "sbatch --wrap 'open"] {
+    for paste in [
+        "sbatch -t $LIMIT job.sh",
+        "sbatch -p <partition> job.sh",
+        "sbatch --mem=${M}G job.sh",
+        "sbatch $OPTIONS job.sh",
+        "python train.py",
+        "",
+        "process {\n executor = 'slurm'\n}",
+        "cluster: qsub\njobs: 3",
+        "sbatch --wrap 'open",
+    ] {
         let got = answer(&policy("oracle"), &pasted(paste));
         assert!(got["verdict"] == "depends" && warns(&got), "{paste}: {got}");
     }
@@ -52,7 +66,12 @@ fn each_fault_is_found_on_its_line_and_fixed() {
     let cases = [
         ("#!/bin/bash\r\n#SBATCH -t 5\r\n", "line-ends", 1, "#!/bin/bash\n#SBATCH -t 5\n"),
         ("\u{feff}#!/bin/bash\n#SBATCH -t 5\n", "byte-order-mark", 1, "#!/bin/bash\n#SBATCH -t 5\n"),
-        ("#!/bin/bash\n#SBATCH –time=5 -J “a b” # é – ok\n", "typographic-character", 2, "#!/bin/bash\n#SBATCH --time=5 -J \"a b\" # é – ok\n"),
+        (
+            "#!/bin/bash\n#SBATCH –time=5 -J “a b” # é – ok\n",
+            "typographic-character",
+            2,
+            "#!/bin/bash\n#SBATCH --time=5 -J \"a b\" # é – ok\n",
+        ),
         ("#!/bin/bash\n  #SBATCH -t 5\n", "not-a-directive", 2, "#!/bin/bash\n#SBATCH -t 5\n"),
         ("#!/bin/bash\n#SBATCH -o $SLURM_JOB_ID.out\n", "variable-in-directive", 2, "#!/bin/bash\n#SBATCH -o %j.out\n"),
         ("#!/bin/bash\n#SBATCH --mem=8 GB\n", "stray-word", 2, "#!/bin/bash\n#SBATCH --mem=8GB\n"),
@@ -70,9 +89,18 @@ fn each_fault_is_found_on_its_line_and_fixed() {
 
 #[test]
 fn valid_but_unlikely_values_warn_and_are_left_alone() {
-    for (paste, code) in [("--time=24:00", "minutes-not-hours"), ("--mem=16", "tiny-memory"), ("--mem=0", "all-memory"), ("--cores=4", "cores-is-not-cpus"), ("sbatch job.sh -t 5", "option-after-script")] {
+    for (paste, code) in [
+        ("--time=24:00", "minutes-not-hours"),
+        ("--mem=16", "tiny-memory"),
+        ("--mem=0", "all-memory"),
+        ("--cores=4", "cores-is-not-cpus"),
+        ("sbatch job.sh -t 5", "option-after-script"),
+    ] {
         let got = answer(&policy("oracle"), &pasted(paste));
-        assert!(finding(&got, code)["severity"] == "warning" && got["verdict"] == "runs" && got["fixed"].is_null(), "{got}");
+        assert!(
+            finding(&got, code)["severity"] == "warning" && got["verdict"] == "runs" && got["fixed"].is_null(),
+            "{got}"
+        );
     }
 }
 
@@ -80,7 +108,10 @@ fn valid_but_unlikely_values_warn_and_are_left_alone() {
 fn each_component_and_each_command_gets_an_answer() {
     for paste in ["sbatch -n 2 : -p cpu_short -t 999 job.sh", "sbatch -n 2 a.sh\nsbatch -p cpu_short -t 999 b.sh"] {
         let got = answer(&policy("oracle"), &pasted(paste));
-        assert_eq!([&got["verdict"], &got["components"][0]["verdict"], &got["components"][1]["verdict"]], ["refused", "runs", "refused"]);
+        assert_eq!(
+            [&got["verdict"], &got["components"][0]["verdict"], &got["components"][1]["verdict"]],
+            ["refused", "runs", "refused"]
+        );
     }
 }
 
@@ -90,7 +121,10 @@ fn input_past_a_limit_is_refused_or_not_vouched_for() {
     finding(&answer(&policy, &pasted(&"#".repeat(3 << 20))), "too-large");
     finding(&answer(&policy, &pasted(&"sbatch a.sh\n".repeat(200))), "too-large");
     for body in ["$(".repeat(5000), "f() { f; f; }\nf".into(), "if true; then\n".repeat(5000)] {
-        let got = answer(&policy, &Input { script: Some(format!("#!/bin/bash\n#SBATCH -t 5 --requeue\n{body}")), ..confident("") });
+        let got = answer(
+            &policy,
+            &Input { script: Some(format!("#!/bin/bash\n#SBATCH -t 5 --requeue\n{body}")), ..confident("") },
+        );
         assert!(got["body_checked"] == false && got["restart"] == "doubtful", "{got}");
     }
 }

@@ -16,22 +16,45 @@ fn seeded(cases: u32) -> Config {
 
 fn noise() -> impl Strategy<Value = String> {
     let pieces = "#!/bin/bash\n|#SBATCH |sbatch |srun |$ |> |```\n|\n|\n|\r\n| | |-t |--mem=|-p |--gres=gpu:|-N|--array=|1|99999999999999999999|:|-|=|\"|'|\\|$(|)|${|}|`|<<EOF|EOF|é|–|“|\u{a0}|\u{feff}|if |then |fi|;|&&|>> |a.txt|#|hetjob|#PBS -l |cpu_short|[ -f |mv |JobID|Account";
-    prop::collection::vec(prop::sample::select(pieces.split('|').collect::<Vec<_>>()), 0..30).prop_map(|pieces| pieces.concat())
+    prop::collection::vec(prop::sample::select(pieces.split('|').collect::<Vec<_>>()), 0..30)
+        .prop_map(|pieces| pieces.concat())
 }
 
 /// Headers with several mistakes, between lines that no fix may touch.
 fn faulty_script() -> impl Strategy<Value = String> {
-    let lines = ["#SBATCH --mem=1.5G", "#SBATCH –time=30", "  #SBATCH -c 2", "#sbatch -n 1", "#SBATCH --memory=2G", "#SBATCH -t 2h", "#SBATCH -o $USER.log", "#SBATCH -p group_borrow", "#SBATCH -p CPU_SHORT", "#SBATCH --qos=owner", "#SBATCH -J “a”", "#SBATCH -time=5", "set -e", "echo  'kept – é'  ", "# kept “as is”", ""];
-    (prop::collection::vec(prop::sample::select(lines.to_vec()), 1..8), prop::sample::select(vec!["\n", "\r\n"])).prop_map(|(lines, end)| format!("#!/bin/bash{end}{}{end}", lines.join(end)))
+    let lines = [
+        "#SBATCH --mem=1.5G",
+        "#SBATCH –time=30",
+        "  #SBATCH -c 2",
+        "#sbatch -n 1",
+        "#SBATCH --memory=2G",
+        "#SBATCH -t 2h",
+        "#SBATCH -o $USER.log",
+        "#SBATCH -p group_borrow",
+        "#SBATCH -p CPU_SHORT",
+        "#SBATCH --qos=owner",
+        "#SBATCH -J “a”",
+        "#SBATCH -time=5",
+        "set -e",
+        "echo  'kept – é'  ",
+        "# kept “as is”",
+        "",
+    ];
+    (prop::collection::vec(prop::sample::select(lines.to_vec()), 1..8), prop::sample::select(vec!["\n", "\r\n"]))
+        .prop_map(|(lines, end)| format!("#!/bin/bash{end}{}{end}", lines.join(end)))
 }
 
 /// Groups of users, each with shares and usage.
 fn tree(scale: u64, groups: &[Vec<(u64, u64)>]) -> String {
     let usage = |users: &Vec<(u64, u64)>| users.iter().map(|user| user.1 * scale).sum::<u64>();
-    let mut text = format!("Account|User|RawShares|RawUsage\nroot|||{}\n root|root|1|0\n", groups.iter().map(usage).sum::<u64>());
+    let mut text =
+        format!("Account|User|RawShares|RawUsage\nroot|||{}\n root|root|1|0\n", groups.iter().map(usage).sum::<u64>());
     for (group, users) in groups.iter().enumerate() {
         text += &format!(" g{group}||{}|{}\n", users[0].0, usage(users));
-        users.iter().enumerate().for_each(|(user, (shares, usage))| text += &format!("  g{group}|u{user}|{shares}|{}\n", usage * scale));
+        users
+            .iter()
+            .enumerate()
+            .for_each(|(user, (shares, usage))| text += &format!("  g{group}|u{user}|{shares}|{}\n", usage * scale));
     }
     text
 }

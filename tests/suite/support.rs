@@ -26,7 +26,9 @@ pub fn policy(name: &str) -> Policy {
 }
 
 pub fn inline_policy(body: &str) -> Policy {
-    file::parse(Path::new("test.toml"), &format!("format = 1\ncluster.name = \"Test\"\n{body}")).unwrap_or_else(|why| panic!("{why}")).policy
+    file::parse(Path::new("test.toml"), &format!("format = 1\ncluster.name = \"Test\"\n{body}"))
+        .unwrap_or_else(|why| panic!("{why}"))
+        .policy
 }
 
 pub fn pasted(text: &str) -> Input {
@@ -51,7 +53,10 @@ pub fn items(value: &Value) -> &[Value] {
 }
 
 pub fn finding<'a>(answer: &'a Value, code: &str) -> &'a Value {
-    items(&answer["findings"]).iter().find(|finding| finding["code"] == code).unwrap_or_else(|| panic!("no {code} in {answer:#}"))
+    items(&answer["findings"])
+        .iter()
+        .find(|finding| finding["code"] == code)
+        .unwrap_or_else(|| panic!("no {code} in {answer:#}"))
 }
 
 pub fn warns(answer: &Value) -> bool {
@@ -94,20 +99,34 @@ impl Folder {
 
     /// Every file below a folder, with its content.
     pub fn tree(&self, name: &str) -> Vec<(PathBuf, Vec<u8>)> {
-        let files = walkdir::WalkDir::new(self.path(name)).sort_by_file_name().into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file());
-        files.map(|entry| (entry.path().strip_prefix(self.path(name)).unwrap().into(), std::fs::read(entry.path()).unwrap())).collect()
+        let files = walkdir::WalkDir::new(self.path(name))
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_type().is_file());
+        files
+            .map(|entry| {
+                (entry.path().strip_prefix(self.path(name)).unwrap().into(), std::fs::read(entry.path()).unwrap())
+            })
+            .collect()
     }
 
     /// `$ROOT` in the line stands for the repository.
     pub fn command(&self, line: &str) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_clusterdocs"));
-        command.args(line.split(' ').map(|word| word.replace("$ROOT", root().to_str().unwrap()))).current_dir(self.0.path());
+        command
+            .args(line.split(' ').map(|word| word.replace("$ROOT", root().to_str().unwrap())))
+            .current_dir(self.0.path());
         command
     }
 
     pub fn run(&self, line: &str) -> Run {
         let output = self.command(line).output().unwrap();
-        Run { status: output.status.code().unwrap(), out: String::from_utf8(output.stdout).unwrap(), err: String::from_utf8(output.stderr).unwrap() }
+        Run {
+            status: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
     }
 
     #[track_caller]

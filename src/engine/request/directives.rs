@@ -160,13 +160,12 @@ impl Script {
             code(source.text.get(first_command..).and_then(|rest| rest.lines().next()).unwrap_or_default())
         );
         let (from, to) = (source.span(line), source.origin(first_command));
-        let edits = vec![Edit::new(Span::at(to), format!("{text}\n{}", margin(input, to))), Edit::new(Span::new(from.start - margin(input, from.start).len(), from.end), "")];
+        let edits = vec![
+            Edit::new(Span::at(to), format!("{text}\n{}", margin(input, to))),
+            Edit::new(Span::new(from.start - margin(input, from.start).len(), from.end), ""),
+        ];
         let shown = source.span(Span::new(line.start, line.start + line.of(&source.text).trim_end().len()));
-        LATE_DIRECTIVE.says(message).at(shown).offer(
-            true,
-            "Move it above the first command",
-            edits,
-        )
+        LATE_DIRECTIVE.says(message).at(shown).offer(true, "Move it above the first command", edits)
     }
 
     fn check_bytes(&self, findings: &mut Vec<Finding>) {

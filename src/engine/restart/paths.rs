@@ -64,7 +64,8 @@ pub fn pattern(path: &str) -> String {
 
 /// Whether two patterns can name the same file.
 pub fn may_equal(one: &str, other: &str) -> bool {
-    let fits = |pattern: &str, name: &str| pattern.contains(['*', ITEM]) && glob_matches(&pattern.replace(ITEM, "*"), name);
+    let fits =
+        |pattern: &str, name: &str| pattern.contains(['*', ITEM]) && glob_matches(&pattern.replace(ITEM, "*"), name);
     let same = |a: &str, b: &str| a == b || (!(a.contains(ITEM) && b.contains(ITEM)) && (fits(a, b) || fits(b, a)));
     let (mut ones, mut others) = (one.rsplit('/'), other.rsplit('/'));
     ones.all(|a| others.next().is_some_and(|b| same(a, b))) && others.next().is_none()

@@ -5,7 +5,7 @@ use super::limits::{NOT_CHECKED, resting_on};
 use super::packing::{self, Misfit};
 use super::{Case, Trial};
 use crate::engine::finding::{Finding, Verdict, rules};
-use crate::engine::policy::{Figure, Standing};
+use crate::engine::policy::{Enforcement, Figure, Standing};
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::text::{code, counted, listed};
 use crate::engine::units::{Memory, Version};
@@ -131,7 +131,11 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
             .says(format!("The job's tasks, memory and GPUs do not fit on the nodes that it can have in {name}{mark}."))
             .at(request.span("nodes ntasks gpus")),
     };
-    trial.raise(resting_on(finding, standing));
+    // Slurm does not look at the nodes of a partition whose limits already keep the job waiting.
+    let waiting = case.policy.slurm.enforce_part_limits == Some(Enforcement::No)
+        && trial.verdict() == Verdict::NeverStarts
+        && trial.breaks_list;
+    trial.raise(resting_on(if waiting { finding.making(Verdict::NeverStarts) } else { finding }, standing));
 }
 
 /// The shape with the partition's defaults and its memory-per-CPU rule applied.

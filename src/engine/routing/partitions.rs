@@ -153,7 +153,11 @@ fn with_alternatives(finding: Finding, request: &Request, others: &[Trial], list
             && trial.findings.is_empty()
     };
     // A partition of unknown hardware is no answer to a lack of GPUs.
-    let described = |trial: &&Trial| !finding.is(&super::fit::NO_SUCH_GPU) || trial.partition.gpu_types.is_some() || !trial.partition.nodes.is_empty();
+    let described = |trial: &&Trial| {
+        !finding.is(&super::fit::NO_SUCH_GPU)
+            || trial.partition.gpu_types.is_some()
+            || !trial.partition.nodes.is_empty()
+    };
     let fitting: Vec<&Trial> = others.iter().filter(fitting).filter(described).take(3).collect();
     let certain = fitting.len() == 1 && finding.is(&super::fit::NO_SUCH_GPU) && !request.has("partition");
     fitting.iter().fold(finding, |finding, trial| {

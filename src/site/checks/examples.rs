@@ -19,7 +19,7 @@ pub struct Checked {
 
 /// Gaps that authors leave for the reader: `[options]`, `{name}`, `YOUR_ACCOUNT`, `d-hh:mm`, `...`.
 static GAP: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[<{…]|\.\.\.|(^|[ =:])\[|(^|[ =:,_-])[A-Z][A-Z_]*[A-Z]($|[ :,_-])|[ =:][A-Z]$|[Xx]{2}|hh:mm|(?i:your|name\b|my_?(part|acc|proj)|[ =]partition$)").expect("a valid pattern")
+    Regex::new(r"[<{…]|=$|\.\.\.|(^|[ =:])\[|(^|[ =:,_-])[A-Z][A-Z_]*[A-Z]($|[ :,_-])|[ =:][A-Z]$|[Xx]{2}|hh:mm|(?i:your|--option|name\b|my_?(part|acc|proj)|[ =]partition$)").expect("a valid pattern")
 });
 
 /// `srun` without a partition or terminal is a step inside some job, which the example does not show.

@@ -285,7 +285,7 @@ impl<'t> Rewriter<'_, '_, 't> {
     fn fence(&mut self, fence: &Fence, indent: usize, below: &[Line]) -> Option<usize> {
         // Each search runs to the end of the page, so only a few may fail.
         let end = if self.unclosed_fences < 20 { fence.end(indent, below) } else { End::Missing };
-        let (End::Proper(last) | End::Trailing(last)) = end else {
+        let (End::Proper(last) | End::Trailing(_, last)) = end else {
             self.unclosed_fences += 1;
             self.document.report(
                 Severity::Warning,
@@ -296,8 +296,8 @@ impl<'t> Rewriter<'_, '_, 't> {
             self.text(&format!("{}{}", fence.marker.replace('`', "\\`").replace('~', "\\~"), fence.info));
             return Some(0);
         };
-        if matches!(end, End::Trailing(_)) || fence.starts_with_code() {
-            let origin = if fence.starts_with_code() { self.origin } else { below[last].origin };
+        let trailing = if let End::Trailing(line, _) = end { Some(below[line].origin) } else { None };
+        if let Some(origin) = fence.starts_with_code().then_some(self.origin).or(trailing) {
             self.document.report(
                 Severity::Warning,
                 "fence",

@@ -10,8 +10,8 @@ pub(super) struct Fence<'a> {
 pub(super) enum End {
     /// On a line of its own, this many lines below the opening.
     Proper(usize),
-    /// At the end of a line of code.
-    Trailing(usize),
+    /// At the end of this line of code, and where the block then ends.
+    Trailing(usize, usize),
     Missing,
 }
 
@@ -38,7 +38,17 @@ impl<'a> Fence<'a> {
             if before.is_empty() && line.text.len() - line.text.trim_start().len() < indent + 4 {
                 return End::Proper(position);
             } else if !before.is_empty() && self.marker == "```" && !before.contains('`') {
-                return End::Trailing(position);
+                // An odd number of fences below means that the author closed it a second time, further down.
+                let mut fences = below
+                    .iter()
+                    .enumerate()
+                    .skip(position + 1)
+                    .take(2000)
+                    .filter(|(_, line)| line.text.trim_start().starts_with(self.marker));
+                let again = fences
+                    .next()
+                    .filter(|(_, line)| line.text.trim() == self.marker && fences.count().is_multiple_of(2));
+                return End::Trailing(position, again.map_or(position, |(last, _)| last));
             }
         }
         End::Missing

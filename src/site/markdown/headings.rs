@@ -85,6 +85,7 @@ fn unique(wanted: String, taken: &mut Taken) -> String {
 pub(super) fn anchor<'t>(document: &mut Document, events: Events<'t>) -> Events<'t> {
     let explicit = events.iter().filter_map(|(event, _)| match event {
         Event::Start(Tag::Heading { id, .. }) => id.as_deref(),
+        Event::InlineHtml(tag) if document.has("attr_list") => tag.strip_prefix("<a id=\"")?.strip_suffix("\">"),
         _ => None,
     });
     let mut taken: Taken = explicit.map(|anchor| (anchor.to_owned(), 0)).collect();

@@ -22,8 +22,9 @@ pub(super) fn resolve<'t>(document: &mut Document, mut events: Events<'t>) -> Ev
     for (event, at) in &mut events {
         match event {
             Event::Start(Tag::Link { link_type: LinkType::Email, .. }) => {}
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                rewritten(document, dest_url, *at, false).into_iter().for_each(|url| *dest_url = url.into())
+            Event::Start(Tag::Link { dest_url, id, .. } | Tag::Image { dest_url, id, .. }) => {
+                let written_at = document.definitions.get(&id.to_lowercase()).copied().unwrap_or(*at);
+                rewritten(document, dest_url, written_at, false).into_iter().for_each(|url| *dest_url = url.into());
             }
             // Our own markup starts with a `div`, and its links are URLs already.
             Event::Html(text) | Event::InlineHtml(text)

@@ -94,6 +94,8 @@ struct Document<'a> {
     origins: Vec<Origin>,
     lines: LineIndex,
     abbreviations: Vec<(String, String)>,
+    /// Where each link label is defined.
+    definitions: std::collections::BTreeMap<String, usize>,
     /// Only the anchors are wanted, so code is neither coloured nor checked.
     skimming: bool,
     out: Rendered,
@@ -142,7 +144,7 @@ pub fn capitalised(text: &str) -> String {
 }
 
 fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
-    let (origins, abbreviations, out) = Default::default();
+    let (origins, abbreviations, definitions, out) = Default::default();
     let mut document = Document {
         site,
         page,
@@ -150,6 +152,7 @@ fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
         lines: LineIndex::new(""),
         origins,
         abbreviations,
+        definitions,
         skimming,
         out,
     };
@@ -175,6 +178,11 @@ fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
         .fold(Options::ENABLE_TABLES, |all, (_, option)| all | option);
     let parser =
         Parser::new_with_broken_link_callback(&text, options, Some(|link: BrokenLink| links::by_anchor(site, &link)));
+    document.definitions = parser
+        .reference_definitions()
+        .iter()
+        .map(|(label, definition)| (label.to_lowercase(), definition.span.start))
+        .collect();
     let events =
         TextMergeWithOffset::new(parser.into_offset_iter()).map(|(event, range)| (event, range.start)).collect();
     let events = EVENT_STAGES.iter().fold(events, |events, stage| stage(&mut document, events));

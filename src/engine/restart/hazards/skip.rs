@@ -92,7 +92,8 @@ fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
     };
     if !matches!(event.act, Act::Note | Act::AppendLine | Act::Folder | Act::Rename) {
         // A program minds its own checkpoints; a redirection does not.
-        let redirected = event.act == Act::Stream && trace.events.get(index.wrapping_sub(1)).is_none_or(|before| before.command != event.command);
+        let redirected = event.act == Act::Stream
+            && trace.events.get(index.wrapping_sub(1)).is_none_or(|before| before.command != event.command);
         if (!resumes || (redirected && !by_content)) && (!paths::is_marker(path) || event.act == Act::Stream) {
             partial(analysis);
         }

@@ -1,0 +1,4 @@
+channels: [conda-forge]
+dependencies:
+  - rust=1.96
+  - rust-std-wasm32-unknown-unknown=1.96

@@ -1,0 +1,6 @@
+// What wasm-bindgen's glue declares above the scripts in public/.
+declare function __wbg_init(options: { module_or_path: URL }): Promise<unknown>;
+declare function start(policies: Uint8Array): void;
+declare function terms(query: string): string;
+declare function rank(terms: string, index: string, sections: number): Uint32Array;
+declare function correct(typed: string, vocabulary: string): string | undefined;

@@ -1,0 +1,168 @@
+#!/bin/sh
+# The project's tasks. Each sets up what it needs; tools go into a cache folder, never into the system's Rust.
+set -eu
+cd "$(dirname "$0")"
+
+cache=${CLUSTERDOCS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/clusterdocs}
+wasm=wasm32-unknown-unknown
+PATH=$cache/tools/bin:$PATH
+
+have() { command -v "$1" >/dev/null 2>&1; }
+fail() { echo "x: $*" >&2; exit 1; }
+has_wasm() { have rustc && [ -d "$(rustc --print target-libdir --target $wasm)" ]; }
+
+need_rust() {
+    has_wasm && return
+    if [ ! -x "$cache/rust/bin/rustc" ]; then
+        have rustup && rustup target add $wasm && return
+        have micromamba || fail "Rust with the $wasm target is needed. Install rustup, or micromamba to fetch it from conda-forge."
+        micromamba create --yes --quiet --prefix "$cache/rust" --file environment.yml
+    fi
+    PATH=$cache/rust/bin:$PATH
+}
+
+# need_packages COMMAND DEBIAN_PACKAGE...
+need_packages() {
+    have "$1" && return
+    wanted=$1
+    shift
+    { have apt-get && [ "$(id -u)" = 0 ]; } || fail "$wanted is needed. On Debian: sudo apt-get install $*"
+    apt-get update -qq
+    DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"
+}
+
+need_bindgen() {
+    version=$(cargo pkgid wasm-bindgen | sed 's/.*[@#]//')
+    [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
+        cargo install wasm-bindgen-cli --version "$version" --locked --debug --root "$cache/tools"
+}
+
+need_node() {
+    need_packages npm nodejs npm
+    [ -d tests/browser/node_modules ] || npm ci --prefix tests/browser --no-audit --no-fund
+}
+
+need_browser() {
+    CHROMIUM=${CHROMIUM:-$(command -v chromium || command -v chromium-browser || command -v google-chrome || true)}
+    [ -n "$CHROMIUM" ] || { need_packages chromium chromium && CHROMIUM=$(command -v chromium); }
+    need_packages chromedriver chromium-driver
+    CHROMEDRIVER=$(command -v chromedriver)
+    export CHROMIUM CHROMEDRIVER
+    need_node
+}
+
+# need_python FOLDER PACKAGE...
+need_python() {
+    folder=$cache/$1
+    shift
+    [ -e "$folder/ready" ] || { python3 -m venv "$folder" && "$folder/bin/pip" install --quiet "$@" && touch "$folder/ready"; }
+    PATH=$folder/bin:$PATH
+}
+
+build() { need_rust && cargo build --release --locked; }
+
+# Runs the installed binary through a whole site, far from the checkout.
+try_binary() (
+    cd "$(mktemp -d "$scratch/site.XXXXXX")"
+    "$1" init . && "$1" policy check policies/cluster.toml && "$1" build --strict
+    [ "$(cat site/_clusterdocs/widgets-*.wasm | wc -c)" -gt 100000 ] || fail "$1 has no widgets inside"
+)
+
+task=${1:-help}
+[ $# = 0 ] || shift
+case $task in
+build) build ;;
+serve)
+    build
+    exec target/release/clusterdocs serve content "$@"
+    ;;
+test)
+    build
+    need_bindgen
+    need_browser
+    cargo test --release --locked --lib --test suite
+    cargo test --locked --target $wasm --no-default-features --test web
+    npm test --prefix tests/browser
+    ;;
+lint)
+    need_rust
+    cargo fmt --check
+    rustfmt --check --edition 2024 fuzz/fuzz_targets/*.rs
+    cargo clippy --locked --no-default-features --all-targets -- -D warnings
+    cargo clippy --locked --all-targets -- -D warnings
+    cargo clippy --locked --target $wasm --no-default-features --features web --all-targets -- -D warnings
+    need_packages shellcheck shellcheck
+    shellcheck x .ci/run
+    need_python linters ruff mypy
+    ruff check --config tools/ruff.toml tools
+    ruff format --config tools/ruff.toml --check tools
+    mypy --strict tools
+    need_node
+    npm run lint --prefix tests/browser
+    ;;
+workbench)
+    build
+    need_bindgen
+    have trunk || cargo install trunk --version 0.21.14 --locked --debug --root "$cache/tools"
+    exec trunk serve "$@" --offline
+    ;;
+prove)
+    build
+    need_packages slurmdbd slurm-wlm slurmdbd mariadb-server munge
+    [ "$(id -u)" = 0 ] || fail "starting Slurm needs root"
+    python3 tools/prove.py "$PWD/target/release/clusterdocs" "$@"
+    ;;
+bench)
+    build
+    need_browser
+    need_python peers mkdocs-material zensical
+    have hugo || [ -d "$cache/hugo" ] || micromamba create --yes --quiet --prefix "$cache/hugo" --channel conda-forge hugo
+    PATH=$cache/hugo/bin:$PATH
+    python3 tools/bench.py target/release/clusterdocs "$@"
+    npm run bench --prefix tests/browser
+    ;;
+fuzz)
+    need_rust
+    have cargo-fuzz || cargo install cargo-fuzz --locked --debug --root "$cache/tools"
+    cargo fuzz run --sanitizer none "${1:?name a file in fuzz/fuzz_targets}" -- -max_total_time="${2:-600}" -timeout=10 -dict=fuzz/words.dict
+    ;;
+try-install)
+    need_rust
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    cargo install --git "file://$PWD" --locked --root "$scratch/git" --target-dir "$scratch/target" clusterdocs
+    try_binary "$scratch/git/bin/clusterdocs"
+    cargo package --locked --no-verify
+    tar -xzf target/package/clusterdocs-*.crate -C "$scratch"
+    cargo install --path "$scratch"/clusterdocs-* --locked --root "$scratch/package" --target-dir "$scratch/target"
+    try_binary "$scratch/package/bin/clusterdocs"
+    ;;
+release)
+    build
+    name=$(target/release/clusterdocs --version | tr ' ' -)-$(uname -m)-$(uname -s | tr '[:upper:]' '[:lower:]')
+    mkdir -p "target/dist/$name/completions"
+    cp -R target/release/clusterdocs README.md CHANGELOG.md LICENSE docs "target/dist/$name"
+    for shell in bash zsh fish; do
+        target/release/clusterdocs completions $shell >"target/dist/$name/completions/clusterdocs.$shell"
+    done
+    tar -czf "target/dist/$name.tar.gz" -C target/dist "$name"
+    echo "target/dist/$name.tar.gz"
+    ;;
+*)
+    cat <<'TEXT'
+Usage: ./x TASK
+
+  serve               Build, and show the shipped site on 127.0.0.1:8000
+  test                Run all tests: native, widgets and end to end
+  build               Leave the binary at target/release/clusterdocs
+  lint                Run the formatters, linters and type checkers
+  workbench           Show the widgets with live reload, through Trunk
+  prove [COUNT SEED]  Compare the engine with a real Slurm (needs root)
+  bench [SITE]        Measure the generator beside its peers, and the widgets
+  fuzz TARGET [SECS]  Fuzz one parser
+  try-install         Install from git and from a package, and use both
+  release             Make an archive for machines without Rust
+TEXT
+    [ "$task" = help ]
+    ;;
+esac
