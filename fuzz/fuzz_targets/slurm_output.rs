@@ -1,0 +1,25 @@
+//! The output of sacct, squeue and sshare, through the widgets that read and anonymise it.
+
+#![no_main]
+
+use clusterdocs::admin::file;
+use clusterdocs::engine::link::State;
+use clusterdocs::engine::policy::Policy;
+use clusterdocs::widgets::{self, Host};
+use libfuzzer_sys::fuzz_target;
+use std::path::Path;
+use std::sync::LazyLock;
+
+static POLICY: LazyLock<Policy> = LazyLock::new(|| {
+    file::parse(Path::new("essen.toml"), include_str!("../../content/policies/essen.toml")).unwrap().policy
+});
+
+fuzz_target!(|text: &str| {
+    let host =
+        Host { policies: std::slice::from_ref(&*POLICY), root: "../", id: "w", embedded: false, today: Some(20_000) };
+    let state = State::default().with("paste", text);
+    for widget in ["explain", "fair-share"].map(|name| widgets::named(name).unwrap()) {
+        widget.view(host, &state);
+        widget.fragment(host, &state);
+    }
+});
