@@ -86,16 +86,30 @@ def request(rng: random.Random) -> list[str]:
     partitions = ["cpu_nodes", "cpu_short", "interactive", "gpu_nodes", "gpu_nodes", "group_borrow", OWNER]
     lists = ["cpu_short,cpu_nodes", "interactive,group_borrow", "nosuch"]
     maybe(0.85, *(f"--partition={name}" for name in partitions * 3 + lists))
-    gpus = ["--gres=gpu:1", "--gres=gpu:a6000:4", "--gres=gpu:7", "--gpus=2", "-G8", "--gpus-per-node=3", "--gpus=h100:1"]
+    gpus = [
+        "--gres=gpu:1",
+        "--gres=gpu:a6000:4",
+        "--gres=gpu:7",
+        "--gpus=2",
+        "-G8",
+        "--gpus-per-node=3",
+        "--gpus=h100:1",
+    ]
     maybe(0.8 if "--partition=gpu_nodes" in options else 0.03, *gpus)
     maybe(0.4, "--account=group-alpha", "--account=group-alpha", "-Agroup-beta", "-Agroup-beta", "-Astranger")
     maybe(0.2, *(f"--qos={name}" for name in ("normal", "long", "strict", "owner", "nosuch")))
     times = [str(rng.randint(1, 130)), f"{rng.randint(0, 9)}:{rng.randint(0, 59)}:{rng.randint(0, 59)}"]
-    maybe(0.7, *(f"--time={value}" for value in [*times * 3, f"{rng.randint(0, 8)}-{rng.randint(0, 23)}", "2h", "24:00"]))
+    maybe(
+        0.7, *(f"--time={value}" for value in [*times * 3, f"{rng.randint(0, 8)}-{rng.randint(0, 23)}", "2h", "24:00"])
+    )
     maybe(0.5, *(f"-c{count}" for count in (1, 2, 3, 4, 8, 16, 24, 48, 49)))
     maybe(0.35, *(f"-n{count}" for count in (1, 2, 3, 4, 10, 50)), "--ntasks-per-node=2", "--ntasks-per-node=6")
     maybe(0.25, *(f"-N{count}" for count in (1, 1, 2, 2, 3, 5)))
-    sizes = [f"--mem={rng.randint(1, 200)}G", f"--mem={rng.randint(100, 70000)}", f"--mem-per-cpu={rng.randint(1, 12)}G"]
+    sizes = [
+        f"--mem={rng.randint(1, 200)}G",
+        f"--mem={rng.randint(100, 70000)}",
+        f"--mem-per-cpu={rng.randint(1, 12)}G",
+    ]
     maybe(0.6, *sizes * 3, "--mem=0", "--mem=1.5G")
     maybe(0.08, "--exclusive")
     maybe(0.3, "--requeue", "--no-requeue")
@@ -166,9 +180,15 @@ def compare(binary: str, cluster: Cluster, enforce: str, requests: list[list[str
     results = []
     for options in requests:
         facts = entitlements(options)
-        given = [f"--fact={name}={'yes' if yes else 'no'}" for name, yes in facts.items() if name == "member" or name in policy.stdout]
+        given = [
+            f"--fact={name}={'yes' if yes else 'no'}"
+            for name, yes in facts.items()
+            if name == "member" or name in policy.stdout
+        ]
         paste = " ".join(["sbatch", *options, "job.sh"])
-        ours = json.loads(cluster.run(binary, "check", "--policy=policy.toml", "--format=json", "--paste", paste, *given).stdout)
+        ours = json.loads(
+            cluster.run(binary, "check", "--policy=policy.toml", "--format=json", "--paste", paste, *given).stdout
+        )
         slurm = ask_slurm(cluster, options)
         results.append({"enforce": enforce, "options": paste, "facts": facts, **slurm, "agrees": agrees(slurm, ours)})
         if not results[-1]["agrees"]:
@@ -198,7 +218,9 @@ def main() -> int:
         results = [result for share in shares for result in share]
         drift = drift_is_named(binary, clusters[0])
         version = clusters[0].admin("sinfo --version").strip()
-    verdicts = {name: sum(result["verdict"] == name for result in results) for name in ("runs", "never-starts", "refused")}
+    verdicts = {
+        name: sum(result["verdict"] == name for result in results) for name in ("runs", "never-starts", "refused")
+    }
     wrong = sum(not result["agrees"] for result in results)
     print(f"{version}, seed {seed}: {len(results)} requests {verdicts}, {wrong} disagreements", file=sys.stderr)
     return int(wrong > 0 or not drift)

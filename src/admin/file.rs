@@ -129,14 +129,18 @@ pub fn load(path: &Path) -> Result<Loaded, Failure> {
 
 pub fn parse(path: &Path, text: &str) -> Result<Loaded, Failure> {
     let name = path.display().to_string();
+    // TOML keeps a carriage return inside a long string, where it would turn an example into a Windows script.
+    let (as_saved, text) = (text, &text.replace("\r\n", "\n"));
     let unreadable = |error: toml_edit::de::Error| {
         let span = error.span().map_or(Span::at(0), |span| Span::new(span.start, span.end));
-        Diagnostic::error("policy", &name, with_suggestion(error.message())).at(text, span)
+        let line = text.get(span.start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+        let hint = if line.contains('\u{a0}') { " (this line holds a no-break space)" } else { "" };
+        Diagnostic::error("policy", &name, with_suggestion(error.message()) + hint).at(text, span)
     };
     let written: serde_json::Value = toml_edit::de::from_str(text).map_err(unreadable)?;
     if written["format"] != FORMAT {
-        let why = if written["format"].is_null() {
-            "a policy must start with `format = 1`"
+        let why = if !written["format"].is_u64() {
+            "a policy must start with `format = 1`, a number without quotes"
         } else {
             "this release reads `format = 1`; a newer format needs a newer clusterdocs"
         };
@@ -150,7 +154,7 @@ pub fn parse(path: &Path, text: &str) -> Result<Loaded, Failure> {
         .take(50)
         .map(|flaw| Diagnostic::error("policy", &name, flaw.message).at(text, locate(text, &flaw.key)))
         .collect();
-    if flaws.is_empty() { Ok(Loaded { name, text: text.into(), file, policy }) } else { Err(Failure(flaws)) }
+    if flaws.is_empty() { Ok(Loaded { name, text: as_saved.into(), file, policy }) } else { Err(Failure(flaws)) }
 }
 
 /// Turns serde's list of all the keys into the one that was probably meant.

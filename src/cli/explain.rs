@@ -1,10 +1,10 @@
 //! `clusterdocs explain`.
 
-use super::{Format, Outcome, PolicyChoice, print};
-use crate::diagnostic::read_text;
+use super::{Format, Outcome, PolicyChoice, print, read_output};
+
 use crate::engine::aftermath::reasons::{self, Outlook};
 use crate::engine::aftermath::{self, Output, efficiency, sacct};
-use crate::engine::limits;
+
 use crate::engine::policy::Policy;
 use anyhow::{Error, bail};
 use serde_json::{Value, json};
@@ -33,7 +33,7 @@ struct JobRow<'a> {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let (policy, text) = (arguments.policy.load()?, read_text(&arguments.file, limits::OUTPUT_BYTES)?);
+    let (policy, text) = (arguments.policy.load()?, read_output(&arguments.file)?);
     print(match aftermath::recognise(&text) {
         Some(Output::Accounting) => finished(&text, &policy, arguments.format)?,
         Some(Output::Waiting) => waiting(&text, &policy, arguments.format)?,
@@ -112,10 +112,9 @@ fn waiting(text: &str, policy: &Policy, format: Format) -> anyhow::Result<String
         });
         return Ok(json!({ "jobs": [], "findings": findings.collect::<Vec<_>>(), "running": waiting.running, "unknown_reasons": waiting.unknown }).to_string());
     }
-    let known = waiting
-        .explanations
-        .iter()
-        .map(|entry| format!("{} {}\n  {}", entry.reason, entry.jobs.join(", "), words(entry)));
+    let known = waiting.explanations.iter().map(|entry| {
+        format!("{}\n  {}", format!("{} {}", entry.reason, entry.jobs.join(", ")).trim_end(), words(entry))
+    });
     let all: Vec<String> = known
         .chain(waiting.unknown.iter().map(|reason| format!("{reason}\n  This reason is not known here. Ask support.")))
         .collect();

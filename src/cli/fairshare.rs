@@ -1,10 +1,9 @@
 //! `clusterdocs fairshare`.
 
+use super::read_output;
 use super::{Format, Outcome, print};
 use crate::admin::file;
-use crate::diagnostic::read_text;
 use crate::engine::fairshare::{Forecast, Plan, Recovery, Settings, sshare};
-use crate::engine::limits;
 use crate::engine::policy::Algorithm;
 use crate::engine::text::decimal;
 use crate::engine::units::Duration;
@@ -52,7 +51,7 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let policy = arguments.policy.as_deref().map(file::load).transpose()?.map(|loaded| loaded.policy);
-    let tree = sshare::parse(&read_text(&arguments.sshare, limits::OUTPUT_BYTES)?)
+    let tree = sshare::parse(&read_output(&arguments.sshare)?)
         .map_err(|why| anyhow!("{}: {why}", arguments.sshare.display()))?;
     let site = policy.as_ref().and_then(|policy| policy.fairshare.as_ref());
     let mut settings = Settings::new(&tree, policy.as_ref());

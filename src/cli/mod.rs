@@ -139,3 +139,9 @@ fn site_folder(given: Option<&Path>) -> Result<PathBuf> {
         anyhow::anyhow!("there is no mkdocs.yml in `{}`; `clusterdocs init DIR` starts a site", candidates[0].display())
     })
 }
+
+/// Slurm's output as saved, without the colours that `grep` may have added.
+fn read_output(path: &std::path::Path) -> anyhow::Result<String> {
+    let text = crate::diagnostic::read_text(path, crate::engine::limits::OUTPUT_BYTES)?;
+    Ok(anstream::adapter::strip_str(&text).to_string())
+}

@@ -8,7 +8,7 @@ pub const JOB_BYTES: usize = 2 * MIB;
 pub const OUTPUT_BYTES: usize = 32 * MIB;
 /// A link's fragment, and its content once inflated.
 pub const LINK_BYTES: usize = 8 * MIB;
-/// A policy, a site configuration or a file to import.
+/// A policy or a site configuration.
 pub const CONFIG_BYTES: usize = 4 * MIB;
 /// A Markdown page with its snippets.
 pub const PAGE_BYTES: usize = 4 * MIB;

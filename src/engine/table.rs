@@ -19,7 +19,10 @@ pub fn is_header(line: &str, names: &str) -> bool {
         && !line.trim_start().starts_with('#')
         && !line.contains(" -")
         && !line.contains('=')
-        && (words.clone().next().is_some_and(|first| known(&first)) || line.contains('|') || line.contains("  "))
+        && (words.clone().next().is_some_and(|first| known(&first))
+            || line.contains('|')
+            || line.contains("  ")
+            || !line.bytes().any(|byte| byte.is_ascii_lowercase()))
         && words.by_ref().filter(known).nth(1).is_some()
 }
 
@@ -28,6 +31,12 @@ impl<'a> Table<'a> {
     pub fn find(text: &'a str, names: &str) -> Result<Option<Self>, String> {
         if text.len() > limits::OUTPUT_BYTES {
             return Err(limits::too_large("The output", limits::OUTPUT_BYTES) + ".");
+        }
+        if text.contains('\u{1b}') {
+            return Err(
+                "The output holds a terminal's colour codes. Copy it from the screen, or save it without colour."
+                    .into(),
+            );
         }
         let text = text.trim_start_matches('\u{feff}');
         let breaks = if text.contains('\n') { '\n' } else { '\r' };

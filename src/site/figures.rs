@@ -101,7 +101,8 @@ fn partition_table(policy: &Policy) -> String {
         Some(Interruption::Cancel) => "Cancelled".into(),
         _ => String::new(),
     };
-    let columns: [(&str, &dyn Fn(&Partition) -> String); 8] = [
+    type Cell<'a> = &'a dyn Fn(&Partition) -> String;
+    let columns: [(&str, Cell); 8] = [
         ("Partition", &name),
         ("For", &|partition| partition.summary.clone().unwrap_or_default()),
         ("Time limit", &|partition| {

@@ -45,9 +45,9 @@ impl Project {
                 std::fs::read_dir(folder.join("policies")).into_iter().flatten().flatten().map(|entry| entry.path());
             paths.extend(entries.filter(|path| path.extension().is_some_and(|ending| ending == "toml")));
             paths.sort();
-            paths.iter().try_for_each(|path| {
-                config.confined(path).map(drop).map_err(|why| Diagnostic::error("policy", path.display(), why))
-            })?;
+            for path in &paths {
+                config.confined(path).map_err(|why| Diagnostic::error("policy", path.display(), why))?;
+            }
         }
         let mut policies = paths.iter().map(|path| file::load(path)).collect::<Result<Vec<_>, _>>()?;
         if let Some(default) =
@@ -117,7 +117,9 @@ pub fn build(project: &Project, sink: &dyn Sink, strict: bool) -> Result<Built, 
         let mut rendered = markdown::render(&site, page);
         let article = std::mem::take(&mut rendered.html);
         let html = theme.page(index, page, &article, &rendered);
-        if !rendered.diagnostics.iter().any(|diagnostic| diagnostic.code == checks::private::CODE) {
+        // The findings' reference is our own text, the same on every site.
+        let ours = page.generated && page.tool.is_none();
+        if !ours && !rendered.diagnostics.iter().any(|diagnostic| diagnostic.code == checks::private::CODE) {
             rendered.diagnostics.extend(site.privacy.check_page(page, &html));
         }
         sink.write(&urls::file_of(&page.url), html.as_bytes())?;

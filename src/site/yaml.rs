@@ -8,8 +8,11 @@ use std::collections::BTreeMap;
 /// Aliases of aliases could otherwise fill the memory.
 const MOST_BYTES: usize = 8 * limits::CONFIG_BYTES;
 
+/// An event or an error, with its place.
+type Parsed<'a> = Result<(Event<'a>, usize), (usize, String)>;
+
 struct Reader<'a> {
-    events: Box<dyn Iterator<Item = Result<(Event<'a>, usize), (usize, String)>> + 'a>,
+    events: Box<dyn Iterator<Item = Parsed<'a>> + 'a>,
     anchors: BTreeMap<usize, (Value, usize)>,
     bytes: usize,
 }

@@ -80,7 +80,8 @@ pub fn LiveWidget(
 
 impl Controller {
     fn listen(self: &Rc<Self>) {
-        let handlers: [(&'static str, fn(&Rc<Self>, &Event) -> Option<()>); 5] = [
+        type Handler = fn(&Rc<Controller>, &Event) -> Option<()>;
+        let handlers: [(&'static str, Handler); 5] = [
             ("input", Self::input),
             ("click", Self::click),
             ("drop", Self::dropped),

@@ -187,3 +187,13 @@ fn a_light_user_goes_ahead_of_a_group_that_has_used_up_its_share() {
         |usage| queue::play(&queue::example("share", 2, usage)).iter().position(|run| run.job == queue::YOURS);
     assert_eq!([position(0), position(400)], [Some(1), Some(4)]);
 }
+
+#[test]
+fn squeue_reads_alike_with_colours_or_single_spaces() {
+    let clean = "JOBID  PARTITION  USER  ST  TIME  NODELIST(REASON)\n9  cpu_nodes  carol  PD  0:00  (Resources)\n";
+    let coloured = clean.replace("JOBID", "\u{1b}[31mJOBID\u{1b}[m").replace("carol", "\u{1b}[31mcarol\u{1b}[m");
+    for text in [clean, &coloured, &clean.replace("  ", " ")] {
+        let folder = Folder::with(&[("squeue.txt", text)]);
+        has(&folder.ok("explain squeue.txt --policy $ROOT/content/policies/essen.toml").out, "Resources 9\n");
+    }
+}

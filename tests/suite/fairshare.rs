@@ -182,6 +182,8 @@ fn a_mangled_paste_is_told_why() {
     for (paste, cause) in [
         (FOUR_TIMES_OVER.replace("\n  ", "\n").replace("\n ", "\n"), "spaces in front"),
         (FOUR_TIMES_OVER.replace("400000", "400,000"), "Line 3"),
+        (FOUR_TIMES_OVER.replace("400000", "400.000"), "Line 3"),
+        (FOUR_TIMES_OVER.replace("400000", "\u{1b}[1m400000"), "colour codes"),
         ("Account|User\na|b".into(), "RawUsage"),
     ] {
         has(&sshare::parse(&paste).unwrap_err(), cause);

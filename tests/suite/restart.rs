@@ -35,6 +35,11 @@ fn every_observed_script_is_judged_rightly() {
 }
 
 #[test]
+fn scripts_written_without_sight_of_the_analysis_are_judged_rightly() {
+    none_of(&misjudged("restart-fresh.jsonl"));
+}
+
+#[test]
 fn a_hazard_overrules_four_yeses() {
     let got = answer(&policy("essen"), &confident(&reported("R09")));
     assert_eq!(

@@ -210,3 +210,28 @@ fn a_page_past_a_limit_is_refused() {
         assert!(run.status == 1 && run.err.contains("limit"), "{}", run.err);
     }
 }
+
+#[test]
+fn a_private_pattern_spares_the_products_own_words() {
+    let folder = site("# Home");
+    folder.write("policies/t.toml", &POLICY.replace("compute-*", "node-*"));
+    folder.ok("build");
+    has(&folder.read("site/findings/node-count/index.html"), "number of nodes");
+}
+
+#[test]
+fn a_mistyped_cluster_does_not_switch_the_check_off_in_silence() {
+    let folder = site("```bash cluster=tundar\nsbatch -t 60 job.sh\n```");
+    folder.write("policies/tundra.toml", POLICY);
+    has(&folder.ok("build").err, "did you mean `tundra`");
+}
+
+#[test]
+fn a_policy_with_windows_line_ends_passes_its_examples() {
+    let folder = Folder::with(&[]);
+    folder.write(
+        "essen.toml",
+        &std::fs::read_to_string(root().join("content/policies/essen.toml")).unwrap().replace('\n', "\r\n"),
+    );
+    has(&folder.ok("policy check essen.toml").out, "example");
+}

@@ -37,7 +37,7 @@ pub fn parse(text: &str) -> Result<Tree, String> {
         let figure = |column| number(cell(cells, column));
         let unreadable = |column, name| {
             format!(
-                "Line {line}: {name} is {}, which is not a number. Paste the output as `{COMMAND}` prints it.",
+                "Line {line}: {name} is {}, which is not a plain whole number. Paste the output as `{COMMAND}` prints it.",
                 code(cell(cells, column))
             )
         };
@@ -55,7 +55,10 @@ pub fn parse(text: &str) -> Result<Tree, String> {
             } else {
                 Some(figure(raw_shares.or(share)).ok_or_else(|| unreadable(raw_shares, "RawShares"))?)
             },
-            usage: figure(raw_usage).ok_or_else(|| unreadable(raw_usage, "RawUsage"))?,
+            // Slurm prints whole numbers, so a point is a spreadsheet's thousands separator.
+            usage: figure(raw_usage)
+                .filter(|_| !cell(cells, raw_usage).contains('.'))
+                .ok_or_else(|| unreadable(raw_usage, "RawUsage"))?,
             ..Row::default()
         };
         if row.user.is_none() {
@@ -76,7 +79,7 @@ pub fn parse(text: &str) -> Result<Tree, String> {
         && rows.iter().take(1).all(|row| row.user.is_none());
     if rooted && rows.iter().skip(1).any(|row| row.parent.is_none()) {
         return Err(format!(
-            "The spaces in front of the account names are gone, and they show the tree. Paste the output of `{COMMAND}` unchanged."
+            "A row stands outside the tree: it was added, or the spaces in front of the account names are gone. Paste the output of `{COMMAND}` unchanged."
         ));
     }
     let algorithm = algorithm(&rows, &printed, rooted, level.is_some());

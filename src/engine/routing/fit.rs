@@ -1,7 +1,7 @@
 //! Whether a job fits a partition's nodes, and what it would be given.
 
 use super::access::outside_partition;
-use super::limits::{NOT_CHECKED, resting_on};
+use super::limits::{NOT_CHECKED, OVER_QUOTA, resting_on};
 use super::packing::{self, Misfit};
 use super::{Case, Trial};
 use crate::engine::finding::{Finding, Verdict, rules};
@@ -68,6 +68,16 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
         .or(types.as_ref().map(|_| partition.nodes.iter().any(|node| node.gpus > 0)));
     let largest = |size: fn(&crate::engine::policy::Node) -> u64| partition.nodes.iter().map(size).max().unwrap_or(0);
     let mark = standing.suffix();
+    // Slurm does not look at the nodes for a job that a limit keeps waiting, except a listed partition's own limit.
+    let lenient = case.policy.slurm.enforce_part_limits == Some(Enforcement::No);
+    let one_of_several = request.text("partition").is_some_and(|list| list.trim_end_matches(',').contains(','));
+    let size_is_a_limit =
+        standing == Standing::Published && case.policy.version() < Version(23, 2) && !(lenient && one_of_several);
+    let over_qos_time =
+        trial.findings.iter().any(|finding| finding.is(&OVER_QUOTA) && finding.verdict == Verdict::NeverStarts);
+    let over_partition = (trial.verdict() == Verdict::NeverStarts && trial.breaks_list)
+        || (size_is_a_limit && matches!(packed, Err(Misfit::TooFew { .. })));
+    let waiting = over_qos_time || (lenient && !one_of_several && over_partition);
     let finding = match (&shape.gpu_type, &types, packed) {
         _ if shape.wants_gpus() && has_gpus == Some(false) => {
             NO_SUCH_GPU.says(format!("{name} has no GPUs{mark}.")).at(request.span(GPU_OPTIONS))
@@ -92,7 +102,7 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
                     counted(nodes, "node")
                 ))
                 .at(request.span("nodes ntasks cpus-per-task"));
-            if standing == Standing::Published && case.policy.version() < Version(23, 2) {
+            if size_is_a_limit {
                 return outside_partition(case, trial, finding);
             }
             trial.breaks_list = standing == Standing::Published;
@@ -131,10 +141,6 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
             .says(format!("The job's tasks, memory and GPUs do not fit on the nodes that it can have in {name}{mark}."))
             .at(request.span("nodes ntasks gpus")),
     };
-    // Slurm does not look at the nodes of a partition whose limits already keep the job waiting.
-    let waiting = case.policy.slurm.enforce_part_limits == Some(Enforcement::No)
-        && trial.verdict() == Verdict::NeverStarts
-        && trial.breaks_list;
     trial.raise(resting_on(if waiting { finding.making(Verdict::NeverStarts) } else { finding }, standing));
 }
 

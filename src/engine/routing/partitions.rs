@@ -35,17 +35,7 @@ pub(super) fn choose<'a>(policy: &'a Policy, facts: &Facts, decision: &mut Decis
         policy.partitions.iter().filter(|partition| !trials.iter().any(|trial| trial.partition.name == partition.name));
     decision.others =
         others.map(|partition| Trial::run(case, &partition.name_for(request.text("account")), partition)).collect();
-    // A partition that takes the job wins, unless every listed one has to.
-    let strict = policy.slurm.enforce_part_limits == Some(Enforcement::All);
-    let binding = |trial: &Trial| trial.verdict() == Verdict::AgainstPolicy || (strict && trial.breaks_list);
-    let deciding = trials
-        .iter()
-        .filter(|trial| binding(trial))
-        .map(Trial::verdict)
-        .max()
-        .into_iter()
-        .chain(trials.iter().map(Trial::verdict).min())
-        .max();
+    let deciding = deciding_verdict(policy, &trials);
     let (chosen, useless): (Vec<_>, Vec<_>) = trials.into_iter().partition(|trial| Some(trial.verdict()) == deciding);
     for trial in useless.iter().filter(|_| deciding <= Some(Verdict::Depends)) {
         let why = trial.findings.iter().find(|finding| finding.verdict.is_no());
@@ -64,6 +54,28 @@ pub(super) fn choose<'a>(policy: &'a Policy, facts: &Facts, decision: &mut Decis
         decision.reasons.extend(trial.reasons.iter().cloned());
     }
     (decision.named, decision.trials) = (names, chosen);
+}
+
+/// A partition that takes the job wins, unless every listed one has to.
+fn deciding_verdict(policy: &Policy, trials: &[Trial]) -> Option<Verdict> {
+    let enforcement = policy.slurm.enforce_part_limits;
+    let binding = |trial: &&Trial| {
+        trial.verdict() == Verdict::AgainstPolicy || (enforcement == Some(Enforcement::All) && trial.breaks_list)
+    };
+    // Slurm passes over each partition whose own limits or nodes rule the job out, and answers for the last.
+    let passed_over =
+        |trial: &Trial| trial.verdict().is_no() && (trial.breaks_list || trial.verdict() == Verdict::Refused);
+    let best = match trials.split_last() {
+        Some((last, earlier))
+            if enforcement == Some(Enforcement::No)
+                && last.verdict() == Verdict::Refused
+                && earlier.iter().all(passed_over) =>
+        {
+            Some(Verdict::Refused)
+        }
+        _ => trials.iter().map(Trial::verdict).min(),
+    };
+    trials.iter().filter(binding).map(Trial::verdict).chain(best).max()
 }
 
 fn named(policy: &Policy, request: &Request, reasons: &mut Vec<Reason>, findings: &mut Vec<Finding>) -> Vec<String> {

@@ -45,7 +45,7 @@ fn is_fault(finding: &Finding, report: &Report, text: &str) -> bool {
     let excused = (placing && unplaced)
         || (partial && (in_group(requirements::RULES) || finding.is(&fit::NODE_COUNT)))
         || finding.is(&crate::engine::rules::restart_answers::NOT_RESTART_SAFE) && partial;
-    (wrong || misspelt) && !excused && !(GAP.is_match(written) && !finding.is(&LATE_DIRECTIVE))
+    (wrong || misspelt) && !excused && (finding.is(&LATE_DIRECTIVE) || !GAP.is_match(written))
 }
 
 /// `None` if the text is not a Slurm job.

@@ -35,9 +35,11 @@ impl Privacy {
         let pattern = (!alternatives.is_empty())
             .then(|| RegexBuilder::new(&alternatives.join("|")).unicode(false).case_insensitive(true).build())
             .transpose();
+        let codes =
+            crate::engine::rules::groups().into_iter().flat_map(|(_, rules)| rules).map(|rule| rule.code.into());
         Ok(Self {
             pattern: pattern.map_err(|why| Diagnostic::error(CODE, "[private] patterns", why))?,
-            except: lists.flat_map(|private| private.except.clone()).collect(),
+            except: lists.flat_map(|private| private.except.clone()).chain(codes).collect(),
         })
     }
 

@@ -393,7 +393,7 @@ impl<'t> Rewriter<'_, '_, 't> {
             return 0;
         }
         pieces.iter().for_each(|piece| self.emit(piece));
-        if (self.tags.holds_markdown() && !(text.starts_with("<p") && !text.contains("</p>")))
+        if (self.tags.holds_markdown() && (!text.starts_with("<p") || text.contains("</p>")))
             || text.contains("</summary>")
         {
             self.emit("");

@@ -4,7 +4,7 @@ use super::attributes::Attributes;
 use super::{Document, Events, highlight, markup};
 use crate::engine::finding::Severity;
 use crate::engine::link::State;
-use crate::engine::text::among;
+use crate::engine::text::{among, closest};
 use crate::site::checks::examples;
 use crate::site::urls;
 use crate::widgets::html::{Html, html};
@@ -116,6 +116,12 @@ fn check_example(
     (at, first_line): (usize, usize),
 ) -> Option<Html> {
     let mark = options.get("check").unwrap_or_default();
+    let cluster = options.get("cluster").or(document.page.meta["cluster"].as_str());
+    let ids = document.site.policies.iter().map(|policy| policy.id.as_str());
+    if let Some(near) = cluster.filter(|_| document.policy(cluster).is_none()).and_then(|name| closest(name, ids)) {
+        let message = format!("no policy is named so, and this example is not checked; did you mean `{near}`?");
+        document.report(Severity::Warning, "example", document.origin(at, 0), message);
+    }
     let checked = examples::check(document.policy(options.get("cluster")).filter(|_| mark != "skip")?, code)?;
     if mark != "wrong" {
         checked.faults.into_iter().for_each(|(line, rule, message)| {

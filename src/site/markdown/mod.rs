@@ -41,8 +41,9 @@ macro_rules! pattern {
 }
 use pattern;
 
-const LINE_STAGES: [for<'t> fn(&mut Document, Vec<Line<'t>>) -> Vec<Line<'t>>; 4] =
-    [snippets::expand, variables::fill, check_privacy, blocks::normalise];
+type LineStage = for<'t> fn(&mut Document, Vec<Line<'t>>) -> Vec<Line<'t>>;
+
+const LINE_STAGES: [LineStage; 4] = [snippets::expand, variables::fill, check_privacy, blocks::normalise];
 const EVENT_STAGES: [for<'t> fn(&mut Document, Events<'t>) -> Events<'t>; 7] = [
     code::render,
     links::resolve,
@@ -123,7 +124,7 @@ impl<'a> Document<'a> {
 }
 
 fn check_privacy<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
-    let found = lines.iter().filter_map(|line| {
+    let found = lines.iter().filter(|_| !document.page.generated).filter_map(|line| {
         Some(document.site.privacy.check(&line.text, &document.files[line.origin.0])?.on_line(line.origin.1))
     });
     document.out.diagnostics.extend(found.take(20).collect::<Vec<_>>());
