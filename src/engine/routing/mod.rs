@@ -140,10 +140,6 @@ impl<'a> Decision<'a> {
 
     /// The time limit, unless it turns on which of several partitions starts the job.
     pub fn time(&self) -> Option<Figure<Duration>> {
-        // A listed partition that cannot take the job may still be the one that sets its default.
-        if self.named.len() > self.trials.len() && !self.request.has("time") {
-            return None;
-        }
         let shared = self
             .trial()?
             .time

@@ -1,7 +1,8 @@
 //! Which partitions a job names, and which of them take it.
 
-use super::{Case, Decision, Facts, Reason, Trial};
-use crate::engine::finding::{Finding, Verdict, rules};
+use super::access::NOT_ENTITLED;
+use super::{Case, Decision, Facts, Reason, Trial, fit};
+use crate::engine::finding::{Finding, Rule, Verdict, rules};
 use crate::engine::limits;
 use crate::engine::policy::{Enforcement, Policy};
 use crate::engine::request::Request;
@@ -36,7 +37,18 @@ pub(super) fn choose<'a>(policy: &'a Policy, facts: &Facts, decision: &mut Decis
     decision.others =
         others.map(|partition| Trial::run(case, &partition.name_for(request.text("account")), partition)).collect();
     let deciding = deciding_verdict(policy, &trials);
-    let (chosen, useless): (Vec<_>, Vec<_>) = trials.into_iter().partition(|trial| Some(trial.verdict()) == deciding);
+    let (mut chosen, useless): (Vec<_>, Vec<_>) =
+        trials.into_iter().partition(|trial| Some(trial.verdict()) == deciding);
+    // A listed partition that admits the job but cannot start it may still be the one that sets its default time.
+    let admits = |trial: &&Trial| {
+        let found = |rule: &&Rule| trial.findings.iter().any(|finding| finding.is(rule));
+        !found(&&NOT_ENTITLED) && (trial.verdict() == Verdict::NeverStarts || fit::RULES.iter().any(found))
+    };
+    for trial in &mut chosen {
+        trial.time = trial.time.filter(|time| {
+            useless.iter().filter(admits).all(|other| other.time.is_some_and(|its| its.value == time.value))
+        });
+    }
     for trial in useless.iter().filter(|_| deciding <= Some(Verdict::Depends)) {
         let why = trial.findings.iter().find(|finding| finding.verdict.is_no());
         findings.extend(why.map(|why| {
@@ -166,12 +178,10 @@ fn with_alternatives(finding: Finding, request: &Request, others: &[Trial], list
     };
     // A partition of unknown hardware is no answer to a lack of GPUs.
     let described = |trial: &&Trial| {
-        !finding.is(&super::fit::NO_SUCH_GPU)
-            || trial.partition.gpu_types.is_some()
-            || !trial.partition.nodes.is_empty()
+        !finding.is(&fit::NO_SUCH_GPU) || trial.partition.gpu_types.is_some() || !trial.partition.nodes.is_empty()
     };
     let fitting: Vec<&Trial> = others.iter().filter(fitting).filter(described).take(3).collect();
-    let certain = fitting.len() == 1 && finding.is(&super::fit::NO_SUCH_GPU) && !request.has("partition");
+    let certain = fitting.len() == 1 && finding.is(&fit::NO_SUCH_GPU) && !request.has("partition");
     fitting.iter().fold(finding, |finding, trial| {
         finding.offer(certain, format!("Use `{}`", trial.name), request.setting("partition", &trial.name))
     })
