@@ -12,7 +12,7 @@ mod embed {
     use std::{env, error::Error, path::PathBuf, process::Command};
 
     const TARGET: &str = "wasm32-unknown-unknown";
-    const PROGRAMS: [&str; 2] = ["widgets", "search"];
+    const PROGRAMS: [&str; 4] = ["checker", "calculator", "aftermath", "search"];
 
     pub fn browser_programs() -> Result<(), Box<dyn Error>> {
         for input in ["Cargo.toml", "Cargo.lock", "src/lib.rs", "src/engine", "src/widgets", "src/web", "src/bin"] {

@@ -27,11 +27,12 @@ impl Mounted {
             .iter()
             .for_each(|(name, value)| element.set_attribute(name, value).unwrap());
         gloo::utils::body().append_child(&element).unwrap();
-        clusterdocs::web::start(vec![Policy {
+        let policies = Policy::pack(&[Policy {
             partitions: vec![spare],
             fairshare: Some(FairShare::default()),
             ..Policy::default()
         }]);
+        clusterdocs::widgets::PROGRAMS.into_iter().for_each(|program| clusterdocs::web::start(program, &policies));
         tick().await;
         Self(element)
     }

@@ -5,10 +5,11 @@ use super::policy::{Interruption, Occasion, Policy};
 use super::request::directives::{Form, Script};
 use super::request::paste::{self, Call, Paste};
 use super::request::workflow::{self, Workflow};
-use super::request::{Origin, Request, Tool, arguments, submission};
+use super::request::{Origin, Request, Setting, Tool, arguments, submission};
 use super::restart::{self, Analysis, Answers, Suitability};
 use super::routing::{self, Decision};
 use super::rules::{CHECKS, Subject, advice};
+use super::sort_by_rank;
 use super::text::{Excerpt, Span};
 use super::{aftermath, limits};
 
@@ -60,14 +61,30 @@ pub struct Report<'a> {
     pub output: Option<aftermath::Output>,
 }
 
+type BodyReader = fn(&Policy, Option<&Setting>, Option<&Script>) -> Analysis;
+
 pub fn check<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
+    check_with(policy, input, |policy, wrapped, script| match (wrapped, script) {
+        (Some(wrap), _) => restart::analyse_command(&wrap.text, wrap.span, policy),
+        (None, Some(script)) => restart::analyse(&script.source, policy),
+        (None, None) => Analysis::default(),
+    })
+}
+
+/// Where the job goes and what it costs, with its body unread. It says nothing about restart safety, and a program
+/// that needs no more is spared the analysis.
+pub fn check_request<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
+    check_with(policy, input, |_, _, _| Analysis::default())
+}
+
+fn check_with<'a>(policy: &'a Policy, input: &Input, read_body: BodyReader) -> Report<'a> {
     let mut report = Report::default();
     let text = input.text();
     if text.len() > limits::JOB_BYTES {
         report.output = aftermath::recognise(&input.paste);
         report.findings.push(TOO_LARGE.says(limits::too_large("The text", limits::JOB_BYTES) + "."));
     } else {
-        read_and_decide(policy, input, &text, &mut report);
+        read_and_decide(policy, input, (&text, read_body), &mut report);
     }
     let findings = &mut report.findings;
     for rule in input.carried.iter().filter(|rule| !restart::hazards::is_hazard(rule)) {
@@ -76,18 +93,26 @@ pub fn check<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
         }
     }
     report.verdict = worst(findings);
-    findings.sort_by_key(|finding| {
-        (std::cmp::Reverse((finding.severity, finding.verdict)), finding.span.map_or(usize::MAX, |span| span.start))
+    sort_by_rank(findings, |finding| {
+        let gravity = (finding.severity as u64) << 8 | finding.verdict as u64;
+        (!gravity, finding.span.map_or(u64::MAX, |span| span.start as u64))
     });
     findings.dedup_by(|one, other| one.span == other.span && one.message == other.message);
-    let mut seen = std::collections::BTreeMap::new();
-    findings.retain(|finding| {
-        *seen.entry(finding.rule.code).and_modify(|count| *count += 1).or_insert(1) <= limits::FINDINGS_OF_A_KIND
+    let mut seen: Vec<(&str, usize)> = Vec::new();
+    findings.retain(|finding| match seen.iter_mut().find(|(code, _)| *code == finding.rule.code) {
+        Some((_, count)) => {
+            *count += 1;
+            *count <= limits::FINDINGS_OF_A_KIND
+        }
+        None => {
+            seen.push((finding.rule.code, 1));
+            true
+        }
     });
     report
 }
 
-fn read_and_decide<'a>(policy: &'a Policy, input: &Input, text: &str, report: &mut Report<'a>) {
+fn read_and_decide<'a>(policy: &'a Policy, input: &Input, reading: (&str, BodyReader), report: &mut Report<'a>) {
     let Paste { script: pasted, calls, unwrapped, second_script } = paste::read(&input.paste, input.paste_start());
     let file = input.script.as_ref().map(|script| Script { source: Excerpt::whole(script, 0), form: Form::File });
     let ignored =
@@ -114,7 +139,7 @@ fn read_and_decide<'a>(policy: &'a Policy, input: &Input, text: &str, report: &m
             judge(policy, input, vec![request], Analysis::default(), report);
         }
         None if calls.is_empty() && script.is_none() => not_understood(policy, input, report),
-        None if calls.is_empty() => submit(policy, input, text, (None, script.as_ref()), report),
+        None if calls.is_empty() => submit(policy, input, reading, (None, script.as_ref()), report),
         None => {
             // The pasted script belongs to the first sbatch that brings none of its own.
             let owner = calls
@@ -125,7 +150,7 @@ fn read_and_decide<'a>(policy: &'a Policy, input: &Input, text: &str, report: &m
                 submit(
                     policy,
                     input,
-                    text,
+                    reading,
                     (Some(call), call.document.as_ref().or(script.as_ref().filter(|_| index == owner))),
                     report,
                 );
@@ -152,7 +177,7 @@ fn not_understood(policy: &Policy, input: &Input, report: &mut Report) {
 fn submit<'a>(
     policy: &'a Policy,
     input: &Input,
-    text: &str,
+    (text, read_body): (&str, BodyReader),
     (call, script): (Option<&Call>, Option<&Script>),
     report: &mut Report<'a>,
 ) {
@@ -161,11 +186,7 @@ fn submit<'a>(
         return report.findings.push(TOO_LARGE.says(format!("The text holds more than {} jobs.", limits::JOBS)));
     }
     let wrapped = submission.components.first().and_then(|request| request.get("wrap"));
-    let body = match (wrapped, script, submission.program.first()) {
-        (Some(wrap), ..) => restart::analyse_command(&wrap.text, wrap.span, policy),
-        (None, Some(script), _) => restart::analyse(&script.source, policy),
-        _ => Analysis::default(),
-    };
+    let body = read_body(policy, wrapped, script);
     judge(policy, input, submission.components, body, report);
 }
 

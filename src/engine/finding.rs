@@ -79,6 +79,7 @@ macro_rules! rules {
 pub(crate) use rules;
 
 impl Rule {
+    #[inline(never)]
     pub fn says(&'static self, message: impl Into<String>) -> Finding {
         Finding {
             rule: self,
@@ -92,6 +93,7 @@ impl Rule {
         }
     }
 
+    #[inline(never)]
     pub fn raised(&'static self) -> Finding {
         self.says(self.summary)
     }
@@ -133,10 +135,12 @@ pub struct Finding {
 }
 
 impl Finding {
+    #[inline(never)]
     pub fn at(self, span: impl Into<Option<Span>>) -> Self {
         Self { span: span.into(), ..self }
     }
 
+    #[inline(never)]
     pub fn see(self, docs: &Option<String>) -> Self {
         Self { docs: docs.clone(), ..self }
     }
@@ -146,10 +150,12 @@ impl Finding {
     }
 
     /// Changes what the finding does to the job; its severity follows.
+    #[inline(never)]
     pub fn making(self, verdict: Verdict) -> Self {
         Self { verdict, severity: if verdict.is_no() { Severity::Error } else { Severity::Warning }, ..self }
     }
 
+    #[inline(never)]
     pub fn offer(mut self, certain: bool, label: impl Into<String>, edits: Vec<Edit>) -> Self {
         if !edits.is_empty() {
             self.fixes.push(Fix { label: label.into(), edits, certain });

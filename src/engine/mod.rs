@@ -16,3 +16,8 @@ pub mod shell;
 pub mod table;
 pub mod text;
 pub mod units;
+
+/// A stable sort. With one type of key, all callers share one copy of the algorithm in the browser's download.
+fn sort_by_rank<T>(items: &mut [T], rank: impl FnMut(&T) -> (u64, u64)) {
+    items.sort_by_cached_key(rank);
+}

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Failure};
 use crate::engine::finding::Severity;
 use crate::engine::policy::Policy;
 use crate::engine::text::fingerprint;
+use crate::widgets::{self, Program};
 
 pub const STYLE: &str = include_str!("../../style/theme.css");
 
@@ -31,15 +32,19 @@ pub struct Assets {
     pub icon: String,
     pub search: String,
     pub widget_style: String,
-    pub widget_script: String,
+    /// Each program of widgets, with its script.
+    pub programs: Vec<(&'static Program, String)>,
 }
 
 /// Drops indentation and comments that fill a line, which is most of what a minifier would save.
 fn compact(source: &str) -> String {
-    let lines = source
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !["//", "/*", "* ", "*/"].iter().any(|start| line.starts_with(start)));
+    let mut in_comment = false;
+    let lines = source.lines().map(str::trim).filter(|line| {
+        let comment = in_comment || line.starts_with("/*");
+        in_comment = comment && !line.contains("*/");
+        let code_follows = comment && !in_comment && !line.ends_with("*/");
+        !line.is_empty() && !line.starts_with("//") && (!comment || code_follows)
+    });
     lines.collect::<Vec<_>>().join("\n")
 }
 
@@ -69,11 +74,15 @@ impl Assets {
             ..Self::default()
         };
         if !site.policies.is_empty() {
-            let (glue, wasm) = program!("widgets");
-            let script = format!("{glue}\n{}", include_str!("../../public/widgets.js"))
-                .replace("WIDGETS_WASM", &beside(write("widgets", "wasm", wasm)?))
-                .replace("POLICIES", &beside(write("policies", "bin", &Policy::pack(&site.policies))?));
-            assets.widget_script = write("widgets", "js", compact(&script).as_bytes())?;
+            let policies = beside(write("policies", "bin", &Policy::pack(&site.policies))?);
+            let compiled: [_; widgets::PROGRAMS.len()] =
+                [program!("checker"), program!("calculator"), program!("aftermath")];
+            for (program, (glue, wasm)) in widgets::PROGRAMS.into_iter().zip(compiled) {
+                let script = format!("{glue}\n{}", include_str!("../../public/widgets.js"))
+                    .replace("WIDGETS_WASM", &beside(write(program.name, "wasm", wasm)?))
+                    .replace("POLICIES", &policies);
+                assets.programs.push((program, write(program.name, "js", compact(&script).as_bytes())?));
+            }
             assets.widget_style = write("widgets", "css", compact(include_str!("../../style/widgets.css")).as_bytes())?;
         }
         Ok(assets)

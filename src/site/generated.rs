@@ -24,7 +24,7 @@ fn add(sources: &mut Sources, folder: &str, text: &str, searchable: bool) -> usi
 }
 
 pub fn add_pages(sources: &mut Sources) {
-    for widget in widgets::ALL {
+    for widget in widgets::all() {
         // If the site has its own page there, the tool goes below that page's text.
         let index = add(sources, widget.name, &format!("# {}\n\n{}\n", widget.title, widget.summary), true);
         sources.pages[index].tool = Some(widget);

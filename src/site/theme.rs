@@ -61,11 +61,13 @@ impl Theme<'_> {
         let canonical = config.text("site_url").map(|site| {
             html!("<link rel=\"canonical\" href=\"{}/{}\">", site.trim_end_matches('/'), urls::encoded(&page.url))
         });
-        let widgets = rendered.has_widgets.then(|| {
+        let has_widgets = !rendered.widgets.is_empty();
+        let widgets = has_widgets.then(|| {
+let scripts: Html = self.assets.programs.iter().filter(|(program, _)| rendered.widgets.iter().any(|name| program.widget(name).is_some())).map(|(_, script)| html!("<script type=\"module\" src=\"{}{}\"></script>", root, script)).collect();
             // Whatever else runs on the page, the browser lets it send nothing to another origin.
             html!(
-                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' data:; form-action 'none'\"><link rel=\"stylesheet\" href=\"{}{}\"><script type=\"module\" src=\"{}{}\"></script>",
-                root, self.assets.widget_style, root, self.assets.widget_script
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' data:; form-action 'none'\"><link rel=\"stylesheet\" href=\"{}{}\">{}",
+                root, self.assets.widget_style, scripts
             )
         });
         let neighbour = |(neighbour, relation): (Option<usize>, &str)| {
@@ -90,13 +92,8 @@ impl Theme<'_> {
         let aside = (rendered.headings.len() > 1 && !hidden("toc")).then(|| {
             html!("<nav class=\"outline\" aria-label=\"On this page\"><p>On this page</p>{}</nav>", rendered.outline())
         });
-        let head = html!(
-            "{}{}{}{}",
-            widgets,
-            description,
-            canonical,
-            self.extras(&root, rendered.has_widgets, page.tool.is_some())
-        );
+        let head =
+            html!("{}{}{}{}", widgets, description, canonical, self.extras(&root, has_widgets, page.tool.is_some()));
         self.frame(Frame {
             title: &page.title,
             root: &root,
@@ -190,7 +187,7 @@ impl Theme<'_> {
             |url| html!("<img class=\"logo\" src=\"{}\" alt=\"\">", url),
         );
         let checker = (!self.site.policies.is_empty()).then(|| {
-            html!("<a class=\"action\" href=\"{}{}/\">{}</a>", root, widgets::ALL[0].name, widgets::ALL[0].title)
+            html!("<a class=\"action\" href=\"{}{}/\">{}</a>", root, widgets::CHECKER_NAME, widgets::CHECKER_TITLE)
         });
         let repository = config
             .text("repo_url")

@@ -1,6 +1,7 @@
-//! One widget: its state as a signal, its sections as a keyed list, and its events.
+//! One widget: its state as a signal, and the events that change it.
 
 use super::page::{self, Bookmark};
+use super::sections::Sections;
 use super::{Mounted, address};
 use crate::engine::limits;
 use crate::engine::link::State;
@@ -15,13 +16,6 @@ use web_sys::{DragEvent, Element, Event, HtmlElement, HtmlInputElement};
 
 /// Typing settles for this long before the address follows it.
 const SETTLE: Duration = Duration::from_millis(250);
-
-#[derive(Clone, Default, PartialEq)]
-struct Drawn {
-    /// Name, markup, and whether the reader types into it.
-    sections: Vec<(&'static str, String, bool)>,
-    announcement: String,
-}
 
 struct Controller {
     mounted: Mounted,
@@ -44,38 +38,34 @@ pub fn LiveWidget(
     frame: HtmlElement,
 ) -> impl IntoView {
     let (state, edition, message) = (RwSignal::new(first.clone()), RwSignal::new(0), RwSignal::new(String::new()));
-    let controller =
-        Rc::new(Controller { mounted: mounted.clone(), frame, first, state, edition, message, pending: None.into() });
-    controller.listen();
-    let drawn = Memo::new(move |_| {
-        let view = state.with(|state| mounted.widget.view(mounted.host(), state));
-        Drawn {
-            sections: view
-                .sections
-                .into_iter()
-                .map(|section| (section.name, section.html.into_string(), section.typed))
-                .collect(),
-            announcement: view.announcement,
-        }
+    let controller = Rc::new(Controller {
+        mounted: mounted.clone(),
+        frame: frame.clone(),
+        first,
+        state,
+        edition,
+        message,
+        pending: None.into(),
     });
-    let keys = move || {
-        drawn.with(|drawn| {
-            drawn.sections.iter().map(|&(name, _, typed)| (name, typed.then(|| edition.get()))).collect::<Vec<_>>()
-        })
-    };
-    let section = move |(name, typed): (&'static str, Option<u32>)| {
-        let markup = move |drawn: &Drawn| {
-            drawn.sections.iter().find(|section| section.0 == name).map(|section| section.1.clone()).unwrap_or_default()
-        };
-        view! { <div class=name inner_html=move || if typed.is_some() { drawn.with_untracked(markup) } else { drawn.with(markup) } /> }
-    };
+    controller.listen();
+    let announcement = RwSignal::new(String::new());
+    let mut sections = Sections::default();
+    Effect::new(move || {
+        let view = state.with(|state| mounted.widget.view(mounted.host(), state));
+        if let Ok(Some(parts)) = frame.query_selector(".parts") {
+            sections.draw(&parts, view.sections, edition.get());
+        }
+        announcement.set(view.announcement);
+    });
     view! {
-        <fieldset class="parts">
-            <For each=keys key=|key| *key children=section />
-        </fieldset>
-        <p class="message" role="alert">{move || message.get()}</p>
-        <p class="unseen" role="status">{move || drawn.with(|drawn| drawn.announcement.clone())}</p>
+        <fieldset class="parts"></fieldset>
+        <p class="message" role="alert">{text_of(message)}</p>
+        <p class="unseen" role="status">{text_of(announcement)}</p>
     }
+}
+
+fn text_of(signal: RwSignal<String>) -> impl IntoView {
+    move || signal.get()
 }
 
 impl Controller {

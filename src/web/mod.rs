@@ -3,15 +3,20 @@
 mod address;
 mod component;
 mod page;
+mod sections;
 
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
-use crate::widgets::{self, Host, Widget};
+use crate::widgets::{Host, Program, Widget};
 use component::LiveWidget;
 use leptos::prelude::*;
 use std::sync::Arc;
 use wasm_bindgen::JsCast;
 use web_sys::HtmlElement;
+
+/// A fraction of the default allocator's size.
+#[global_allocator]
+static ALLOCATOR: rlsf::GlobalTlsf = rlsf::GlobalTlsf::new();
 
 /// A widget at its place on a page.
 #[derive(Clone)]
@@ -31,12 +36,12 @@ impl Mounted {
     }
 }
 
-/// Replaces the first answer in each `data-widget` element with a live one.
-pub fn start(policies: Vec<Policy>) {
-    let policies = Arc::new(policies);
+/// Replaces the first answer of each of the program's widgets with a live one. `policies` is from `Policy::pack`.
+pub fn start(program: &Program, policies: &[u8]) {
+    let policies = Arc::new(Policy::unpack(policies).unwrap_or_default());
     for element in page::all(&gloo::utils::body(), "[data-widget]:not(.live)") {
         let attribute = |name| element.get_attribute(name).unwrap_or_default();
-        let Some(widget) = widgets::named(&attribute("data-widget")) else { continue };
+        let Some(widget) = program.widget(&attribute("data-widget")) else { continue };
         let mounted = Mounted {
             widget,
             policies: policies.clone(),

@@ -172,15 +172,16 @@ impl Context<'_> {
     }
 
     /// Sends a paste on to the tool that reads it. The browser hands the text over by itself, outside the link.
-    pub fn hand_over(&self, output: Option<Output>, paste: &str) -> Html {
-        let (widget, what) = match output {
-            Some(Output::Shares) => (&super::calculator::WIDGET, "This is `sshare` output."),
-            Some(Output::Accounting) => (&super::explainer::WIDGET, "This is `sacct` output."),
-            Some(Output::Waiting) => (&super::explainer::WIDGET, "This is a message from Slurm."),
-            None => (&super::checker::WIDGET, "This looks like a job."),
+    pub fn hand_over(&self, output: Option<Output>) -> Html {
+        use super::{calculator, checker, explainer};
+        let (name, title, what) = match output {
+            Some(Output::Shares) => (calculator::NAME, calculator::TITLE, "This is `sshare` output."),
+            Some(Output::Accounting) => (explainer::NAME, explainer::TITLE, "This is `sacct` output."),
+            Some(Output::Waiting) => (explainer::NAME, explainer::TITLE, "This is a message from Slurm."),
+            None => (checker::NAME, checker::TITLE, "This looks like a job."),
         };
-        let link =
-            self.open_in(widget, &State::default().with("paste", paste), &format!("Open it in “{}”", widget.title));
+        let fragment = State::default().stamped(self.policy).to_fragment();
+        let link = self.link(&format!("{name}/#{fragment}"), &format!("Open it in “{title}”"));
         answer("open", "Another tool reads this", what, html!("<p data-carry>{}</p>", link))
     }
 

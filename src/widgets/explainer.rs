@@ -9,9 +9,12 @@ use crate::engine::aftermath::{self, Output, sacct};
 use crate::engine::link::State;
 use crate::engine::text::{code, counted, decimal};
 
+pub const NAME: &str = "explain";
+pub const TITLE: &str = "Explain Slurm's output";
+
 pub static WIDGET: Widget = Widget {
-    name: "explain",
-    title: "Explain Slurm's output",
+    name: NAME,
+    title: TITLE,
     summary: "Why is it waiting, or refused? Was the request the right size? Paste squeue, an error message, or sacct.",
     view,
     share,
@@ -64,7 +67,7 @@ fn view(context: &Context, state: &State) -> View {
             "This is not output that the explainer knows. Paste it with its header line, or the whole error message."
                 .into(),
         ),
-        other => Ok(("Another tool reads this.".into(), context.hand_over(other, paste))),
+        other => Ok(("Another tool reads this.".into(), context.hand_over(other))),
     };
     let (announcement, html) = shown.unwrap_or_else(|why: String| (why.clone(), notice(&why)));
     view.announcement = announcement.replace('`', "");
@@ -159,11 +162,8 @@ fn job_row(context: &Context, group: &Group) -> Vec<Html> {
         gpus.unwrap_or_default(),
         group.suggested_flags
     );
-    let target = format!(
-        "{}/#{}",
-        checker::WIDGET.name,
-        State::default().with("paste", &flags).stamped(context.policy).to_fragment()
-    );
+    let target =
+        format!("{}/#{}", checker::NAME, State::default().with("paste", &flags).stamped(context.policy).to_fragment());
     row.push(if group.suggested_flags.is_empty() {
         html!("–")
     } else {

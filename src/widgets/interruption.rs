@@ -4,14 +4,16 @@ use super::controls::{answer, cells, table};
 use super::html::{Html, html};
 use super::{Context, View, Widget, wording};
 use crate::engine::aftermath::interruption::{Loss, Moment, loss, timeline};
-use crate::engine::check::check;
+use crate::engine::check::check_request;
 use crate::engine::link::{State, job_input, job_state};
 use crate::engine::policy::Interruption;
 use crate::engine::text::{code, decimal, number};
 use crate::engine::units::Duration;
 
+pub const NAME: &str = "interruption";
+
 pub static WIDGET: Widget = Widget {
-    name: "interruption",
+    name: NAME,
     title: "What an interruption costs",
     summary: "See what happens to your job, second by second, when its nodes are reclaimed, and how much work is lost.",
     view,
@@ -65,7 +67,7 @@ fn view(context: &Context, state: &State) -> View {
 }
 
 fn cost(context: &Context, state: &State) -> Result<(String, Html), String> {
-    let report = check(context.policy, &job_input(context.policy, state).0);
+    let report = check_request(context.policy, &job_input(context.policy, state).0);
     let decision = report
         .decisions
         .first()
@@ -132,7 +134,7 @@ fn cost(context: &Context, state: &State) -> Result<(String, Html), String> {
 fn share(context: &Context, state: &State) -> State {
     let (input, _) = job_input(context.policy, &with_job(context, state));
     let numbers = ["hours", "every"].into_iter().filter(|key| number(state.text(key)).is_some());
-    numbers.fold(job_state(context.policy, &input, &check(context.policy, &input)), |shared, key| {
+    numbers.fold(job_state(context.policy, &input, &check_request(context.policy, &input)), |shared, key| {
         shared.with(key, state.text(key))
     })
 }

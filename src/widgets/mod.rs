@@ -11,7 +11,7 @@ pub mod html;
 mod interruption;
 mod queue;
 
-pub use checker::wording;
+pub use checker::{NAME as CHECKER_NAME, TITLE as CHECKER_TITLE, wording};
 
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
@@ -29,11 +29,31 @@ pub struct Widget {
     act: fn(&Context, &State, &str) -> Option<Effect>,
 }
 
-pub static ALL: [&Widget; 5] =
-    [&checker::WIDGET, &calculator::WIDGET, &explainer::WIDGET, &interruption::WIDGET, &queue::WIDGET];
+/// Widgets that are compiled together, by the file of this name in `src/bin`. A page loads only the programs that it
+/// shows. They name each other by `NAME`, because a mention of another's `WIDGET` would pull its code in.
+pub struct Program {
+    pub name: &'static str,
+    pub widgets: &'static [&'static Widget],
+}
+
+pub static CHECKER: Program = Program { name: "checker", widgets: &[&checker::WIDGET] };
+pub static CALCULATOR: Program = Program { name: "calculator", widgets: &[&calculator::WIDGET] };
+pub static AFTERMATH: Program =
+    Program { name: "aftermath", widgets: &[&explainer::WIDGET, &interruption::WIDGET, &queue::WIDGET] };
+pub static PROGRAMS: [&Program; 3] = [&CHECKER, &CALCULATOR, &AFTERMATH];
+
+pub fn all() -> impl Iterator<Item = &'static Widget> {
+    PROGRAMS.into_iter().flat_map(|program| program.widgets).copied()
+}
 
 pub fn named(name: &str) -> Option<&'static Widget> {
-    ALL.into_iter().find(|widget| widget.name == name)
+    all().find(|widget| widget.name == name)
+}
+
+impl Program {
+    pub fn widget(&self, name: &str) -> Option<&'static Widget> {
+        self.widgets.iter().copied().find(|widget| widget.name == name)
+    }
 }
 
 /// Where a widget stands.
@@ -116,7 +136,7 @@ impl Widget {
                 "The policy has changed since this link was made. The answer below follows the current one.".into()
             })
         };
-        let picker = (host.policies.len() > 1 && !host.embedded && self.name != queue::WIDGET.name).then(|| {
+        let picker = (host.policies.len() > 1 && !host.embedded && self.name != queue::NAME).then(|| {
             let clusters: Vec<(&str, &str)> =
                 host.policies.iter().map(|policy| (policy.id.as_str(), policy.cluster.name.as_str())).collect();
             context.select("cluster", "Cluster", &clusters, &policy.id)

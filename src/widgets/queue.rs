@@ -7,8 +7,10 @@ use crate::engine::aftermath::queue::{self, EXAMPLES, NODES, Run, YOURS};
 use crate::engine::link::State;
 use crate::engine::text::counted;
 
+pub const NAME: &str = "queue";
+
 pub static WIDGET: Widget = Widget {
-    name: "queue",
+    name: NAME,
     title: "Who starts first",
     summary: "Watch a small example queue, and see what your time limit and your group's usage change.",
     view,

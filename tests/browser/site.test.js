@@ -21,10 +21,12 @@ test("pages, the first search and the checker stay within their gzipped sizes", 
   await page.getByRole("searchbox").fill("job");
   await page.getByText("Best matches").waitFor();
   assert.ok(site.weigh() <= 80_000);
-  await site.visit("check/");
-  const [, wasm] = [...site.served].find(([name]) => /widgets-[0-9a-f]{8}\.wasm$/.test(name));
-  assert.ok(wasm <= 250_000, `the widgets' WebAssembly is ${wasm} bytes`);
-  assert.ok(site.weigh() <= 300_000);
+  for (const tool of ["check/", "fair-share/", "explain/"]) {
+    await site.visit(tool);
+    const wasm = [...site.served].filter(([name]) => /-[0-9a-f]{8}\.wasm$/.test(name)).reduce((sum, [, size]) => sum + size, 0);
+    assert.ok(wasm > 0 && wasm <= 250_000, `${tool} loads ${wasm} bytes of WebAssembly`);
+    assert.ok(site.weigh() <= 300_000);
+  }
 });
 
 test("search finds options, survives a typo, and works by keyboard", async () => {

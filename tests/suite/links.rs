@@ -95,7 +95,7 @@ fn a_bad_or_stale_link_says_so() {
         ("borrowing=maybe", "<code>yes</code>"),
         ("cluster=%3Cb%3E", "&lt;b&gt;"),
     ] {
-        let view = widgets::ALL[0].view(host(&policies), &State::from_fragment(fragment).unwrap());
+        let view = widgets::named("check").unwrap().view(host(&policies), &State::from_fragment(fragment).unwrap());
         has(&view.sections.into_iter().map(|section| section.html.into_string()).collect::<String>(), cause);
     }
 }

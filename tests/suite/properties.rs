@@ -76,7 +76,7 @@ proptest! {
                 prop_assert!(whole.get(span.start..span.end).is_some(), "{finding:?}");
             }
         }
-        for widget in widgets::ALL {
+        for widget in widgets::all() {
             prop_assert!(!widget.view(host(&*POLICIES), &State::default().with("paste", &paste)).sections.is_empty());
         }
     }

@@ -27,9 +27,6 @@ pub fn recognise(text: &str) -> Option<Output> {
     } else if header(sacct::COLUMNS) {
         Some(Output::Accounting)
     } else {
-        text.split(['\n', '\r'])
-            .take(400)
-            .any(|line| reasons::in_line(line, false).is_some())
-            .then_some(Output::Waiting)
+        text.split(['\n', '\r']).take(400).any(reasons::is_in_line).then_some(Output::Waiting)
     }
 }

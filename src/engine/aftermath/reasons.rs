@@ -39,8 +39,30 @@ pub struct Explanation<'a> {
     pub here: Option<String>,
 }
 
-/// The entry for a line. Everyday words such as "Priority" count only where a reason would stand, unless `expected`.
-pub fn in_line(line: &str, expected: bool) -> Option<Explanation<'static>> {
+const TABLE: &str = include_str!("reasons.txt");
+
+/// The table's first column, so that the job checker can tell a reason without downloading what each means.
+static NAMES: [u8; TABLE.len()] = {
+    let (mut names, mut from, mut to, mut in_name) = ([b'\n'; TABLE.len()], 0, 0, true);
+    while from < TABLE.len() {
+        let byte = TABLE.as_bytes()[from];
+        in_name = byte == b'\n' || (in_name && byte != b'|');
+        if in_name {
+            names[to] = byte;
+            to += 1;
+        }
+        from += 1;
+    }
+    names
+};
+
+pub fn is_in_line(line: &str) -> bool {
+    row_for(line, false, str::from_utf8(&NAMES).unwrap_or_default().trim_end()).is_some()
+}
+
+/// The row for a line, and the reason as the line has it. Everyday words such as "Priority" count only where a reason
+/// would stand, unless `expected`.
+fn row_for<'a>(line: &'a str, expected: bool, table: &'static str) -> Option<(&'static str, &'a str)> {
     let lower = line.get(..line.len().min(2000)).unwrap_or(line).to_ascii_lowercase();
     let placed = |word: &str| {
         expected
@@ -59,30 +81,35 @@ pub fn in_line(line: &str, expected: bool) -> Option<Explanation<'static>> {
         .map(|word| (word, word.to_ascii_lowercase()));
     let words: Vec<(&str, String)> =
         words.filter(|(word, lower)| placed(lower) || (camel(word) && !line.contains(&format!("{word}=")))).collect();
-    include_str!("reasons.txt").lines().filter(|row| !row.starts_with('#')).find_map(|row| {
-        let mut cells = row.split('|');
-        let name = cells.next()?;
+    table.lines().filter(|row| !row.starts_with('#')).find_map(|row| {
+        let name = row.split('|').next()?;
         let pattern = name.to_ascii_lowercase();
         let reason = if name.contains(' ') {
             lower.contains(&pattern).then_some(name)?
         } else {
             words.iter().find(|(_, word)| glob_matches(&pattern, word))?.0
         };
-        let outlook = match cells.next()? {
-            "yes" => Outlook::Helps,
-            "maybe" => Outlook::MayHelp,
-            "no" => Outlook::Useless,
-            _ => Outlook::Refused,
-        };
-        Some(Explanation {
-            reason: reason.into(),
-            outlook,
-            meaning: cells.next()?,
-            remedy: cells.next()?,
-            jobs: Vec::new(),
-            partition: None,
-            here: None,
-        })
+        Some((row, reason))
+    })
+}
+
+pub fn in_line(line: &str, expected: bool) -> Option<Explanation<'static>> {
+    let (row, reason) = row_for(line, expected, TABLE)?;
+    let mut cells = row.split('|').skip(1);
+    let outlook = match cells.next()? {
+        "yes" => Outlook::Helps,
+        "maybe" => Outlook::MayHelp,
+        "no" => Outlook::Useless,
+        _ => Outlook::Refused,
+    };
+    Some(Explanation {
+        reason: reason.into(),
+        outlook,
+        meaning: cells.next()?,
+        remedy: cells.next()?,
+        jobs: Vec::new(),
+        partition: None,
+        here: None,
     })
 }
 

@@ -60,7 +60,7 @@ pub fn job_state(policy: &Policy, input: &Input, report: &Report) -> State {
         .flat_map(|(_, rules)| rules)
         .filter(|rule| report.body.hazards.iter().any(|hazard| hazard.is(rule)))
         .collect();
-    let reopened = check::check(policy, &bare);
+    let reopened = check::check_request(policy, &bare);
     let lost = |finding: &&crate::engine::finding::Finding| {
         finding.verdict > Verdict::Runs && !reopened.findings.iter().any(|kept| kept.is(finding.rule))
     };

@@ -172,7 +172,7 @@ fn follow(text: &str, errexit: bool, policy: &Policy, locate: &dyn Fn(Span) -> S
         // What was not read may hold anything, so it counts against the script.
         analysis.hazards.push(hazards::unread::UNREAD.says(format!("Body not checked to its end: {why}.")).at(span));
     }
-    analysis.hazards.sort_by_key(|hazard| hazard.span.map(|span| span.start));
+    super::sort_by_rank(&mut analysis.hazards, |hazard| (hazard.span.map_or(0, |span| span.start as u64), 0));
     analysis.hazards.dedup_by(|one, other| one.span == other.span && one.is(other.rule));
     analysis.evidence.dedup_by_key(|evidence| evidence.span);
     for finding in analysis.hazards.iter_mut().chain(&mut analysis.remarks) {

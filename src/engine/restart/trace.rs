@@ -162,7 +162,7 @@ impl Trace {
             })
         };
         found.extend(range.clone().take(WINDOW).chain(range.clone().skip(WINDOW).rev().take(WINDOW)).filter(overlaps));
-        found.sort_unstable();
+        crate::engine::sort_by_rank(&mut found, |&index| (index as u64, 0));
         found.dedup();
         found.into_iter().filter_map(|index| Some((index, self.events.get(index)?))).collect()
     }

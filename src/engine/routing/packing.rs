@@ -119,8 +119,8 @@ pub(super) fn pack(shape: &Shape, nodes: &[Node]) -> Result<Allocation, Misfit> 
         nodes.iter().filter_map(|node| Some((node, capacity(shape, node).ok()?))).collect();
     let alone =
         kinds.iter().filter_map(|&kind| Some((nodes_needed(shape, &[kind])?, kind.0))).min_by_key(|&(count, _)| count);
-    kinds.sort_unstable_by_key(|&(node, capacity)| {
-        std::cmp::Reverse((if shape.gpus > 0 { node.gpus } else { 0 }, capacity))
+    crate::engine::sort_by_rank(&mut kinds, |&(node, capacity)| {
+        (if shape.gpus > 0 { !node.gpus } else { 0 }, !capacity)
     });
     let Some(&(largest, _)) = kinds.first() else {
         return Err(nodes.iter().filter_map(|node| capacity(shape, node).err()).max().unwrap_or(Misfit::Spread));

@@ -45,7 +45,7 @@ fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -
     let language = options.words.first().or(options.classes.first()).map_or(String::new(), |name| name.to_lowercase());
     if let Some(name) = language.strip_prefix("clusterdocs-") {
         let Some(found) = widgets::named(name).filter(|_| !document.site.policies.is_empty()) else {
-            let names = widgets::ALL.map(|widget| widget.name).join(", ");
+            let names = widgets::all().map(|widget| widget.name).collect::<Vec<_>>().join(", ");
             document.report(
                 Severity::Warning,
                 "widget",
@@ -138,7 +138,7 @@ fn check_example(
     Some(html!(
         "<a class=\"check-job\" href=\"{}{}/#{}\">Check this job</a>",
         urls::root_from(&document.page.url),
-        widgets::ALL[0].name,
+        widgets::CHECKER_NAME,
         checked.fragment
     ))
 }
@@ -157,7 +157,7 @@ pub(super) fn widget(document: &mut Document, widget: &Widget, state: &State, em
     );
     let sections: Html =
         view.sections.iter().map(|section| html!("<div class=\"{}\">{}</div>", section.name, section.html)).collect();
-    document.out.has_widgets = true;
+    document.out.widgets.push(widget.name);
     html!(
         "<div class=\"widget\" id=\"{}\" data-widget=\"{}\" data-root=\"{}\" data-state=\"{}\"{}><p class=\"notice inert\">This tool needs JavaScript and WebAssembly, and one of them is off or did not load. What it shows here is fixed.</p><fieldset class=\"parts\" disabled>{}</fieldset></div>{}\n",
         id,

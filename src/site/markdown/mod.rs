@@ -74,7 +74,8 @@ pub struct Rendered {
     pub headings: Vec<(usize, String, String)>,
     pub links: Vec<Link>,
     pub diagnostics: Vec<Diagnostic>,
-    pub has_widgets: bool,
+    /// The names of the widgets that it shows.
+    pub widgets: Vec<&'static str>,
 }
 
 impl Rendered {

@@ -233,7 +233,7 @@ fn likely_row(tree: &Tree) -> usize {
 
 fn planned_job(context: &Context, text: &str) -> Result<(f64, Duration), String> {
     let (input, _) = job_input(context.policy, &State::default().with("paste", text));
-    let report = check::check(context.policy, &input);
+    let report = check::check_request(context.policy, &input);
     let planned = report.decisions.first().filter(|_| !report.verdict.is_no()).and_then(|decision| {
         let rate = decision.trial()?.cost?.rate() * decision.request.array_tasks().unwrap_or(1) as f64;
         Some((rate, decision.time().filter(|time| time.value != Duration::UNLIMITED)?.value))

@@ -12,9 +12,12 @@ use crate::engine::fairshare::sshare;
 use crate::engine::link::{State, job_input, job_state};
 use inputs::Inputs;
 
+pub const NAME: &str = "fair-share";
+pub const TITLE: &str = "Fair-share calculator";
+
 pub static WIDGET: Widget = Widget {
-    name: "fair-share",
-    title: "Fair-share calculator",
+    name: NAME,
+    title: TITLE,
     summary: "See when your group is back at its share, from a few numbers or from the output of sshare.",
     view,
     share,
@@ -76,7 +79,7 @@ fn share(context: &Context, state: &State) -> State {
         let (job, _) = job_input(context.policy, &State::default().with("paste", state.text("job")));
         shared.put(
             "job",
-            job_state(context.policy, &job, &crate::engine::check::check(context.policy, &job)).text("paste"),
+            job_state(context.policy, &job, &crate::engine::check::check_request(context.policy, &job)).text("paste"),
         );
     }
     shared.with("asof", &inputs.start.map(calendar::iso).unwrap_or_default())

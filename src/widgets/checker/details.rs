@@ -112,7 +112,7 @@ impl Checked<'_> {
                 let state =
                     crate::engine::link::job_state(context.policy, &self.input, &self.report).stamped(context.policy);
                 context.link(
-                    &format!("{}/#{}", interruption::WIDGET.name, state.to_fragment()),
+                    &format!("{}/#{}", interruption::NAME, state.to_fragment()),
                     "See what an interruption would cost this job",
                 )
             });

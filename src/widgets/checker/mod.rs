@@ -13,9 +13,12 @@ use crate::engine::link::{State, job_input, job_state};
 use crate::engine::request::directives::{LATE_DIRECTIVE, NOT_A_DIRECTIVE};
 use crate::engine::text::LineIndex;
 
+pub const NAME: &str = "check";
+pub const TITLE: &str = "Check a job";
+
 pub static WIDGET: Widget = Widget {
-    name: "check",
-    title: "Check a job",
+    name: NAME,
+    title: TITLE,
     summary: "Paste a job to see where it would run, why, and what to change. Nothing that you type leaves your browser.",
     view,
     share,
@@ -204,7 +207,7 @@ fn view(context: &Context, state: &State) -> View {
         );
     } else if report.output.is_some() {
         view.announcement = "This is output from Slurm. Follow the link to the tool that reads it.".into();
-        view.add("answer", context.hand_over(report.output, &checked.input.paste));
+        view.add("answer", context.hand_over(report.output));
     } else {
         view.announcement = wording::headline(report).replace('`', "");
         view.add("answer", checked.answer());

@@ -81,7 +81,10 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
         } else {
             " (Slurm's default billing)"
         };
-        facts.push(("Cost", format!("{} an hour{total}, set by {}{mark}", decimal(cost.rate(), 2), cost.driver)));
+        facts.push((
+            "Cost",
+            format!("{} an hour in billing units{total}, set by {}{mark}", decimal(cost.rate(), 2), cost.driver),
+        ));
     }
     facts
 }

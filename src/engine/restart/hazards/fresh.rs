@@ -17,7 +17,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         let Some(root) = paths::ancestors(&event.path)
             .take_while(|path| path.contains(paths::FRESH))
             .last()
-            .filter(|root| seen.insert(*root))
+            .filter(|root| seen.insert(root.to_string()))
         else {
             continue;
         };
