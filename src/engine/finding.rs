@@ -78,6 +78,7 @@ macro_rules! rules {
 }
 pub(crate) use rules;
 
+// The builders have hundreds of callers; inlined, they swell the browser's download.
 impl Rule {
     #[inline(never)]
     pub fn says(&'static self, message: impl Into<String>) -> Finding {

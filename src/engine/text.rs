@@ -172,3 +172,8 @@ pub fn fingerprint(bytes: &[u8]) -> String {
         .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
     format!("{:08x}", (hash ^ (hash >> 32)) as u32)
 }
+
+/// A letter of any script, told from punctuation and symbols by its block. Unicode's exact tables are a large download.
+pub fn is_letter(c: char) -> bool {
+    c.is_ascii_alphabetic() || matches!(c, '\u{c0}'..='\u{1fff}' | '\u{3040}'..='\u{d7ff}')
+}

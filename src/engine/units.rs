@@ -1,6 +1,6 @@
 //! Durations, memory sizes and Slurm releases.
 
-use super::text::{counted, decimal, number};
+use super::text::{counted, decimal, is_letter, number};
 use std::fmt;
 
 /// Whole seconds, or no limit.
@@ -54,8 +54,8 @@ impl Duration {
     pub fn from_words(text: &str) -> Option<Self> {
         let (mut rest, mut total) = (text.trim(), None);
         while !rest.is_empty() {
-            let (amount, tail) = rest.split_at_checked(rest.find(char::is_alphabetic)?)?;
-            let (unit, tail) = tail.split_at_checked(tail.find(|c: char| !c.is_alphabetic()).unwrap_or(tail.len()))?;
+            let (amount, tail) = rest.split_at_checked(rest.find(is_letter)?)?;
+            let (unit, tail) = tail.split_at_checked(tail.find(|c: char| !is_letter(c)).unwrap_or(tail.len()))?;
             let scale = match unit.to_ascii_lowercase().as_str() {
                 "s" | "sec" | "second" | "seconds" => 1.0,
                 "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
@@ -130,7 +130,7 @@ impl Memory {
 
     /// Also fractions and spellings that sbatch refuses, in MiB: `1.5G`, `16 GiB`.
     pub fn fractional(text: &str) -> Option<f64> {
-        let (amount, unit) = text.split_at_checked(text.find(char::is_alphabetic).unwrap_or(text.len()))?;
+        let (amount, unit) = text.split_at_checked(text.find(is_letter).unwrap_or(text.len()))?;
         let scale = match unit.trim().to_ascii_uppercase().trim_end_matches('B').trim_end_matches('I') {
             "K" => 1.0 / 1024.0,
             "M" => 1.0,

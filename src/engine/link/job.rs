@@ -6,7 +6,7 @@ use crate::engine::finding::Verdict;
 use crate::engine::policy::Policy;
 use crate::engine::request::{Request, Setting, Value};
 use crate::engine::restart::Answers;
-use crate::engine::text::{among, code};
+use crate::engine::text::{among, code, is_letter};
 use crate::engine::{routing, rules};
 
 /// Partition, account, QOS, time, counts, memory, GPUs, array, requeue, exclusive and signal, in the link's order.
@@ -25,7 +25,7 @@ fn option(setting: &Setting) -> String {
             c.is_ascii_alphanumeric() || "_-.,:%@+=[]".contains(c) || (c == '/' && setting.name == "tres-per-task")
         });
     let text = match setting.value {
-        Value::Array { tasks, highest } if !harmless || setting.text.contains(char::is_alphabetic) => {
+        Value::Array { tasks, highest } if !harmless || setting.text.contains(is_letter) => {
             format!("{}-{highest}", highest.saturating_sub(tasks.saturating_sub(1)))
         }
         Value::Open => "<value>".into(),

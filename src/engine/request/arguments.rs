@@ -3,7 +3,7 @@
 use super::options::{self, Spec, Takes};
 use super::{Argument, Origin, Request, Setting, Tool, Value, values};
 use crate::engine::finding::{Edit, Finding, rules};
-use crate::engine::text::{closest, code, listed};
+use crate::engine::text::{closest, code, is_letter, listed};
 use crate::engine::units::Version;
 
 rules! {
@@ -60,7 +60,7 @@ impl Reader<'_> {
                         continue;
                     };
                     (given, rest) = (Some((next, 0)), after);
-                    if next.text.starts_with('-') && next.text.contains(char::is_alphabetic) {
+                    if next.text.starts_with('-') && next.text.contains(is_letter) {
                         let message = format!(
                             "`--{}` has no value of its own, so it takes {} as its value.",
                             spec.name,

@@ -4,7 +4,7 @@ use super::directives::{self, Form, Script};
 use super::{Argument, Tool, typography};
 use crate::engine::limits;
 use crate::engine::shell::{self, Flow, Kind, Part, Word};
-use crate::engine::text::{Excerpt, Span, among, lines_at};
+use crate::engine::text::{Excerpt, Span, among, is_letter, lines_at};
 
 /// A call of sbatch, salloc or srun, or options with no command in front.
 #[derive(Debug, Default)]
@@ -134,7 +134,9 @@ fn unwrap(text: &str, base: usize) -> Vec<Line<'_>> {
 /// A sentence or title, as opposed to a line of shell.
 fn is_prose(line: &str) -> bool {
     let first = line.split_whitespace().next().unwrap_or_default();
-    let capitalised = first.starts_with(char::is_uppercase) && !first.contains(['=', '@']) && first != "SBATCH";
+    let capitalised = first.starts_with(|c: char| is_letter(c) && !c.is_ascii_lowercase())
+        && !first.contains(['=', '@'])
+        && first != "SBATCH";
     after_prompt(line).is_none()
         && !line.trim_start().starts_with('#')
         && (capitalised || line.trim_end().ends_with(':'))

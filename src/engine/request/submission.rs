@@ -5,7 +5,7 @@ use super::directives::{self, Script};
 use super::paste::Call;
 use super::{Argument, Opening, Origin, Request, Tool, foreign, options, typography};
 use crate::engine::finding::{Edit, Finding, Verdict, rules};
-use crate::engine::text::{Excerpt, Span, among, code};
+use crate::engine::text::{Excerpt, Span, among, code, is_letter};
 use crate::engine::units::Version;
 use crate::engine::{limits, link};
 
@@ -186,7 +186,7 @@ fn check_program(
             && (among(&name.text, "user mcs topo") || name.text.parse::<i64>().is_ok())
     });
     let wordlike = !name.text.contains(['.', '/'])
-        && (name.text.starts_with(|c: char| !c.is_alphabetic())
+        && (name.text.starts_with(|c: char| !is_letter(c))
             || after.iter().any(|word| [".sh", ".sbatch", ".slurm"].iter().any(|ending| word.text.ends_with(ending))));
     let finding = STRAY_SCRIPT
         .says(format!(
@@ -203,7 +203,7 @@ fn check_program(
             "Join them with `=`",
             vec![Edit::new(Span::new(option.span.end, name.span.start), "=")],
         ));
-    } else if wordlike && (request.is_batch() || !name.text.starts_with(|c: char| c.is_alphabetic() || c == '$')) {
+    } else if wordlike && (request.is_batch() || !name.text.starts_with(|c: char| is_letter(c) || c == '$')) {
         findings.push(finding);
     } else if request.is_batch()
         || among(&name.text, "bash /bin/bash zsh")

@@ -1,7 +1,7 @@
 //! The grammars of option values.
 
 use super::Tool;
-use crate::engine::text::among;
+use crate::engine::text::{among, is_letter};
 use crate::engine::units::{Duration, Memory, Version};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -272,7 +272,7 @@ pub fn repaired(grammar: &str, text: &str) -> Option<String> {
     Some(match grammar {
         // Slurm reads `1.5` as nothing at all, and the author's unit is anyone's guess.
         "time" => Duration::from_slurm(text).or_else(|| Duration::from_words(text))?.to_string(),
-        "memory" => Memory::parse(text).filter(|_| text.contains(char::is_alphabetic))?.to_string(),
+        "memory" => Memory::parse(text).filter(|_| text.contains(is_letter))?.to_string(),
         "gres" if whole(text).is_some() => format!("gpu:{text}"),
         "gres" => text.replacen("GPU", "gpu", 1).replace('=', ":"),
         "array" => text.replace("..", "-").replace(['{', '}'], ""),

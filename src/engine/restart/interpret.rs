@@ -185,7 +185,7 @@ impl<'a> Shell<'a> {
         let (mut wanted, mut lent) = (vec![text], 0);
         while let Some(source) = wanted.pop().filter(|_| lent < 32) {
             for (name, body) in source
-                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
                 .filter_map(|word| self.functions.get_key_value(word))
             {
                 if inner.functions.insert(name.clone(), body).is_none() {
@@ -392,7 +392,7 @@ impl<'a> Shell<'a> {
         let asked: String = condition.iter().map(|command| command.span.of(self.text)).collect();
         for name in counters
             .iter()
-            .filter(|name| asked.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == *name))
+            .filter(|name| asked.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|word| word == *name))
         {
             let value = self.lookup(name).join(" ");
             self.note_progress(&value);

@@ -3,7 +3,7 @@
 //! `${NAME}` is the same on every run, `${~1}` is new on every run, `${@name}` is a loop's current item, and `${<1}`
 //! is the content of the file that event 1 read.
 
-use crate::engine::text::{among, code, glob_matches};
+use crate::engine::text::{among, code, glob_matches, is_letter};
 
 /// The folder in which the job starts.
 pub const START: &str = "${PWD}";
@@ -120,7 +120,7 @@ pub fn is_checkpoint(path: &str) -> bool {
 pub fn looks_like_path(word: &str) -> bool {
     let has_extension = word
         .rsplit_once('.')
-        .is_some_and(|(_, ending)| (1..=8).contains(&ending.len()) && ending.starts_with(char::is_alphabetic));
+        .is_some_and(|(_, ending)| (1..=8).contains(&ending.len()) && ending.starts_with(is_letter));
     !word.contains("://")
         && !word.contains([' ', '\n'])
         && (word.contains('/') || has_extension || (word.starts_with("${") && word.ends_with("DIR}")))

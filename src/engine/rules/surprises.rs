@@ -2,7 +2,7 @@
 
 use super::Subject;
 use crate::engine::finding::{Finding, rules};
-use crate::engine::text::code;
+use crate::engine::text::{code, is_letter};
 use crate::engine::units::Duration;
 
 rules! {
@@ -40,7 +40,7 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
                     .says(format!("`--{name}=0` asks for all the memory of each node, not for none."))
                     .at(setting.span),
             );
-        } else if size.0 <= if name == "mem" { 256 } else { 64 } && !setting.text.contains(char::is_alphabetic) {
+        } else if size.0 <= if name == "mem" { 256 } else { 64 } && !setting.text.contains(is_letter) {
             let finding =
                 TINY_MEMORY.says(format!("Without a unit, `--{name}={0}` is {0} MiB.", size.0)).at(setting.span);
             findings.push(finding.offer(
