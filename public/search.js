@@ -88,10 +88,13 @@ function create(root) {
   made.ariaLabel = "Search";
   made.innerHTML = `<form method="dialog"><input type="search" aria-label="Search the site" placeholder="A word, or an option such as --time" autocomplete="off" autocapitalize="off" spellcheck="false"><button type="button">Close</button></form><p role="status"></p><ul></ul>`;
   const [input, close, status, list] = /** @type {[HTMLInputElement, HTMLElement, HTMLElement, HTMLElement]} */ ([...made.querySelectorAll("input, button, p, ul")]);
+  /** @type {string | undefined} */
+  let shown;
   const show = async () => {
     const query = input.value;
     const result = await find(query).catch(() => undefined);
-    if (query !== input.value) return;
+    if (query !== input.value || (result && query === shown)) return;
+    shown = result ? query : undefined;
     const items = (result?.sections ?? []).map(([url, page, heading, text]) => {
       const title = element("b", heading && heading !== page ? `${page} › ${heading}` : page);
       return element("li", Object.assign(element("a", title, element("span", ...excerpt(text, result?.words ?? []))), { href: root.href + url }));
@@ -106,14 +109,17 @@ function create(root) {
   };
   close.onclick = list.onclick = () => made.close();
   made.onclick = (event) => event.target === made && made.close();
-  made.onkeydown = (event) => {
-    const stops = [input, ...list.querySelectorAll("a")];
-    const step = { ArrowDown: 1, ArrowUp: stops.length - 1 }[event.key];
-    if (step !== undefined) stops[(stops.findIndex((stop) => stop === document.activeElement) + step) % stops.length]?.focus();
-    else if (event.key === "Enter" && event.target === input) stops[1]?.click();
-    else if (event.key === "Escape") made.close();
-    else return;
+  made.onkeydown = async (event) => {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const chosen = event.key === "Enter" && event.target === input;
+    if (step === undefined && !chosen && event.key !== "Escape") return;
     event.preventDefault();
+    if (event.key === "Escape") return made.close();
+    // A quick typist must not pick from the results of an earlier word.
+    if (shown !== input.value) await show();
+    const stops = [input, ...list.querySelectorAll("a")];
+    if (step === undefined) stops[1]?.click();
+    else stops.at((stops.findIndex((stop) => stop === document.activeElement) + step) % stops.length)?.focus();
   };
   return document.body.appendChild(made);
 }

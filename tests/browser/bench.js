@@ -58,7 +58,7 @@ await plain.getByText("Best matches").waitFor();
 console.log(`The first search adds ${site.weigh()}; its first result is "${await plain.locator(".search b").first().textContent()}"`);
 if (!source) {
   const checker = await site.visit("check/");
-  console.log(`The widgets' WebAssembly: ${[...site.served].find(([name]) => name.endsWith(".wasm"))?.[1]}; the checker's first visit: ${site.weigh()}`);
+  console.log(`The checker's WebAssembly: ${[...site.served].find(([name]) => name.endsWith(".wasm"))?.[1]}; the checker's first visit: ${site.weigh()}`);
   await (await checker.context().newCDPSession(checker)).send("Emulation.setCPUThrottlingRate", { rate: 4 });
   console.log(`A keystroke in 200 lines, CPU slowed four times: ${await latency(checker, Array.from({ length: 15 }, (_, n) => script(10 + n)))} ms`);
   for (const users of [1000, 10_000, 100_000]) {
