@@ -105,7 +105,7 @@ function create(root) {
   let timer = 0;
   input.oninput = () => {
     clearTimeout(timer);
-    timer = setTimeout(show, 150);
+    timer = window.setTimeout(show, 150);
   };
   close.onclick = list.onclick = () => made.close();
   made.onclick = (event) => event.target === made && made.close();

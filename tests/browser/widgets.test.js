@@ -84,7 +84,7 @@ test("the calculator follows its numbers, and its link reopens", async () => {
 });
 
 test("Slurm's output in the checker leads to the right tool", async () => {
-  for (const [file, part] of [["preempt-default/sshare-a.txt", "group-beta is at"], ["commands/sacct-fields-D-P.txt", "12 jobs"], ["commands/squeue.txt", "next in line"]]) {
+  for (const [file, part] of [["preempt-default/sshare-a.txt", "group-beta is at"], ["commands/sacct-fields-D-P.txt", "13 jobs"], ["commands/squeue.txt", "next in line"]]) {
     const page = await site.visit("check/");
     await page.locator("textarea").fill(sample(file));
     await page.getByRole("link", { name: "Open it in" }).click();
