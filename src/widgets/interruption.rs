@@ -35,7 +35,7 @@ fn view(context: &Context, state: &State) -> View {
     let (state, mut view) = (with_job(context, state), View::default());
     let fields = html!(
         "{}{}",
-        context.field("hours", "Hours run when it is stopped", state.text("hours"), "three quarters of its limit"),
+        context.field("hours", "Hours run when it is stopped", state.text("hours"), "75% of the limit"),
         context.field("every", "Minutes between checkpoints", state.text("every"), "20")
     );
     view.add_typed(

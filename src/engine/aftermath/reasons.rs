@@ -42,6 +42,7 @@ pub struct Explanation<'a> {
 const TABLE: &str = include_str!("reasons.txt");
 
 /// The table's first column, so that the job checker can tell a reason without downloading what each means.
+#[expect(clippy::indexing_slicing, reason = "runs at compile time")]
 static NAMES: [u8; TABLE.len()] = {
     let (mut names, mut from, mut to, mut in_name) = ([b'\n'; TABLE.len()], 0, 0, true);
     while from < TABLE.len() {
