@@ -28,7 +28,7 @@ impl Sections {
             let Some(element) = kept.map(|kept| kept.element).or_else(|| self.insert(parent, section.name)) else {
                 continue;
             };
-            if redraw {
+            if redraw && patch_lines(&element, &markup).is_none() {
                 element.set_inner_html(&markup);
             }
             self.drawn.push(Drawn { name: section.name, markup, element });
@@ -43,4 +43,23 @@ impl Sections {
         parent.insert_before(&element, self.drawn.last().map(|next| &*next.element)).ok()?;
         Some(element)
     }
+}
+
+/// Replaces only the changed lines of the box's copy. Laying out all of them again would be most of a keystroke's time.
+fn patch_lines(section: &Element, markup: &str) -> Option<()> {
+    let shown = section.query_selector(".lines").ok()??;
+    let parsed = gloo::utils::document().create_element("div").ok()?;
+    parsed.set_inner_html(markup);
+    let wanted = parsed.first_element_child()?;
+    let (old, new) = (super::page::all(&shown, "div"), super::page::all(&wanted, "div"));
+    let alike = |(old, new): &(&Element, &Element)| old.is_equal_node(Some(new));
+    let above = old.iter().zip(&new).take_while(alike).count();
+    let (old, new) = (old.get(above..)?, new.get(above..)?);
+    let below = old.iter().rev().zip(new.iter().rev()).take_while(alike).count();
+    let (gone, kept) = old.split_at_checked(old.len() - below)?;
+    gone.iter().for_each(Element::remove);
+    for line in new.get(..new.len() - below)? {
+        shown.insert_before(line, kept.first().map(|next| &**next)).ok()?;
+    }
+    Some(())
 }

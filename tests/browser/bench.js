@@ -13,7 +13,7 @@ async function latency(page, texts) {
     for (const text of texts) {
       box.value = text;
       await new Promise((settled) => setTimeout(settled, 700));
-      const changed = new Promise((seen) => new MutationObserver(seen).observe(/** @type {Element} */ (document.querySelector(".parts > .answer")), { childList: true, subtree: true }));
+      const changed = new Promise((seen) => new MutationObserver(seen).observe(/** @type {Element} */ (document.querySelector(".parts")), { childList: true, subtree: true }));
       const start = performance.now();
       box.dispatchEvent(new Event("input", { bubbles: true }));
       await changed;

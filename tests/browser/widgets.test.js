@@ -55,6 +55,15 @@ test("fixes work by keyboard, and back and forward undo and redo them", async ()
   await page.locator("input:focus:checked").waitFor();
 });
 
+test("the marks under the box follow each edit", async () => {
+  const page = await site.visit("check/");
+  for (const text of ["a\nb\nc", "a\nx\ny\nc", "a\na\nc", "a\nc", "z\na\nc\nc", "#SBATCH --mem=16"]) {
+    await page.locator("textarea").fill(text);
+    await page.waitForFunction((text) => document.querySelector(".lines")?.textContent === `${text}\n`, text);
+  }
+  assert.equal(await page.locator(".lines > .warning").count(), 1);
+});
+
 test("a dropped file keeps the bytes that sbatch would refuse", async () => {
   const page = await site.visit("check/");
   await page.locator("textarea").evaluate((box) => {

@@ -62,10 +62,13 @@ pub fn pattern(path: &str) -> String {
     map_symbols(path, |symbol| if symbol.starts_with('@') { ITEM.into() } else { format!("${{{symbol}}}") })
 }
 
+fn is_wild(pattern: &str) -> bool {
+    pattern.bytes().any(|byte| byte == b'*' || byte == ITEM as u8)
+}
+
 /// Whether two patterns can name the same file.
 pub fn may_equal(one: &str, other: &str) -> bool {
-    let fits =
-        |pattern: &str, name: &str| pattern.contains(['*', ITEM]) && glob_matches(&pattern.replace(ITEM, "*"), name);
+    let fits = |pattern: &str, name: &str| is_wild(pattern) && glob_matches(&pattern.replace(ITEM, "*"), name);
     let same = |a: &str, b: &str| a == b || (!(a.contains(ITEM) && b.contains(ITEM)) && (fits(a, b) || fits(b, a)));
     let (mut ones, mut others) = (one.rsplit('/'), other.rsplit('/'));
     ones.all(|a| others.next().is_some_and(|b| same(a, b))) && others.next().is_none()
@@ -73,7 +76,8 @@ pub fn may_equal(one: &str, other: &str) -> bool {
 
 /// Whether `folder` can be `path` or hold it.
 pub fn may_hold(folder: &str, path: &str) -> bool {
-    within(path, folder) || ancestors(path).any(|ancestor| may_equal(folder, ancestor))
+    within(path, folder)
+        || ((is_wild(folder) || is_wild(path)) && ancestors(path).any(|ancestor| may_equal(folder, ancestor)))
 }
 
 /// For messages: close to what the script says.
