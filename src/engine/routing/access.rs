@@ -143,7 +143,8 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
             trial.raise(finding.at(span).see(&qos.docs).offer(true, "Remove `--qos`", removal));
         }
         Some((asked, Some(qos))) => {
-            if qos.access.as_ref().is_some_and(|fact| ask(case, trial, fact, "qos") == Some(false)) {
+            let granted = qos.access.as_ref().and_then(|fact| ask(case, trial, fact, "qos"));
+            if granted == Some(false) {
                 trial.raise(
                     NOT_ENTITLED
                         .says(format!("The QOS {} is not granted to you.", code(asked)))
