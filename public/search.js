@@ -108,7 +108,7 @@ function create(root) {
     timer = window.setTimeout(show, 150);
   };
   close.onclick = list.onclick = () => made.close();
-  made.onclick = (event) => event.target === made && made.close();
+  made.addEventListener("click", (event) => event.target === made && made.close());
   made.onkeydown = async (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     const chosen = event.key === "Enter" && event.target === input;
