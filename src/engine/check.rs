@@ -6,7 +6,7 @@ use super::request::directives::{Form, Script};
 use super::request::paste::{self, Call, Paste};
 use super::request::workflow::{self, Workflow};
 use super::request::{Origin, Request, Setting, Tool, arguments, submission};
-use super::restart::{self, Analysis, Answers, Suitability};
+use super::restart::{self, Analysis, Answers, Budget, Suitability};
 use super::routing::{self, Decision};
 use super::rules::{CHECKS, Subject, advice};
 use super::sort_by_rank;
@@ -59,14 +59,15 @@ pub struct Report<'a> {
     pub body: Analysis,
     /// The text is Slurm's output, which another tool reads.
     pub output: Option<aftermath::Output>,
+    budget: Budget,
 }
 
-type BodyReader = fn(&Policy, Option<&Setting>, Option<&Script>) -> Analysis;
+type BodyReader = fn(&Policy, Option<&Setting>, Option<&Script>, &mut Budget) -> Analysis;
 
 pub fn check<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
-    check_with(policy, input, |policy, wrapped, script| match (wrapped, script) {
-        (Some(wrap), _) => restart::analyse_command(&wrap.text, wrap.span, policy),
-        (None, Some(script)) => restart::analyse(&script.source, policy),
+    check_with(policy, input, |policy, wrapped, script, budget| match (wrapped, script) {
+        (Some(wrap), _) => restart::analyse_command(&wrap.text, wrap.span, policy, budget),
+        (None, Some(script)) => restart::analyse(&script.source, policy, budget),
         (None, None) => Analysis::default(),
     })
 }
@@ -74,12 +75,12 @@ pub fn check<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
 /// Where the job goes and what it costs, with its body unread. It says nothing about restart safety, and a program
 /// that needs no more is spared the analysis.
 pub fn check_request<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
-    check_with(policy, input, |_, _, _| Analysis::default())
+    check_with(policy, input, |_, _, _, _| Analysis::default())
 }
 
 fn check_with<'a>(policy: &'a Policy, input: &Input, read_body: BodyReader) -> Report<'a> {
-    let mut report = Report::default();
     let text = input.text();
+    let mut report = Report { budget: Budget::for_input(text.len()), ..Report::default() };
     if text.len() > limits::JOB_BYTES {
         report.output = aftermath::recognise(&input.paste);
         report.findings.push(TOO_LARGE.says(limits::too_large("The text", limits::JOB_BYTES) + "."));
@@ -186,7 +187,7 @@ fn submit<'a>(
         return report.findings.push(TOO_LARGE.says(format!("The text holds more than {} jobs.", limits::JOBS)));
     }
     let wrapped = submission.components.first().and_then(|request| request.get("wrap"));
-    let body = read_body(policy, wrapped, script);
+    let body = read_body(policy, wrapped, script, &mut report.budget);
     judge(policy, input, submission.components, body, report);
 }
 

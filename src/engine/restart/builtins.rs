@@ -1,10 +1,13 @@
 //! Simple commands: redirections, functions, and what the shell does itself.
 
+use super::budget::{Gap, ITEM};
+use super::clash::Clash;
 use super::conditions::Condition;
-use super::interpret::{Leave, Outcome, Shell};
-use super::paths;
+use super::expand::has_substitution;
+use super::interpret::{Function, Leave, Outcome, Shell};
 use super::programs::Field;
 use super::trace::{Act, Test};
+use super::{paths, signal_name};
 use crate::engine::shell::{Command, Flow, Redirect, Word};
 use crate::engine::text::{Span, among};
 
@@ -29,7 +32,7 @@ impl<'a> Shell<'a> {
             }
             redirected |= act != Act::Read;
             if *flow == Flow::Write && self.settings.noclobber && !path.starts_with("/dev/") {
-                self.record(Act::Insist, &path, target.span, "Write with `>|`, or remove the file first.");
+                self.record(Act::Clash(Clash::Redirection), &path, target.span, "");
                 claimed = Some(path.clone());
             }
             self.record(act, &path, target.span, printed.unwrap_or_default());
@@ -43,13 +46,15 @@ impl<'a> Shell<'a> {
         for redirect in redirects {
             match redirect.flow {
                 Flow::Document(index) => {
-                    fed = self
-                        .script
-                        .documents
-                        .get(index)
-                        .map(|document| document.span.of(self.text))
-                        .unwrap_or_default()
-                        .into()
+                    let document = self.script.documents.get(index).copied().unwrap_or_default();
+                    let text = document.span.of(self.text);
+                    if !self.spend(text.len()) {
+                        break;
+                    }
+                    if document.expands && has_substitution(text) {
+                        self.expand_text(text, redirect.target.span);
+                    }
+                    fed = if document.expands { text.replace("\\$", "$") } else { text.into() };
                 }
                 Flow::HereString => fed = self.value(&redirect.target),
                 _ => {}
@@ -92,8 +97,11 @@ impl<'a> Shell<'a> {
             self.piped = if self.place.captured && !redirected { text } else { String::new() };
             return claimed.map(|path| self.claim(&path, command.span)).unwrap_or_default();
         }
-        if let Some(&body) = self.functions.get(name) {
-            return self.call(body, arguments);
+        if let Some(&function) = self.functions.get(name) {
+            return self.call(function, arguments);
+        }
+        if self.lost_functions.contains(name) {
+            self.leave_gap(command.span, Gap::FunctionFromString);
         }
         if name == "read" || name == "mapfile" || name == "readarray" {
             for variable in arguments.iter().filter(|field| !field.text.starts_with('-')) {
@@ -116,19 +124,20 @@ impl<'a> Shell<'a> {
         }
     }
 
-    fn call(&mut self, body: &'a Command, arguments: &[Field]) -> Outcome {
+    fn call(&mut self, function: Function<'a>, arguments: &[Field]) -> Outcome {
         let values: Vec<String> = arguments.iter().map(|field| field.text.clone()).collect();
-        let numbered =
-            values.iter().take(9).enumerate().map(|(index, value)| ((index + 1).to_string(), vec![value.clone()]));
+        let numbered = values.iter().enumerate().map(|(index, value)| ((index + 1).to_string(), vec![value.clone()]));
         let parameters: Vec<_> = numbered.chain([("@".into(), values.clone()), ("*".into(), values.clone())]).collect();
         let outer: Vec<_> =
             parameters.into_iter().map(|(name, value)| (self.variables.insert(name.clone(), value), name)).collect();
         // A function of the script has lines of its own, even when a trap's string calls it.
-        let own_lines = self.place.lent.contains(&body.span);
+        let text = std::mem::replace(&mut self.text, function.text);
+        let script = std::mem::replace(&mut self.script, function.script);
         let outcome = self.elsewhere(
-            |place| place.span = place.span.filter(|_| !own_lines),
-            |shell| shell.scope(Leave::Function, |shell| shell.run(body)),
+            |place| place.span = function.span,
+            |shell| shell.scope(Leave::Function, |shell| shell.run(function.body)),
         );
+        (self.text, self.script) = (text, script);
         for (value, name) in outer {
             _ = if let Some(value) = value { self.variables.insert(name, value) } else { self.variables.remove(&name) };
         }
@@ -155,7 +164,7 @@ impl<'a> Shell<'a> {
                 );
             }
             "wait" => return Some(self.wait(operand.is_some())),
-            "let" => arguments.iter().for_each(|field| _ = self.arithmetic(&field.text)),
+            "let" => arguments.iter().for_each(|field| _ = self.arithmetic(&field.text, span)),
             "set" => self.set(arguments),
             "trap" => self.trap(arguments, span),
             "shift" => {
@@ -165,28 +174,28 @@ impl<'a> Shell<'a> {
                     .skip(operand.and_then(|count| count.parse().ok()).unwrap_or(1))
                     .collect();
                 self.variables.extend(
-                    rest.iter()
-                        .take(9)
-                        .enumerate()
-                        .map(|(index, value)| ((index + 1).to_string(), vec![value.clone()])),
+                    rest.iter().enumerate().map(|(index, value)| ((index + 1).to_string(), vec![value.clone()])),
                 );
                 self.variables.insert("@".into(), rest);
             }
-            "cd" | "pushd" | "popd" => {
-                let back = name == "popd" || operand == Some("-");
-                let settings = &mut self.settings;
-                let next = if back {
-                    settings.earlier_folders.pop().unwrap_or(paths::START.into())
-                } else {
-                    paths::resolve(&settings.folder, operand.unwrap_or("~"))
-                };
-                let left = std::mem::replace(&mut settings.folder, next);
-                settings.earlier_folders.extend((!back).then_some(left));
-                settings.earlier_folders.drain(..settings.earlier_folders.len().saturating_sub(8));
-            }
+            "cd" | "pushd" | "popd" => self.change_folder(name, operand),
             _ => return None,
         }
         Some(Outcome::default())
+    }
+
+    fn change_folder(&mut self, builtin: &str, operand: Option<&str>) {
+        self.spend(ITEM + self.settings.folder.len());
+        let settings = &mut self.settings;
+        let next = match (builtin, operand) {
+            ("popd", _) => settings.pushed_folders.pop().unwrap_or(paths::START.into()),
+            (_, Some("-")) => settings.previous_folder.clone(),
+            _ => paths::resolve(&settings.folder, operand.unwrap_or("~")),
+        };
+        if builtin == "pushd" {
+            settings.pushed_folders.push(settings.folder.clone());
+        }
+        settings.previous_folder = std::mem::replace(&mut settings.folder, next);
     }
 
     /// A bare `wait` succeeds even if the step that it waited for was killed.
@@ -225,12 +234,11 @@ impl<'a> Shell<'a> {
         else {
             return;
         };
-        let names = |list: &str| {
-            signals.iter().any(|signal| among(signal.text.to_ascii_uppercase().trim_start_matches("SIG"), list))
-        };
-        if names("USR1 USR2 10 12") || (names("TERM 15") && !names("EXIT 0")) {
+        let names = |list: &str| signals.iter().any(|signal| among(&signal_name(&signal.text), list));
+        if names("USR1 USR2") || (names("TERM") && !names("EXIT 0")) {
             self.trace.signal_trap.get_or_insert((self.place.span.unwrap_or(span), self.trace.events.len()));
         }
-        self.traps.push((handler.text.clone(), span));
+        self.trace.trapped.extend(signals.iter().map(|signal| signal_name(&signal.text)));
+        self.traps.push((handler.text.clone(), self.place.span.unwrap_or(span)));
     }
 }

@@ -1,5 +1,6 @@
 //! What a command's success or failure tells about files.
 
+use super::budget::ITEM;
 use super::interpret::Shell;
 use super::paths;
 use super::programs::Field;
@@ -47,6 +48,11 @@ impl Condition {
         Self { when_true: self.when_false, when_false: self.when_true }
     }
 
+    /// What a copy costs.
+    pub fn size(&self) -> usize {
+        self.when_true.iter().chain(&self.when_false).map(|(test, _)| ITEM + test.path().len()).sum()
+    }
+
     pub fn asks_queue(&self) -> bool {
         self.when_false.iter().any(|(test, _)| *test == Test::Queue)
     }
@@ -73,7 +79,7 @@ impl Condition {
         };
         let when_false =
             if trust(&next.when_false) >= trust(&self.when_false) { next.when_false } else { self.when_false };
-        Self { when_true: self.when_true.into_iter().chain(next.when_true).take(16).collect(), when_false }
+        Self { when_true: self.when_true.into_iter().chain(next.when_true).collect(), when_false }
     }
 }
 
@@ -81,7 +87,13 @@ impl Shell<'_> {
     /// The arguments of `test`, `[` or `[[`.
     pub fn test(&self, fields: &[Field], span: Span) -> Condition {
         let words: Vec<&str> =
-            fields.iter().map(|field| field.text.as_str()).filter(|word| !among(word, "] ]] ( )")).take(64).collect();
+            fields.iter().map(|field| field.text.as_str()).filter(|word| !among(word, "] ]] ( )")).collect();
+        // Joining each term looks at all the earlier ones.
+        let terms = 1 + words.iter().filter(|word| among(word, "&& -a || -o")).count();
+        let size: usize = words.iter().map(|word| self.settings.folder.len() + word.len()).sum();
+        if !self.spend(size.saturating_mul(terms)) {
+            return Condition::default();
+        }
         let all = |terms: &[&str]| {
             terms
                 .split(|word| among(word, "&& -a"))
@@ -97,13 +109,14 @@ impl Shell<'_> {
     }
 
     fn term(&self, words: &[&str], span: Span) -> Condition {
-        match words {
-            ["!", rest @ ..] => self.term(rest, span).negated(),
+        let negations = words.iter().take_while(|word| **word == "!").count();
+        let condition = match words.get(negations..).unwrap_or_default() {
             [operator, path] if among(operator, "-e -f -s -d -r -L -h -x") => self.exists(path, span),
             [path, "-nt", _] => self.exists(path, span),
             [path, "-ot", _] => self.exists(path, span).negated(),
-            _ => Condition::on_values(&words.join(" "), span),
-        }
+            values => Condition::on_values(&values.join(" "), span),
+        };
+        if negations % 2 == 1 { condition.negated() } else { condition }
     }
 
     pub fn exists(&self, path: &str, span: Span) -> Condition {

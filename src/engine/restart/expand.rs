@@ -1,21 +1,21 @@
 //! Variables and expansions, with symbols (see `paths`) for what is not known.
 
+use super::budget::ITEM;
 use super::conditions::{QUEUE, STATUS};
 use super::interpret::Shell;
 use super::paths::{self, FRESH};
 use super::trace::Act;
 use crate::engine::shell::{self, Command, Kind, Part, Word};
-use crate::engine::text::{among, fingerprint};
+use crate::engine::text::{Span, among, fingerprint};
+use std::collections::BTreeSet;
 
-/// A value that doubles on every line would otherwise exhaust memory.
-const LONGEST_VALUE: usize = 4096;
-
-fn bounded(value: String) -> String {
-    if value.len() > LONGEST_VALUE { value.chars().take(LONGEST_VALUE / 4).collect() } else { value }
+/// Whether expanding this text runs a command.
+pub fn has_substitution(text: &str) -> bool {
+    text.contains('`') || text.split("$(").skip(1).any(|rest| !rest.starts_with('('))
 }
 
 fn names_in(expression: &str) -> impl Iterator<Item = &str> {
-    expression.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|name| shell::is_name(name)).take(16)
+    expression.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|name| shell::is_name(name))
 }
 
 /// The variable that an arithmetic expression changes.
@@ -32,86 +32,93 @@ impl<'a> Shell<'a> {
     }
 
     pub fn lookup(&mut self, name: &str) -> Vec<String> {
-        if let Some(values) = self.variables.get(name) {
-            return values.clone();
+        if self.trace.budget.is_spent() {
+            return Vec::new();
         }
-        vec![match name {
+        let values = self.variables.get(name).cloned().unwrap_or_else(|| vec![self.built_in(name)]);
+        self.spend(values.iter().map(|value| ITEM + value.len()).sum());
+        values
+    }
+
+    fn built_in(&mut self, name: &str) -> String {
+        match name {
             "RANDOM" | "SRANDOM" | "EPOCHSECONDS" | "EPOCHREALTIME" => self.fresh(),
             "$" | "BASHPID" | "SLURM_RESTART_COUNT" | "HOSTNAME" | "SLURMD_NODENAME" => format!("{FRESH}{name}}}"),
             "PWD" => self.settings.folder.clone(),
-            "OLDPWD" => self.settings.earlier_folders.last().map_or(paths::START, String::as_str).into(),
+            "OLDPWD" => self.settings.previous_folder.clone(),
             "SLURM_SUBMIT_DIR" => paths::START.into(),
             "?" | "PIPESTATUS" => {
                 self.unchecked = None;
                 STATUS.into()
             }
             _ => format!("${{{name}}}"),
-        }]
+        }
     }
 
-    pub fn expand_text(&mut self, text: &str) -> String {
-        let word = shell::parse_expansions(text);
-        let mut value = String::new();
-        for part in &word.parts {
-            value += &match part {
-                Part::Command { source, .. } => self.fresh_if_changing(source).unwrap_or_else(|| "${(}".into()),
-                Part::Text(text) => text.clone(),
-                Part::Variable { name, modifier } => self.variable(name, modifier).join(" "),
-                Part::Arithmetic(expression) => self.arithmetic(expression),
-                Part::Array(_) => String::new(),
-            };
-            value = bounded(value);
+    /// Expands text that stands at `span` as if it were between double quotes.
+    pub fn expand_text(&mut self, text: &str, span: Span) -> String {
+        if !text.contains(['$', '`']) {
+            return text.into();
         }
-        value
+        if !self.can_parse(text, span) {
+            return String::new();
+        }
+        let (word, script) = shell::parse_expansions(text);
+        self.within(text, &script, span, |inner| inner.value(&word))
     }
 
     /// The words that one word becomes.
     pub fn fields(&mut self, word: &'a Word) -> Vec<String> {
-        match word.parts.as_slice() {
+        let fields = match word.parts.as_slice() {
             [Part::Variable { name, modifier }] => {
-                let values = self.variable(name, modifier);
+                let values = self.variable(name, modifier, word.span);
                 if word.quoted {
                     values
                 } else {
-                    values.iter().flat_map(|value| value.split_whitespace()).take(256).map(Into::into).collect()
+                    values.iter().flat_map(|value| value.split_whitespace()).map(Into::into).collect()
                 }
             }
             _ => vec![self.value(word)],
-        }
+        };
+        if self.spend(2 * ITEM * fields.len()) { fields } else { Vec::new() }
     }
 
     pub fn value(&mut self, word: &'a Word) -> String {
         let mut value = String::new();
         for part in &word.parts {
-            value += &match part {
+            let piece = match part {
                 Part::Text(text) => text.clone(),
-                Part::Variable { name, modifier } => self.variable(name, modifier).join(" "),
-                Part::Command { source, body } => self.substitute(source, body),
-                Part::Arithmetic(expression) => self.arithmetic(expression),
+                Part::Variable { name, modifier } => self.variable(name, modifier, word.span).join(" "),
+                Part::Command { source, body } => self.substitute(source.of(self.text), body),
+                Part::Arithmetic(expression) => self.arithmetic(expression, word.span),
                 Part::Array(_) => "*".into(),
             };
-            value = bounded(value);
+            if !self.spend(1 + piece.len()) {
+                break;
+            }
+            value += &piece;
         }
         value
     }
 
-    fn variable(&mut self, name: &str, modifier: &str) -> Vec<String> {
+    fn variable(&mut self, name: &str, modifier: &str, span: Span) -> Vec<String> {
+        self.spend(name.len() + modifier.len());
         let (known, values) = (self.variables.contains_key(name), self.lookup(name));
         if name == "@" || name == "*" || matches!(modifier, "" | "[@]" | "[*]") {
             return values;
         }
         let value = values.into_iter().next().unwrap_or_default();
         let default = modifier.trim_start_matches(':').strip_prefix(['-', '=']);
+        let takes_default = !known
+            && !name.starts_with("SLURM")
+            && default.is_some_and(|default| !default.is_empty())
+            && !self.trace.is_local(&value);
+        if !takes_default && has_substitution(modifier) {
+            self.expand_text(modifier, span);
+        }
         vec![match default {
-            Some(default)
-                if !known
-                    && !name.starts_with("SLURM")
-                    && !default.is_empty()
-                    && !self.trace.is_local(&value)
-                    && self.place.depth < 32 =>
-            {
-                let default = self
-                    .elsewhere(|place| place.depth += 1, |shell| shell.expand_text(default.trim_matches(['"', '\''])));
+            Some(default) if takes_default => {
+                let default = self.expand_text(default.trim_matches(['"', '\'']), span);
                 if modifier.contains('=') {
                     self.variables.insert(name.into(), vec![default.clone()]);
                 }
@@ -145,17 +152,26 @@ impl<'a> Shell<'a> {
     }
 
     /// A number that keeps the symbols of everything it was computed from.
-    pub fn arithmetic(&mut self, expression: &str) -> String {
-        let mut value = format!("${{({}}}", fingerprint(expression.as_bytes()));
+    pub fn arithmetic(&mut self, expression: &str, span: Span) -> String {
+        if has_substitution(expression) {
+            self.expand_text(expression, span);
+        }
+        self.computed(expression)
+    }
+
+    fn computed(&mut self, expression: &str) -> String {
+        self.spend(expression.len());
+        let mut symbols = BTreeSet::new();
         for name in names_in(expression).chain(expression.contains("$?").then_some("?")) {
             let inputs = self.lookup(name).join("");
             let telling = inputs
                 .split_inclusive('}')
                 .filter_map(|piece| piece.get(piece.find("${")?..))
-                .filter(|symbol| !symbol.starts_with("${("))
-                .take(8);
-            value.extend(telling);
+                .filter(|symbol| !symbol.starts_with("${("));
+            symbols.extend(telling.map(String::from));
         }
+        let mut value = format!("${{({}}}", fingerprint(expression.as_bytes()));
+        value.extend(symbols);
         if let Some(name) = changed_by(expression) {
             self.variables.insert(name.into(), vec![value.clone()]);
         }
@@ -172,8 +188,10 @@ impl<'a> Shell<'a> {
     }
 
     fn substitute(&mut self, source: &str, body: &'a [Command]) -> String {
+        self.spend(source.len());
         let start = self.trace.events.len();
-        if let [Command { kind: Kind::Simple(words), span, .. }] = body
+        if let [Command { kind: Kind::Simple(words), span, redirects }] = body
+            && redirects.iter().all(|redirect| redirect.descriptor == 2)
             && let Some((program, rest)) = words.split_first()
             && let Some(program) = program
                 .literal()
@@ -214,7 +232,7 @@ impl<'a> Shell<'a> {
             (Some(fresh), _) if !worked => fresh,
             (_, Some(event)) => format!("${{<{event}}}"),
             // `expr` and `bc` pass on what their operands were computed from.
-            _ if source.starts_with("expr") || source.contains("| bc") => self.arithmetic(&source.replace('=', " ")),
+            _ if source.starts_with("expr") || source.contains("| bc") => self.computed(&source.replace('=', " ")),
             _ => format!("${{({}}}", fingerprint(source.as_bytes())),
         }
     }
@@ -244,15 +262,15 @@ impl<'a> Shell<'a> {
         let text = self.value(word);
         let (left, value) = text.split_once('=').unwrap_or_default();
         let mut values = match word.parts.last() {
-            Some(Part::Array(items)) => items.iter().flat_map(|item| self.fields(item)).take(256).collect(),
+            Some(Part::Array(items)) => items.iter().flat_map(|item| self.fields(item)).collect(),
             _ => vec![value.to_owned()],
         };
         if left.ends_with('+') {
             let earlier = self.lookup(name);
             values = if matches!(word.parts.last(), Some(Part::Array(_))) {
-                earlier.into_iter().take(256).chain(values).collect()
+                earlier.into_iter().chain(values).collect()
             } else {
-                vec![bounded(earlier.join(" ") + value)]
+                vec![earlier.join(" ") + value]
             };
         }
         // A default in one branch must not erase what another branch read from a file.
@@ -289,7 +307,12 @@ impl<'a> Shell<'a> {
     /// A file whose content bounds a loop is a record of progress, not a running total.
     pub fn note_progress(&mut self, value: &str) {
         let events = value.split("${<").skip(1).filter_map(|rest| rest.split('}').next()?.parse::<usize>().ok());
-        let read: Vec<String> = events.filter_map(|index| Some(self.trace.events.get(index)?.path.clone())).collect();
-        self.trace.progress.extend(read);
+        for index in events {
+            let Some(path) = self.trace.events.get(index).map(|event| event.path.clone()) else { continue };
+            if !self.spend(path.len()) {
+                return;
+            }
+            self.trace.progress.insert(path);
+        }
     }
 }

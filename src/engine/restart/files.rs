@@ -1,5 +1,6 @@
 //! What the standard file tools do.
 
+use super::clash::Clash;
 use super::conditions::Condition;
 use super::interpret::{Outcome, Shell};
 use super::paths;
@@ -27,6 +28,15 @@ struct Call<'f> {
 impl<'f> Call<'f> {
     fn has(&self, letters: &str, long: &str) -> bool {
         has_option(self.all, letters, long)
+    }
+
+    /// What it costs to look through the arguments.
+    fn size(&self) -> usize {
+        self.all.iter().map(|field| 4 + field.text.len()).sum::<usize>() / 2
+    }
+
+    fn keeps_every_backup(&self) -> bool {
+        self.all.iter().any(|field| among(&field.text, "--backup=numbered --backup=t"))
     }
 
     /// The value of an option that ends in `letter`, or of its long form.
@@ -64,7 +74,7 @@ impl Shell<'_> {
             "mkdir" | "lockfile" => {
                 let insists = !call.has("p", "parents");
                 if insists {
-                    each(self, Act::Insist, 0, "Use `mkdir -p`.");
+                    each(self, Act::Clash(Clash::Folder), 0, "");
                 }
                 each(self, Act::Folder, 0, "");
                 return Some(
@@ -124,7 +134,7 @@ impl Shell<'_> {
                 self.record(Act::Read, call.operands.first()?, span, "");
                 let folder = call.value('d', "").unwrap_or(".");
                 if !call.has("onp", "") {
-                    self.record(Act::Insist, &format!("{folder}/*"), span, "Use `unzip -o`.");
+                    self.record(Act::Clash(Clash::Unzip), &format!("{folder}/*"), span, "");
                 }
                 self.record(Act::Work, "", span, "");
                 self.record(Act::Folder, folder, span, "");
@@ -143,17 +153,28 @@ impl Shell<'_> {
         })
     }
 
+    fn was_made_a_folder(&self, resolved: &str) -> bool {
+        self.trace.last_on(resolved).is_some_and(|event| event.act == Act::Folder)
+    }
+
     fn is_folder(&self, path: &str) -> bool {
         let resolved = paths::resolve(&self.settings.folder, path);
-        let made = self
-            .trace
-            .by_path
-            .get(&resolved)
-            .and_then(|events| self.trace.events.get(*events.last()?))
-            .is_some_and(|event| event.act == Act::Folder);
-        made || path.ends_with(['/', '.'])
+        self.was_made_a_folder(&resolved)
+            || path.ends_with(['/', '.'])
             || !resolved.contains('/')
             || among(paths::name(path), "results output outputs out tmp")
+    }
+
+    /// A folder outside the job's own is taken to exist already, unless something shows that the copy makes it.
+    fn is_standing_folder(&self, target: &str, source: &str) -> bool {
+        let resolved = paths::resolve(&self.settings.folder, target);
+        let (parent, name) = resolved.rsplit_once('/').unwrap_or_default();
+        let is_new = name.starts_with(paths::name(source))
+            || name.contains("${SLURM_")
+            || name.contains("${@")
+            || self.was_made_a_folder(parent);
+        let is_elsewhere = !paths::within(&resolved, &self.settings.folder) || target.starts_with(['/', '~']);
+        is_elsewhere && !is_new
     }
 
     fn transfer(&mut self, name: &str, call: &Call) -> Outcome {
@@ -162,6 +183,9 @@ impl Shell<'_> {
         let sources: Vec<&str> = call.operands.iter().copied().filter(|path| *path != target).collect();
         let mut outcome = Outcome::default();
         for source in &sources {
+            if !self.spend(call.size() + self.settings.folder.len()) {
+                break;
+            }
             let contents = source.ends_with("/.") || (name == "rsync" && source.ends_with('/'));
             let untyped =
                 !paths::name(target).contains(['.', '$']) && paths::name(source).contains('.') && name != "ln";
@@ -178,20 +202,16 @@ impl Shell<'_> {
             } else {
                 name == "cp" && call.has("rRa", "recursive archive") && !paths::name(source).contains('.')
             };
-            if (tree && !into && !contents && !call.has("T", "no-target-directory"))
-                || (name == "cp" && call.has("b", "backup"))
-            {
-                self.record(
-                    Act::Duplicate,
-                    &path,
-                    call.span,
-                    "If the folder exists, the copy lands inside it. Add `-T`, or remove the old one first.",
-                );
+            let nests = tree && !into && !contents && !call.has("T", "no-target-directory");
+            if nests && !self.is_standing_folder(target, source) {
+                self.record(Act::Clash(Clash::Tree), &path, call.span, "");
+            } else if name == "cp" && call.has("b", "backup") && !call.keeps_every_backup() {
+                self.record(Act::Clash(Clash::Backup), &path, call.span, "");
             }
             let act = match name {
                 "ln" if call.has("f", "force") => Act::Rename,
                 "ln" => {
-                    self.record(Act::Insist, &path, call.span, "Use `ln -sfn`.");
+                    self.record(Act::Clash(Clash::Link), &path, call.span, "");
                     outcome = self.claim(&path, call.span);
                     Act::Rename
                 }
@@ -202,12 +222,7 @@ impl Shell<'_> {
                 _ => Act::Stream,
             };
             if act == Act::Stream && name != "rsync" && call.has("nu", "no-clobber update") {
-                self.record(
-                    Act::Duplicate,
-                    &path,
-                    call.span,
-                    "It keeps a half-made copy as if it were whole. Use `rsync`, or copy without `-n` and `-u`.",
-                );
+                self.record(Act::Clash(Clash::SkippedCopy), &path, call.span, "");
             }
             let takes = name == "mv" || call.has("", "remove-source-files");
             self.record(
@@ -228,6 +243,9 @@ impl Shell<'_> {
         let keeps = call.has("k", "keep") || (matches!(ending, ".zst" | ".lz4") && !call.has("", "rm"));
         let named = call.value('o', "");
         for &source in call.operands.iter().filter(|path| Some(**path) != named) {
+            if !self.spend(call.size()) {
+                break;
+            }
             if call.has("ctl", "stdout test list") {
                 self.record(Act::Read, source, call.span, "");
                 continue;
@@ -240,12 +258,7 @@ impl Shell<'_> {
             let made = named.unwrap_or(&made);
             self.record(if keeps { Act::Read } else { Act::Take }, source, call.span, "");
             if !call.has("f", "force") {
-                self.record(
-                    Act::Insist,
-                    made,
-                    call.span,
-                    "Add `-f`, so that it replaces what an earlier attempt left.",
-                );
+                self.record(Act::Clash(Clash::Packer), made, call.span, "");
             }
             self.record(Act::Stream, made, call.span, "");
         }
@@ -268,9 +281,13 @@ impl Shell<'_> {
             self.record(Act::Read, archive, call.span, "");
             self.record(Act::Stream, &format!("{}/*", folder.unwrap_or(".")), call.span, "unpacked");
         } else if !mode.contains('t') {
+            let act = if call.has("", "remove-files") { Act::Take } else { Act::Read };
             for member in operands.iter().filter(|word| **word != archive && Some(**word) != folder) {
+                if self.trace.budget.is_spent() {
+                    break;
+                }
                 self.record(
-                    if call.has("", "remove-files") { Act::Take } else { Act::Read },
+                    act,
                     &format!("{}{member}", folder.map_or(String::new(), |folder| format!("{folder}/"))),
                     call.span,
                     "",
@@ -309,19 +326,9 @@ impl Shell<'_> {
             }
         };
         if name == "wget" && call.all.iter().any(|field| among(&field.text, "-nc --no-clobber")) {
-            self.record(
-                Act::Duplicate,
-                path,
-                call.span,
-                "It keeps a half-made download as if it were whole. Use `wget -c`.",
-            );
+            self.record(Act::Clash(Clash::SkippedDownload), path, call.span, "");
         } else if name == "wget" && named.is_none() && !call.has("cN", "continue timestamping") {
-            self.record(
-                Act::Duplicate,
-                path,
-                call.span,
-                "wget keeps the earlier, perhaps partial, file and saves a second as `.1`. Use `wget -O` or `-c`.",
-            );
+            self.record(Act::Clash(Clash::SecondDownload), path, call.span, "");
         }
         self.record(Act::Stream, path, call.span, "");
     }

@@ -1,5 +1,6 @@
 //! Follows a script's control flow once, taking every branch and each loop one time.
 
+use super::budget::{Budget, EVENT, Gap, ITEM};
 use super::conditions::Condition;
 use super::paths;
 use super::trace::{Act, Event, Guard, Test, Trace};
@@ -7,7 +8,7 @@ use crate::engine::limits;
 use crate::engine::policy::Policy;
 use crate::engine::shell::{self, Command, Kind, Script, Word};
 use crate::engine::text::Span;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Leave {
@@ -28,10 +29,21 @@ pub struct Outcome {
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     pub folder: String,
-    pub earlier_folders: Vec<String>,
+    /// Where `cd -` leads.
+    pub previous_folder: String,
+    /// Where `popd` leads.
+    pub pushed_folders: Vec<String>,
     pub errexit: bool,
     pub pipefail: bool,
     pub noclobber: bool,
+}
+
+impl Settings {
+    /// What a copy costs.
+    pub fn size(&self) -> usize {
+        let pushed: usize = self.pushed_folders.iter().map(|folder| ITEM + folder.len()).sum();
+        self.folder.len() + self.previous_folder.len() + pushed
+    }
 }
 
 /// Where in the script's structure we are.
@@ -45,9 +57,18 @@ pub struct Place {
     pub loop_start: Option<usize>,
     /// Inside a string that is run as a script, every event points at that string.
     pub span: Option<Span>,
-    /// The bodies of the script's own functions that such a string can call.
-    pub lent: Vec<Span>,
+
     pub depth: usize,
+}
+
+/// A function, with the text in which it was defined.
+#[derive(Clone, Copy)]
+pub struct Function<'a> {
+    pub body: &'a Command,
+    pub text: &'a str,
+    pub script: &'a Script,
+    /// The string that defined it, unless it has lines of its own.
+    pub span: Option<Span>,
 }
 
 pub struct Shell<'a> {
@@ -55,7 +76,9 @@ pub struct Shell<'a> {
     pub script: &'a Script,
     pub trace: Trace,
     pub variables: BTreeMap<String, Vec<String>>,
-    pub functions: BTreeMap<String, &'a Command>,
+    pub functions: BTreeMap<String, Function<'a>>,
+    /// The names of functions that were defined in a string which has ended.
+    pub lost_functions: BTreeSet<String>,
     pub settings: Settings,
     pub place: Place,
     pub open_guards: Vec<usize>,
@@ -65,13 +88,11 @@ pub struct Shell<'a> {
     /// The text that the previous stage of a pipeline prints, if known.
     pub piped: String,
     pub command: usize,
-    /// Commands left to follow. Functions that call functions could otherwise take for ever.
-    pub budget: usize,
+
     pub left_early: Option<Leave>,
 }
 
-/// The trace, and whether it is complete.
-pub fn run(text: &str, script: &Script, errexit: bool, policy: &Policy) -> (Trace, bool) {
+pub fn run(text: &str, script: &Script, errexit: bool, policy: &Policy, budget: Budget) -> Trace {
     let usual = ["$TMPDIR", "$SLURM_TMPDIR", "/tmp", "/var/tmp", "/dev/shm"].map(String::from);
     let mut shell = Shell {
         text,
@@ -79,41 +100,59 @@ pub fn run(text: &str, script: &Script, errexit: bool, policy: &Policy) -> (Trac
         trace: Trace::default(),
         variables: BTreeMap::new(),
         functions: BTreeMap::new(),
-        settings: Settings { folder: paths::START.into(), errexit, ..Settings::default() },
+        lost_functions: BTreeSet::new(),
+        settings: Settings {
+            folder: paths::START.into(),
+            previous_folder: paths::START.into(),
+            errexit,
+            ..Settings::default()
+        },
         place: Place::default(),
         open_guards: Vec::new(),
         traps: Vec::new(),
         unchecked: None,
         piped: String::new(),
         command: 0,
-        budget: text.len() / 2 + 5000,
+
         left_early: None,
     };
+    shell.trace.budget = budget;
     let roots = policy.storage.node_local.as_deref().unwrap_or(&usual);
-    shell.trace.node_local = roots.iter().map(|root| paths::resolve("", &shell.expand_text(root))).collect();
+    shell.trace.node_local =
+        roots.iter().map(|root| paths::resolve("", &shell.expand_text(root, Span::at(0)))).collect();
     shell.list(&script.commands);
     shell.place.in_trap = true;
-    for (handler, span) in std::mem::take(&mut shell.traps) {
+    // A handler can set further traps.
+    let mut handled = 0;
+    while let Some((handler, span)) = shell.traps.get(handled).cloned() {
         let guards = shell.open_guards.len();
         shell.run_text(&handler, span);
         shell.close_guards(guards);
+        handled += 1;
     }
     shell.close_guards(0);
-    (shell.trace, shell.budget > 0)
+    shell.trace
 }
 
 impl<'a> Shell<'a> {
+    pub fn spend(&self, cost: usize) -> bool {
+        self.trace.budget.spend(cost)
+    }
+
+    pub fn leave_gap(&mut self, span: Span, gap: Gap) {
+        self.trace.gap.get_or_insert((self.place.span.unwrap_or(span), gap));
+    }
+
     pub fn record(&mut self, act: Act, path: &str, span: Span, detail: &str) {
+        // The path is kept with its pattern, and in the indexes.
+        if !self.spend(EVENT + 3 * (self.settings.folder.len() + path.len()) + detail.len()) {
+            return;
+        }
         let path = if path.is_empty() && act != Act::Work {
             String::new()
         } else {
             paths::resolve(&self.settings.folder, path)
         };
-        let index = self.trace.events.len();
-        self.budget = self.budget.saturating_sub(1);
-        if act != Act::Work && !path.is_empty() {
-            self.trace.by_path.entry(path.clone()).or_default().push(index);
-        }
         let event = Event {
             act,
             pattern: paths::pattern(&path),
@@ -129,12 +168,12 @@ impl<'a> Shell<'a> {
             unchecked: self.unchecked,
             loop_start: self.place.loop_start,
         };
-        self.trace.work.extend(event.is_work().then_some(index));
-        self.trace.events.push(event);
+        self.trace.push(event);
     }
 
     fn assume(&mut self, tests: &[(Test, Span)]) {
         for (test, span) in tests {
+            self.spend(EVENT / 2 + test.path().len());
             let (start, parent) = (self.trace.events.len(), self.open_guards.last().copied());
             self.open_guards.push(self.trace.guards.len());
             self.trace.guards.push(Guard {
@@ -166,39 +205,67 @@ impl<'a> Shell<'a> {
 
     /// Runs a string as shell code: a trap's handler, `eval` or `bash -c`.
     pub fn run_text(&mut self, text: &str, span: Span) -> Outcome {
+        if !self.can_parse(text, span) {
+            return Outcome::default();
+        }
         let script = shell::parse(text);
+        self.within(text, &script, span, |inner| inner.list(&script.commands))
+    }
+
+    /// Pays for parsing a string, if the budget and the nesting allow it.
+    pub fn can_parse(&mut self, text: &str, span: Span) -> bool {
+        let lent: usize = self.functions.keys().map(|name| ITEM + name.len()).sum();
+        self.can_descend(span, EVENT + 8 * text.len() + lent + self.settings.size())
+    }
+
+    fn can_descend(&mut self, span: Span, cost: usize) -> bool {
+        if self.place.depth > 2 * limits::NESTING {
+            self.leave_gap(span, Gap::TooDeep);
+            return false;
+        }
+        self.spend(cost)
+    }
+
+    /// Runs `body` in a shell that reads a string of this one's, which stands at `span`.
+    pub fn within<'inner, T>(
+        &mut self,
+        text: &'inner str,
+        script: &'inner Script,
+        span: Span,
+        body: impl FnOnce(&mut Shell<'inner>) -> T,
+    ) -> T
+    where
+        'a: 'inner,
+    {
+        if let Some((_, why)) = script.problem {
+            self.leave_gap(span, Gap::SyntaxInString(why));
+        }
         let mut inner = Shell {
             text,
-            script: &script,
+            script,
             trace: std::mem::take(&mut self.trace),
             variables: std::mem::take(&mut self.variables),
-            functions: BTreeMap::new(),
+            functions: self.functions.clone(),
+            lost_functions: std::mem::take(&mut self.lost_functions),
             settings: self.settings.clone(),
-            place: Place { span: self.place.span.or(Some(span)), ..self.place.clone() },
+            place: Place { span: self.place.span.or(Some(span)), depth: self.place.depth + 1, ..self.place.clone() },
             open_guards: std::mem::take(&mut self.open_guards),
-            traps: Vec::new(),
+            traps: std::mem::take(&mut self.traps),
             piped: String::new(),
-            budget: self.budget.saturating_sub(text.len() / 8),
             ..*self
         };
-        // Lending only the functions that the string can name keeps many strings from copying many functions.
-        let (mut wanted, mut lent) = (vec![text], 0);
-        while let Some(source) = wanted.pop().filter(|_| lent < 32) {
-            for (name, body) in source
-                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-                .filter_map(|word| self.functions.get_key_value(word))
-            {
-                if inner.functions.insert(name.clone(), body).is_none() {
-                    wanted.push(body.span.of(self.text));
-                    lent += 1;
-                    inner.place.lent.extend(self.place.span.is_none().then_some(body.span));
-                }
-            }
-        }
-        let outcome = inner.list(&script.commands);
-        (self.trace, self.variables, self.open_guards) = (inner.trace, inner.variables, inner.open_guards);
-        (self.unchecked, self.command, self.budget) = (inner.unchecked, inner.command, inner.budget);
-        outcome
+        let result = body(&mut inner);
+        let defined = inner.functions.into_iter().filter(|(_, function)| std::ptr::eq(function.script, script));
+        inner.lost_functions.extend(defined.map(|(name, _)| name));
+        self.trace = inner.trace;
+        self.variables = inner.variables;
+        self.lost_functions = inner.lost_functions;
+        self.settings = inner.settings;
+        self.open_guards = inner.open_guards;
+        self.traps = inner.traps;
+        self.unchecked = inner.unchecked;
+        self.command = inner.command;
+        result
     }
 
     pub fn list(&mut self, commands: &'a [Command]) -> Outcome {
@@ -207,7 +274,7 @@ impl<'a> Shell<'a> {
             self.unchecked = outcome.failure.or(self.unchecked);
             outcome = self.run(command);
             // Code after `exit` at the top is dead, but may be reached in ways that we do not follow.
-            if outcome.leaves.is_some() && self.place.depth > 0 {
+            if (outcome.leaves.is_some() && self.place.depth > 0) || self.trace.budget.is_spent() {
                 break;
             }
         }
@@ -215,12 +282,14 @@ impl<'a> Shell<'a> {
     }
 
     pub fn run(&mut self, command: &'a Command) -> Outcome {
-        if self.budget == 0 || self.place.depth > 2 * limits::NESTING {
-            self.budget = 0;
-            return Outcome::default();
+        let mut outcome = Outcome::default();
+        if self.can_descend(command.span, ITEM + self.settings.folder.len()) {
+            outcome = self.elsewhere(|place| place.depth += 1, |shell| shell.dispatch(command));
         }
-        self.budget -= 1;
-        self.elsewhere(|place| place.depth += 1, |shell| shell.dispatch(command))
+        if self.trace.budget.is_spent() {
+            self.leave_gap(command.span, Gap::TooMuch);
+        }
+        outcome
     }
 
     fn dispatch(&mut self, command: &'a Command) -> Outcome {
@@ -256,21 +325,28 @@ impl<'a> Shell<'a> {
             Kind::While { until, condition, body } => self.while_loop(*until, condition, body),
             Kind::For { name, items, body } => self.for_loop(name, items, body),
             Kind::Case(arms) => {
-                arms.iter().for_each(|arm| _ = self.branch(&[(Test::Other, command.span)], |shell| shell.list(arm)));
+                for arm in arms {
+                    self.branch(&[(Test::Other, command.span)], |shell| shell.list(arm));
+                }
                 Outcome::default()
             }
             Kind::Function { name, body } => {
-                self.functions.insert(name.clone(), body);
+                self.spend(name.len());
+                let function = Function { body, text: self.text, script: self.script, span: self.place.span };
+                self.functions.insert(name.clone(), function);
                 Outcome::default()
             }
             Kind::Arithmetic(expression) => {
-                let value = self.arithmetic(expression);
+                let value = self.arithmetic(expression, command.span);
                 Outcome { condition: Condition::on_values(&value, command.span), ..Outcome::default() }
             }
         }
     }
 
     pub fn subshell(&mut self, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        if !self.spend(self.settings.size()) {
+            return Outcome::default();
+        }
         let (settings, guards, left_early) = (self.settings.clone(), self.open_guards.len(), self.left_early);
         let outcome = body(self);
         self.close_guards(guards);
@@ -329,6 +405,9 @@ impl<'a> Shell<'a> {
         let mut start = self.trace.events.len();
         let mut so_far = self.tested(|shell| shell.run(first));
         for (index, (and, command)) in rest.iter().enumerate() {
+            if !self.spend(so_far.condition.size()) {
+                break;
+            }
             let (taken, skipped) = so_far.condition.sides(*and);
             let (left, tested) = (start..self.trace.events.len(), self.place.tested || index + 1 < rest.len());
             let next =
@@ -390,10 +469,9 @@ impl<'a> Shell<'a> {
         let (going_on, finished) = tested.condition.sides(!until);
         let counters = self.counters_in(body);
         let asked: String = condition.iter().map(|command| command.span.of(self.text)).collect();
-        for name in counters
-            .iter()
-            .filter(|name| asked.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|word| word == *name))
-        {
+        self.spend(asked.len() + body.iter().map(|command| command.span.of(self.text).len()).sum::<usize>());
+        let asked: BTreeSet<&str> = asked.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
+        for name in counters.iter().filter(|name| asked.contains(name.as_str())) {
             let value = self.lookup(name).join(" ");
             self.note_progress(&value);
         }

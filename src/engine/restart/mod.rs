@@ -3,15 +3,21 @@
 //! `interpret` follows the script once and records what it does as a `Trace`; each file in `hazards` looks for one
 //! pattern in that trace.
 
+mod budget;
 mod builtins;
+mod clash;
 mod conditions;
 mod expand;
 mod files;
 pub mod hazards;
+mod index;
 mod interpret;
 mod paths;
+mod patterns;
 mod programs;
 mod trace;
+
+pub use budget::Budget;
 
 use super::finding::Finding;
 use super::policy::Policy;
@@ -19,6 +25,8 @@ use super::request::Request;
 use super::rules::restart_answers::BODY_NOT_CHECKED;
 use super::shell;
 use super::text::{Excerpt, Span, among, code};
+use budget::Gap;
+use std::collections::BTreeSet;
 use trace::{Act, Trace};
 
 /// Each question with its line of help.
@@ -118,6 +126,8 @@ pub struct Analysis {
     pub remarks: Vec<Finding>,
     pub evidence: Vec<Evidence>,
     pub signal_trap: Option<Span>,
+    /// The signals that have a handler, as `signal_name` writes them.
+    pub trapped: BTreeSet<String>,
     /// A foreground program that keeps that trap from running.
     pub blocks_trap: Option<Span>,
     pub first_step: Option<Span>,
@@ -135,7 +145,18 @@ impl Analysis {
     }
 }
 
-pub fn analyse(source: &Excerpt, policy: &Policy) -> Analysis {
+/// One spelling for a signal: `USR1` for `10` and `sigusr1`.
+pub fn signal_name(written: &str) -> String {
+    match written.to_ascii_uppercase().trim_start_matches("SIG") {
+        "10" => "USR1",
+        "12" => "USR2",
+        "15" => "TERM",
+        name => name,
+    }
+    .into()
+}
+
+pub fn analyse(source: &Excerpt, policy: &Policy, budget: &mut Budget) -> Analysis {
     let first_line = source.text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
     let interpreter: Vec<&str> = first_line.strip_prefix("#!").unwrap_or_default().split_whitespace().collect();
     let language = interpreter
@@ -150,27 +171,32 @@ pub fn analyse(source: &Excerpt, policy: &Policy) -> Analysis {
         return Analysis { remarks: vec![note.at(source.span(Span::new(0, first_line.len())))], ..Analysis::default() };
     }
     let errexit = interpreter.iter().any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains('e'));
-    follow(&source.text, errexit, policy, &|span| source.span(span))
+    follow(&source.text, errexit, policy, budget, &|span| source.span(span))
 }
 
 /// For `--wrap`, where every finding points at the option.
-pub fn analyse_command(command: &str, span: Span, policy: &Policy) -> Analysis {
-    follow(command, false, policy, &|_| span)
+pub fn analyse_command(command: &str, span: Span, policy: &Policy, budget: &mut Budget) -> Analysis {
+    follow(command, false, policy, budget, &|_| span)
 }
 
-fn follow(text: &str, errexit: bool, policy: &Policy, locate: &dyn Fn(Span) -> Span) -> Analysis {
+fn follow(text: &str, errexit: bool, policy: &Policy, budget: &mut Budget, locate: &dyn Fn(Span) -> Span) -> Analysis {
     let script = shell::parse(text);
-    let (trace, complete) = interpret::run(text, &script, errexit, policy);
+    let for_hazards = budget.reserve();
+    let trace = interpret::run(text, &script, errexit, policy, budget.clone());
+    let ran_out_following = trace.budget.is_spent();
+    trace.budget.restore(for_hazards);
     let mut analysis = summarise(&trace);
     for hazard in hazards::ALL {
         (hazard.find)(&trace, &mut analysis);
     }
-    let problem =
-        script.problem.or((!complete).then_some((Span::at(0), "it nests or repeats more than the analysis follows")));
-    analysis.checked = problem.is_none() && !script.commands.is_empty();
-    if let Some((span, why)) = problem {
+    let ran_out = (ran_out_following || trace.budget.is_spent()).then_some((Span::at(0), Gap::TooMuch));
+    let gap = script.problem.map(|(span, why)| (span, Gap::Syntax(why))).or(trace.gap).or(ran_out);
+    *budget = trace.budget;
+    analysis.checked = gap.is_none() && !script.commands.is_empty();
+    if let Some((span, gap)) = gap {
         // What was not read may hold anything, so it counts against the script.
-        analysis.hazards.push(hazards::unread::UNREAD.says(format!("Body not checked to its end: {why}.")).at(span));
+        let message = format!("Body not checked to its end: {}.", gap.in_words());
+        analysis.hazards.push(hazards::unread::UNREAD.says(message).at(span));
     }
     super::sort_by_rank(&mut analysis.hazards, |hazard| (hazard.span.map_or(0, |span| span.start as u64), 0));
     analysis.hazards.dedup_by(|one, other| one.span == other.span && one.is(other.rule));
@@ -193,6 +219,7 @@ fn summarise(trace: &Trace) -> Analysis {
     Analysis {
         signal_trap: trace.signal_trap.map(|(span, _)| span),
         blocks_trap: trace.signal_trap.as_ref().and_then(blocker).map(|event| event.span),
+        trapped: trace.trapped.clone(),
         first_step: trace.first_step,
         programs: programs().count(),
         writes_home: trace.events.iter().any(|event| event.writes() && event.path.starts_with("${HOME}")),

@@ -26,7 +26,7 @@ pub fn resolve(folder: &str, path: &str) -> String {
     for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
         if part == ".." && parts.len() > 1 && parts.last() != Some(&"..") {
             parts.pop();
-        } else if parts.len() < 40 {
+        } else {
             parts.push(part);
         }
     }
@@ -49,8 +49,9 @@ pub fn within(path: &str, folder: &str) -> bool {
 fn map_symbols(path: &str, replace: impl Fn(&str) -> String) -> String {
     let mut pieces = path.split("${");
     let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |done, piece| {
-        piece.split_once('}').map_or(done.clone() + piece, |(symbol, rest)| done + &replace(symbol) + rest)
+    pieces.fold(first, |done, piece| match piece.split_once('}') {
+        Some((symbol, rest)) => done + &replace(symbol) + rest,
+        None => done + piece,
     })
 }
 
@@ -62,22 +63,40 @@ pub fn pattern(path: &str) -> String {
     map_symbols(path, |symbol| if symbol.starts_with('@') { ITEM.into() } else { format!("${{{symbol}}}") })
 }
 
-fn is_wild(pattern: &str) -> bool {
+/// The part of a pattern before its first wildcard.
+pub fn fixed_start(pattern: &str) -> &str {
+    pattern.split(['*', ITEM]).next().unwrap_or_default()
+}
+
+pub fn is_wild(pattern: &str) -> bool {
     pattern.bytes().any(|byte| byte == b'*' || byte == ITEM as u8)
+}
+
+fn names_may_equal(one: &str, other: &str) -> bool {
+    let fits = |pattern: &str, name: &str| is_wild(pattern) && glob_matches(&pattern.replace(ITEM, "*"), name);
+    let both_items = one.contains(ITEM) && other.contains(ITEM);
+    one == other || (!both_items && (fits(one, other) || fits(other, one)))
 }
 
 /// Whether two patterns can name the same file.
 pub fn may_equal(one: &str, other: &str) -> bool {
-    let fits = |pattern: &str, name: &str| is_wild(pattern) && glob_matches(&pattern.replace(ITEM, "*"), name);
-    let same = |a: &str, b: &str| a == b || (!(a.contains(ITEM) && b.contains(ITEM)) && (fits(a, b) || fits(b, a)));
-    let (mut ones, mut others) = (one.rsplit('/'), other.rsplit('/'));
-    ones.all(|a| others.next().is_some_and(|b| same(a, b))) && others.next().is_none()
+    one.split('/').count() == other.split('/').count() && may_hold(one, other)
 }
 
 /// Whether `folder` can be `path` or hold it.
 pub fn may_hold(folder: &str, path: &str) -> bool {
-    within(path, folder)
-        || ((is_wild(folder) || is_wild(path)) && ancestors(path).any(|ancestor| may_equal(folder, ancestor)))
+    if !is_wild(folder) && !is_wild(path) {
+        return within(path, folder);
+    }
+    let mut names = path.split('/');
+    folder.split('/').all(|wanted| names.next().is_some_and(|name| names_may_equal(wanted, name)))
+}
+
+/// The outermost part of the path that has a new name on every run.
+pub fn fresh_root(path: &str) -> Option<&str> {
+    let at = path.find(FRESH)?;
+    let length = path.get(at..)?.find('/').map_or(path.len(), |rest| at + rest);
+    path.get(..length)
 }
 
 /// For messages: close to what the script says.

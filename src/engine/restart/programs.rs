@@ -1,5 +1,7 @@
 //! What programs are taken to do, from their names and arguments.
 
+use super::budget::ITEM;
+use super::clash::Clash;
 use super::conditions::Condition;
 use super::interpret::{Outcome, Shell};
 use super::paths;
@@ -8,6 +10,8 @@ use crate::engine::request::Tool;
 use crate::engine::request::options::{self, Takes};
 use crate::engine::text::{Span, among};
 use crate::engine::units::Version;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 /// An argument after expansion.
 #[derive(Clone, Debug)]
@@ -33,6 +37,40 @@ const SERVER_COMMANDS: [(&str, &str); 6] = [
     ("mlflow minio", "server ui"),
     ("manage.py", "runserver"),
 ];
+
+static SRUN_OPTIONS_WITH_VALUE: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
+    let mut spellings = BTreeSet::new();
+    for spec in options::of(Tool::Srun, Version::NEWEST).filter(|spec| spec.takes == Takes::Value) {
+        spellings.insert(format!("--{}", spec.name));
+        spellings.extend(spec.short.map(|letter| format!("-{letter}")));
+    }
+    spellings
+});
+
+/// The text that a shell with these arguments runs: that of `-c`, or else its input. `None` if it runs a file.
+fn shell_text<'f>(arguments: &'f [Field], fed: &'f str) -> Option<&'f str> {
+    let mut operands = arguments;
+    while let Some((option, rest)) = operands.split_first().filter(|(first, _)| first.text.starts_with(['-', '+'])) {
+        let takes_value =
+            option.text == "--rcfile" || (!option.text.starts_with("--") && option.text.ends_with(['o', 'O']));
+        operands = rest.get(usize::from(takes_value)..).unwrap_or_default();
+    }
+    let options = arguments.get(..arguments.len() - operands.len())?;
+    if has_option(options, "c", "") {
+        Some(operands.first().map_or("", |field| &field.text))
+    } else {
+        Some(fed).filter(|fed| !fed.is_empty() && (operands.is_empty() || has_option(options, "s", "")))
+    }
+}
+
+/// An argument that `xargs` hands on as it is, written so that the shell reads it the same.
+fn requoted(word: &str) -> String {
+    if word.contains([' ', '\n', '\'', '"', '\\', ';']) {
+        format!("'{}'", word.replace('\'', "'\\''"))
+    } else {
+        word.into()
+    }
+}
 
 pub fn has_option(fields: &[Field], letters: &str, long: &str) -> bool {
     fields.iter().any(|field| match field.text.strip_prefix("--") {
@@ -61,13 +99,7 @@ fn unwrapped<'f>(name: &str, arguments: &'f [Field]) -> Option<&'f [Field]> {
         |fields: &'f [Field], valued: &'static str| after_options(fields, move |option| among(option, valued));
     let subcommand = arguments.split_first().filter(|(first, _)| among(&first.text, "exec run")).map(|(_, rest)| rest);
     let inner = match name {
-        "srun" => after_options(arguments, |word| {
-            options::of(Tool::Srun, Version::NEWEST).any(|spec| {
-                spec.takes == Takes::Value
-                    && (word.strip_prefix("--") == Some(spec.name)
-                        || (word.len() == 2 && word.chars().nth(1) == spec.short))
-            })
-        }),
+        "srun" => after_options(arguments, |word| SRUN_OPTIONS_WITH_VALUE.contains(word)),
         "mpirun" | "mpiexec" => skipping(arguments, "-n -np -N -x -ppn --map-by --bind-to --hostfile -hostfile"),
         "time" | "env" | "nohup" | "nice" | "stdbuf" | "exec" | "command" | "setsid" => {
             skipping(arguments, "-n -f -o -u")
@@ -125,13 +157,9 @@ impl Shell<'_> {
         });
         match name {
             _ if serves || line.contains("runApp(") => self.record(Act::Server, "", span, name),
-            "bash" | "sh" | "zsh" if has("-c -lc -ec") => {
-                return Some(self.subshell(|shell| {
-                    shell.run_text(words.iter().find(|word| !word.starts_with('-')).unwrap_or(&""), span)
-                }));
-            }
-            "bash" | "sh" if words.is_empty() && !fed.is_empty() => {
-                return Some(self.subshell(|shell| shell.run_text(fed, span)));
+            "bash" | "sh" | "zsh" | "dash" | "ksh" => {
+                let text = shell_text(arguments, fed)?;
+                return Some(self.subshell(|shell| shell.run_text(text, span)));
             }
             "parallel" | "xargs" => {
                 let template =
@@ -142,7 +170,7 @@ impl Shell<'_> {
                     .take_while(|word| !word.starts_with(":::"))
                     .collect();
                 let quoted = |word: &&str| {
-                    if name == "xargs" && word.contains(' ') { format!("'{word}'") } else { (*word).into() }
+                    if name == "xargs" { requoted(word) } else { (*word).into() }
                 };
                 let text = template.iter().map(quoted).collect::<Vec<String>>().join(" ").replace("{}", "${item}");
                 self.variables.insert("item".into(), vec!["${@item}".into()]);
@@ -179,12 +207,7 @@ impl Shell<'_> {
                 } else {
                     words.last()?
                 };
-                self.record(
-                    Act::Insist,
-                    target,
-                    span,
-                    "Clone into a temporary folder and rename it, or remove the old one first.",
-                );
+                self.record(Act::Clash(Clash::Clone), target, span, "");
                 self.record(Act::Stream, target, span, "");
             }
             "sqlite3" | "psql" | "mysql" | "mariadb" | "duckdb" => self.sql(arguments, fed, span),
@@ -209,6 +232,9 @@ impl Shell<'_> {
             .map_or("database", |field| &field.text);
         for (text, span) in arguments.iter().map(|field| (field.text.as_str(), field.span)).chain([(fed, span)]) {
             for statement in text.to_ascii_lowercase().replace("\n.", ";.").split(';') {
+                if !self.spend(ITEM + database.len()) {
+                    return;
+                }
                 let words: Vec<&str> =
                     statement.split(|c: char| c.is_whitespace() || c == '(').filter(|word| !word.is_empty()).collect();
                 let has = |list: &str| words.iter().any(|word| among(word, list));
@@ -225,7 +251,7 @@ impl Shell<'_> {
                         self.record(Act::Remove, &table(after("table from truncate")), span, "rows")
                     }
                     "create" if has("table") && !has("exists replace temp temporary") => {
-                        self.record(Act::Insist, &table(after("table")), span, "Use `CREATE TABLE IF NOT EXISTS`.")
+                        self.record(Act::Clash(Clash::Table), &table(after("table")), span, "")
                     }
                     "insert" if !has("replace ignore conflict duplicate exists") => {
                         self.record(Act::Outward, &table(after("into")), span, "inserts the rows again")

@@ -1,8 +1,11 @@
 //! What a script does, in order, and under which conditions.
 
+use super::budget::{Budget, Gap, ITEM};
+use super::clash::Clash;
+use super::index::PathIndex;
 use super::paths;
 use crate::engine::text::Span;
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,10 +30,8 @@ pub enum Act {
     Take,
     /// Changed in place, differently each time.
     Edit,
-    /// Fails if the path exists; `detail` says what to write instead.
-    Insist,
-    /// Makes another copy if the path exists; `detail` says what to write instead.
-    Duplicate,
+    /// Goes wrong if the path exists.
+    Clash(Clash),
     Outward,
     Submit,
     Server,
@@ -69,6 +70,11 @@ impl Event {
         )
     }
 
+    /// Leaves nothing of what the path held.
+    fn may_clear(&self) -> bool {
+        matches!(self.act, Act::Remove | Act::Take | Act::Stream | Act::Note | Act::Rename) && self.detail != TOUCH
+    }
+
     /// On storage that outlasts the job, and not a log.
     pub fn lasts(&self) -> bool {
         !self.local && !paths::is_log(&self.path)
@@ -99,6 +105,16 @@ pub enum Test {
     Other,
 }
 
+impl Test {
+    /// Empty if it is not about a file.
+    pub fn path(&self) -> &str {
+        match self {
+            Self::Absent(path) | Self::Present(path) | Self::Lacks(path) | Self::Claimed(path) => path,
+            Self::Checked | Self::Queue | Self::Status | Self::Other => "",
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Guard {
     pub test: Test,
@@ -112,22 +128,39 @@ pub struct Guard {
 pub struct Trace {
     pub events: Vec<Event>,
     pub guards: Vec<Guard>,
-    pub by_path: BTreeMap<String, Vec<usize>>,
+    by_path: PathIndex,
+    /// Only the events for which `may_clear` holds.
+    clearing: PathIndex,
     /// The events for which `is_work` holds.
-    pub work: Vec<usize>,
+    work: Vec<usize>,
     /// Paths whose content steers a loop: records of progress.
-    pub progress: std::collections::BTreeSet<String>,
+    pub progress: BTreeSet<String>,
     pub node_local: Vec<String>,
     /// A trap for a warning signal, and the number of events before it.
     pub signal_trap: Option<(Span, usize)>,
+    /// The signals that have a handler, by name or number.
+    pub trapped: BTreeSet<String>,
     pub first_step: Option<Span>,
+    pub budget: Budget,
+    /// The first place that was not analysed.
+    pub gap: Option<(Span, Gap)>,
 }
 
-/// How many neighbouring events are compared by pattern. Exact paths are found at any distance; the bound keeps the
-/// time linear.
-const WINDOW: usize = 60;
-
 impl Trace {
+    pub fn push(&mut self, event: Event) {
+        let index = self.events.len();
+        if event.act != Act::Work && !event.path.is_empty() {
+            self.by_path.add(&event.pattern, index);
+            if event.may_clear() {
+                self.clearing.add(&event.pattern, index);
+            }
+        }
+        if event.is_work() {
+            self.work.push(index);
+        }
+        self.events.push(event);
+    }
+
     pub fn is_local(&self, path: &str) -> bool {
         self.node_local.iter().any(|root| paths::may_hold(root, path))
     }
@@ -136,35 +169,35 @@ impl Trace {
         self.events.iter().enumerate()
     }
 
+    /// The events for a hazard to look at, for as long as the budget lasts.
+    pub fn examined(&self) -> impl Iterator<Item = (usize, &Event)> {
+        self.all().take_while(|_| !self.budget.is_spent())
+    }
+
+    pub fn examined_guards(&self) -> impl Iterator<Item = &Guard> {
+        self.guards.iter().take_while(|_| self.budget.spend(1))
+    }
+
+    /// The latest event on exactly this path.
+    pub fn last_on(&self, path: &str) -> Option<&Event> {
+        self.events.get(self.by_path.last_on(&paths::pattern(path))?)
+    }
+
     pub fn has_work(&self, range: Range<usize>) -> bool {
         self.work.get(self.work.partition_point(|&index| index < range.start)).is_some_and(|&index| index < range.end)
     }
 
     /// Events in `range` on the path, on a folder above it, or on something inside it. In order.
     pub fn touching(&self, path: &str, range: Range<usize>) -> Vec<(usize, &Event)> {
-        let pattern = paths::pattern(path);
-        let range = range.start..range.end.min(self.events.len());
-        let mut found: Vec<usize> = Vec::new();
-        for indices in paths::ancestors(path).filter_map(|ancestor| self.by_path.get(ancestor)) {
-            let inside = indices
-                .get(
-                    indices.partition_point(|&index| index < range.start)
-                        ..indices.partition_point(|&index| index < range.end),
-                )
-                .unwrap_or_default();
-            found.extend(inside.iter().take(16).chain(inside.iter().rev().take(16)));
-        }
-        let overlaps = |&index: &usize| {
-            self.events.get(index).is_some_and(|event| {
-                event.act != Act::Work
-                    && !event.path.is_empty()
-                    && (paths::may_hold(&pattern, &event.pattern) || paths::may_hold(&event.pattern, &pattern))
-            })
-        };
-        found.extend(range.clone().take(WINDOW).chain(range.clone().skip(WINDOW).rev().take(WINDOW)).filter(overlaps));
-        crate::engine::sort_by_rank(&mut found, |&index| (index as u64, 0));
-        found.dedup();
-        found.into_iter().filter_map(|index| Some((index, self.events.get(index)?))).collect()
+        self.look_up(&self.by_path, path, range)
+    }
+
+    fn look_up(&self, among: &PathIndex, path: &str, range: Range<usize>) -> Vec<(usize, &Event)> {
+        let found = among.overlapping(&paths::pattern(path), range, &self.budget);
+        let events: Vec<_> = found.into_iter().filter_map(|index| Some((index, self.events.get(index)?))).collect();
+        // Callers compare the path with each of them.
+        self.budget.spend(events.iter().map(|(_, event)| (path.len() + event.path.len()) / 4).sum());
+        events
     }
 
     pub fn before(&self, path: &str, index: usize) -> Vec<(usize, &Event)> {
@@ -178,19 +211,17 @@ impl Trace {
     /// The event's guards, from the innermost out.
     pub fn guards_of(&self, event: &Event) -> impl Iterator<Item = &Guard> {
         let guard = |index: Option<usize>| self.guards.get(index?);
-        std::iter::successors(guard(event.guard), move |inner| guard(inner.parent)).take(32)
+        std::iter::successors(guard(event.guard), move |inner| guard(inner.parent))
+            .inspect(|_| _ = self.budget.spend(ITEM / 8))
     }
 
     /// The event that gives the path a clean start on every run, before `index`.
     pub fn reset(&self, path: &str, index: usize) -> Option<&Event> {
         let pattern = paths::pattern(path);
-        self.before(path, index).into_iter().map(|(_, event)| event).find(|event| {
+        self.look_up(&self.clearing, path, 0..index).into_iter().map(|(_, event)| event).find(|event| {
             let clears = match event.act {
                 Act::Remove | Act::Take => paths::may_hold(&event.pattern, &pattern),
-                Act::Stream | Act::Note | Act::Rename => {
-                    paths::may_equal(&event.pattern, &pattern) && event.detail != TOUCH
-                }
-                _ => false,
+                _ => paths::may_equal(&event.pattern, &pattern),
             };
             let harmless = |guard: &Guard| matches!(&guard.test, Test::Present(tested) if paths::within(path, tested));
             clears && self.guards_of(event).take_while(|guard| !guard.events.contains(&index)).all(harmless)

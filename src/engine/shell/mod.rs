@@ -16,7 +16,7 @@ pub enum Part {
     },
     /// `$(...)`, backticks, `<(...)` or `>(...)`.
     Command {
-        source: String,
+        source: Span,
         body: Vec<Command>,
     },
     Arithmetic(String),
@@ -191,11 +191,12 @@ pub fn parse(text: &str) -> Script {
     }
 }
 
-/// Parses text as if it stood between double quotes.
-pub fn parse_expansions(text: &str) -> Word {
+/// Parses text as if it stood between double quotes. The script holds what the word's substitutions refer to.
+pub fn parse_expansions(text: &str) -> (Word, Script) {
     let mut word = Word::default();
-    Parser::new(text).expanding(&mut word, None);
-    word
+    let mut parser = Parser::new(text);
+    parser.expanding(&mut word, None);
+    (word, parser.script)
 }
 
 impl<'a> Parser<'a> {

@@ -162,7 +162,7 @@ impl Parser<'_> {
         let outer = std::mem::replace(&mut self.in_backticks, closing == "`");
         let body = self.list();
         self.in_backticks = outer;
-        let source = self.since(start).of(self.text).chars().take(200).collect();
+        let source = self.since(start);
         if !self.eat(closing) {
             self.complain(start, "this substitution is never closed");
         }

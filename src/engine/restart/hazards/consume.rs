@@ -1,9 +1,8 @@
 //! Removing, moving or editing the input.
 
-use super::typed;
 use crate::engine::finding::rules;
 use crate::engine::restart::trace::{Act, Event, Test, Trace};
-use crate::engine::restart::{Analysis, paths};
+use crate::engine::restart::{Analysis, paths, patterns};
 
 rules! {
     /// A restart needs the input as it was. `mv`, `rm`, `gunzip` and `sed -i` all change it. Work on a copy, and tidy
@@ -13,7 +12,7 @@ rules! {
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
     for (index, event) in
-        trace.all().filter(|(_, event)| matches!(event.act, Act::Remove | Act::Take | Act::Edit) && event.lasts())
+        trace.examined().filter(|(_, event)| matches!(event.act, Act::Remove | Act::Take | Act::Edit) && event.lasts())
     {
         if event.detail == "rows"
             || event.path.contains(paths::FRESH)
@@ -36,7 +35,8 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         if earlier.iter().take(read.map_or(usize::MAX, |read| read + 1)).any(|(_, other)| made(other)) {
             continue;
         }
-        let only_if_present = trace.guards_of(event).any(|guard| guard.test == Test::Present(event.path.clone()));
+        let only_if_present =
+            trace.guards_of(event).any(|guard| matches!(&guard.test, Test::Present(path) if *path == event.path));
         let first_action = !trace.has_work(0..index);
         let what = match event.act {
             Act::Edit => "is edited in place, so a restart edits it a second time",
@@ -67,8 +67,8 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             _ => continue,
         };
         let pattern = format!(
-            "cp \"{}\" \"$TMPDIR/\"    # then work on the copy, and leave the original alone",
-            typed(&event.path)
+            "copy=$(mktemp -d)\ncp -a {} \"$copy\"    # then work on the copy, and leave the original alone",
+            patterns::word(&event.path)
         );
         analysis.against(CONSUMES_INPUT.says(format!("{} {what}.", paths::shown(&event.path))), event.span, pattern);
     }

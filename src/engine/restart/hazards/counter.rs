@@ -1,9 +1,8 @@
 //! A file that is read, changed and written back.
 
-use super::typed;
 use crate::engine::finding::rules;
 use crate::engine::restart::trace::{Act, Event, Trace};
-use crate::engine::restart::{Analysis, paths};
+use crate::engine::restart::{Analysis, paths, patterns};
 
 rules! {
     /// The new content is computed from the old, so every attempt applies the change once more: a counter counts
@@ -12,7 +11,7 @@ rules! {
 }
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
-    for (index, event) in trace.all().filter(|(_, event)| {
+    for (index, event) in trace.examined().filter(|(_, event)| {
         event.lasts() && !trace.progress.contains(&event.path) && !paths::is_checkpoint(&event.path)
     }) {
         let read_at = match event.act {
@@ -34,8 +33,8 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
                 COUNTER.says(message),
                 event.span,
                 format!(
-                    "# start from the inputs, and keep the old file as it is\nyour_command > \"{}.new\"",
-                    typed(&event.path)
+                    "# start from the inputs, and keep the old file as it is\nyour_command > {}",
+                    patterns::own_word(&event.path)
                 ),
             );
         }

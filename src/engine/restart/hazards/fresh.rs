@@ -13,12 +13,10 @@ rules! {
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
     let mut seen = BTreeSet::new();
-    for (index, event) in trace.all().filter(|(_, event)| event.lasts() && (event.writes() || event.act == Act::Read)) {
-        let Some(root) = paths::ancestors(&event.path)
-            .take_while(|path| path.contains(paths::FRESH))
-            .last()
-            .filter(|root| seen.insert(root.to_string()))
-        else {
+    for (index, event) in
+        trace.examined().filter(|(_, event)| event.lasts() && (event.writes() || event.act == Act::Read))
+    {
+        let Some(root) = paths::fresh_root(&event.path).filter(|root| seen.insert(root.to_string())) else {
             continue;
         };
         let later = trace.after(root, index);

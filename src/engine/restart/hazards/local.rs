@@ -1,9 +1,9 @@
 //! Results and progress that stay on the node.
 
-use super::typed;
 use crate::engine::finding::{Finding, Severity, rules};
+use crate::engine::restart::budget::ITEM;
 use crate::engine::restart::trace::{Act, Event, Test, Trace};
-use crate::engine::restart::{Analysis, paths};
+use crate::engine::restart::{Analysis, paths, patterns};
 
 rules! {
     /// The node's own disk is wiped when the job stops, and a restart may be on another node. Copy results to durable
@@ -13,6 +13,8 @@ rules! {
     /// Keep both on durable storage.
     MARKER_OUTLIVES_DATA = "marker-outlives-data", Warning, Runs, "A durable marker stands for data on the node's own disk.";
 }
+
+const OWN_RESULTS: &str = "\"$SLURM_SUBMIT_DIR/results.$SLURM_JOB_ID/\"";
 
 fn keeps(event: &Event) -> bool {
     (event.lasts() && matches!(event.act, Act::Stream | Act::Guess | Act::Append | Act::AppendLine | Act::Rename))
@@ -68,40 +70,42 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         analysis.against(
             NODE_LOCAL_RESULT.says(message),
             program.span,
-            format!("rsync -a \"{}\" \"$SLURM_SUBMIT_DIR/results/\"    # as the last step", typed(&event.path)),
+            format!("rsync -a {} {OWN_RESULTS}    # as the last step", patterns::word(&event.path)),
         );
     }
 }
 
 fn find_markers(trace: &Trace, analysis: &mut Analysis) {
-    for guard in &trace.guards {
+    for guard in trace.examined_guards() {
         let (Test::Absent(marker) | Test::Lacks(marker)) = &guard.test else { continue };
         let written = trace.touching(marker, guard.events.clone()).into_iter().find(|(_, event)| {
             event.writes() && !event.local && paths::may_equal(&event.pattern, &paths::pattern(marker))
         });
         let Some((marked_at, marking)) = written else { continue };
-        let skipped = trace.all().take(marked_at).skip(guard.events.start.max(marked_at.saturating_sub(60)));
-        let mut lost = skipped.filter(|(_, event)| {
+        let guarded = trace.events.get(guard.events.start..=marked_at).unwrap_or_default();
+        trace.budget.spend(guarded.iter().map(|event| ITEM + event.path.len()).sum());
+        let copies_out = guarded.iter().any(keeps);
+        let skipped = guarded.iter().take_while(|_| !trace.budget.is_spent());
+        let mut lost = skipped.filter(|event| {
             event.local
                 && !paths::is_log(&event.path)
                 && (event.writes() && event.act != Act::Folder || event.act == Act::Work)
         });
-        let needed_later = |&(_, data): &(usize, &Event)| {
+        let needed_later = |data: &&Event| {
             let later = trace.touching(&data.path, guard.events.end..usize::MAX);
             let remade = later
                 .iter()
                 .position(|(_, event)| event.act == Act::Stream && event.path == data.path)
                 .unwrap_or(usize::MAX);
             // A program's unnamed outputs count only if nothing was copied out before the marker.
-            let copied_out = data.act == Act::Work
-                && trace.events.iter().take(marked_at + 1).skip(guard.events.start).rev().take(60).any(keeps);
+            let copied_out = data.act == Act::Work && copies_out;
             !copied_out
                 && later
                     .iter()
                     .take(remade)
                     .any(|(_, event)| matches!(event.act, Act::Read | Act::Take | Act::Guess) && !event.in_trap)
         };
-        if let Some((_, data)) = lost.find(needed_later) {
+        if let Some(data) = lost.find(needed_later) {
             let message = format!(
                 "{} survives an interruption, but {} does not. A restart skips this step and then misses its output.",
                 paths::shown(marker),
@@ -111,9 +115,9 @@ fn find_markers(trace: &Trace, analysis: &mut Analysis) {
                 MARKER_OUTLIVES_DATA.says(message),
                 marking.span,
                 format!(
-                    "cp \"{}\" results/ && touch \"{}\"    # and read it from there",
-                    typed(&data.path),
-                    typed(marker)
+                    "rsync -a {} {OWN_RESULTS} && touch {}    # and read it from there",
+                    patterns::word(&data.path),
+                    patterns::word(marker)
                 ),
             );
         }

@@ -55,12 +55,3 @@ impl Analysis {
         self.evidence.push(Evidence { question, span, text });
     }
 }
-
-/// A path as it would be typed between double quotes.
-fn typed(path: &str) -> String {
-    super::paths::shown(path).trim_matches('`').replace('"', "")
-}
-
-fn write_then_rename(path: &str) -> String {
-    format!("your_command > \"{0}.tmp\" && mv \"{0}.tmp\" \"{0}\"", typed(path))
-}

@@ -8,14 +8,14 @@ rules! {
     /// A job that was submitted stays submitted. A marker file narrows the gap but does not close it, and even a
     /// finished job may run again. Submit the whole chain from outside, joined by `--dependency`.
     DUPLICATE_SUBMISSION = "duplicate-submission", Warning, Runs, "The script submits a job, and a restart submits it again.";
-    /// Mail, web requests and database inserts happen again on a restart. Give rows a key and replace them, or move
-    /// the action to a small job that depends on this one and is not requeued.
+    /// Mail, web requests and database inserts happen again on a restart. Give rows a key and skip those that are
+    /// there, or move the action to a small job that depends on this one and is not requeued.
     OUTWARD_ACTION = "repeated-outward-action", Warning, Runs, "The script acts on something outside, and a restart does it again.";
 }
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
     const CHAIN: &str = "# on the login node, not inside the job\nid=$(sbatch --parsable job.sh)\nsbatch --dependency=afterok:$id --no-requeue next.sh";
-    for (index, event) in trace.all() {
+    for (index, event) in trace.examined() {
         let guarded = |test: Test| trace.guards_of(event).any(|guard| guard.test == test);
         if event.act == Act::Submit && !guarded(Test::Queue) {
             analysis.against(

@@ -1,10 +1,9 @@
 //! Work that is skipped when some file exists: markers, locks and partial outputs.
 
-use super::{typed, write_then_rename};
 use crate::engine::finding::rules;
 use crate::engine::restart::programs::STEP;
 use crate::engine::restart::trace::{Act, Event, Guard, Test, Trace};
-use crate::engine::restart::{Analysis, paths};
+use crate::engine::restart::{Analysis, paths, patterns};
 
 rules! {
     /// An output exists from the moment that it is opened. If the job stops while writing it, the restart takes the
@@ -20,7 +19,7 @@ rules! {
 }
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
-    for guard in trace.guards.iter().filter(|guard| !guard.in_trap) {
+    for guard in trace.examined_guards().filter(|guard| !guard.in_trap) {
         let (Test::Absent(path) | Test::Lacks(path) | Test::Claimed(path)) = &guard.test else { continue };
         if trace.is_local(path) || path.contains(paths::FRESH) {
             continue;
@@ -62,7 +61,7 @@ fn stale_lock(analysis: &mut Analysis, path: &str, span: crate::engine::text::Sp
     analysis.against(
         STALE_LOCK.says(message),
         span,
-        format!("exec 9> \"{}\"\nflock -n 9 || exit 0    # released when the job dies", typed(path)),
+        format!("exec 9>> {}\nflock -n 9 || exit 0    # released when the job dies", patterns::lock_word(path)),
     );
 }
 
@@ -80,7 +79,7 @@ fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
             "This skips work if {} exists, but it exists while it is still being written. A restart would keep the fragment.",
             paths::shown(path)
         );
-        analysis.against(SKIP_IF_PARTIAL.says(message), guard.span, write_then_rename(path));
+        analysis.against(SKIP_IF_PARTIAL.says(message), guard.span, patterns::make_once(path, "your_command >"));
     };
     let resumes = paths::is_checkpoint(path) || by_content;
     let Some(&(index, event)) = first else {
@@ -104,7 +103,7 @@ fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
         analysis.against(
             PREMATURE_MARKER.says(message),
             event.span,
-            format!("your_command && touch \"{}\"    # last, and only on success", typed(path)),
+            format!("your_command && touch {}    # last, and only on success", patterns::word(path)),
         );
     };
     // `echo running > status` does not satisfy a search for another word; the last such write is the one that counts.
@@ -114,6 +113,7 @@ fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
         index
     };
     let own_events = trace.events.iter().skip(index).take_while(|later| later.command == event.command).count();
+    trace.budget.spend(own_events);
     let repeats = !path.contains("${@")
         && !by_content
         && event.loop_start.is_some_and(|start| start >= guard.events.start && trace.has_work(start..index));

@@ -7,8 +7,9 @@ use crate::engine::restart::trace::{Act, Trace};
 use crate::engine::text::among;
 
 rules! {
-    /// After a kill, Snakemake finds incomplete outputs and its own lock, and refuses to go on. Run
-    /// `snakemake --unlock` first and add `--rerun-incomplete`. Nextflow starts over unless it is given `-resume`.
+    /// After a kill, Snakemake finds incomplete outputs and its own lock, and refuses to go on. Add
+    /// `--rerun-incomplete`. If no other Snakemake runs in that folder, also run `snakemake --unlock` first. Nextflow
+    /// starts over unless it is given `-resume`.
     WORKFLOW_RESUME = "workflow-cannot-resume", Warning, Runs, "The workflow manager is not set up to resume.";
 }
 
@@ -29,14 +30,14 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         } else if has("--rerun-incomplete --ri") {
             analysis.in_favour(2, event.span, "Snakemake redoes outputs that were left incomplete.");
             analysis.remarks.extend((!unlocked).then(|| {
-                note("A killed Snakemake can leave its lock behind. Run `snakemake --unlock` before this line.")
+                note("A killed Snakemake can leave its lock behind. If no other Snakemake runs in this folder, run `snakemake --unlock` before this line.")
             }));
         } else {
             let message = "After an interruption Snakemake finds incomplete outputs and stops, unless it has `--rerun-incomplete`.";
             analysis.against(
                 WORKFLOW_RESUME.says(message),
                 event.span,
-                "snakemake --unlock\nsnakemake --rerun-incomplete --cores \"$SLURM_CPUS_PER_TASK\"".into(),
+                "snakemake --unlock    # only if no other Snakemake runs in this folder\nsnakemake --rerun-incomplete --cores \"$SLURM_CPUS_PER_TASK\"".into(),
             );
         }
         if has("--retries --restart-times -T slurm --slurm --cluster") {
