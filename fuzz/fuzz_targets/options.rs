@@ -3,7 +3,8 @@
 #![no_main]
 
 use clusterdocs::admin::file;
-use clusterdocs::engine::check::{Input, check, fixed};
+use clusterdocs::engine::check::{Input, check};
+use clusterdocs::engine::fixes::fixed;
 use clusterdocs::engine::policy::Policy;
 use libfuzzer_sys::fuzz_target;
 use std::path::Path;

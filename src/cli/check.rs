@@ -4,12 +4,12 @@ use super::{Outcome, PolicyChoice, complain, print, report_json};
 use crate::diagnostic::{Diagnostic, read_bytes};
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::Finding;
-use crate::engine::limits;
 use crate::engine::policy::Policy;
 use crate::engine::restart::{Answers, QUESTIONS};
 use crate::engine::routing::access::MEMBER;
 use crate::engine::rules::restart_answers::RESTART_UNSETTLED;
 use crate::engine::text::Span;
+use crate::engine::{fixes, limits};
 use crate::widgets::wording;
 use anyhow::{bail, ensure};
 use std::path::{Path, PathBuf};
@@ -104,7 +104,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
                 print(json);
             }
             Format::Fixed => {
-                let fixed = check::fixed(&policy, &input, &report).unwrap_or(input);
+                let fixed = fixes::fixed(&policy, &input, &report).unwrap_or(input);
                 std::io::Write::write_all(&mut std::io::stdout(), fixed.script.unwrap_or(fixed.paste).as_bytes())?;
             }
             Format::Text => describe(&policy, &input, &report, name.as_deref(), arguments.why),
@@ -154,6 +154,9 @@ fn describe(policy: &Policy, input: &Input, report: &Report, file: Option<&str>,
                 policy.fact(name).map_or("Do you belong to this account?", |fact| &fact.question)
             ))
         });
+    }
+    if let Some(unchecked) = wording::not_checked(report) {
+        print(format!("  Not checked: {unchecked}"));
     }
     if report.decisions.iter().any(|decision| decision.request.has("requeue")) {
         print(format!(

@@ -1,11 +1,13 @@
 //! The JSON form of the checker's report.
 
-use crate::engine::check::{self, Input, Report};
+use crate::engine::check::{Input, Report};
+use crate::engine::fixes;
 use crate::engine::link::job_state;
-use crate::engine::policy::Policy;
+use crate::engine::policy::{Interruption, Policy};
 use crate::engine::request::shape::MemoryRequest;
 use crate::engine::routing::Decision;
 use crate::engine::text::LineIndex;
+use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Duration;
 use crate::widgets::wording;
 use serde_json::{Value, json};
@@ -51,7 +53,7 @@ fn placement(decision: &Decision) -> Value {
         "partitions": decision.trials.iter().map(|trial| &trial.name).collect::<Vec<_>>(),
         "qos": decision.trial().and_then(|trial| trial.qos.as_ref()),
         "spare_capacity": decision.spare_capacity.iter().map(|placement| &placement.label).collect::<Vec<_>>(),
-        "interruption": decision.interruption.label(),
+        "interruption": decision.known_interruption().map_or("unknown", Interruption::label),
     })
 }
 
@@ -64,12 +66,13 @@ pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
         let fixes: Vec<&String> = finding.fixes.iter().map(|fix| &fix.label).collect();
         json!({ "code": finding.rule.code, "severity": finding.severity.label(), "message": finding.message, "line": line, "source": line.map(|_| if in_paste { "paste" } else { "script" }), "fixes": fixes })
     });
-    let (first, fixed) = (report.decisions.first(), check::fixed(policy, input, report));
+    let (first, fixed) = (report.decisions.first(), fixes::fixed(policy, input, report));
     let mut json = json!({
         "verdict": report.verdict.label(),
         "summary": wording::headline(report),
         "job": first.map_or(json!({}), job),
-        "placement": first.map_or(json!({ "partitions": [], "qos": null, "spare_capacity": [], "interruption": "none" }), placement),
+        "placement": first.map_or(json!({ "partitions": [], "qos": null, "spare_capacity": [], "interruption": "unknown" }), placement),
+        "not_checked": report.unchecked.iter().map(Unchecked::in_words).collect::<Vec<_>>(),
         "restart": report.restart.label(),
         "body_checked": report.body.checked,
         "findings": findings.collect::<Vec<_>>(),

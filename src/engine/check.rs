@@ -1,24 +1,25 @@
 //! The job checker: from text and answers to a report.
 
+use super::aftermath;
 use super::finding::{self, Finding, Rule, Severity, Verdict, rules, worst};
+use super::limits::{self, TOO_LARGE};
 use super::policy::{Interruption, Occasion, Policy};
 use super::request::directives::{Form, Script};
 use super::request::paste::{self, Call, Paste};
 use super::request::workflow::{self, Workflow};
-use super::request::{Origin, Request, Setting, Tool, arguments, submission};
+use super::request::{Argument, Origin, Request, Setting, Tool, arguments, submission};
 use super::restart::{self, Analysis, Answers, Budget, Suitability};
 use super::routing::{self, Decision};
 use super::rules::{CHECKS, Subject, advice};
 use super::sort_by_rank;
 use super::text::{Excerpt, Span};
-use super::{aftermath, limits};
+use super::unchecked::Unchecked;
+use std::collections::BTreeMap;
 
 rules! {
-    /// The checker reads Slurm options, an `sbatch`, `salloc` or `srun` command, `#SBATCH` lines, or a script that
-    /// starts with `#!`. It gives no verdict on text that it did not understand.
-    NOT_UNDERSTOOD = "not-understood", Warning, Depends, "No Slurm job was found in this text.";
-    /// A job may be 2 MiB long and hold 128 submissions. Paste less at a time.
-    TOO_LARGE = "too-large", Error, Refused, "The text is larger than the checker's limit.";
+/// The checker reads Slurm options, an `sbatch`, `salloc` or `srun` command, `#SBATCH` lines, or a script that
+/// starts with `#!`. It gives no verdict on text that it did not understand.
+NOT_UNDERSTOOD = "not-understood", Warning, Depends, "No Slurm job was found in this text.";
 }
 
 #[derive(Clone, Debug, Default)]
@@ -55,11 +56,26 @@ pub struct Report<'a> {
     pub decisions: Vec<Decision<'a>>,
     /// The worst first, then in the order of the text.
     pub findings: Vec<Finding>,
+    /// Those past the limit for one kind, which are not shown.
+    pub surplus: Vec<Finding>,
+    /// Each once.
+    pub unchecked: Vec<Unchecked>,
+    /// One for each job.
+    pub submitted: Vec<Submitted>,
     pub restart: Suitability,
     pub body: Analysis,
     /// The text is Slurm's output, which another tool reads.
     pub output: Option<aftermath::Output>,
     budget: Budget,
+}
+
+/// What was handed to sbatch, salloc or srun.
+#[derive(Debug)]
+pub struct Submitted {
+    pub script: Option<Script>,
+    pub arguments: Vec<Argument>,
+    /// The last of the arguments: the script's name, or the program and its own arguments.
+    pub program: Vec<Argument>,
 }
 
 type BodyReader = fn(&Policy, Option<&Setting>, Option<&Script>, &mut Budget) -> Analysis;
@@ -99,23 +115,27 @@ fn check_with<'a>(policy: &'a Policy, input: &Input, read_body: BodyReader) -> R
         (!gravity, finding.span.map_or(u64::MAX, |span| span.start as u64))
     });
     findings.dedup_by(|one, other| one.span == other.span && one.message == other.message);
-    let mut seen: Vec<(&str, usize)> = Vec::new();
-    findings.retain(|finding| match seen.iter_mut().find(|(code, _)| *code == finding.rule.code) {
-        Some((_, count)) => {
-            *count += 1;
-            *count <= limits::FINDINGS_OF_A_KIND
-        }
-        None => {
-            seen.push((finding.rule.code, 1));
-            true
-        }
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    (report.findings, report.surplus) = std::mem::take(findings).into_iter().partition(|finding| {
+        let count = counts.entry(finding.rule.code).or_default();
+        *count += 1;
+        *count <= limits::FINDINGS_OF_A_KIND
     });
+    for item in report.decisions.iter().flat_map(|decision| &decision.unchecked) {
+        if !report.unchecked.contains(item) {
+            report.unchecked.push(item.clone());
+        }
+    }
     report
 }
 
 fn read_and_decide<'a>(policy: &'a Policy, input: &Input, reading: (&str, BodyReader), report: &mut Report<'a>) {
     let Paste { script: pasted, calls, unwrapped, second_script } = paste::read(&input.paste, input.paste_start());
-    let file = input.script.as_ref().map(|script| Script { source: Excerpt::whole(script, 0), form: Form::File });
+    let file = input.script.as_ref().map(|script| Script {
+        source: Excerpt::whole(script, 0),
+        form: Form::File,
+        is_whole: true,
+    });
     let ignored =
         second_script.or(pasted.as_ref().filter(|_| file.is_some()).map(|script| Span::at(script.source.origin(0))));
     if let Some(span) = ignored {
@@ -188,7 +208,15 @@ fn submit<'a>(
     }
     let wrapped = submission.components.first().and_then(|request| request.get("wrap"));
     let body = read_body(policy, wrapped, script, &mut report.budget);
+    let is_batch = submission.components.first().is_some_and(Request::is_batch);
+    let missing = submission.program.first().filter(|_| is_batch && script.is_none() && wrapped.is_none());
+    let missing = missing.map(|name| Unchecked::Script(name.text.clone()));
     judge(policy, input, submission.components, body, report);
+    if let Some(decision) = report.decisions.last_mut() {
+        decision.unchecked.extend(missing);
+    }
+    let arguments = call.map(|call| call.arguments.clone()).unwrap_or_default();
+    report.submitted.push(Submitted { script: script.cloned(), arguments, program: submission.program });
 }
 
 fn judge<'a>(policy: &'a Policy, input: &Input, components: Vec<Request>, mut body: Analysis, report: &mut Report<'a>) {
@@ -206,6 +234,9 @@ fn judge<'a>(policy: &'a Policy, input: &Input, components: Vec<Request>, mut bo
         }
         interruptible |= decision.interruption != Interruption::None || decision.trials.is_empty();
         decision.verdict = worst(&findings);
+        if body.has_gap() {
+            decision.unchecked.push(Unchecked::Body);
+        }
         let suitability = restart::suitability(input.answers, &decision.request, &body);
         report.restart = if report.decisions.is_empty() { suitability } else { report.restart.max(suitability) };
         report.findings.append(&mut findings);
@@ -223,20 +254,4 @@ fn judge<'a>(policy: &'a Policy, input: &Input, components: Vec<Request>, mut bo
     } else {
         report.body.hazards.append(&mut body.hazards);
     }
-}
-
-/// The input with every certain fix applied, if there is one.
-pub fn fixed(policy: &Policy, input: &Input, report: &Report) -> Option<Input> {
-    let step = |input: &Input, report: &Report| {
-        let fixes: Vec<_> =
-            report.findings.iter().filter_map(|finding| finding.fixes.iter().find(|fix| fix.certain)).collect();
-        Some(input.with_fixes(&fixes)).filter(|next| next.script != input.script || next.paste != input.paste)
-    };
-    let mut current = step(input, report)?;
-    // One fix can uncover the next: a moved directive is read for the first time.
-    for _ in 0..12 {
-        let Some(next) = step(&current, &check(policy, &current)) else { break };
-        current = next;
-    }
-    Some(current)
 }

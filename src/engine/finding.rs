@@ -112,12 +112,25 @@ impl Edit {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Applicability {
+    /// The reader chooses.
+    Offer,
+    /// The only sensible change. It is applied without asking if `fixes` proves it safe, and is an offer otherwise.
+    IfProved,
+}
+
+impl Applicability {
+    pub fn if_sure(sure: bool) -> Self {
+        if sure { Self::IfProved } else { Self::Offer }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Fix {
     pub label: String,
     pub edits: Vec<Edit>,
-    /// The only sensible change, so it is applied without asking.
-    pub certain: bool,
+    pub applicability: Applicability,
 }
 
 #[derive(Clone, Debug)]
@@ -157,17 +170,23 @@ impl Finding {
     }
 
     #[inline(never)]
-    pub fn offer(mut self, certain: bool, label: impl Into<String>, edits: Vec<Edit>) -> Self {
+    pub fn with_fix(mut self, applicability: Applicability, label: impl Into<String>, edits: Vec<Edit>) -> Self {
         if !edits.is_empty() {
-            self.fixes.push(Fix { label: label.into(), edits, certain });
+            self.fixes.push(Fix { label: label.into(), edits, applicability });
         }
         self
     }
 
-    /// Offers to replace the finding's own text.
-    pub fn rewrite(self, certain: bool, text: &str) -> Self {
-        let edits = self.span.iter().map(|&span| Edit::new(span, text)).collect();
-        self.offer(certain, format!("Write {}", super::text::code(text)), edits)
+    pub fn offer(self, label: impl Into<String>, edits: Vec<Edit>) -> Self {
+        self.with_fix(Applicability::Offer, label, edits)
+    }
+
+    pub fn propose(self, label: impl Into<String>, edits: Vec<Edit>) -> Self {
+        self.with_fix(Applicability::IfProved, label, edits)
+    }
+
+    pub fn proposal(&self) -> Option<&Fix> {
+        self.fixes.iter().find(|fix| fix.applicability == Applicability::IfProved)
     }
 }
 

@@ -1,5 +1,12 @@
 //! The size past which each input is refused. docs/limits.md lists them for users.
 
+use super::finding::rules;
+
+rules! {
+    /// A job may be 2 MiB long, hold 128 submissions and list 128 partitions. Paste less at a time.
+    TOO_LARGE = "too-large", Error, Refused, "The text is larger than the checker's limit.";
+}
+
 const MIB: usize = 1 << 20;
 
 /// A pasted job or a script file.
@@ -18,6 +25,8 @@ pub const NESTING: usize = 64;
 pub const INCLUDE_DEPTH: usize = 16;
 /// Jobs, or components of a heterogeneous job, in one paste.
 pub const JOBS: usize = 128;
+/// Partitions in one `--partition`.
+pub const PARTITIONS: usize = 128;
 /// Findings of one kind in one answer.
 pub const FINDINGS_OF_A_KIND: usize = 50;
 

@@ -4,6 +4,7 @@ pub mod aftermath;
 pub mod check;
 pub mod fairshare;
 pub mod finding;
+pub mod fixes;
 pub mod limits;
 pub mod link;
 pub mod policy;
@@ -15,6 +16,7 @@ pub mod search;
 pub mod shell;
 pub mod table;
 pub mod text;
+pub mod unchecked;
 pub mod units;
 
 /// A stable sort. With one type of key, all callers share one copy of the algorithm in the browser's download.

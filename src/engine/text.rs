@@ -24,6 +24,11 @@ impl Span {
         text.get(self.start..self.end).unwrap_or_default()
     }
 
+    /// Whether they overlap or meet.
+    pub fn touches(self, other: Self) -> bool {
+        self.start <= other.end && other.start <= self.end
+    }
+
     pub fn contains(self, inner: Self) -> bool {
         self.start <= inner.start && inner.end <= self.end
     }

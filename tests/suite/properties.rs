@@ -2,8 +2,9 @@
 
 use crate::links::{host, reopened};
 use crate::support::*;
-use clusterdocs::engine::check::{check, fixed};
+use clusterdocs::engine::check::check;
 use clusterdocs::engine::fairshare::{Forecast, Plan, Settings, sshare};
+use clusterdocs::engine::fixes::fixed;
 use clusterdocs::engine::link::State;
 use clusterdocs::engine::policy::Algorithm;
 use clusterdocs::widgets;
@@ -91,7 +92,7 @@ proptest! {
         let report = check(&policy, &input);
         prop_assert_eq!(check(&policy, &reopened(&policy, text(&answer(&policy, &input)["link"]))).verdict, report.verdict);
         let cured = fixed(&policy, &input, &report).unwrap_or(input);
-        prop_assert!(check(&policy, &cured).findings.iter().all(|finding| finding.fixes.iter().all(|fix| !fix.certain)), "{}", cured.paste);
+        prop_assert!(fixed(&policy, &cured, &check(&policy, &cured)).is_none(), "{}", cured.paste);
         let others = |text: &str| text.lines().filter(|line| !line.to_lowercase().contains("#sbatch")).map(String::from).collect::<Vec<_>>();
         prop_assert_eq!(others(&cured.paste), others(&script));
     }

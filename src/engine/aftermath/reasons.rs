@@ -88,7 +88,9 @@ fn row_for<'a>(line: &'a str, expected: bool, table: &'static str) -> Option<(&'
         let reason = if name.contains(' ') {
             lower.contains(&pattern).then_some(name)?
         } else {
-            words.iter().find(|(_, word)| glob_matches(&pattern, word))?.0
+            // A job's name can fit a wildcard too, and would then be shown and shared as a reason.
+            let is_limit = |word: &str| ["qos", "assoc", "max"].iter().any(|start| word.starts_with(start));
+            words.iter().find(|(_, word)| *word == pattern || (is_limit(word) && glob_matches(&pattern, word)))?.0
         };
         Some((row, reason))
     })

@@ -1,7 +1,7 @@
 //! Reads `sacct` into jobs with their attempts.
 
 use crate::engine::table::{Table, cell};
-use crate::engine::text::{code, number};
+use crate::engine::text::{among, code, number};
 use crate::engine::units::{Duration, Memory};
 use std::collections::BTreeMap;
 
@@ -170,6 +170,38 @@ pub fn parse(text: &str) -> Result<Records<'_>, String> {
     })
 }
 
+const STATES: &str = "BOOT_FAIL CANCELLED COMPLETED COMPLETING CONFIGURING DEADLINE FAILED NODE_FAIL OUT_OF_MEMORY PENDING \
+    PREEMPTED REQUEUED RESIZING REVOKED RUNNING SUSPENDED TIMEOUT";
+
+/// The state that a cell names, perhaps cut short.
+fn known_state(cell: &str) -> &'static str {
+    let word = cell.split([' ', '+']).next().unwrap_or_default().to_ascii_uppercase();
+    STATES.split(' ').find(|state| word.len() > 3 && state.starts_with(&word)).unwrap_or("UNKNOWN")
+}
+
+fn is_figure(cell: &str) -> bool {
+    let bare = cell.trim_end_matches(['c', 'n']);
+    seconds(bare).or_else(|| size(bare)).is_some() || Duration::from_slurm(bare).is_some()
+}
+
+fn known_resources(list: &str) -> String {
+    let item = |name| Some(format!("{name}={}", resource(list, name).filter(|amount| is_figure(amount))?));
+    ["cpu", "mem", "node", "gres/gpu", "gres/gpuutil"].into_iter().filter_map(item).collect::<Vec<_>>().join(",")
+}
+
+/// A job's number, and which kind of step the row is.
+fn anonymous_id(id: &str) -> String {
+    let numeric =
+        |text: &str| text.chars().take_while(|c| c.is_ascii_digit() || "_+-[],%:".contains(*c)).collect::<String>();
+    match id.split_once('.') {
+        None => numeric(id),
+        Some((job, step)) if number(step).is_some() || among(step, "batch extern") => {
+            format!("{}.{step}", numeric(job))
+        }
+        Some((job, _)) => format!("{}.step", numeric(job)),
+    }
+}
+
 /// The same table with only its figures: no job, user or account names, and only partitions that `public` allows.
 pub fn anonymous(text: &str, public: impl Fn(&str) -> String) -> Option<String> {
     let table = table(text).ok()?;
@@ -177,9 +209,13 @@ pub fn anonymous(text: &str, public: impl Fn(&str) -> String) -> Option<String> 
     let mut lines = vec![kept.iter().map(|column| column.1).collect::<Vec<_>>().join("|")];
     for (_, cells) in table.rows.iter().filter(|(_, cells)| is_job_id(cell(cells, table.column("jobid jobidraw")))) {
         let shown = |&(column, title): &(usize, &str)| match (title, cell(cells, Some(column))) {
-            ("partition", name) if !name.is_empty() => public(name),
-            ("state", state) => state.split(' ').next().unwrap_or_default().into(),
-            (_, figure) => figure.into(),
+            (_, "") => String::new(),
+            ("partition", name) => public(name),
+            ("jobid" | "jobidraw", id) => anonymous_id(id),
+            ("state", state) => known_state(state).into(),
+            ("alloctres" | "tresusageinave", list) => known_resources(list),
+            (_, figure) if is_figure(figure) => figure.into(),
+            _ => String::new(),
         };
         lines.push(kept.iter().map(shown).collect::<Vec<String>>().join("|"));
     }

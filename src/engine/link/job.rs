@@ -1,65 +1,30 @@
 //! What a job's link carries: only what decides the answer.
 
+use super::options::{Names, Writer};
 use super::{RESERVED_KEYS, State};
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::Verdict;
 use crate::engine::policy::Policy;
-use crate::engine::request::{Request, Setting, Value};
 use crate::engine::restart::Answers;
-use crate::engine::text::{among, code, is_letter};
+use crate::engine::text::code;
 use crate::engine::{routing, rules};
+use std::collections::BTreeSet;
 
-/// Partition, account, QOS, time, counts, memory, GPUs, array, requeue, exclusive and signal, in the link's order.
-const SHAREABLE: &str = "partition account qos time time-min nodes ntasks ntasks-per-node ntasks-per-socket ntasks-per-gpu \
-    cpus-per-task cpus-per-gpu mincpus sockets-per-node cores-per-socket threads-per-core overcommit mem mem-per-cpu mem-per-gpu \
-    gres gpus gpus-per-node gpus-per-task gpus-per-socket tres-per-task array requeue no-requeue exclusive signal";
-
-pub fn is_shareable(option: &str) -> bool {
-    among(option, SHAREABLE)
+fn commands(policy: &Policy, report: &Report, names: Names) -> String {
+    let writer = Writer { policy, names };
+    report.decisions.iter().map(|decision| writer.command(decision)).collect::<Vec<_>>().join("\n")
 }
 
-fn option(setting: &Setting) -> String {
-    // Anything else may be a path, a name or a secret that ended up in the wrong option.
-    let harmless = setting.text.len() <= 200
-        && setting.text.chars().all(|c| {
-            c.is_ascii_alphanumeric() || "_-.,:%@+=[]".contains(c) || (c == '/' && setting.name == "tres-per-task")
-        });
-    let text = match setting.value {
-        Value::Array { tasks, highest } if !harmless || setting.text.contains(is_letter) => {
-            format!("{}-{highest}", highest.saturating_sub(tasks.saturating_sub(1)))
-        }
-        Value::Open => "<value>".into(),
-        _ if !harmless || (setting.name != "signal" && setting.text.contains('@')) => "<value>".into(),
-        _ => setting.text.clone(),
-    };
-    if text.is_empty() && among(setting.name, "overcommit requeue no-requeue exclusive") {
-        format!(" --{}", setting.name)
-    } else {
-        format!(" --{}={text}", setting.name)
-    }
-}
-
-fn command(request: &Request) -> String {
-    let mut line: String = [request.tool.name().into()]
-        .into_iter()
-        .chain(SHAREABLE.split(' ').filter_map(|name| request.get(name)).map(option))
-        .collect();
-    if let Some(hosts) = request.count("nodelist").filter(|&hosts| hosts > 1 && !request.has("nodes")) {
-        line += &format!(" --nodes={hosts}");
-    }
-    line
+/// The job's options with no name but the policy's own.
+pub fn anonymous_job(policy: &Policy, report: &Report) -> String {
+    commands(policy, report, Names::Public)
 }
 
 /// The state that reopens to this report's verdict, and holds none of the reader's own text.
 pub fn job_state(policy: &Policy, input: &Input, report: &Report) -> State {
-    let commands: Vec<String> = report.decisions.iter().map(|decision| command(&decision.request)).collect();
-    let mut bare =
-        Input { paste: commands.join("\n"), answers: input.answers, facts: input.facts.clone(), ..Input::default() };
-    bare.carried = rules::groups()
-        .into_iter()
-        .flat_map(|(_, rules)| rules)
-        .filter(|rule| report.body.hazards.iter().any(|hazard| hazard.is(rule)))
-        .collect();
+    let paste = commands(policy, report, Names::OfTheJob);
+    let mut bare = Input { paste, answers: input.answers, facts: input.facts.clone(), ..Input::default() };
+    bare.carried = rules::all().filter(|rule| report.body.hazards.iter().any(|hazard| hazard.is(rule))).collect();
     let reopened = check::check_request(policy, &bare);
     let lost = |finding: &&crate::engine::finding::Finding| {
         finding.verdict > Verdict::Runs && !reopened.findings.iter().any(|kept| kept.is(finding.rule))
@@ -98,9 +63,11 @@ pub fn job_input(policy: &Policy, state: &State) -> (Input, Vec<String>) {
         problems.push(format!("The link's `answers` are ignored: {why}."));
         Answers::default()
     });
-    for name in state.text("found").split_whitespace().take(100) {
-        // A finding from another release must not vanish and leave a better verdict.
-        input.carried.push(rules::find(name).unwrap_or(&check::NOT_UNDERSTOOD));
+    let found: BTreeSet<&str> = state.text("found").split_whitespace().collect();
+    input.carried = rules::all().filter(|rule| found.contains(rule.code)).collect();
+    // A finding from another release must not vanish and leave a better verdict.
+    if input.carried.len() < found.len() {
+        input.carried.push(&check::NOT_UNDERSTOOD);
     }
     for (name, value) in state.entries().filter(|(name, value)| !RESERVED_KEYS.contains(name) && !value.is_empty()) {
         match value.to_ascii_lowercase().as_str() {

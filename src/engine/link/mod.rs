@@ -1,8 +1,10 @@
 //! Widget state to and from a URL fragment.
 
 mod job;
+mod options;
 
-pub use job::{is_shareable, job_input, job_state};
+pub use job::{anonymous_job, job_input, job_state};
+pub use options::is_shareable;
 
 use super::limits;
 use base64::Engine;

@@ -28,6 +28,8 @@ table! {
         pub rollout: Option<String>,
         /// The fact that must hold to use it. The account in its name needs none.
         pub access: Option<String>,
+        /// It is for attended sessions, so it is never suggested for a batch job. Default: true for the `interactive_partition`, and for a name that holds "interactive".
+        pub interactive: Option<bool>,
         /// Site rules that a job must meet.
         pub requires: Vec<Requirement>,
         /// `MaxTime`.

@@ -1,9 +1,9 @@
 //! Reads a list of arguments as GNU getopt does for Slurm's commands.
 
 use super::options::{self, Spec, Takes};
-use super::{Argument, Origin, Request, Setting, Tool, Value, values};
-use crate::engine::finding::{Edit, Finding, rules};
-use crate::engine::text::{closest, code, is_letter, listed};
+use super::{Argument, Origin, Request, Setting, Tool, Value, ValuePlace, typography, values};
+use crate::engine::finding::{Applicability, Edit, Finding, rules};
+use crate::engine::text::{Span, closest, code, is_letter, listed};
 use crate::engine::units::Version;
 
 rules! {
@@ -40,6 +40,22 @@ pub struct Reader<'a> {
 /// An option's value: the word that holds it, and how much of that word comes before it.
 type Given<'a> = Option<(&'a Argument, usize)>;
 
+/// `--option = value`.
+fn spaced_equals(option: &Argument, value: &Argument) -> Finding {
+    let finding = INVALID_VALUE
+        .says("Slurm takes the `=` itself as the value. Leave out the spaces around it.")
+        .at(option.span.to(value.span));
+    if value.text.starts_with('-') || option.span.end > value.span.start {
+        return finding;
+    }
+    let between = Span::new(option.span.end, value.span.start);
+    if option.text.starts_with("--") {
+        finding.propose("Remove the spaces around `=`", vec![Edit::new(between, "=")])
+    } else {
+        finding.propose("Remove the `=`", vec![Edit::new(between, " ")])
+    }
+}
+
 impl Reader<'_> {
     /// Applies the options to `request`, and returns the arguments from the first that is not one.
     pub fn read<'a>(&mut self, mut rest: &'a [Argument], origin: Origin, request: &mut Request) -> &'a [Argument] {
@@ -69,14 +85,7 @@ impl Reader<'_> {
                         self.findings.push(SWALLOWED_OPTION.says(message).at(argument.span));
                     }
                     if let ("=", Some((value, after))) = (next.text.as_str(), rest.split_first()) {
-                        let message = "Slurm takes the `=` itself as the value. Leave out the spaces around it.";
-                        let joined = format!("--{}={}", spec.name, value.text);
-                        self.findings.push(
-                            INVALID_VALUE
-                                .says(message)
-                                .at(argument.span.to(value.span))
-                                .rewrite(!value.text.contains(' '), &joined),
-                        );
+                        self.findings.push(spaced_equals(argument, value));
                         (given, rest) = (Some((value, 0)), after);
                     }
                 }
@@ -89,8 +98,8 @@ impl Reader<'_> {
     fn long(&mut self, argument: &Argument) -> Vec<(&'static Spec, Option<usize>)> {
         let written = argument.text.get(2..).unwrap_or_default();
         let (name, value) = written.split_once('=').map_or((written, None), |(name, value)| (name, Some(value)));
-        let renamed = |to: &str| vec![Edit::new(argument.span, argument.text.replacen(name, to, 1))];
-        let safe_to_rename = !argument.open && argument.span.end - argument.span.start == argument.text.len();
+        let place = argument.beginning(&format!("--{name}"));
+        let renamed = |to: &str| Vec::from_iter(place.map(|span| Edit::new(span, format!("--{to}"))));
         let finding = match options::matching(name, self.tool, self.version).as_slice() {
             [spec] if spec.takes == Takes::Nothing && value.is_some() => {
                 MISPLACED_VALUE.says(format!("`--{}` takes no value.", spec.name))
@@ -98,11 +107,9 @@ impl Reader<'_> {
             [spec] => {
                 if name == "cores" {
                     let message = "`--cores` means `--cores-per-socket`: it picks a kind of node and gives one CPU.";
-                    self.findings.push(CORES.says(message).at(argument.span).offer(
-                        false,
-                        "Use `--cpus-per-task`",
-                        renamed("cpus-per-task"),
-                    ));
+                    self.findings.push(
+                        CORES.says(message).at(argument.span).offer("Use `--cpus-per-task`", renamed("cpus-per-task")),
+                    );
                 }
                 return vec![(spec, value.map(|_| name.len() + 3))];
             }
@@ -117,7 +124,7 @@ impl Reader<'_> {
                     (Some(tool), _) => UNKNOWN_OPTION.says(format!("{message} It belongs to {}.", tool.name())),
                     (None, Some((meant, sure))) => UNKNOWN_OPTION
                         .says(format!("{message} Did you mean `--{meant}`?"))
-                        .offer(sure && safe_to_rename, format!("Use `--{meant}`"), renamed(meant)),
+                        .with_fix(Applicability::if_sure(sure), format!("Use `--{meant}`"), renamed(meant)),
                     (None, None) => UNKNOWN_OPTION.says(message),
                 }
             }
@@ -128,9 +135,10 @@ impl Reader<'_> {
                     code(&format!("--{name}")),
                     listed(&names, "or")
                 ));
-                several.iter().take(6).fold(finding, |finding, spec| {
-                    finding.offer(false, format!("Use `--{}`", spec.name), renamed(spec.name))
-                })
+                several
+                    .iter()
+                    .take(6)
+                    .fold(finding, |finding, spec| finding.offer(format!("Use `--{}`", spec.name), renamed(spec.name)))
             }
         };
         self.findings.push(finding.at(argument.span));
@@ -154,11 +162,14 @@ impl Reader<'_> {
         let name = argument.text.get(1..).unwrap_or_default().split('=').next().unwrap_or_default();
         if name.len() > 2 && options::of(self.tool, self.version).any(|spec| spec.name == name) {
             let message = format!("With one dash, Slurm reads `-{name}` as short options, not as `--{name}`.");
-            let dash = vec![Edit::new(crate::engine::text::Span::at(argument.span.start), "-")];
-            self.findings.push(SINGLE_DASH.says(message).at(argument.span).offer(true, "Add a dash", dash));
+            let dash = Vec::from_iter(argument.beginning("-").map(|span| Edit::new(span, "--")));
+            self.findings.push(SINGLE_DASH.says(message).at(argument.span).propose("Add a dash", dash));
         }
-        let mut named = Vec::new();
-        for (at, letter) in argument.text.char_indices().skip(1).take(64) {
+        let mut named: Vec<(&Spec, Option<usize>)> = Vec::new();
+        for (at, letter) in argument.text.char_indices().skip(1) {
+            if named.iter().any(|(flag, _)| flag.short == Some(letter)) {
+                continue;
+            }
             let Some(spec) = options::of(self.tool, self.version).find(|spec| spec.short == Some(letter)) else {
                 self.findings.push(
                     UNKNOWN_OPTION
@@ -193,7 +204,9 @@ impl Reader<'_> {
             value: Value::Plain,
             origin,
             span,
-            value_word: (word.span, lead.into()),
+            value_place: word
+                .ending(text)
+                .map_or_else(|| ValuePlace::Word { span: word.span, lead: lead.into() }, ValuePlace::Letters),
         };
         if word.open {
             setting.value = Value::Open;
@@ -210,9 +223,10 @@ impl Reader<'_> {
                     if let Some(better) = values::repaired(spec.grammar, text)
                         .filter(|better| !better.is_empty() && !better.contains(' ') && read(better).is_ok())
                     {
-                        finding = finding.offer(true, format!("Write {}", code(&better)), setting.with_value(&better));
+                        finding = finding.propose(format!("Write {}", code(&better)), setting.with_value(&better));
                     }
                     self.findings.push(finding);
+                    self.findings.extend(typography::in_value(text, span));
                     // The option counts as given, so that nothing asks the reader to add it.
                     Value::Open
                 }

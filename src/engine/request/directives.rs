@@ -1,14 +1,12 @@
 //! Scans a batch script for `#SBATCH` lines, as sbatch does.
 
-use super::{Argument, typography};
-use crate::engine::finding::{Edit, Finding, Verdict, rules};
-use crate::engine::shell;
-use crate::engine::text::{Excerpt, Span, closest, code, lines_at};
+use super::{Argument, late, shebang, typography};
+use crate::engine::finding::{Applicability, Edit, Finding, Verdict, rules};
+
+use crate::engine::text::{Excerpt, Span, among, closest, code, lines_at};
 use crate::engine::units::Version;
 
 rules! {
-    /// The first two bytes of a batch script must be `#!`, as in `#!/bin/bash`. Not even an empty line may come first.
-    NO_SHEBANG = "no-shebang", Error, Refused, "The script does not start with `#!`.";
     /// Some Windows editors put three invisible bytes at the start of a file. sbatch then no longer finds the `#!`.
     /// Save the file as "UTF-8", not "UTF-8 with BOM".
     BYTE_ORDER_MARK = "byte-order-mark", Error, Refused, "The script starts with an invisible byte order mark.";
@@ -17,18 +15,12 @@ rules! {
     LINE_ENDS = "line-ends", Error, Refused, "The script does not have Unix line ends.";
     /// sbatch reads text. A NUL byte means a program, or text saved as UTF-16. Save the script as UTF-8.
     NOT_TEXT = "not-text", Error, Refused, "The script holds NUL bytes.";
-    /// sbatch stops looking for `#SBATCH` at the first line that is neither empty nor a comment, and says nothing.
-    /// Even `set -e` or a variable ends the header. Put all directives first.
-    LATE_DIRECTIVE = "late-directive", Warning, Runs, "A directive below the first command is ignored.";
     /// A directive is `#SBATCH`, in capitals, at the very start of a line. Anything else is a comment. To switch a
     /// directive off on purpose, write `##SBATCH`.
     NOT_A_DIRECTIVE = "not-a-directive", Warning, Runs, "A line that looks like a directive is ignored.";
     /// No shell sees a directive, so `$NAME` and `~` stay as they are. Log names can use `%j` (job id), `%x` (name),
     /// `%u` (user) and `%a` (array index). Give other values on the command line.
     VARIABLE_IN_DIRECTIVE = "variable-in-directive", Warning, Runs, "Variables are not filled in on `#SBATCH` lines.";
-    /// Every word on an `#SBATCH` line must be an option or its value. Quote a value that has spaces, and start a
-    /// comment with `#`.
-    STRAY_WORD = "stray-word", Error, Refused, "A directive holds a word that is not an option.";
     /// A quote or apostrophe on an `#SBATCH` line must be closed on that line.
     OPEN_QUOTE = "open-quote", Error, Refused, "A directive has a quote that is never closed.";
     /// An unquoted `#` ends a directive even in the middle of a word, and a backslash does not continue one. What
@@ -46,6 +38,8 @@ pub enum Form {
     Pasted,
     /// Cut out of other text, or lacking its first line.
     Fragment,
+    /// A here-document that the shell hands over as it is.
+    Document,
     /// A here-document in which the shell fills in variables.
     Expanded,
 }
@@ -54,6 +48,8 @@ pub enum Form {
 pub struct Script {
     pub source: Excerpt,
     pub form: Form,
+    /// All that sbatch gets, so it needs a `#!` line.
+    pub is_whole: bool,
 }
 
 #[derive(Debug, Default)]
@@ -66,8 +62,9 @@ pub struct Header {
 
 /// The mail quoting or indentation in front of the line that starts at `at`, which a new line needs too.
 pub fn margin(input: &str, at: usize) -> &str {
-    let before = input.get(..at).and_then(|above| above.rsplit('\n').next());
-    before.filter(|prefix| prefix.chars().all(|c| matches!(c, ' ' | '\t' | '>'))).unwrap_or_default()
+    let above = input.get(..at).unwrap_or_default();
+    let rest = above.trim_end_matches([' ', '\t', '>']);
+    above.get(rest.len()..).filter(|_| rest.is_empty() || rest.ends_with('\n')).unwrap_or_default()
 }
 
 fn directive(line: &str) -> Option<&str> {
@@ -76,7 +73,7 @@ fn directive(line: &str) -> Option<&str> {
 
 /// What stands before the options of a line that was probably meant as a directive.
 pub fn lookalike(line: &str) -> Option<&str> {
-    let bare = line.trim_start_matches(|c: char| c.is_whitespace() || typography::is_odd_space(c));
+    let bare = line.trim_start_matches(typography::is_any_space);
     let word = bare.strip_prefix('#').unwrap_or(bare).trim_start_matches([' ', '!', '$']);
     let (word, rest) = word.split_at_checked(word.find(|c: char| !c.is_ascii_alphabetic())?)?;
     let spelled = word == "SBATCH"
@@ -87,27 +84,22 @@ pub fn lookalike(line: &str) -> Option<&str> {
     (spelled && options).then(|| line.get(..line.len() - rest.len()))?
 }
 
+/// A space or another character between `#` and `SBATCH` is how people switch a directive off.
+fn is_a_slip(lead: &str) -> bool {
+    let word = lead.trim_start_matches(typography::is_any_space).strip_prefix('#').unwrap_or(" ");
+    word.chars().all(|c| c.is_ascii_alphabetic()) && (word == "SBATCH" || !word.contains("SBATCH"))
+}
+
 impl Script {
     pub fn scan(&self, input: &str, version: Version, findings: &mut Vec<Finding>) -> Header {
-        self.check_bytes(findings);
+        self.check_bytes(input, findings);
         let source = &self.source;
         let mut header =
             Header { components: vec![Vec::new()], last_lines: vec![source.text.starts_with("#!").then_some(0)] };
-        let mut first_command = None;
-        let documents = std::cell::LazyCell::new(|| shell::parse(&source.text).documents);
         for (at, whole) in lines_at(&source.text) {
             let line = whole.trim_end_matches(['\r', '\n']);
             let span = Span::new(at, at + line.len());
-            if let Some(command) = first_command {
-                let quoted = || {
-                    documents
-                        .get(documents.partition_point(|document| document.span.end <= at))
-                        .is_some_and(|document| document.span.start <= at)
-                };
-                if lookalike(line).is_some_and(|lead| lead.trim() == "#SBATCH") && !quoted() {
-                    findings.push(self.late(Span::new(at, at + whole.len()), command, input));
-                }
-            } else if let Some(rest) = directive(line) {
+            if let Some(rest) = directive(line) {
                 let words = self.words(Span::new(span.end - rest.len(), span.end), version, findings);
                 if words.first().is_some_and(|word| {
                     word.text.eq_ignore_ascii_case("hetjob") || word.text.eq_ignore_ascii_case("packjob")
@@ -129,7 +121,11 @@ impl Script {
                     let edit = Edit::new(source.span(Span::new(at, at + lead.len())), "#SBATCH");
                     let finding =
                         NOT_A_DIRECTIVE.says(format!("Slurm ignores this line, because {why}.")).at(source.span(span));
-                    findings.push(finding.offer(!lead.contains("# "), "Make it a directive", vec![edit]));
+                    findings.push(finding.with_fix(
+                        Applicability::if_sure(is_a_slip(lead)),
+                        "Make it a directive",
+                        vec![edit],
+                    ));
                 } else if line.starts_with("#$ -") {
                     findings.push(
                         NOT_A_DIRECTIVE
@@ -142,33 +138,20 @@ impl Script {
                             .says("Slurm ignores a directive on the `#!` line. Give it a line of its own.")
                             .at(source.span(span)),
                     );
-                } else if at > 0 && line.chars().all(|c| c.is_whitespace() || typography::is_odd_space(c)) {
+                } else if at > 0 && line.chars().all(typography::is_any_space) {
                     typography::check(source, span, findings);
                 }
                 let bare = line.trim_start_matches('\u{feff}').trim_ascii_start();
-                first_command = (!bare.is_empty() && !bare.starts_with('#')).then_some(at);
+                if !bare.is_empty() && !bare.starts_with('#') {
+                    late::check(source, at, input, findings);
+                    break;
+                }
             }
         }
         header
     }
 
-    fn late(&self, line: Span, first_command: usize, input: &str) -> Finding {
-        let source = &self.source;
-        let text = line.of(&source.text).trim();
-        let message = format!(
-            "Slurm ignores this directive, because it stopped reading at {}.",
-            code(source.text.get(first_command..).and_then(|rest| rest.lines().next()).unwrap_or_default())
-        );
-        let (from, to) = (source.span(line), source.origin(first_command));
-        let edits = vec![
-            Edit::new(Span::at(to), format!("{text}\n{}", margin(input, to))),
-            Edit::new(Span::new(from.start - margin(input, from.start).len(), from.end), ""),
-        ];
-        let shown = source.span(Span::new(line.start, line.start + line.of(&source.text).trim_end().len()));
-        LATE_DIRECTIVE.says(message).at(shown).offer(true, "Move it above the first command", edits)
-    }
-
-    fn check_bytes(&self, findings: &mut Vec<Finding>) {
+    fn check_bytes(&self, input: &str, findings: &mut Vec<Finding>) {
         let (source, text) = (&self.source, &self.source.text);
         if let Some(at) = text.find('\0') {
             return findings.push(
@@ -182,27 +165,9 @@ impl Script {
             let span = source.span(Span::new(0, 3));
             let finding =
                 BYTE_ORDER_MARK.says("An invisible byte order mark stands before `#!`, so sbatch refuses the script.");
-            findings.push(finding.at(span).offer(true, "Remove it", vec![Edit::new(span, "")]));
+            findings.push(finding.at(span).propose("Remove it", vec![Edit::new(span, "")]));
         }
-        if self.form == Form::File && !bare.starts_with("#!") {
-            let start = text.len() - bare.len();
-            let blank = Span::new(start, text.len() - bare.trim_start().len());
-            let edit = if bare.trim_start().starts_with("#!") {
-                Edit::new(source.span(blank), "")
-            } else {
-                Edit::new(Span::at(source.origin(start)), "#!/bin/bash\n")
-            };
-            let finding = if bare.is_empty() {
-                NO_SHEBANG.says("The script is empty.")
-            } else {
-                NO_SHEBANG.says("A batch script must start with `#!`, as in `#!/bin/bash`.").offer(
-                    true,
-                    "Start it with `#!`",
-                    vec![edit],
-                )
-            };
-            findings.push(finding.at(Span::at(source.origin(start))));
-        }
+        findings.extend(shebang::check(self, input));
         let windows = text.contains("\r\n");
         if windows || (text.contains('\r') && !text.trim_end().contains('\n')) {
             let edits: Vec<Edit> = text
@@ -220,7 +185,7 @@ impl Script {
                     .says("The lines end in CR alone, so Slurm sees one long line and no directive.")
                     .making(Verdict::Runs),
             };
-            findings.push(finding.at(edits.first().map(|edit| edit.span)).offer(true, "Use Unix line ends", edits));
+            findings.push(finding.at(edits.first().map(|edit| edit.span)).propose("Use Unix line ends", edits));
         }
     }
 
@@ -278,68 +243,54 @@ impl Script {
                 break;
             }
             let variable = text.contains('$');
-            if (variable && self.form != Form::Expanded) || text.starts_with("~/") || text.contains("=~/") {
-                findings.push(literal_variable(&text, span));
-            }
+            let is_literal =
+                (variable && self.form != Form::Expanded) || text.starts_with("~/") || text.contains("=~/");
             let open = (variable && self.form == Form::Expanded)
                 || (self.form != Form::File && text.contains('<') && text.contains('>'));
-            words.push(Argument { text, span, open });
+            let word =
+                Argument { open, ..Argument::at(source, Span::new(range.start + start, range.start + read_to), text) };
+            if is_literal {
+                findings.push(literal_variable(&word, words.last()));
+            }
+            words.push(word);
         }
         typography::check(source, Span::new(range.start, range.start + read_to), findings);
         words
     }
 }
 
-fn literal_variable(text: &str, span: Span) -> Finding {
+fn literal_variable(word: &Argument, before: Option<&Argument>) -> Finding {
     let finding = VARIABLE_IN_DIRECTIVE
-        .says(format!("No shell reads this line, so Slurm takes {} letter by letter.", code(text)))
-        .at(span);
-    let patterns = [
-        ("SLURM_ARRAY_JOB_ID", "%A"),
-        ("SLURM_ARRAY_TASK_ID", "%a"),
-        ("SLURM_JOB_ID", "%j"),
-        ("SLURM_JOBID", "%j"),
-        ("SLURM_JOB_NAME", "%x"),
-        ("USER", "%u"),
-    ];
-    let better = patterns.iter().fold(text.to_owned(), |text, (name, pattern)| {
-        text.replace(&format!("${{{name}}}"), pattern).replace(&format!("${name}"), pattern)
-    });
-    let names_log = text.starts_with("--out")
-        || text.starts_with("--err")
-        || [".out", ".err", ".log"].iter().any(|ending| text.ends_with(ending));
-    if names_log && !better.contains(['$', '~', ' ', '#', '\'', '"', '\\']) {
-        finding.rewrite(true, &better)
-    } else {
-        finding
+        .says(format!("No shell reads this line, so Slurm takes {} letter by letter.", code(&word.text)))
+        .at(word.span);
+    let names_log = ["--out", "--err", "-o", "-e"].iter().any(|option| word.text.starts_with(option))
+        || before.is_some_and(|option| among(&option.text, "--output --error -o -e"));
+    match with_log_patterns(&word.written).filter(|_| names_log) {
+        Some(better) => finding.propose(format!("Write {}", code(&better)), vec![Edit::new(word.span, better)]),
+        None => finding,
     }
 }
 
-/// Explains the first word of a header that is not an option.
-pub fn stray(words: &[Argument], index: usize) -> Option<Finding> {
-    let word = words.get(index)?;
-    let finding = STRAY_WORD.says(format!("{} is not an option, so sbatch refuses the script. Quote a value that has spaces, and start a comment with `#`.", code(&word.text))).at(word.span);
-    let Some(before) = index
-        .checked_sub(1)
-        .and_then(|before| words.get(before))
-        .filter(|before| before.span.end + 1 == word.span.start)
-    else {
-        return Some(finding);
-    };
-    let gap = Span::new(before.span.end, word.span.start);
-    Some(
-        if crate::engine::text::among(&word.text.to_ascii_uppercase(), "K M G T KB MB GB TB")
-            || before.text.ends_with(',')
-        {
-            finding.offer(true, "Remove the space", vec![Edit::new(gap, "")])
-        } else if before.text == "--exclusive" || before.text == "--nice" {
-            finding.offer(true, "Join them with `=`", vec![Edit::new(gap, "=")])
-        } else if (before.text.starts_with("--job-name=") || before.text.starts_with("--comment="))
-            && before.text.is_ascii()
-        {
-            finding.offer(true, "Join the words with `_`", vec![Edit::new(gap, "_")])
-        } else {
-            finding.offer(false, "Make the rest a comment", vec![Edit::new(Span::at(word.span.start), "# ")])
-        },
-    )
+/// The word with Slurm's own pattern for each variable, if every one has a pattern.
+fn with_log_patterns(written: &str) -> Option<String> {
+    let (start, variables) = written.split_once('$').filter(|_| !written.contains(['~', '\\']))?;
+    let mut better = start.to_owned();
+    for piece in variables.split('$') {
+        let (name, rest) = match piece.strip_prefix('{') {
+            Some(braced) => braced.split_once('}')?,
+            None => piece.split_at_checked(
+                piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len()),
+            )?,
+        };
+        better += match name {
+            "SLURM_ARRAY_JOB_ID" => "%A",
+            "SLURM_ARRAY_TASK_ID" => "%a",
+            "SLURM_JOB_ID" | "SLURM_JOBID" => "%j",
+            "SLURM_JOB_NAME" => "%x",
+            "USER" => "%u",
+            _ => return None,
+        };
+        better += rest;
+    }
+    Some(better)
 }

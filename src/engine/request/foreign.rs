@@ -41,7 +41,7 @@ pub fn translate(source: &Excerpt, findings: &mut Vec<Finding>) -> Vec<Argument>
             let bare = among(flag, if magic == "#PBS" { "-h -I -V -X -z" } else { "-x" });
             let value = if bare || !attached.is_empty() { attached } else { words.next().unwrap_or_default() };
             match if magic == "#PBS" { pbs(flag, value) } else { lsf(flag, value) } {
-                Some(options) => arguments.extend(options.into_iter().map(|text| Argument { text, span, open: false })),
+                Some(options) => arguments.extend(options.into_iter().map(|text| Argument::translated(text, span))),
                 None => findings.push(
                     FOREIGN_DIRECTIVE
                         .says(format!("Slurm cannot translate {}, and refuses the script.", code(word)))
@@ -70,13 +70,13 @@ fn resources(list: &str) -> Vec<String> {
     if let Some(time) = list.strip_prefix("walltime=").or_else(|| list.strip_prefix("cput=")) {
         return vec![format!("--time={time}")];
     }
-    let pairs: Vec<(&str, &str)> = list.split(':').filter_map(|pair| pair.split_once('=')).take(16).collect();
-    let count =
-        |key: &str| pairs.iter().find(|pair| pair.0 == key).and_then(|pair| pair.1.parse::<u32>().ok()).map(u64::from);
-    let translated = pairs.iter().filter_map(|&(key, value)| {
+    let pairs = list.split(':').filter_map(|pair| pair.split_once('='));
+    let count = |value: &str| value.parse::<u32>().ok().map(u64::from);
+    let nodes = pairs.clone().find(|(key, _)| *key == "nodes").and_then(|(_, value)| count(value)).unwrap_or(1);
+    let translated = pairs.filter_map(|(key, value)| {
         Some(match key {
-            "nodes" | "select" => format!("--nodes={}", count(key).unwrap_or(1)),
-            "ppn" => format!("--ntasks={}", count("nodes").unwrap_or(1) * count(key)?),
+            "nodes" | "select" => format!("--nodes={}", count(value).unwrap_or(1)),
+            "ppn" => format!("--ntasks={}", nodes * count(value)?),
             "ncpus" => format!("--mincpus={value}"),
             "mpiprocs" => format!("--ntasks-per-node={value}"),
             "procs" => format!("--ntasks={value}"),

@@ -1,18 +1,22 @@
 //! Text to the request that Slurm would read, with spans.
 
 pub mod arguments;
+pub mod array;
 pub mod directives;
 pub mod foreign;
+pub mod late;
 pub mod options;
 pub mod paste;
 pub mod shape;
+pub mod shebang;
+pub mod stray;
 pub mod submission;
 pub mod typography;
 pub mod values;
 pub mod workflow;
 
 use super::finding::Edit;
-use super::text::Span;
+use super::text::{Excerpt, Span};
 use super::units::{Duration, Memory};
 pub use values::{Gpus, Value};
 
@@ -47,6 +51,50 @@ pub struct Argument {
     pub span: Span,
     /// Holds a variable or a placeholder, so its value is not known.
     pub open: bool,
+    /// The text at `span`, quotes and all. Empty if the word was translated, or pieced together from several lines.
+    pub written: String,
+}
+
+impl Argument {
+    /// A word that stands at `local` in the excerpt.
+    pub fn at(source: &Excerpt, local: Span, text: String) -> Self {
+        let span = source.span(local);
+        let in_one_piece = span.end - span.start == local.end - local.start;
+        let written = if in_one_piece { local.of(&source.text).into() } else { String::new() };
+        Self { text, span, open: false, written }
+    }
+
+    /// A word that stands for another scheduler's or a workflow's setting at `span`.
+    pub fn translated(text: String, span: Span) -> Self {
+        Self { text, span, ..Self::default() }
+    }
+
+    fn part(&self, start: usize, length: usize) -> Span {
+        Span::new(self.span.start + start, self.span.start + start + length)
+    }
+
+    /// Where the text with which the word begins was written, inside any quotes.
+    fn beginning(&self, text: &str) -> Option<Span> {
+        let bare = self.written.trim_start_matches(QUOTES);
+        bare.starts_with(text).then(|| self.part(self.written.len() - bare.len(), text.len()))
+    }
+
+    /// Where the text with which the word ends was written, inside any quotes.
+    fn ending(&self, text: &str) -> Option<Span> {
+        let before = self.written.trim_end_matches(QUOTES).strip_suffix(text).filter(|_| !text.is_empty())?;
+        Some(self.part(before.len(), text.len()))
+    }
+}
+
+const QUOTES: [char; 2] = ['"', '\''];
+
+/// What a fix replaces to give an option another value.
+#[derive(Clone, Debug)]
+pub enum ValuePlace {
+    /// The value's own letters, which leaves its quotes as they are.
+    Letters(Span),
+    /// The word that holds the value, and what stands in it before the value.
+    Word { span: Span, lead: String },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,14 +114,27 @@ pub struct Setting {
     pub value: Value,
     pub origin: Origin,
     pub span: Span,
-    /// The word that holds the value, and what stands in it before the value.
-    pub value_word: (Span, String),
+    pub value_place: ValuePlace,
+}
+
+/// Means the same to the shell and to sbatch, with or without quotes.
+fn needs_no_quotes(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "_-.,:%@+=/".contains(c)
 }
 
 impl Setting {
+    /// No edit if the value would need quotes that the old one does not show.
     pub fn with_value(&self, value: &str) -> Vec<Edit> {
-        let (span, lead) = &self.value_word;
-        if self.origin == Origin::Translated { vec![] } else { vec![Edit::new(*span, format!("{lead}{value}"))] }
+        match &self.value_place {
+            _ if self.origin == Origin::Translated => Vec::new(),
+            ValuePlace::Letters(span) if value.chars().all(|c| needs_no_quotes(c) || self.text.contains(c)) => {
+                vec![Edit::new(*span, value)]
+            }
+            ValuePlace::Word { span, lead } if value.chars().all(needs_no_quotes) => {
+                vec![Edit::new(*span, format!("{lead}{value}"))]
+            }
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -137,7 +198,7 @@ impl Request {
     }
 
     pub fn array_tasks(&self) -> Option<u64> {
-        if let Value::Array { tasks, .. } = self.value("array")? { Some(*tasks) } else { None }
+        if let Value::Array(array) = self.value("array")? { Some(array.tasks()) } else { None }
     }
 
     pub fn is_batch(&self) -> bool {
@@ -153,7 +214,8 @@ impl Request {
     pub fn setting(&self, name: &str, value: &str) -> Vec<Edit> {
         match self.get(name) {
             Some(setting) => setting.with_value(value),
-            None => self.adding(&format!("--{name}={value}"), false),
+            None if value.chars().all(needs_no_quotes) => self.adding(&format!("--{name}={value}"), false),
+            None => Vec::new(),
         }
     }
 

@@ -86,3 +86,8 @@ pub fn matching(name: &str, tool: Tool, version: Version) -> Vec<&'static Spec> 
         None => of(tool, version).filter(|spec| spec.name.starts_with(name)).collect(),
     }
 }
+
+/// Whether any of the commands, in any release, reads this environment variable.
+pub fn reads_variable(name: &str) -> bool {
+    TABLE.iter().flat_map(|spec| &spec.variables).any(|&(_, known)| known == name)
+}

@@ -1,7 +1,8 @@
 //! Finds the script and the commands in a paste, whatever surrounds them.
 
 use super::directives::{self, Form, Script};
-use super::{Argument, Tool, typography};
+use super::shebang::{self, is_shebang};
+use super::{Argument, Tool, options, typography};
 use crate::engine::limits;
 use crate::engine::shell::{self, Flow, Kind, Part, Word};
 use crate::engine::text::{Excerpt, Span, among, is_letter, lines_at};
@@ -68,12 +69,12 @@ pub fn after_prompt(line: &str) -> Option<&str> {
         .then(|| after.trim_start_matches(' '))
 }
 
-fn is_shebang(line: &str) -> bool {
-    line.trim_start_matches('\u{feff}').starts_with("#!") && directives::lookalike(line).is_none()
+fn is_first_line(line: &str) -> bool {
+    is_shebang(line.trim_start()) || shebang::mistyped(line).is_some()
 }
 
 fn starts_script(line: &str) -> bool {
-    is_shebang(line)
+    is_first_line(line)
         || ["#SBATCH", "#SLURM ", "#PBS ", "#BSUB "].iter().any(|magic| line.starts_with(magic))
         || directives::lookalike(line).is_some()
 }
@@ -127,7 +128,12 @@ fn unwrap(text: &str, base: usize) -> Vec<Line<'_>> {
         });
     }
     let indent = |line: &Line| line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
-    let common = lines.iter().find(|line| telling(line.text) && !is_prose(line.text)).map_or(0, indent);
+    let mut from_job = lines.iter().skip_while(|line| !telling(line.text) || is_prose(line.text));
+    let common = match (from_job.next(), from_job.find(|line| !line.text.trim().is_empty())) {
+        // If only the `#!` line is indented, the script is like that.
+        (Some(first), Some(second)) if is_first_line(first.text) => indent(first).min(indent(second)),
+        (first, _) => first.map_or(0, indent),
+    };
     lines.iter().map(|line| line.from(line.text.get(common.min(indent(line))..).unwrap_or_default())).collect()
 }
 
@@ -148,7 +154,7 @@ pub fn read(text: &str, base: usize) -> Paste {
     let Some(script) = &paste.script else { return paste };
     // A script that only submits other jobs is a list of commands.
     let parsed = std::cell::LazyCell::new(|| shell::parse(&script.source.text));
-    let header = lines_at(&script.source.text).find(|(_, line)| starts_script(line) && !is_shebang(line));
+    let header = lines_at(&script.source.text).find(|(_, line)| starts_script(line) && !is_first_line(line));
     let own_header = header.is_some_and(|(at, _)| {
         !script.source.text.get(..at).is_some_and(|above| above.contains("<<"))
             || !parsed.documents.iter().any(|document| document.span.contains(Span::at(at)))
@@ -184,12 +190,11 @@ fn sort(lines: &[Line], base: usize, with_script: bool) -> Paste {
             };
             taken += rest.iter().skip(1).take_while(|line| !ends(line)).count();
             let start = lines.len() - rest.len();
-            let own = lines
-                .get(if is_shebang(first.text) { start } else { start - loose }..start + taken)
-                .unwrap_or_default();
+            let above = if is_first_line(first.text) { above_first_line(lines, start, base) } else { loose };
+            let own = lines.get(start - above..start + taken).unwrap_or_default();
             let form = if first.at == base && is_shebang(first.text) { Form::Pasted } else { Form::Fragment };
             match paste.script {
-                None => paste.script = Some(Script { source: joined(own), form }),
+                None => paste.script = Some(Script { source: joined(own), form, is_whole: false }),
                 Some(_) => paste.second_script = Some(Span::new(first.at, first.at + first.text.trim_end().len())),
             }
             loose = 0;
@@ -215,6 +220,27 @@ fn sort(lines: &[Line], base: usize, with_script: bool) -> Paste {
         rest = rest.get(taken..).unwrap_or_default();
     }
     paste
+}
+
+/// How many of the lines above a `#!` line belong to the script, as opposed to a title or a transcript.
+fn above_first_line(lines: &[Line], start: usize, base: usize) -> usize {
+    let is_blank = |line: &Line| line.text.trim_matches(typography::is_any_space).is_empty();
+    let is_script = |line: &Line| {
+        let is_comment = line.text.starts_with('#') && !line.text.starts_with("# cat ");
+        is_comment || ["set -", "module ", "source "].iter().any(|command| line.text.starts_with(command))
+    };
+    let (mut count, mut counted) = (0, 0);
+    let below = lines.iter().take(start + 1).rev();
+    for (line, next) in below.clone().skip(1).zip(below) {
+        if next.starts_block || !(is_blank(line) || is_script(line)) {
+            break;
+        }
+        counted += 1;
+        if is_script(line) || line.at == base {
+            count = counted;
+        }
+    }
+    count
 }
 
 /// One command with its continued lines and here-document, and the number of lines that it takes.
@@ -280,7 +306,23 @@ fn argument(word: &Word, source: &Excerpt) -> Argument {
     let gap = (text.contains('<') && text.contains('>') && !text.starts_with("--wrap") && !text.contains("> "))
         || text == "..."
         || text == "…";
-    Argument { open: word.literal().is_none() || gap, text, span: source.span(word.span) }
+    Argument { open: word.literal().is_none() || gap, ..Argument::at(source, word.span, text) }
+}
+
+/// Keeps the latest value of each variable that Slurm reads, and some that it does not, to warn of those.
+fn export(exported: &mut Vec<Argument>, assignment: Argument) {
+    const MOST_UNREAD: usize = 64;
+    let name = |word: &'_ Argument| word.text.split('=').next().unwrap_or_default().to_owned();
+    let variable = name(&assignment);
+    if !assignment.text.contains('=')
+        || !["SBATCH_", "SALLOC_", "SLURM", "SRUN_"].iter().any(|start| variable.starts_with(start))
+    {
+        return;
+    }
+    exported.retain(|earlier| name(earlier) != variable);
+    if exported.len() < MOST_UNREAD || options::reads_variable(&variable) {
+        exported.push(assignment);
+    }
 }
 
 impl Paste {
@@ -324,12 +366,13 @@ impl Paste {
                     arguments: arguments(rest),
                     opening: source.span(name.span).end,
                     source: own,
-                    document: script,
+                    document: script.map(|script| Script { is_whole: true, ..script }),
                     problem,
                 });
             } else if before.first().and_then(Word::literal) == Some("export") {
-                exported.extend(arguments(before));
-                exported.drain(..exported.len().saturating_sub(256));
+                for assignment in arguments(before) {
+                    export(exported, assignment);
+                }
             } else if self.script.is_none() {
                 self.script = script.filter(|script| starts_script(&script.source.text));
             }
@@ -345,8 +388,8 @@ impl Paste {
 
 /// The script that the shell would hand over: tabs in front and the backslash of `\$` are gone.
 fn here_document(source: &Excerpt, document: &shell::Document) -> Script {
-    let mut script =
-        Script { source: Excerpt::default(), form: if document.expands { Form::Expanded } else { Form::Fragment } };
+    let form = if document.expands { Form::Expanded } else { Form::Document };
+    let mut script = Script { form, ..Script::default() };
     for (at, line) in lines_at(document.span.of(&source.text)) {
         let mut at = document.span.start + at + line.len() - line.trim_start_matches('\t').len();
         let pieces = if document.expands { usize::MAX } else { 1 };

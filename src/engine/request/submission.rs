@@ -3,7 +3,7 @@
 use super::arguments::{PLACEHOLDER, Reader};
 use super::directives::{self, Script};
 use super::paste::Call;
-use super::{Argument, Opening, Origin, Request, Tool, foreign, options, typography};
+use super::{Argument, Opening, Origin, Request, Tool, foreign, options, stray, typography};
 use crate::engine::finding::{Edit, Finding, Verdict, rules};
 use crate::engine::text::{Excerpt, Span, among, code, is_letter};
 use crate::engine::units::Version;
@@ -68,7 +68,7 @@ pub fn read(
         let mut request = Request { tool, ..Request::default() };
         if let (Some(script), Some(words)) = (script, header.components.get(index)) {
             let mut rest = reader.read(words, Origin::Directive, &mut request);
-            reader.findings.extend(directives::stray(words, words.len() - rest.len()));
+            reader.findings.extend(stray::explain(words, words.len() - rest.len(), &request));
             // Slurm gives up here; reading on shows the reader all else that is wrong.
             while let Some((_, after)) = rest.split_first() {
                 rest = reader.read(after, Origin::Directive, &mut request);
@@ -110,6 +110,7 @@ pub fn read(
         submission.components.push(request);
     }
     if let Some(call) = call {
+        check_typography(call, &submission.program, reader.findings);
         check_call(call, tool, version, reader.findings);
     }
     submission
@@ -198,11 +199,9 @@ fn check_program(
     if name.text.starts_with(typography::is_dash) {
         findings.push(finding.making(Verdict::Refused));
     } else if let Some(option) = detached {
-        findings.push(finding.offer(
-            true,
-            "Join them with `=`",
-            vec![Edit::new(Span::new(option.span.end, name.span.start), "=")],
-        ));
+        findings.push(
+            finding.propose("Join them with `=`", vec![Edit::new(Span::new(option.span.end, name.span.start), "=")]),
+        );
     } else if wordlike && (request.is_batch() || !name.text.starts_with(|c: char| is_letter(c) || c == '$')) {
         findings.push(finding);
     } else if request.is_batch()
@@ -225,16 +224,33 @@ fn check_program(
                 .at(option.span);
             let edits = vec![
                 Edit::new(Span::new(name.span.start, option.span.start), ""),
-                Edit::new(Span::at(last.span.end), format!(" {}", name.text)),
+                Edit::new(Span::at(last.span.end), format!(" {}", name.written)),
             ];
-            let movable = after.first().is_some_and(|first| first.span == option.span) && !name.text.contains(' ');
-            findings.push(finding.offer(false, "Put the options first", if movable { edits } else { vec![] }));
+            let mut trial = Reader { tool: request.tool, version, findings: &mut Vec::new() };
+            let only_options =
+                trial.read(after, Origin::CommandLine, &mut Request::default()).is_empty() && trial.findings.is_empty();
+            let movable = after.first().is_some_and(|first| first.span == option.span)
+                && only_options
+                && !name.written.is_empty();
+            findings.push(finding.offer("Put the options first", if movable { edits } else { vec![] }));
         }
     }
 }
 
+/// The script's name and its arguments are the author's, unless an odd dash or quote hides where they start.
+fn check_typography(call: &Call, program: &[Argument], findings: &mut Vec<Finding>) {
+    let text = &call.source.text;
+    let start = program.first().and_then(|name| {
+        let mut positions = text.char_indices().map(|(at, _)| at);
+        let at = positions.find(|&at| call.source.origin(at) >= name.span.start)?;
+        let is_plain =
+            Span::new(0, at).of(text).is_ascii() && !name.text.starts_with(|c: char| !c.is_ascii() && !is_letter(c));
+        is_plain.then_some(at)
+    });
+    typography::check(&call.source, Span::new(0, start.unwrap_or(text.len())), findings);
+}
+
 fn check_call(call: &Call, tool: Tool, version: Version, findings: &mut Vec<Finding>) {
-    typography::check(&call.source, Span::new(0, call.source.text.len()), findings);
     if let Some((span, why)) = call.problem {
         findings.push(BROKEN_COMMAND.says(format!("The shell cannot run this: {why}.")).at(span));
     }

@@ -1,4 +1,6 @@
 //! Characters that word processors and web pages put in place of plain ones.
+//!
+//! They are replaced only where they stand for syntax. Inside a name they are part of the name.
 
 use crate::engine::finding::{Edit, Finding, rules};
 use crate::engine::text::{Excerpt, Span};
@@ -9,63 +11,186 @@ rules! {
     TYPOGRAPHIC = "typographic-character", Warning, Runs, "A dash, quote or space comes from a word processor.";
 }
 
+const WIDE_COLON: char = '：';
+
 pub fn is_dash(c: char) -> bool {
     matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}')
 }
 
 pub fn is_odd_space(c: char) -> bool {
-    matches!(c, '\u{a0}' | '\u{2002}'..='\u{200d}' | '\u{202f}' | '\u{2060}' | '\u{3000}' | '\u{feff}')
+    is_invisible(c) || matches!(c, '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' | '\u{3000}')
 }
 
-fn plain(text: &str) -> String {
-    let mut plain = String::new();
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '“' | '”' | '„' => plain.push('"'),
-            '‘' | '’' | '‚' => plain.push('\''),
-            '：' => plain.push(':'),
-            '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' => {}
-            _ if is_odd_space(c) => plain.push(' '),
-            _ if is_dash(c) => {
-                // One long dash in front of a long name replaced two.
-                let starts_word = plain.is_empty() || plain.ends_with([' ', '\t']);
-                let long_name = chars.clone().take(3).filter(|c| c.is_ascii_lowercase()).count() == 3;
-                plain.push_str(if starts_word && long_name { "--" } else { "-" });
-            }
-            _ => plain.push(c),
-        }
-    }
-    plain
+fn is_invisible(c: char) -> bool {
+    matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}')
 }
 
-/// Reports the first such character in a range, with a fix for them all. Text inside straight quotes is the author's.
-pub fn check(source: &Excerpt, range: Span, findings: &mut Vec<Finding>) {
-    let (mut at, mut quote, mut edits) = (range.start, None, Vec::new());
-    for piece in range.of(&source.text).split_inclusive(['"', '\'', '\n']) {
-        let better = plain(piece);
-        if quote.is_none() && better != piece {
-            edits.push(Edit::new(source.span(Span::new(at, at + piece.len())), better));
-        }
-        let last = piece.chars().last().filter(|&c| c != '\n');
-        quote = if quote.is_none() { last } else { quote.filter(|_| quote != last) };
-        at += piece.len();
+pub fn is_any_space(c: char) -> bool {
+    c.is_whitespace() || is_odd_space(c)
+}
+
+/// The straight quote that a character is, or stands for.
+fn straight(c: char) -> Option<char> {
+    match c {
+        '"' | '“' | '”' | '„' => Some('"'),
+        '\'' | '‘' | '’' | '‚' => Some('\''),
+        _ => None,
     }
-    let odd =
-        range.of(&source.text).char_indices().find(|&(_, c)| !c.is_ascii() && plain(&c.to_string()) != c.to_string());
-    if let (Some((at, c)), false) = (odd, edits.is_empty()) {
-        let what = if is_dash(c) {
-            "dash"
-        } else if is_odd_space(c) {
-            "space"
-        } else {
-            "mark"
+}
+
+/// A number, time or range with plain characters.
+pub fn plain_value(text: &str) -> String {
+    let plain = |c| match c {
+        WIDE_COLON => ':',
+        _ if is_dash(c) => '-',
+        _ => c,
+    };
+    text.chars().map(plain).collect()
+}
+
+/// Names the character that keeps Slurm from reading a value.
+pub fn in_value(text: &str, span: Span) -> Option<Finding> {
+    text.chars().find(|&c| is_dash(c) || c == WIDE_COLON).map(|c| named(c).at(span))
+}
+
+fn named(c: char) -> Finding {
+    let what = match c {
+        _ if is_dash(c) => "dash",
+        _ if is_odd_space(c) => "space",
+        _ => "mark",
+    };
+    TYPOGRAPHIC.says(format!(
+        "This {what} (U+{:04X}) comes from a word processor. Slurm does not read it as the plain one.",
+        u32::from(c)
+    ))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Place {
+    WordStart,
+    AfterOneDash,
+    OptionName,
+    ValueStart,
+    Value,
+}
+
+struct Replacement {
+    at: usize,
+    odd: char,
+    plain: &'static str,
+}
+
+struct Scanner<'a> {
+    text: &'a str,
+    at: usize,
+    place: Place,
+    found: Vec<Replacement>,
+}
+
+impl<'a> Scanner<'a> {
+    fn rest(&self) -> &'a str {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    fn bump(&mut self) -> Option<char> {
+        let next = self.rest().chars().next()?;
+        self.at += next.len_utf8();
+        Some(next)
+    }
+
+    /// Replaces the character that was just read, unless it is plain.
+    fn replace(&mut self, odd: char, plain: &'static str) {
+        if !odd.is_ascii() {
+            self.found.push(Replacement { at: self.at - odd.len_utf8(), odd, plain });
+        }
+    }
+
+    fn scan(mut self) -> Vec<Replacement> {
+        while let Some(c) = self.bump() {
+            let starts = matches!(self.place, Place::WordStart | Place::ValueStart);
+            self.place = match c {
+                '\\' => {
+                    self.bump();
+                    self.place
+                }
+                _ if is_invisible(c) => self.invisible(c),
+                _ if is_any_space(c) => {
+                    self.replace(c, " ");
+                    Place::WordStart
+                }
+                _ if straight(c).is_some() && (c.is_ascii() || starts) => self.quoted(c),
+                _ if c == '-' || is_dash(c) => self.dash(c),
+                '=' if self.place == Place::OptionName => Place::ValueStart,
+                _ if self.place == Place::OptionName => Place::OptionName,
+                _ => Place::Value,
+            };
+        }
+        self.found
+    }
+
+    /// Some scripts join their letters with these.
+    fn invisible(&mut self, c: char) -> Place {
+        if !self.rest().starts_with(|next: char| !next.is_ascii() && crate::engine::text::is_letter(next)) {
+            self.replace(c, "");
+        }
+        self.place
+    }
+
+    fn dash(&mut self, c: char) -> Place {
+        let name = self.rest().chars().take(3).take_while(char::is_ascii_lowercase).count();
+        let starts_option =
+            self.rest().starts_with(|next: char| next.is_ascii_alphabetic() || next == '-' || is_dash(next));
+        let (plain, next) = match self.place {
+            // One long dash in front of a long name replaced two.
+            Place::WordStart if c != '-' && name == 3 => ("--", Place::OptionName),
+            Place::WordStart if starts_option => ("-", Place::AfterOneDash),
+            Place::AfterOneDash | Place::OptionName => ("-", Place::OptionName),
+            _ => return Place::Value,
         };
-        let message = format!(
-            "This {what} (U+{:04X}) comes from a word processor. Slurm does not read it as the plain one.",
-            u32::from(c)
-        );
-        let span = source.span(Span::new(range.start + at, range.start + at + c.len_utf8()));
-        findings.push(TYPOGRAPHIC.says(message).at(span).offer(true, "Use plain characters", edits));
+        self.replace(c, plain);
+        next
+    }
+
+    /// Skips what the quotes hold, which is the author's. After a quote that is never closed, that is all the rest.
+    fn quoted(&mut self, opening: char) -> Place {
+        let quote = straight(opening).unwrap_or('"');
+        let rest = self.rest();
+        let mut marks = rest.char_indices().filter(|&(at, c)| {
+            straight(c) == Some(quote) && !(quote == '"' && Span::new(0, at).of(rest).ends_with('\\'))
+        });
+        let ends_word = |&(at, c): &(usize, char)| {
+            rest.get(at + c.len_utf8()..).is_some_and(|after| after.is_empty() || after.starts_with(is_any_space))
+        };
+        let closing = if opening == quote {
+            marks.clone().find(|&(_, c)| c == quote).or_else(|| marks.find(ends_word))
+        } else {
+            marks.find(|mark| mark.1 == quote || ends_word(mark))
+        };
+        let Some((at, closing)) = closing else {
+            self.at = self.text.len();
+            return Place::Value;
+        };
+        let plain = if quote == '"' { "\"" } else { "'" };
+        self.replace(opening, plain);
+        self.at += at + closing.len_utf8();
+        self.replace(closing, plain);
+        Place::Value
+    }
+}
+
+/// Reports the first such character in a range of options, with a fix for them all.
+pub fn check(source: &Excerpt, range: Span, findings: &mut Vec<Finding>) {
+    let text = range.of(&source.text);
+    if text.is_ascii() {
+        return;
+    }
+    let found = Scanner { text, at: 0, place: Place::WordStart, found: Vec::new() }.scan();
+    let span = |replacement: &Replacement| {
+        let start = range.start + replacement.at;
+        source.span(Span::new(start, start + replacement.odd.len_utf8()))
+    };
+    if let Some(first) = found.first() {
+        let edits = found.iter().map(|replacement| Edit::new(span(replacement), replacement.plain)).collect();
+        findings.push(named(first.odd).at(span(first)).propose("Use plain characters", edits));
     }
 }

@@ -1,6 +1,7 @@
 //! The grammars of option values.
 
-use super::Tool;
+use super::array::Array;
+use super::{Tool, typography};
 use crate::engine::text::{among, is_letter};
 use crate::engine::units::{Duration, Memory, Version};
 
@@ -26,19 +27,13 @@ pub enum Value {
         max: u64,
     },
     Gpus(Gpus),
-    Array {
-        tasks: u64,
-        highest: u64,
-    },
+    Array(Array),
     /// `--tres-per-task`.
     PerTask {
         cpus: Option<u64>,
         gpus: Gpus,
     },
 }
-
-/// Slurm's own ceiling for `MaxArraySize`.
-const MOST_ARRAY_TASKS: u64 = 4_000_001;
 
 /// Reads a value, or says what was expected.
 pub fn read(grammar: &str, text: &str, tool: Tool, version: Version) -> Result<Value, String> {
@@ -180,24 +175,7 @@ fn array(text: &str) -> Option<Value> {
     if text.is_empty() {
         return Some(Value::Plain);
     }
-    let (mut ranges, mut work) = (Vec::new(), 0);
-    for item in text.split(',').filter(|item| !item.is_empty()) {
-        let item = item.split('%').next()?.trim_start_matches('[').trim_end_matches(']');
-        let (range, step) = item.split_once(':').filter(|(range, _)| range.contains('-')).unwrap_or((item, "1"));
-        let (first, last) = if range.is_empty() { ("0", "0") } else { range.split_once('-').unwrap_or((range, range)) };
-        let (first, last, step) = (whole(first)?, whole(last)?, whole(step).filter(|&step| step > 0)?);
-        work += last.checked_sub(first)?.min(MOST_ARRAY_TASKS) / step + 1;
-        ranges.push((first, last, step.min(MOST_ARRAY_TASKS)));
-    }
-    let highest = ranges.iter().map(|range| range.1).max()?;
-    if ranges.len() == 1 || highest >= MOST_ARRAY_TASKS || work > 2 * MOST_ARRAY_TASKS {
-        return Some(Value::Array { tasks: work.min(highest.saturating_add(1)), highest });
-    }
-    let mut used = vec![false; highest as usize + 1];
-    for (first, last, step) in ranges {
-        used.get_mut(first as usize..=last as usize)?.iter_mut().step_by(step as usize).for_each(|index| *index = true);
-    }
-    Some(Value::Array { tasks: used.iter().filter(|&&used| used).count() as u64, highest })
+    Array::parse(text).map(Value::Array)
 }
 
 /// Splits a host list at the commas outside brackets.
@@ -268,6 +246,7 @@ fn distribution(text: &str) -> bool {
 
 /// A value that Slurm would take and that means what the refused one seems to.
 pub fn repaired(grammar: &str, text: &str) -> Option<String> {
+    let text = typography::plain_value(text);
     let text = text.trim_matches(['=', ';', ',', ' ']);
     Some(match grammar {
         // Slurm reads `1.5` as nothing at all, and the author's unit is anyone's guess.

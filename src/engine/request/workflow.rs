@@ -56,7 +56,7 @@ pub fn recognise(source: &Excerpt, findings: &mut Vec<Finding>) -> Option<Workfl
                 continue;
             }
             "slurm-requeue" if value.eq_ignore_ascii_case("true") => {
-                arguments.push(Argument { text: "--requeue".into(), span, open: false });
+                arguments.push(Argument::translated("--requeue".into(), span));
                 continue;
             }
             _ if !in_defaults => continue,
@@ -74,8 +74,7 @@ pub fn recognise(source: &Excerpt, findings: &mut Vec<Finding>) -> Option<Workfl
         let value = super::values::repaired(if name == "mem" { "memory" } else { name }, &value).unwrap_or(value);
         arguments.push(Argument {
             open: value.contains(['(', '*', ' ', '{']),
-            text: format!("--{name}={value}"),
-            span,
+            ..Argument::translated(format!("--{name}={value}"), span)
         });
     }
     if !readable {

@@ -21,10 +21,10 @@ pub use budget::Budget;
 
 use super::finding::Finding;
 use super::policy::Policy;
-use super::request::Request;
+use super::request::{Request, shebang};
 use super::rules::restart_answers::BODY_NOT_CHECKED;
 use super::shell;
-use super::text::{Excerpt, Span, among, code};
+use super::text::{Excerpt, Span, code};
 use budget::Gap;
 use std::collections::BTreeSet;
 use trace::{Act, Trace};
@@ -62,6 +62,11 @@ impl Answers {
             };
         }
         Ok(answers)
+    }
+
+    /// Yes to the three that the reader answers, and no denial of the fourth.
+    pub fn vouch(self) -> bool {
+        matches!(self.0, [Some(true), Some(true), Some(true), Some(true) | None])
     }
 
     /// Empty if nothing is answered.
@@ -140,6 +145,14 @@ impl Analysis {
         !self.hazards.is_empty()
     }
 
+    /// Something of the body was not read, whatever the cause.
+    pub fn has_gap(&self) -> bool {
+        self.hazards
+            .iter()
+            .chain(&self.remarks)
+            .any(|finding| finding.is(&hazards::unread::UNREAD) || finding.is(&BODY_NOT_CHECKED))
+    }
+
     pub fn starts_server(&self) -> bool {
         self.hazards.iter().any(|hazard| hazard.is(&hazards::server::SERVER))
     }
@@ -157,20 +170,17 @@ pub fn signal_name(written: &str) -> String {
 }
 
 pub fn analyse(source: &Excerpt, policy: &Policy, budget: &mut Budget) -> Analysis {
-    let first_line = source.text.trim_start_matches('\u{feff}').lines().next().unwrap_or_default();
-    let interpreter: Vec<&str> = first_line.strip_prefix("#!").unwrap_or_default().split_whitespace().collect();
-    let language = interpreter
-        .iter()
-        .filter_map(|word| word.rsplit('/').next())
-        .find(|word| *word != "env" && !word.starts_with('-'));
-    if let Some(language) = language.filter(|language| !among(language, "bash sh dash ksh zsh")) {
+    if let Some(language) = shebang::other_language(&source.text) {
         let note = BODY_NOT_CHECKED.says(format!(
             "Body not checked: the script is run by {}, and only Bourne-style shells are read.",
             code(language)
         ));
-        return Analysis { remarks: vec![note.at(source.span(Span::new(0, first_line.len())))], ..Analysis::default() };
+        let first_line = Span::new(0, source.text.lines().next().unwrap_or_default().len());
+        return Analysis { remarks: vec![note.at(source.span(first_line))], ..Analysis::default() };
     }
-    let errexit = interpreter.iter().any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains('e'));
+    let errexit = shebang::words(&source.text)
+        .iter()
+        .any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains('e'));
     follow(&source.text, errexit, policy, budget, &|span| source.span(span))
 }
 

@@ -1,8 +1,9 @@
 //! Who may use a partition, and which QOS the job gets.
 
 use super::{Case, Trial};
-use crate::engine::finding::{Finding, Verdict, rules};
+use crate::engine::finding::{Edit, Finding, Verdict, rules};
 use crate::engine::policy::{Accounts, Enforcement};
+use crate::engine::request::Origin;
 use crate::engine::text::code;
 
 rules! {
@@ -137,10 +138,13 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
     trial.because(format!("QOS {}{label} {how}.", code(name)));
     match asked.map(|asked| (asked, policy.find_qos(asked))) {
         Some((asked, Some(qos))) if qos.protected => {
-            let removal = span.into_iter().map(|span| crate::engine::finding::Edit::new(span, "")).collect();
+            // Cutting a variable out of `export` would leave another command.
+            let option =
+                case.request.get("qos").filter(|qos| matches!(qos.origin, Origin::Directive | Origin::CommandLine));
+            let removal = Vec::from_iter(option.map(|qos| Edit::new(qos.span, "")));
             let finding =
                 PROTECTED_QOS.says(format!("Nobody may choose the QOS {}; the scheduler assigns it.", code(asked)));
-            trial.raise(finding.at(span).see(&qos.docs).offer(true, "Remove `--qos`", removal));
+            trial.raise(finding.at(span).see(&qos.docs).propose("Remove `--qos`", removal));
         }
         Some((asked, Some(qos))) => {
             let granted = qos.access.as_ref().and_then(|fact| ask(case, trial, fact, "qos"));
@@ -172,12 +176,17 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         let finding = QOS_NOT_ALLOWED
             .says(format!("{} does not take jobs with QOS {}.", code(&trial.name), code(name)))
             .at(case.request.span("qos partition"));
-        let choices = partition.allow_qos.iter().flatten().take(3);
+        let choices = partition
+            .allow_qos
+            .iter()
+            .flatten()
+            .filter(|qos| policy.find_qos(qos).is_none_or(|qos| !qos.protected))
+            .take(3);
         outside_partition(
             case,
             trial,
             choices.fold(finding, |finding, qos| {
-                finding.offer(false, format!("Use QOS `{qos}`"), case.request.setting("qos", qos))
+                finding.offer(format!("Use QOS `{qos}`"), case.request.setting("qos", qos))
             }),
         );
     }

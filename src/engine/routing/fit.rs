@@ -8,6 +8,7 @@ use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::policy::{Enforcement, Figure, Standing};
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::text::{code, counted, listed};
+use crate::engine::unchecked::Unchecked;
 use crate::engine::units::{Memory, Version};
 
 rules! {
@@ -53,8 +54,10 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
     trial.allocation = packed.clone().unwrap_or_else(|_| packing::unplaced(&shape));
     trial.allocation.illustrative =
         standing == Standing::Illustrative || trial.memory.is_some_and(|memory| memory.is_illustrative());
-    if partition.nodes.is_empty() {
-        trial.unchecked.push("whether it fits the nodes");
+    if partition.nodes.is_empty() || standing == Standing::Illustrative {
+        trial.unchecked.push(Unchecked::NodeSizes);
+    } else if trial.allocation.nodes > 1 && partition.nodes.iter().any(|node| node.count.is_none()) {
+        trial.unchecked.push(Unchecked::NodeCount);
     }
     let types: Option<Vec<&String>> = match &partition.gpu_types {
         Some(types) => Some(types.iter().collect()),
@@ -122,11 +125,9 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
                 most.in_words()
             ));
             let edits = request.get("mem").map(|setting| setting.with_value(&most.to_string())).unwrap_or_default();
-            finding.at(request.span("mem mem-per-cpu mem-per-gpu exclusive cpus-per-task")).offer(
-                false,
-                format!("Ask for `{most}`"),
-                edits,
-            )
+            finding
+                .at(request.span("mem mem-per-cpu mem-per-gpu exclusive cpus-per-task"))
+                .offer(format!("Ask for `{most}`"), edits)
         }
         (_, _, Err(Misfit::Gpus)) => NO_SUCH_NODE
             .says(format!(

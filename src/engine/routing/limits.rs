@@ -6,6 +6,7 @@ use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::policy::{Figure, Limits, Policy, Qos, Standing};
 use crate::engine::request::{Request, Value};
 use crate::engine::text::{code, counted};
+use crate::engine::unchecked::Unchecked;
 use crate::engine::units::{Duration, Memory, Version};
 
 rules! {
@@ -57,8 +58,8 @@ pub(super) fn check_time<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         .or(case.policy.defaults.time)
         .or(ceiling.map(|limit| if limit.is_illustrative() { limit } else { Figure::slurm_default(limit.value) }));
     trial.time = request.time("time").map(Figure::published).or(default.filter(|_| !request.has("time")));
-    if partition.max_time.or(partition.submit_max_time).or(ceiling).is_none() {
-        trial.unchecked.push("the time limit");
+    if [partition.max_time, partition.submit_max_time, ceiling].iter().flatten().all(Figure::is_illustrative) {
+        trial.unchecked.push(Unchecked::TimeLimit);
     }
     let Some(time) = trial.time else { return };
     let span = request.span("time qos partition");
@@ -68,11 +69,9 @@ pub(super) fn check_time<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         if time.value == Duration::UNLIMITED { "unlimited time".into() } else { time.value.in_words() }
     );
     let shorten = |finding: Finding, limit: Figure<Duration>| {
-        finding.at(span).offer(
-            false,
-            format!("Ask for {}", limit.value.in_words()),
-            request.setting("time", &limit.value.to_string()),
-        )
+        finding
+            .at(span)
+            .offer(format!("Ask for {}", limit.value.in_words()), request.setting("time", &limit.value.to_string()))
     };
     let exceeds = |limit: &Figure<Duration>| time.value > limit.value;
     let words = |limit: Figure<Duration>| limit.shown(|limit| limit.in_words());
@@ -178,7 +177,8 @@ pub(super) fn check_quotas<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
 }
 
 pub(super) fn check_controller(policy: &Policy, request: &Request, findings: &mut Vec<Finding>) {
-    if let Some(&Value::Array { highest, .. }) = request.value("array") {
+    if let Some(Value::Array(array)) = request.value("array") {
+        let highest = array.highest();
         let finding = |message: String| ARRAY_INDEX.says(message).at(request.span("array"));
         match policy.slurm.max_array_size {
             Some(size) if highest >= size => findings.push(finding(format!("The highest array index here is {}.", size.saturating_sub(1)))),
@@ -230,7 +230,6 @@ pub(super) fn check_controller(policy: &Policy, request: &Request, findings: &mu
         .value("gres")
         .iter()
         .flat_map(|value| if let Value::Gpus(gpus) = value { gpus.others.as_slice() } else { &[] })
-        .take(8)
     {
         let finding = match &policy.slurm.gres_types {
             Some(types) if !types.contains(resource) => super::fit::NO_SUCH_GPU

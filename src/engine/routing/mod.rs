@@ -6,14 +6,17 @@ pub mod limits;
 mod packing;
 pub mod partitions;
 pub mod placement;
+pub mod plausibility;
 pub mod requirements;
+pub mod suiting;
 
 use super::fairshare::billing::Cost;
 use super::finding::{Finding, Verdict, worst};
 use super::policy::{Figure, Interruption, Partition, Policy, Preemption, Qos};
-use super::request::Request;
 use super::request::shape::{MemoryRequest, Shape};
+use super::request::{Request, Setting};
 use super::text::code;
+use super::unchecked::Unchecked;
 use super::units::Duration;
 use fit::Allocation;
 
@@ -50,7 +53,9 @@ pub struct Trial<'a> {
     pub findings: Vec<Finding>,
     pub reasons: Vec<Reason>,
     /// What the policy has no figure for.
-    pub unchecked: Vec<&'static str>,
+    pub unchecked: Vec<Unchecked>,
+    /// Why the job does not belong here, even if it runs.
+    pub mismatch: Option<suiting::Mismatch>,
     /// The facts that matter here.
     pub asks: Vec<String>,
     /// It broke a limit that `EnforcePartLimits=ALL` holds against a whole list of partitions.
@@ -71,6 +76,7 @@ impl<'a> Trial<'a> {
             findings: Vec::new(),
             reasons: Vec::new(),
             unchecked: Vec::new(),
+            mismatch: suiting::mismatch(case, partition),
             asks: Vec::new(),
             breaks_list: false,
         };
@@ -79,6 +85,7 @@ impl<'a> Trial<'a> {
         limits::check_time(case, &mut trial);
         fit::check(case, &mut trial);
         limits::check_quotas(case, &mut trial);
+        plausibility::check(case, &mut trial);
         let usage_factor =
             partition.usage_factor.unwrap_or(1.0) * trial.qos_rules.and_then(|qos| qos.usage_factor).unwrap_or(1.0);
         trial.cost = Cost::of(&trial.allocation, partition.billing.as_ref(), &case.policy.slurm, usage_factor);
@@ -125,12 +132,19 @@ pub struct Decision<'a> {
     /// The worst that preemption can do.
     pub interruption: Interruption,
     pub reasons: Vec<Reason>,
+    pub unchecked: Vec<Unchecked>,
     pub verdict: Verdict,
 }
 
 impl<'a> Decision<'a> {
     pub fn trial(&self) -> Option<&Trial<'a>> {
         self.trials.first()
+    }
+
+    /// Without a partition that the policy describes, nothing is known of preemption either.
+    pub fn known_interruption(&self) -> Option<Interruption> {
+        let is_open = self.interruption == Interruption::None && self.unchecked.contains(&Unchecked::Partition);
+        (!is_open).then_some(self.interruption)
     }
 
     /// What the job is given, or what it asks for where its partition is not known.
@@ -163,11 +177,17 @@ pub fn decide<'a>(policy: &'a Policy, request: Request, facts: &Facts, findings:
         spare_capacity: Vec::new(),
         interruption: Interruption::None,
         reasons: Vec::new(),
+        unchecked: Vec::new(),
         verdict: Verdict::Runs,
     };
     partitions::choose(policy, facts, &mut decision, &mut own);
     placement::place(policy, &mut decision, &mut own);
     limits::check_controller(policy, &decision.request, &mut own);
+    let only_the_cluster_knows = |setting: &&Setting| {
+        own.iter().any(|finding| finding.is(&limits::NOT_CHECKED) && finding.span == Some(setting.span))
+    };
+    let settings = decision.request.settings.iter().filter(only_the_cluster_knows);
+    decision.unchecked.extend(settings.map(|setting| Unchecked::Option(setting.name)));
     decision.verdict = worst(&own);
     findings.append(&mut own);
     decision

@@ -2,11 +2,12 @@
 
 use super::access::NOT_ENTITLED;
 use super::{Case, Decision, Facts, Reason, Trial, fit};
-use crate::engine::finding::{Finding, Rule, Verdict, rules};
+use crate::engine::finding::{Applicability, Finding, Rule, Verdict, rules};
 use crate::engine::limits;
 use crate::engine::policy::{Enforcement, Policy};
-use crate::engine::request::Request;
+use crate::engine::request::{Request, typography};
 use crate::engine::text::{closest, code};
+use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Version;
 
 rules! {
@@ -26,16 +27,21 @@ pub(super) fn choose<'a>(policy: &'a Policy, facts: &Facts, decision: &mut Decis
     let case = Case { policy, request, shape: &decision.shape, facts };
     let names = named(policy, request, &mut decision.reasons, findings);
     let mut trials = Vec::new();
+    let mut strangers = Vec::new();
     for name in &names {
         match policy.partition(name) {
             Some(partition) => trials.push(Trial::run(case, name, partition)),
-            None => findings.push(unknown(policy, request, name)),
+            None => strangers.push(name),
         }
     }
     let others =
         policy.partitions.iter().filter(|partition| !trials.iter().any(|trial| trial.partition.name == partition.name));
     decision.others =
         others.map(|partition| Trial::run(case, &partition.name_for(request.text("account")), partition)).collect();
+    if trials.is_empty() || !strangers.is_empty() {
+        decision.unchecked.push(Unchecked::Partition);
+    }
+    findings.extend(strangers.into_iter().map(|name| unknown(case, name, &decision.others)));
     let deciding = deciding_verdict(policy, &trials);
     let (mut chosen, useless): (Vec<_>, Vec<_>) =
         trials.into_iter().partition(|trial| Some(trial.verdict()) == deciding);
@@ -64,6 +70,7 @@ pub(super) fn choose<'a>(policy: &'a Policy, facts: &Facts, decision: &mut Decis
             fresh.map(|finding| with_alternatives(finding.clone(), request, &decision.others, names.len())).collect();
         findings.extend(fresh);
         decision.reasons.extend(trial.reasons.iter().cloned());
+        decision.unchecked.extend(trial.unchecked.iter().cloned());
     }
     (decision.named, decision.trials) = (names, chosen);
 }
@@ -96,9 +103,14 @@ fn named(policy: &Policy, request: &Request, reasons: &mut Vec<Reason>, findings
     }
     if let Some(list) = request.text("partition").filter(|list| !list.is_empty() || policy.version() < Version(26, 5)) {
         let mut names: Vec<String> = Vec::new();
-        for name in list.trim_end_matches(',').split(',').take(limits::JOBS) {
+        for name in list.trim_end_matches(',').split(',') {
             if !names.iter().any(|known| known == name) {
                 names.push(name.into());
+            }
+            if names.len() > limits::PARTITIONS {
+                let message = format!("The job lists more than {} partitions.", limits::PARTITIONS);
+                findings.push(limits::TOO_LARGE.says(message).at(request.span("partition")));
+                return Vec::new();
             }
         }
         return names;
@@ -121,32 +133,30 @@ fn named(policy: &Policy, request: &Request, reasons: &mut Vec<Reason>, findings
     vec![default.value.clone()]
 }
 
-fn unknown(policy: &Policy, request: &Request, name: &str) -> Finding {
-    let renamed = |to: &str| {
-        let list: Vec<&str> = request
-            .text("partition")
-            .unwrap_or_default()
-            .split(',')
-            .map(|listed| if listed == name { to } else { listed })
-            .collect();
-        let list = list.join(",");
-        if list.chars().all(|c| c.is_ascii_alphanumeric() || "_-.,".contains(c)) {
-            request.setting("partition", &list)
-        } else {
-            Vec::new()
+fn unknown(case: Case, name: &str, others: &[Trial]) -> Finding {
+    let (policy, request) = (case.policy, case.request);
+    let listed = request.text("partition").unwrap_or_default();
+    let renaming = |finding: Finding, applicability, to: &str| {
+        if !others.iter().any(|trial| trial.name == to && trial.would_do()) {
+            return finding;
         }
+        let list: Vec<&str> = listed.split(',').map(|listed| if listed == name { to } else { listed }).collect();
+        finding.with_fix(applicability, format!("Use `{to}`"), request.setting("partition", &list.join(",")))
     };
     let span = request.span("partition");
     if let Some(retired) = policy.retired.iter().find(|retired| retired.name == name) {
         let finding =
             RETIRED_PARTITION.says(format!("{} is retired. {}", code(name), retired.note)).at(span).see(&retired.docs);
-        return retired
-            .instead
-            .iter()
-            .fold(finding, |finding, instead| finding.offer(true, format!("Use `{instead}`"), renamed(instead)));
+        let finding = renaming(finding, Applicability::IfProved, retired.instead.as_deref().unwrap_or_default());
+        return if finding.fixes.is_empty() {
+            with_alternatives(finding, request, others, listed.split(',').count())
+        } else {
+            finding
+        };
     }
     let malformed = name.is_empty() || name.starts_with(['=', '-']) || name.contains([' ', '$']) || !name.is_ascii();
-    let bare = name.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+    let plain = typography::plain_value(name);
+    let bare = plain.trim_matches(|c: char| !c.is_ascii_alphanumeric());
     let near = closest(
         bare,
         policy.partitions.iter().map(|partition| partition.name.as_str()).filter(|name| !name.contains('{')),
@@ -160,9 +170,13 @@ fn unknown(policy: &Policy, request: &Request, name: &str) -> Finding {
     } else {
         UNKNOWN_PARTITION.says(format!("There is no partition {}.{hint}", code(name)))
     };
-    near.into_iter().fold(finding.at(span), |finding, near| {
-        finding.offer(near.eq_ignore_ascii_case(bare), format!("Use `{near}`"), renamed(near))
-    })
+    match near {
+        Some(near) => {
+            let is_sure = near.eq_ignore_ascii_case(bare) && !name.contains('$');
+            renaming(finding.at(span), Applicability::if_sure(is_sure), near)
+        }
+        None => finding.at(span),
+    }
 }
 
 /// Offers the partitions that would take a job which this one does not.
@@ -170,19 +184,10 @@ fn with_alternatives(finding: Finding, request: &Request, others: &[Trial], list
     if !finding.verdict.is_no() || listed > 1 {
         return finding;
     }
-    let fitting = |trial: &&Trial| {
-        trial.verdict() == Verdict::Runs
-            && trial.preemption().is_none()
-            && trial.asks.is_empty()
-            && trial.findings.is_empty()
-    };
-    // A partition of unknown hardware is no answer to a lack of GPUs.
-    let described = |trial: &&Trial| {
-        !finding.is(&fit::NO_SUCH_GPU) || trial.partition.gpu_types.is_some() || !trial.partition.nodes.is_empty()
-    };
-    let fitting: Vec<&Trial> = others.iter().filter(fitting).filter(described).take(3).collect();
-    let certain = fitting.len() == 1 && finding.is(&fit::NO_SUCH_GPU) && !request.has("partition");
+    let fitting: Vec<&Trial> = others.iter().filter(|trial| trial.is_alternative()).take(3).collect();
+    let is_sure = fitting.len() == 1 && finding.is(&fit::NO_SUCH_GPU) && !request.has("partition");
     fitting.iter().fold(finding, |finding, trial| {
-        finding.offer(certain, format!("Use `{}`", trial.name), request.setting("partition", &trial.name))
+        let edits = request.setting("partition", &trial.name);
+        finding.with_fix(Applicability::if_sure(is_sure), format!("Use `{}`", trial.name), edits)
     })
 }

@@ -60,11 +60,12 @@ pub(super) fn place<'a>(policy: &'a Policy, decision: &mut Decision<'a>, finding
             let message = format!(
                 "Slurm lets batch jobs be requeued by default. On {place} this job can be stopped and run again from its first line. If it cannot bear that, add `--no-requeue`."
             );
-            findings.push(REQUEUE_BY_DEFAULT.says(message).see(&placement.docs).offer(
-                false,
-                "Add `--no-requeue`",
-                request.requeueing(false),
-            ));
+            findings.push(
+                REQUEUE_BY_DEFAULT
+                    .says(message)
+                    .see(&placement.docs)
+                    .offer("Add `--no-requeue`", request.requeueing(false)),
+            );
         }
     }
 }
@@ -107,10 +108,6 @@ fn preempt(decision: &mut Decision, findings: &mut Vec<Finding>) {
             .says(format!("{stopped}, and it will not come back. {cure}"))
             .at(request.span("no-requeue qos partition"))
             .see(&trial.partition.docs);
-        findings.push(finding.offer(
-            false,
-            "Add `--requeue`",
-            if curable { request.requeueing(true) } else { Vec::new() },
-        ));
+        findings.push(finding.offer("Add `--requeue`", if curable { request.requeueing(true) } else { Vec::new() }));
     }
 }

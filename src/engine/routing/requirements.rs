@@ -30,16 +30,16 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
         let finding = match requirement {
             Requirement::Batch if !request.is_batch() => BATCH_ONLY.says(format!("{name} takes batch jobs only, and {} is not one.", request.tool.name())),
             Requirement::Time if !request.is_time_limited() => {
-                TIME_REQUIRED.says(format!("{name} needs an explicit time limit.")).offer(false, "Ask for 30 minutes", request.setting("time", "00:30:00"))
+                TIME_REQUIRED.says(format!("{name} needs an explicit time limit.")).offer("Ask for 30 minutes", request.setting("time", "00:30:00"))
             }
             Requirement::Requeue if request.has("no-requeue") => {
                 REQUEUE_REQUIRED.says(format!("{name} needs `--requeue`, and this job forbids that. If it must not restart, or a workflow manager retries it, use another partition.")).at(request.span("no-requeue"))
             }
             Requirement::Requeue if request.is_batch() && !request.has("requeue") => {
-                REQUEUE_REQUIRED.says(format!("{name} needs an explicit `--requeue`.")).offer(true, "Add `--requeue`", request.requeueing(true))
+                REQUEUE_REQUIRED.says(format!("{name} needs an explicit `--requeue`.")).propose("Add `--requeue`", request.requeueing(true))
             }
             Requirement::Gpu if !case.shape.wants_gpus() && !gpus_open => {
-                GPU_REQUIRED.says(format!("{name} needs an explicit GPU request.")).offer(false, "Ask for one GPU", request.setting("gpus", "1"))
+                GPU_REQUIRED.says(format!("{name} needs an explicit GPU request.")).offer("Ask for one GPU", request.setting("gpus", "1"))
             }
             Requirement::NoGpu if case.shape.wants_gpus() => CPU_ONLY.says(format!("{name} is for jobs without GPUs.")),
             Requirement::Account if !request.has("account") => ACCOUNT_REQUIRED.says(format!("{name} needs `--account`.")),

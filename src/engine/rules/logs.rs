@@ -1,7 +1,7 @@
 //! What happens to the job's log.
 
 use super::Subject;
-use crate::engine::finding::{Finding, rules};
+use crate::engine::finding::{Applicability, Finding, rules};
 use crate::engine::policy::Interruption;
 use crate::engine::text::code;
 use crate::engine::units::Version;
@@ -26,8 +26,8 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         let finding = LOG_TRUNCATED
             .says("A restart keeps the job id and empties the log. `--open-mode=append` keeps the earlier attempts.")
             .at(request.span("output requeue"));
-        findings.push(finding.offer(
-            !request.has("open-mode"),
+        findings.push(finding.with_fix(
+            Applicability::if_sure(!request.has("open-mode")),
             "Add `--open-mode=append`",
             request.setting("open-mode", "append"),
         ));

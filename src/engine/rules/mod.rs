@@ -25,15 +25,19 @@ pub const CHECKS: [fn(&Subject, &mut Vec<Finding>); 5] =
 
 /// Every rule, under the headings of the reference.
 pub fn groups() -> [(&'static str, Vec<&'static Rule>); 5] {
-    use request::{arguments, directives, foreign, shape, submission, typography, workflow};
-    use routing::{access, fit, limits, partitions, placement, requirements};
+    use request::{arguments, directives, foreign, late, shape, shebang, stray, submission, typography, workflow};
+    use routing::{access, fit, limits, partitions, placement, plausibility, requirements};
     [
         (
             "Reading the job",
             [
                 check::RULES,
+                super::limits::RULES,
                 arguments::RULES,
+                shebang::RULES,
                 directives::RULES,
+                late::RULES,
+                stray::RULES,
                 typography::RULES,
                 submission::RULES,
                 foreign::RULES,
@@ -51,6 +55,7 @@ pub fn groups() -> [(&'static str, Vec<&'static Rule>); 5] {
                 requirements::RULES,
                 limits::RULES,
                 fit::RULES,
+                plausibility::RULES,
                 placement::RULES,
                 advice::RULES,
             ]
@@ -62,6 +67,6 @@ pub fn groups() -> [(&'static str, Vec<&'static Rule>); 5] {
     ]
 }
 
-pub fn find(code: &str) -> Option<&'static Rule> {
-    groups().into_iter().flat_map(|(_, rules)| rules).find(|rule| rule.code == code)
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    groups().into_iter().flat_map(|(_, rules)| rules)
 }

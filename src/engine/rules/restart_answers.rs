@@ -52,7 +52,10 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     }
     if denied || subject.body.has_hazard() {
         // Nothing may talk an unsafe job into being requeued.
-        findings.iter_mut().for_each(|finding| finding.fixes.retain(|fix| !fix.label.contains("`--requeue`")));
+        let opting_in = request.requeueing(true);
+        for finding in findings.iter_mut() {
+            finding.fixes.retain(|fix| fix.edits != opting_in);
+        }
     }
     let cannot_restart = answers.0[0] == Some(false);
     let preemptible = decision.interruption == Interruption::Requeue;
@@ -65,15 +68,22 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         "It is never preempted, but Slurm would rerun it after a node failure."
     };
     let (mut label, mut edits) = (String::from("Add `--no-requeue`"), request.requeueing(false));
-    if let (Some(_), Some(default)) = (demanding, &subject.policy.defaults.partition) {
-        label = format!("Use `{}` with `--no-requeue`", default.value);
-        edits.extend(request.setting("partition", &default.value));
+    if demanding.is_some() {
+        let default = subject.policy.defaults.partition.as_ref().map(|name| &name.value);
+        let alternatives = decision.others.iter().filter(|trial| trial.is_alternative());
+        match alternatives.min_by_key(|trial| Some(&trial.name) != default) {
+            Some(other) => {
+                label = format!("Use `{}` with `--no-requeue`", other.name);
+                edits.extend(request.setting("partition", &other.name));
+            }
+            None => edits.clear(),
+        }
     }
     findings.retain(|finding| !finding.is(&crate::engine::routing::placement::REQUEUE_BY_DEFAULT));
     findings.push(
         MUST_NOT_RESTART
             .says(format!("This job is not safe to restart. {cause} `--no-requeue` prevents that."))
             .at(request.span("requeue"))
-            .offer(true, label, edits),
+            .propose(label, edits),
     );
 }

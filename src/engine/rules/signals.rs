@@ -1,8 +1,9 @@
 //! Scripts that count on a warning before they are stopped.
 
 use super::Subject;
-use crate::engine::finding::{Finding, Severity, rules};
+use crate::engine::finding::{Applicability, Finding, Severity, rules};
 use crate::engine::policy::Interruption;
+use crate::engine::restart::signal_name;
 use crate::engine::units::Version;
 
 rules! {
@@ -31,12 +32,14 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
             .get("signal")
             .filter(|signal| !signal.text.split_once(':').is_some_and(|(prefix, _)| prefix.contains(['B', 'b'])))
         {
-            let edits = if signal.text.contains(':') || request.is_open("signal") {
-                Vec::new()
-            } else {
-                signal.with_value(&format!("B:{}", signal.text))
-            };
-            findings.push(SIGNAL_MISSES_SHELL.raised().at(signal.span).offer(true, "Add `B:`", edits));
+            // Sent to a shell that has no trap for it, the signal would end the job.
+            let is_trapped = body.trapped.contains(&signal_name(signal.text.split('@').next().unwrap_or_default()));
+            let edits = if is_trapped { signal.with_value(&format!("B:{}", signal.text)) } else { Vec::new() };
+            // A step that listens for the signal would no longer get it.
+            let applicability = Applicability::if_sure(body.first_step.is_none());
+            if is_trapped || signal.text.contains(':') {
+                findings.push(SIGNAL_MISSES_SHELL.raised().at(signal.span).with_fix(applicability, "Add `B:`", edits));
+            }
         }
         if let Some(blocker) = body.blocks_trap {
             let finding = BLOCKED_TRAP.says("While this command runs in the foreground, the trap above it cannot. Start it with `&`, then `wait`.").at(blocker);

@@ -29,7 +29,7 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
             let finding = MINUTES_NOT_HOURS
                 .says(format!("{} is minutes and seconds, so the job gets {}.", code(&setting.text), time.in_words()))
                 .at(setting.span);
-            findings.push(finding.offer(false, format!("I meant hours: `{hours}`"), setting.with_value(&hours)));
+            findings.push(finding.offer(format!("I meant hours: `{hours}`"), setting.with_value(&hours)));
         }
     }
     for name in ["mem", "mem-per-cpu", "mem-per-gpu"] {
@@ -43,11 +43,7 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         } else if size.0 <= if name == "mem" { 256 } else { 64 } && !setting.text.contains(is_letter) {
             let finding =
                 TINY_MEMORY.says(format!("Without a unit, `--{name}={0}` is {0} MiB.", size.0)).at(setting.span);
-            findings.push(finding.offer(
-                false,
-                format!("I meant `{}G`", size.0),
-                setting.with_value(&format!("{}G", size.0)),
-            ));
+            findings.push(finding.offer(format!("I meant `{}G`", size.0), setting.with_value(&format!("{}G", size.0))));
         }
     }
     let nodes = subject.decision.trial().map_or(1, |trial| trial.allocation.nodes);

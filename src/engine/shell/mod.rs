@@ -168,6 +168,24 @@ pub struct Script {
     pub problem: Option<(Span, &'static str)>,
 }
 
+impl Script {
+    pub fn is_comment_at(&self, at: usize) -> bool {
+        let next = self.tokens.get(self.tokens.partition_point(|(span, _)| span.start < at));
+        next.is_some_and(|&(span, token)| span.start == at && token == Token::Comment)
+    }
+
+    pub fn is_in_document(&self, at: usize) -> bool {
+        let next = self.documents.get(self.documents.partition_point(|document| document.span.end <= at));
+        next.is_some_and(|document| document.span.start <= at)
+    }
+
+    /// Inside a branch, loop, function or any other command.
+    pub fn is_in_command(&self, at: usize) -> bool {
+        let next = self.commands.get(self.commands.partition_point(|command| command.span.end <= at));
+        next.is_some_and(|command| command.span.start <= at)
+    }
+}
+
 struct Parser<'a> {
     text: &'a str,
     at: usize,

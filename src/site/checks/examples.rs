@@ -4,7 +4,7 @@ use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::{Finding, Verdict};
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
-use crate::engine::request::directives::LATE_DIRECTIVE;
+use crate::engine::request::late::LATE_DIRECTIVE;
 use crate::engine::request::{Request, Tool, typography};
 use crate::engine::routing::{fit, partitions, requirements};
 use crate::engine::text::LineIndex;
@@ -22,12 +22,16 @@ static GAP: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[<{…]|=$|\.\.\.|(^|[ =:])\[|(^|[ =:,_-])[A-Z][A-Z_]*[A-Z]($|[ :,_-])|[ =:][A-Z]$|[Xx]{2}|hh:mm|(?i:your|--option|name\b|my_?(part|acc|proj)|[ =]partition$)").expect("a valid pattern")
 });
 
+fn differs_in_case(policy: &Policy, name: &str) -> bool {
+    policy.partition(name).is_none() && policy.partitions.iter().any(|known| known.name.eq_ignore_ascii_case(name))
+}
+
 /// `srun` without a partition or terminal is a step inside some job, which the example does not show.
 fn is_step(request: &Request) -> bool {
     request.tool == Tool::Srun && request.span("partition pty").is_none()
 }
 
-fn is_fault(finding: &Finding, report: &Report, text: &str) -> bool {
+fn is_fault(finding: &Finding, policy: &Policy, report: &Report, text: &str) -> bool {
     let written = finding.span.map(|span| span.of(text)).unwrap_or_default();
     let in_group = |rules: &[&crate::engine::finding::Rule]| rules.iter().any(|rule| finding.is(rule));
     let own = |request: &&Request| {
@@ -41,7 +45,10 @@ fn is_fault(finding: &Finding, report: &Report, text: &str) -> bool {
     let wrong = finding.verdict.is_no()
         || finding.is(&LATE_DIRECTIVE) && text.contains("#!")
         || finding.is(&typography::TYPOGRAPHIC);
-    let misspelt = finding.is(&partitions::UNLISTED_PARTITION) && finding.fixes.iter().any(|fix| fix.certain);
+    let misspelt = finding.is(&partitions::UNLISTED_PARTITION)
+        && request
+            .and_then(|request| request.text("partition"))
+            .is_some_and(|list| list.split(',').any(|name| differs_in_case(policy, name)));
     let excused = (placing && unplaced)
         || (partial && (in_group(requirements::RULES) || finding.is(&fit::NODE_COUNT)))
         || finding.is(&crate::engine::rules::restart_answers::NOT_RESTART_SAFE) && partial;
@@ -64,7 +71,7 @@ pub fn check(policy: &Policy, text: &str) -> Option<Checked> {
         .findings
         .iter()
         .filter(|finding| finding.verdict > Verdict::Runs || finding.severity > crate::engine::finding::Severity::Note)
-        .filter(|finding| is_fault(finding, &report, text));
+        .filter(|finding| is_fault(finding, policy, &report, text));
     let faults = faults
         .map(|finding| {
             (finding.span.map_or(1, |span| lines.line(span.start)), finding.rule.code, finding.message.clone())

@@ -9,7 +9,9 @@ use super::controls::{answer, notice};
 use super::html::{Html, html};
 use super::{Context, View, Widget};
 use crate::engine::fairshare::sshare;
-use crate::engine::link::{State, job_input, job_state};
+use crate::engine::link::{State, anonymous_job, job_input};
+use crate::engine::text::number;
+use crate::engine::units::Duration;
 use inputs::Inputs;
 
 pub const NAME: &str = "fair-share";
@@ -70,17 +72,18 @@ fn share(context: &Context, state: &State) -> State {
     let mut shared = State::default();
     let Ok(inputs) = Inputs::read(context, state) else { return shared };
     for key in inputs::NUMBER_KEYS {
-        shared.put(key, state.text(key));
+        let text = state.text(key).trim();
+        // With a paste, the plain fields are not read, and may hold anything.
+        if number(text.trim_start_matches(['-', '+'])).is_some() || Duration::parse(text).is_some() {
+            shared.put(key, text);
+        }
     }
     if let Some(table) = sshare::anonymous(state.text("paste")) {
         shared = shared.with("row", &inputs.row.to_string()).with("paste", &table);
     }
     if inputs.job.is_some() {
         let (job, _) = job_input(context.policy, &State::default().with("paste", state.text("job")));
-        shared.put(
-            "job",
-            job_state(context.policy, &job, &crate::engine::check::check_request(context.policy, &job)).text("paste"),
-        );
+        shared.put("job", &anonymous_job(context.policy, &crate::engine::check::check_request(context.policy, &job)));
     }
     shared.with("asof", &inputs.start.map(calendar::iso).unwrap_or_default())
 }

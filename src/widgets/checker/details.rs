@@ -128,11 +128,13 @@ impl Checked<'_> {
                 .findings
                 .iter()
                 .find(|finding| finding.verdict == trial.verdict() && finding.verdict > Verdict::Runs);
-            let how = format!(
-                "Would take it: use `--partition={}`.{}",
-                trial.name,
-                if trial.preemption().is_some() { " It can be preempted there." } else { "" }
-            );
+            let how = match trial.mismatch {
+                Some(mismatch) => format!("Might take it, but {}.", mismatch.in_words()),
+                None if trial.preemption().is_some() => {
+                    format!("Would take it: use `--partition={}`. It can be preempted there.", trial.name)
+                }
+                None => format!("Would take it: use `--partition={}`.", trial.name),
+            };
             cells(&[&trial.shown_name(), obstacle.map_or(&how, |finding| &finding.message)])
         };
         table("The other partitions", "Partition|For this job", decision.others.iter().map(row).collect())

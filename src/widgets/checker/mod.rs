@@ -9,8 +9,10 @@ use super::html::{Html, html};
 use super::{Context, Effect, View, Widget};
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::{Finding, Severity, Verdict};
+use crate::engine::fixes;
 use crate::engine::link::{State, job_input, job_state};
-use crate::engine::request::directives::{LATE_DIRECTIVE, NOT_A_DIRECTIVE};
+use crate::engine::request::directives::NOT_A_DIRECTIVE;
+use crate::engine::request::late::LATE_DIRECTIVE;
 use crate::engine::text::LineIndex;
 
 pub const NAME: &str = "check";
@@ -92,11 +94,13 @@ impl<'a> Checked<'a> {
                 several.then(|| html!("<p><b>Part {}: {}</b></p>", index + 1, wording::verdict(decision.verdict)));
             html!("{}{}", title, (!report.verdict.is_no() || several).then(|| html!("<dl>{}</dl>", facts)))
         });
+        let unchecked = wording::not_checked(report)
+            .map(|text| html!("<p class=\"unchecked\"><b>Not checked:</b> {}</p>", Html::prose(&text)));
         answer(
             if warnings > 0 && tone == "yes" { "open" } else { tone },
             &label,
             &wording::headline(report),
-            each.collect(),
+            each.chain(unchecked).collect(),
         )
     }
 
@@ -136,7 +140,7 @@ impl<'a> Checked<'a> {
 
     fn sharing(&self, state: &State) -> Html {
         let (context, whole) = (self.context, !state.text("whole").is_empty());
-        let fixable = self.report.findings.iter().any(|finding| finding.fixes.iter().any(|fix| fix.certain));
+        let fixable = fixes::has_safe_fix(context.policy, &self.input, &self.report);
         let more = html!(
             "{}{}{}",
             context.button("Copy explanation", "explain"),
@@ -253,8 +257,8 @@ fn act(context: &Context, state: &State, action: &str) -> Option<Effect> {
     let with_paste = |paste: &str| Effect::Become(state.clone().with("paste", paste));
     Some(match action {
         "explain" => Effect::Copy(wording::ticket(context.policy, &input, &report)),
-        "copy-fixed" => Effect::Copy(check::fixed(context.policy, &input, &report)?.paste),
-        "fix-all" => with_paste(&check::fixed(context.policy, &input, &report)?.paste),
+        "copy-fixed" => Effect::Copy(fixes::fixed(context.policy, &input, &report)?.paste),
+        "fix-all" => with_paste(&fixes::fixed(context.policy, &input, &report)?.paste),
         "forget" => Effect::Become(state.clone().with("found", "")),
         _ => {
             let (finding, choice) = action.strip_prefix("fix:")?.split_once(':')?;

@@ -5,6 +5,7 @@ use crate::engine::finding::Verdict;
 use crate::engine::policy::{Interruption, Policy};
 use crate::engine::routing::Decision;
 use crate::engine::text::{LineIndex, code, decimal, listed};
+use crate::engine::unchecked::Unchecked;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
@@ -26,7 +27,9 @@ pub fn headline(report: &Report) -> String {
         report.findings.iter().find(|finding| finding.verdict == report.verdict).map_or("", |finding| &finding.message);
     let placed = report.decisions.first().and_then(|decision| {
         let qos = decision.trial()?.qos.as_ref().map(|qos| format!(" with QOS {}", code(qos))).unwrap_or_default();
+        let is_known = report.decisions.iter().all(|decision| decision.known_interruption().is_some());
         let fate = match report.decisions.iter().map(|decision| decision.interruption).max()? {
+            Interruption::None if !is_known => "Whether it can be preempted is not known.",
             Interruption::None => "It is not preempted.",
             Interruption::Requeue => "It may be restarted.",
             Interruption::Cancel => "It may be stopped for good.",
@@ -53,10 +56,11 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
             code(qos) + if trial.qos_rules.is_some_and(|rules| rules.illustrative) { " (illustrative)" } else { "" },
         )
     }));
-    let fate = match decision.interruption {
-        Interruption::None => "None",
-        Interruption::Requeue => "May be restarted",
-        Interruption::Cancel => "May be cancelled",
+    let fate = match decision.known_interruption() {
+        None => "Not known",
+        Some(Interruption::None) => "None",
+        Some(Interruption::Requeue) => "May be restarted",
+        Some(Interruption::Cancel) => "May be cancelled",
     };
     facts.push(("Interruption", fate.into()));
     if !decision.spare_capacity.is_empty() {
@@ -90,21 +94,28 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
 }
 
 pub fn reasons(decision: &Decision) -> Vec<(String, Option<String>)> {
-    let mut reasons: Vec<_> =
-        decision.reasons.iter().map(|reason| (reason.text.clone(), reason.docs.clone())).collect();
-    if let Some(trial) = decision.trial().filter(|trial| !trial.unchecked.is_empty()) {
-        reasons.push((
-            format!("Not checked, because the policy has no figure: {}.", trial.unchecked.join(", and ")),
-            None,
-        ));
+    decision.reasons.iter().map(|reason| (reason.text.clone(), reason.docs.clone())).collect()
+}
+
+/// What follows "Not checked:". A job that cannot run needs no such warning.
+pub fn not_checked(report: &Report) -> Option<String> {
+    if report.unchecked.is_empty() || report.verdict.is_no() {
+        return None;
     }
-    reasons
+    let items: Vec<String> = report.unchecked.iter().map(Unchecked::in_words).collect();
+    let lacks_script = report.unchecked.iter().any(|item| matches!(item, Unchecked::Script(_)));
+    let advice =
+        if lacks_script { " A script's own `#SBATCH` lines can change this answer, so check it too." } else { "" };
+    Some(format!("{}.{advice}", listed(&items, "and")))
 }
 
 /// Plain text for a ticket.
 pub fn ticket(policy: &Policy, input: &Input, report: &Report) -> String {
     let lines = LineIndex::new(&input.text());
     let mut text = format!("{}: {}\n", policy.cluster.name, headline(report));
+    if let Some(unchecked) = not_checked(report) {
+        text += &format!("Not checked: {unchecked}\n");
+    }
     for finding in &report.findings {
         let place = finding.span.map(|span| format!(", line {}", lines.line(span.start))).unwrap_or_default();
         text += &format!("\n- {}{place}: {}", finding.severity.label(), finding.message);

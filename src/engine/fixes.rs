@@ -1,0 +1,179 @@
+//! The one gate that a fix passes before it is applied without asking.
+//!
+//! A rule only proposes. The proposal is applied, the result is checked like any job, and the two are compared.
+
+use super::check::{Input, Report, Submitted, check};
+use super::finding::{Finding, Fix, Severity, Verdict};
+use super::policy::Policy;
+use super::request::directives::Form;
+use super::request::{Request, typography};
+use super::shell::{self, Kind};
+use super::text::Span;
+use std::collections::BTreeMap;
+
+/// Each try is a whole check, so a long text gets fewer. What is not proved by then stays an offer.
+const TRIED_BYTES: usize = 1 << 20;
+const FEWEST_TRIES: usize = 3;
+const MOST_TRIES: usize = 64;
+
+/// The input with every safe fix applied, if it has one.
+pub fn fixed(policy: &Policy, input: &Input, report: &Report) -> Option<Input> {
+    let mut gate = Gate::new(policy, input);
+    let mut current = gate.improve(input, report)?;
+    while let Some(next) = gate.improve(&current.input, &current.report) {
+        current = next;
+    }
+    Some(current.input)
+}
+
+pub fn has_safe_fix(policy: &Policy, input: &Input, report: &Report) -> bool {
+    Gate::new(policy, input).improve(input, report).is_some()
+}
+
+struct Checked<'a> {
+    input: Input,
+    report: Report<'a>,
+}
+
+struct Gate<'a> {
+    policy: &'a Policy,
+    tries: usize,
+}
+
+impl<'a> Gate<'a> {
+    fn new(policy: &'a Policy, input: &Input) -> Self {
+        let length = input.paste_start() + input.paste.len();
+        Self { policy, tries: (TRIED_BYTES / length.max(1)).clamp(FEWEST_TRIES, MOST_TRIES) }
+    }
+
+    /// Tries all proposals together, then each alone.
+    fn improve(&mut self, input: &Input, report: &Report) -> Option<Checked<'a>> {
+        let mendable: Vec<&Finding> = findings(report).filter(|finding| is_mendable(finding, report)).collect();
+        let together = (mendable.len() > 1).then_some(mendable.as_slice());
+        together.into_iter().chain(mendable.chunks(1)).find_map(|chosen| self.prove(input, report, chosen))
+    }
+
+    fn prove(&mut self, input: &Input, before: &Report, chosen: &[&Finding]) -> Option<Checked<'a>> {
+        let mut after = self.apply(input, before, chosen)?;
+        if !is_no_worse(input, before, &after.report) {
+            // A directive that is read for the first time can have a slip of its own.
+            let known = tally(before);
+            let is_new =
+                |finding: &&Finding| !known.contains_key(&kind(finding)) && is_mendable(finding, &after.report);
+            let uncovered: Vec<&Finding> = findings(&after.report).filter(is_new).collect();
+            after = self.apply(&after.input, &after.report, &uncovered)?;
+        }
+        is_no_worse(input, before, &after.report).then_some(after)
+    }
+
+    /// The result, if each kind of finding is rarer in it and every other word reads as before.
+    fn apply(&mut self, input: &Input, before: &Report, chosen: &[&Finding]) -> Option<Checked<'a>> {
+        self.tries = self.tries.checked_sub(1).filter(|_| !chosen.is_empty())?;
+        let fixes: Vec<&Fix> = chosen.iter().filter_map(|finding| finding.proposal()).collect();
+        let input = input.with_fixes(&fixes);
+        let report = check(self.policy, &input);
+        let (had, has) = (tally(before), tally(&report));
+        let cured = chosen.iter().all(|finding| has.get(&kind(finding)) < had.get(&kind(finding)));
+        let edited: Vec<Span> = fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span).collect();
+        (cured && reads_as_before(before, &report, &edited)).then_some(Checked { input, report })
+    }
+}
+
+fn findings<'r>(report: &'r Report) -> impl Iterator<Item = &'r Finding> {
+    report.findings.iter().chain(&report.surplus)
+}
+
+/// A here-document is text that the reader's own shell handles, so changes to it are left to them.
+fn is_mendable(finding: &Finding, report: &Report) -> bool {
+    let documents = report
+        .submitted
+        .iter()
+        .filter_map(|job| job.script.as_ref())
+        .filter(|script| matches!(script.form, Form::Document | Form::Expanded))
+        .map(|script| script.source.span(Span::new(0, script.source.text.len())));
+    let is_in_document = |span: Span| documents.clone().any(|document| document.contains(span));
+    finding.proposal().is_some_and(|fix| !fix.edits.iter().any(|edit| is_in_document(edit.span)))
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct FindingKind {
+    code: &'static str,
+    severity: Severity,
+    verdict: Verdict,
+}
+
+fn kind(finding: &Finding) -> FindingKind {
+    FindingKind { code: finding.rule.code, severity: finding.severity, verdict: finding.verdict }
+}
+
+fn tally(report: &Report) -> BTreeMap<FindingKind, usize> {
+    let mut counts = BTreeMap::new();
+    for finding in findings(report) {
+        *counts.entry(kind(finding)).or_default() += 1;
+    }
+    counts
+}
+
+fn is_no_worse(input: &Input, before: &Report, after: &Report) -> bool {
+    let had = tally(before);
+    let nothing_new =
+        tally(after).iter().all(|(kind, count)| kind.severity == Severity::Note || Some(count) <= had.get(kind));
+    let opts_in = before.decisions.iter().zip(&after.decisions).any(|(old, new)| {
+        (new.request.has("requeue") && !old.request.has("requeue")) || (new.may_requeue && !old.may_requeue)
+    });
+    let may_opt_in = input.answers.vouch() && !after.body.has_hazard();
+    after.verdict <= before.verdict && nothing_new && (may_opt_in || !opts_in)
+}
+
+fn reads_as_before(before: &Report, after: &Report, edited: &[Span]) -> bool {
+    let mut requests = before.decisions.iter().zip(&after.decisions);
+    let mut jobs = before.submitted.iter().zip(&after.submitted);
+    before.decisions.len() == after.decisions.len()
+        && before.submitted.len() == after.submitted.len()
+        && requests.all(|(old, new)| keeps_options(&old.request, &new.request, edited))
+        && jobs.all(|(old, new)| keeps_program(old, new) && commands(old) == commands(new))
+}
+
+/// No option is lost, overridden or changed, apart from those that were edited.
+fn keeps_options(before: &Request, after: &Request, edited: &[Span]) -> bool {
+    before.settings.iter().all(|setting| {
+        after.get(setting.name).is_some_and(|kept| kept.text == setting.text)
+            || edited.iter().any(|edit| edit.touches(setting.span))
+    })
+}
+
+/// A fix may show that a word was an option, or split words at a no-break space. The program that is left must have
+/// been there, letter for letter.
+fn keeps_program(before: &Submitted, after: &Submitted) -> bool {
+    let written = before.arguments.iter().map(|word| word.written.as_str());
+    let program: Vec<&str> = after.program.iter().map(|word| word.written.as_str()).collect();
+    let split = written.clone().flat_map(|word| word.split(typography::is_odd_space)).filter(|word| !word.is_empty());
+    // Where a no-break space follows the command's name, the words after it were not read at all.
+    let was_unread = before.arguments.is_empty();
+    let is_lost = program.is_empty()
+        && before.program.last().is_some_and(|last| {
+            after.arguments.last().is_some_and(|word| word.written == last.written && last.written.contains('.'))
+        });
+    !is_lost
+        && (was_unread
+            || written.collect::<Vec<_>>().ends_with(&program)
+            || split.collect::<Vec<_>>().ends_with(&program))
+}
+
+/// The text of each simple command and here-document of the script, as a file with Unix line ends would have it.
+fn commands(job: &Submitted) -> Vec<String> {
+    let Some(script) = &job.script else { return Vec::new() };
+    let text = script.source.text.replace("\r\n", "\n").replace('\r', "\n");
+    let parsed = shell::parse(&text);
+    let mut spans: Vec<Span> = parsed.documents.iter().map(|document| document.span).collect();
+    for command in &parsed.commands {
+        command.walk(&mut |inner| {
+            if matches!(inner.kind, Kind::Simple(_)) {
+                spans.push(inner.span);
+            }
+        });
+    }
+    // To the shell an invisible character is a command, but nobody meant it as one.
+    let is_meant = |command: &&str| command.trim_start_matches(typography::is_any_space).starts_with(|c| c != '#');
+    spans.iter().map(|span| span.of(&text)).filter(is_meant).map(String::from).collect()
+}

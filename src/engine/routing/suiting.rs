@@ -1,0 +1,74 @@
+//! Whether a partition is meant for a job, beyond taking it.
+
+use super::{Case, Trial};
+use crate::engine::policy::{Partition, Policy, Requirement};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mismatch {
+    ForGpus,
+    ForSessions,
+    ForWholeNodes,
+    /// The job needs GPUs, and the policy does not say that there are any.
+    GpusUnknown,
+}
+
+impl Mismatch {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::ForGpus => "it is meant for jobs with GPUs",
+            Self::ForSessions => "it is meant for interactive work",
+            Self::ForWholeNodes => "it gives every job whole nodes",
+            Self::GpusUnknown => "the policy does not say that it has GPUs",
+        }
+    }
+}
+
+fn is_for_gpus(partition: &Partition) -> bool {
+    let only_gpu_nodes = if partition.nodes.is_empty() {
+        partition.gpu_types.as_ref().is_some_and(|types| !types.is_empty())
+    } else {
+        partition.nodes.iter().all(|node| node.gpus > 0)
+    };
+    partition.demands(Requirement::Gpu) || (only_gpu_nodes && !partition.demands(Requirement::NoGpu))
+}
+
+fn is_for_sessions(policy: &Policy, partition: &Partition) -> bool {
+    let is_default_for_sessions =
+        policy.defaults.interactive_partition.as_ref().is_some_and(|name| name.value == partition.name);
+    partition
+        .interactive
+        .unwrap_or(is_default_for_sessions || partition.name.to_ascii_lowercase().contains("interactive"))
+}
+
+pub(super) fn mismatch(case: Case, partition: &Partition) -> Option<Mismatch> {
+    let (policy, shape) = (case.policy, case.shape);
+    let is_described =
+        partition.gpu_types.is_some() || !partition.nodes.is_empty() || partition.demands(Requirement::Gpu);
+    if shape.wants_gpus() && !is_described {
+        Some(Mismatch::GpusUnknown)
+    } else if policy.defaults.partition.as_ref().is_some_and(|default| default.value == partition.name) {
+        None
+    } else if !shape.wants_gpus() && is_for_gpus(partition) {
+        Some(Mismatch::ForGpus)
+    } else if case.request.is_batch() && is_for_sessions(policy, partition) {
+        Some(Mismatch::ForSessions)
+    } else if partition.whole_nodes && !shape.whole_nodes && shape.min_nodes == 1 {
+        Some(Mismatch::ForWholeNodes)
+    } else {
+        None
+    }
+}
+
+impl Trial<'_> {
+    /// The job runs here, and belongs here.
+    pub fn would_do(&self) -> bool {
+        self.verdict() == crate::engine::finding::Verdict::Runs
+            && self.mismatch.is_none()
+            && !self.partition.demands(Requirement::RestartSafe)
+    }
+
+    /// Fit to suggest to a reader who never named it: it asks nothing of them, and cannot stop the job.
+    pub fn is_alternative(&self) -> bool {
+        self.would_do() && self.preemption().is_none() && self.asks.is_empty() && self.findings.is_empty()
+    }
+}

@@ -1,0 +1,32 @@
+//! What an answer did not look at.
+
+use super::text::code;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unchecked {
+    /// The policy does not describe the job's partition.
+    Partition,
+    NodeSizes,
+    NodeCount,
+    TimeLimit,
+    /// An option whose value only the cluster can check.
+    Option(&'static str),
+    /// Named on the command line, but not given.
+    Script(String),
+    /// Given, but in another language or not followed to its end.
+    Body,
+}
+
+impl Unchecked {
+    pub fn in_words(&self) -> String {
+        match self {
+            Self::Partition => "the partition's limits".into(),
+            Self::NodeSizes => "node sizes".into(),
+            Self::NodeCount => "the number of nodes".into(),
+            Self::TimeLimit => "the time limit".into(),
+            Self::Option(name) => format!("`--{name}`"),
+            Self::Script(name) => format!("the script {}", code(name)),
+            Self::Body => "the script's body".into(),
+        }
+    }
+}
