@@ -59,19 +59,35 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let group = Group::with_title(level.primary_title(&self.message).id(self.code));
-        let group = match (&self.excerpt, self.line) {
-            (Some((text, start, end)), Some(line)) => group.element(
-                Snippet::source(text)
-                    .line_start(line)
-                    .path(&self.file)
-                    .annotation(AnnotationKind::Primary.span(*start..*end)),
+        let (message, file) = (printable(&self.message), printable(&self.file).replace('\n', "\\n"));
+        // The renderer shows the other control characters by itself. This stand-in is as long as these are.
+        let excerpt = self
+            .excerpt
+            .as_ref()
+            .map(|(text, start, end)| (text.replace(|c: char| c.is_control() && !c.is_ascii(), "·"), *start..*end));
+        let group = Group::with_title(level.primary_title(message).id(self.code));
+        let group = match (excerpt, self.line) {
+            (Some((text, marked)), Some(line)) => group.element(
+                Snippet::source(text).line_start(line).path(file).annotation(AnnotationKind::Primary.span(marked)),
             ),
-            (_, Some(line)) => group.element(Origin::path(&self.file).line(line)),
-            _ => group.element(Origin::path(&self.file)),
+            (_, Some(line)) => group.element(Origin::path(file).line(line)),
+            _ => group.element(Origin::path(file)),
         };
-        Renderer::styled().render(&[group.elements(self.help.iter().map(|help| Level::HELP.message(help)))])
+        Renderer::styled().render(&[group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))))])
     }
+}
+
+/// Text that cannot steer a terminal. The escapes are those of JSON and TOML, whose strings therefore keep their value.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() && !matches!(c, '\n' | '\t') {
+            shown += &format!("\\u{:04x}", u32::from(c));
+        } else {
+            shown.push(c);
+        }
+    }
+    shown
 }
 
 /// Stops reading at the limit, so that a huge file or an endless stream is refused quickly. `-` is standard input.

@@ -2,12 +2,14 @@
 
 use super::slurm_files::{Record, Survey};
 use super::translate;
-use crate::engine::policy::{ACCOUNT, Partition, Policy};
+use crate::engine::policy::{ACCOUNT, Partition, Policy, Qos};
 use crate::engine::text::glob_matches;
 use serde_json::{Value, json};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 const REVEALING: &str = "its name holds that of an account, group or node";
+/// A name of more words than this is withheld unread.
+const MOST_WORDS: usize = 32;
 const HIDDEN: &str = "it is hidden";
 
 #[derive(Debug, Default)]
@@ -20,6 +22,8 @@ pub struct Import {
     pub unseen: Vec<String>,
     /// In the existing policy, but not on the cluster.
     pub gone: Vec<String>,
+    /// In the existing policy and not in the configuration, but a plugin can bring it about.
+    pub kept: Vec<String>,
 }
 
 struct Candidate {
@@ -35,14 +39,14 @@ struct Importer<'a> {
     existing: Option<&'a Policy>,
     /// Names or patterns that the admin wants published.
     publish: &'a [String],
-    /// Accounts, groups, users and nodes, in lower case with `_` for `-`.
+    /// Accounts, groups, users and nodes, as `folded` writes them.
     secrets: BTreeSet<String>,
     facts: Vec<Value>,
     result: Import,
 }
 
 fn folded(name: &str) -> String {
-    name.to_lowercase().replace('-', "_")
+    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_")
 }
 
 fn name_of(partition: &Record) -> &str {
@@ -50,12 +54,12 @@ fn name_of(partition: &Record) -> &str {
 }
 
 fn restriction(partition: &Record) -> Option<&'static str> {
-    let limited = |key| partition.get(key).is_some() && !partition.is(key, "all");
+    let limited = |key| partition.get(key).is_some_and(|list| !list.eq_ignore_ascii_case("all"));
     let reasons = [
         (limited("allowaccounts"), "it is restricted to accounts"),
         (limited("allowgroups"), "it is restricted to groups"),
-        (partition.is("rootonly", "yes 1"), "it is for root only"),
-        (partition.is("hidden", "yes 1 true"), HIDDEN),
+        (partition.is_on("rootonly"), "it is for root only"),
+        (partition.is_on("hidden"), HIDDEN),
     ];
     reasons.into_iter().find_map(|(holds, why)| holds.then_some(why))
 }
@@ -143,8 +147,9 @@ impl Importer<'_> {
     /// Whether a name is, or is built from, that of an account, group, user or node.
     fn reveals(&self, name: &str) -> bool {
         let name = folded(name);
-        let words: Vec<&str> = name.split(['_', '.']).take(12).collect();
-        (1..=words.len()).any(|length| words.windows(length).any(|run| self.secrets.contains(&run.join("_"))))
+        let words: Vec<&str> = name.split('_').collect();
+        words.len() > MOST_WORDS
+            || (1..=words.len()).any(|length| words.windows(length).any(|run| self.secrets.contains(&run.join("_"))))
     }
 
     /// The name or pattern under which the admin has chosen to publish a partition.
@@ -158,8 +163,20 @@ impl Importer<'_> {
     }
 
     fn ask(&mut self, name: String, question: String) -> Value {
-        self.facts.push(json!({ "name": name, "question": question }));
+        if self.existing.is_none_or(|policy| policy.fact(&name).is_none()) {
+            self.facts.push(json!({ "name": name, "question": question }));
+        }
         name.into()
+    }
+
+    /// A submit plugin can put jobs under preemption that no setting shows, so the policy's word for it stands.
+    fn keep_preemption(&mut self, table: &mut Value, place: String) {
+        if table.get("preemption").is_some_and(Value::is_null) && self.survey.may_have_plugin() {
+            if let Some(table) = table.as_object_mut() {
+                table.shift_remove("preemption");
+            }
+            self.result.kept.push(format!("{place}: preemption"));
+        }
     }
 
     /// The partitions that are published, each with its public name.
@@ -179,7 +196,7 @@ impl Importer<'_> {
         let mut public = Vec::new();
         for candidate in candidates {
             let name = name_of(&candidate.record);
-            let doubt = (candidate.glimpsed && !candidate.record.is("default", "yes"))
+            let doubt = (candidate.glimpsed && !candidate.record.is_on("default"))
                 .then_some("sinfo does not show who may use it; add `scontrol -a show partition`");
             let obstacle = restriction(&candidate.record).or(doubt).or(self.reveals(name).then_some(REVEALING));
             match self.chosen(name).or(obstacle.is_none().then(|| name.into())) {
@@ -193,7 +210,7 @@ impl Importer<'_> {
         public
     }
 
-    fn partitions(&mut self, public: Vec<(String, Candidate)>, qos: &[String]) {
+    fn partitions(&mut self, public: Vec<(String, Candidate)>, qos: &BTreeMap<String, String>) {
         let mut tables: Vec<Value> = Vec::new();
         for (published, Candidate { record, figures, hosts, glimpsed }) in public {
             let (name, mut table) = (name_of(&record), json!({ "name": published }));
@@ -205,14 +222,16 @@ impl Importer<'_> {
                     self.ask(format!("may-use-{}", shown.to_lowercase()), format!("May your account use `{shown}`?"));
             }
             extend(&mut table, figures);
+            if self.existing.and_then(|policy| policy.partition(name)).is_some_and(|known| known.preemption.is_some()) {
+                self.keep_preemption(&mut table, format!("partition {name}"));
+            }
             if !glimpsed {
                 let names = |key| {
                     Some(
                         record
                             .list(key)
                             .into_iter()
-                            .map(str::to_lowercase)
-                            .filter(|name| qos.contains(name))
+                            .filter_map(|name| qos.get(&name.to_lowercase()))
                             .collect::<Vec<_>>(),
                     )
                     .filter(|names| !names.is_empty())
@@ -226,7 +245,7 @@ impl Importer<'_> {
                 Some(nodes) => table["nodes"] = nodes,
                 None => self.result.unseen.push(format!("the nodes of {published}: add `scontrol -a show node`")),
             }
-            if record.is("default", "yes 1 true") && published == name {
+            if record.is_on("default") && published == name {
                 self.result.tables["defaults"]["partition"] = json!(name);
             }
             // Partitions under one pattern keep only what they have in common.
@@ -238,8 +257,8 @@ impl Importer<'_> {
         self.result.tables["partition"] = tables.into();
     }
 
-    /// Returns the names of the QOS that the policy will have.
-    fn qos(&mut self, public: &[(String, Candidate)]) -> Result<Vec<String>, String> {
+    /// Returns the names of the QOS that the policy will have, by their lower-case form.
+    fn qos(&mut self, public: &[(String, Candidate)]) -> Result<BTreeMap<String, String>, String> {
         let survey = self.survey;
         let openly_used: BTreeSet<String> = public
             .iter()
@@ -247,24 +266,28 @@ impl Importer<'_> {
             .flat_map(|(_, candidate)| qos_used_by(&candidate.record))
             .collect();
         let used: BTreeSet<String> = survey.partitions.iter().flat_map(qos_used_by).collect();
-        let users: Vec<&Record> = survey.associations.iter().filter(|row| row.get("user").is_some()).collect();
+        let lowered =
+            |record: &Record, key| record.list(key).into_iter().map(str::to_lowercase).collect::<BTreeSet<_>>();
+        let users = survey.associations.iter().filter(|row| row.get("user").is_some());
+        let everyones = users.map(|user| lowered(user, "qos")).reduce(|all, own| &all & &own).unwrap_or_default();
+        let preempted: BTreeSet<String> = survey.qos.iter().flat_map(|qos| lowered(qos, "preempt")).collect();
+        let known: BTreeMap<String, &Qos> =
+            self.existing.iter().flat_map(|policy| &policy.qos).map(|qos| (qos.name.to_lowercase(), qos)).collect();
         let described: Vec<(String, Option<&Record>)> =
             survey.qos.iter().map(|qos| (qos.get("name").unwrap_or_default().to_lowercase(), Some(qos))).collect();
-        let mentioned = openly_used
-            .iter()
-            .filter(|name| !described.iter().any(|(known, _)| known == *name))
-            .map(|name| (name.clone(), None));
+        let on_cluster: BTreeSet<&String> = described.iter().map(|(name, _)| name).collect();
+        let mentioned = openly_used.iter().filter(|name| !on_cluster.contains(name)).map(|name| (name.clone(), None));
         let default = survey
             .associations
             .first()
             .and_then(|row| row.0.get("def qos"))
             .filter(|name| !name.is_empty())
             .map_or("normal", String::as_str);
-        let mut names: Vec<String> =
-            self.existing.iter().flat_map(|policy| &policy.qos).map(|qos| qos.name.clone()).collect();
+        let mut names: BTreeMap<String, String> =
+            known.iter().map(|(lower, qos)| (lower.clone(), qos.name.clone())).collect();
         let (mut tables, withheld_before) = (Vec::new(), self.result.withheld.len());
         for (name, record) in described.iter().cloned().chain(mentioned) {
-            let is_new = !names.contains(&name);
+            let is_new = !names.contains_key(&name);
             let obstacle = match () {
                 () if self.reveals(&name) => Some(REVEALING),
                 () if name == default || openly_used.contains(&name) => None,
@@ -279,30 +302,35 @@ impl Importer<'_> {
                 self.result.withheld.push(format!("QOS {name}: {why}"));
                 continue;
             }
-            let mut table = json!({ "name": name });
-            if is_new && name != default && (users.is_empty() || !users.iter().all(|user| user.is("qos", &name))) {
+            let mut table = json!({ "name": names.entry(name.clone()).or_insert(name.clone()) });
+            if is_new && name != default && !everyones.contains(&name) {
                 table["access"] =
                     self.ask(format!("qos-{name}"), format!("Is the QOS `{name}` granted to your account?"));
             }
             if let Some(record) = record {
                 extend(&mut table, translate::qos(record).map_err(|why| format!("QOS {name}: {why}"))?);
-                let preempted = survey.qos.iter().any(|other| other.is("preempt", &name))
+                let preempted = preempted.contains(&name)
                     && !survey.settings.is("preempttype", "preempt/partition_prio preempt/none");
                 table["preemption"] = if preempted { translate::preemption(survey, record)? } else { Value::Null };
+                if known.get(&name).is_some_and(|known| known.preemption.is_some()) {
+                    self.keep_preemption(&mut table, format!("QOS {name}"));
+                }
             }
             tables.push(table);
-            names.push(name);
         }
-        if names.iter().any(|name| name == default) && self.existing.is_none_or(|policy| policy.defaults.qos.is_none())
+        if let Some(default) = names.get(default)
+            && self.existing.is_none_or(|policy| policy.defaults.qos.is_none())
         {
             self.result.tables["defaults"]["qos"] = json!(default);
         }
         if !survey.qos.is_empty() {
             self.result.tables["cluster"]["all_qos_listed"] =
                 json!((self.result.withheld.len() == withheld_before).then_some(true));
-            let vanished = self.existing.iter().flat_map(|policy| &policy.qos).filter(|known| {
-                !known.illustrative && !described.iter().any(|(name, _)| known.name.eq_ignore_ascii_case(name))
-            });
+            let vanished = self
+                .existing
+                .iter()
+                .flat_map(|policy| &policy.qos)
+                .filter(|known| !known.illustrative && !on_cluster.contains(&known.name.to_lowercase()));
             self.result.gone.extend(vanished.map(|known| format!("QOS {}", known.name)));
         }
         self.result.tables["qos"] = tables.into();

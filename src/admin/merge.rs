@@ -1,8 +1,10 @@
 //! Writes imported tables into a policy's text, keeping its comments and everything written by hand.
 
+use super::comments::{keeping_comments, with_all_comments};
 use serde::Deserialize;
 use serde::de::IntoDeserializer;
 use serde_json::Value;
+use std::collections::BTreeMap;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
 
 const ORDER: [&str; 8] = ["cluster", "slurm", "defaults", "fairshare", "fact", "partition", "qos", "quota"];
@@ -54,8 +56,24 @@ fn update(table: &mut dyn TableLike, figures: &Value) {
     }
 }
 
-/// `existing` is a valid policy, or the first lines of a new one.
+fn update_entries(known: &mut ArrayOfTables, entries: &[Value]) {
+    let named = |(position, table): (usize, &Table)| Some((table.get("name")?.as_str()?.to_owned(), position));
+    let positions: BTreeMap<String, usize> = known.iter().enumerate().filter_map(named).collect();
+    for entry in entries {
+        match entry["name"].as_str().and_then(|name| known.get_mut(*positions.get(name)?)) {
+            Some(table) => keeping_comments(table, |table| update(table, entry)),
+            None => {
+                let mut table = Table::new();
+                update(&mut table, entry);
+                known.push(table);
+            }
+        }
+    }
+}
+
+/// `existing` is a valid policy, or the first lines of a new one. The result has Unix line ends.
 pub fn merge(existing: &str, tables: &Value) -> Result<String, String> {
+    let existing = existing.replace("\r\n", "\n");
     let mut document: DocumentMut = existing.parse().map_err(|why| format!("{why}"))?;
     for key in ORDER {
         match &tables[key] {
@@ -64,29 +82,17 @@ pub fn merge(existing: &str, tables: &Value) -> Result<String, String> {
                 *item = std::mem::take(item).into_array_of_tables().map_or_else(|other| other, Item::ArrayOfTables);
                 let known =
                     item.as_array_of_tables_mut().ok_or_else(|| format!("write `{key}` as [[{key}]] tables"))?;
-                for entry in entries {
-                    let position = known
-                        .iter()
-                        .position(|table| {
-                            table.get("name").and_then(Item::as_str).is_some_and(|name| entry["name"] == name)
-                        })
-                        .unwrap_or(known.len());
-                    if position == known.len() {
-                        known.push(Table::new());
-                    }
-                    known.get_mut(position).into_iter().for_each(|table| update(table, entry));
-                }
+                update_entries(known, entries);
             }
             figures @ Value::Object(_) if document.contains_key(key) || without_nulls(figures).is_some() => {
-                document
-                    .entry(key)
-                    .or_insert(toml_edit::table())
-                    .as_table_like_mut()
-                    .into_iter()
-                    .for_each(|table| update(table, figures));
+                match document.entry(key).or_insert(toml_edit::table()) {
+                    Item::Table(table) => keeping_comments(table, |table| update(table, figures)),
+                    Item::Value(toml_edit::Value::InlineTable(table)) => update(table, figures),
+                    _ => {}
+                }
             }
             _ => {}
         }
     }
-    Ok(document.to_string())
+    Ok(with_all_comments(&existing, document.to_string()))
 }

@@ -1,7 +1,9 @@
 //! Policy files: reading them, and making and checking them from Slurm's configuration.
 
+mod comments;
 pub mod diff;
 pub mod file;
+pub mod hosts;
 pub mod import;
 pub mod merge;
 pub mod reference;

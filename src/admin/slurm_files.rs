@@ -1,9 +1,10 @@
 //! Reads `slurm.conf` and the saved output of `scontrol`, `sinfo` and `sacctmgr` into plain records.
 
+use super::hosts::{MOST_HOSTS, expand_hosts};
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::limits;
 use crate::engine::request::paste::after_prompt;
-use crate::engine::request::values::host_patterns;
+
 use crate::engine::table::Table;
 use crate::engine::text::glob_matches;
 use regex::Regex;
@@ -12,7 +13,11 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::LazyLock;
 
-const MOST_HOSTS: usize = 500_000;
+/// Slurm's words for yes and no, in any letter case, and the keys of a partition that take them.
+const YES: &str = "yes up true 1";
+const NO: &str = "no down false 0";
+const SWITCHES: [&str; 3] = ["Default", "Hidden", "RootOnly"];
+
 const MOST_FILES: usize = 1000;
 const MOST_PARTITIONS: usize = 1000;
 
@@ -29,6 +34,11 @@ impl Record {
 
     pub fn is(&self, key: &str, words: &str) -> bool {
         self.list(key).iter().any(|value| words.split(' ').any(|word| value.eq_ignore_ascii_case(word)))
+    }
+
+    /// A yes-or-no setting that is yes.
+    pub fn is_on(&self, key: &str) -> bool {
+        self.is(key, YES)
     }
 
     pub fn list(&self, key: &str) -> Vec<&str> {
@@ -58,43 +68,14 @@ pub struct Survey {
     hosts: usize,
 }
 
-/// The hosts of a list such as `a[01-03,7]x,b`.
-fn expand_hosts(list: &str) -> Result<Vec<String>, String> {
-    let mut all = Vec::new();
-    for pattern in host_patterns(list) {
-        let mut pieces = pattern.split('[');
-        let mut hosts = vec![pieces.next().unwrap_or_default().to_owned()];
-        for piece in pieces {
-            let malformed = || "a host range is not of the form `name[1-4,7]`".to_owned();
-            let (ranges, after) = piece.split_once(']').ok_or_else(malformed)?;
-            let mut longer = Vec::new();
-            for range in ranges.split(',') {
-                let (low, high) = range.split_once('-').unwrap_or((range, range));
-                let (first, last): (u32, u32) = low
-                    .parse()
-                    .ok()
-                    .zip(high.parse().ok())
-                    .filter(|(first, last)| first <= last)
-                    .ok_or_else(malformed)?;
-                if all.len() + longer.len() + hosts.len() * ((last - first) as usize + 1) > MOST_HOSTS
-                    || hosts.first().is_some_and(|host| host.len() + low.len() + after.len() > 64)
-                {
-                    return Err(format!(
-                        "a host list is beyond the limit of {MOST_HOSTS} hosts with names of 64 characters"
-                    ));
-                }
-                longer.extend(hosts.iter().flat_map(|host| {
-                    (first..=last).map(move |number| format!("{host}{number:0width$}{after}", width = low.len()))
-                }));
-            }
-            hosts = longer;
-        }
-        all.append(&mut hosts);
-    }
-    Ok(all)
-}
-
 impl Survey {
+    /// Whether a plugin may do to jobs what the configuration does not show.
+    pub fn may_have_plugin(&self) -> bool {
+        let settings = &self.settings;
+        settings.get("jobsubmitplugins clifilterplugins").is_some()
+            || !(self.whole_config || settings.0.contains_key("jobsubmitplugins"))
+    }
+
     pub fn read_file(&mut self, path: &Path, depth: usize) -> Result<(), Failure> {
         self.files += 1;
         if depth > limits::INCLUDE_DEPTH || self.files > MOST_FILES {
@@ -226,6 +207,13 @@ impl Survey {
         record.0.extend(pairs);
         if record.0.len() > 200 {
             return Err("this line has more keys than the limit of 200".into());
+        }
+        let is_garbled = |key: &&str| {
+            let key = key.to_lowercase();
+            record.0.get(&key).is_some_and(|value| !value.is_empty()) && !record.is(&key, YES) && !record.is(&key, NO)
+        };
+        if let Some(key) = SWITCHES.into_iter().find(is_garbled) {
+            return Err(format!("Slurm does not take this value of `{key}`; write YES or NO"));
         }
         let known = self.partitions.iter().position(|known| known.0.get(kind).map(String::as_str) == Some(name));
         match (kind, known) {

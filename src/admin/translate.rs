@@ -3,7 +3,7 @@
 use super::slurm_files::{Record, Survey};
 use crate::engine::units::{Duration, Memory, Version};
 use serde_json::{Map, Value, json};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 type Outcome = Result<Value, String>;
 
@@ -73,9 +73,11 @@ pub fn nodes(survey: &Survey, name: &str, hosts: &BTreeSet<String>) -> Option<Va
         .filter(|records| !records.is_empty())
         .unwrap_or_else(|| rows.filter(usable).map(|row| (row, row.number("nodes").unwrap_or(1))).collect());
     let mut kinds: Vec<(Value, u64)> = Vec::new();
+    let mut positions: BTreeMap<String, usize> = BTreeMap::new();
     for run in records.chunk_by(|one, other| std::ptr::eq(one.0, other.0)) {
         let (kind, count) = (node(run.first()?.0), run.iter().map(|entry| entry.1).sum::<u64>());
-        match kinds.iter_mut().find(|(known, _)| *known == kind) {
+        let position = *positions.entry(kind.to_string()).or_insert(kinds.len());
+        match kinds.get_mut(position) {
             Some((_, total)) => *total += count,
             None => kinds.push((kind, count)),
         }
@@ -181,7 +183,7 @@ pub fn settings(survey: &Survey) -> Outcome {
     };
     let enforcement = if record.is("enforcepartlimits", "all") {
         "all"
-    } else if record.is("enforcepartlimits", "any yes") {
+    } else if record.is("enforcepartlimits", "any") || record.is_on("enforcepartlimits") {
         "any"
     } else {
         "no"
@@ -189,8 +191,8 @@ pub fn settings(survey: &Survey) -> Outcome {
     let user_signal = record.is("preemptparameters", "send_user_signal")
         || record.is("slurmctldparameters", "preempt_send_user_signal");
     set("slurm", "enforce_part_limits", "enforcepartlimits", json!(enforcement));
-    set("slurm", "job_requeue", "jobrequeue", json!(!record.is("jobrequeue", "0 no")));
-    set("slurm", "job_file_append", "jobfileappend", json!(record.is("jobfileappend", "1 yes")));
+    set("slurm", "job_requeue", "jobrequeue", json!(record.get("jobrequeue").is_none() || record.is_on("jobrequeue")));
+    set("slurm", "job_file_append", "jobfileappend", json!(record.is_on("jobfileappend")));
     set("slurm", "max_array_size", "maxarraysize", json!(record.number("maxarraysize").unwrap_or(1001)));
     set("slurm", "kill_wait", "killwait", json!(Duration(record.number("killwait").unwrap_or(30))));
     set("slurm", "send_user_signal", "slurmctldparameters preemptparameters", json!(user_signal.then_some(true)));

@@ -1,6 +1,6 @@
 //! `clusterdocs build`.
 
-use super::{Outcome, complain, site_folder};
+use super::{Outcome, complain, complain_of, site_folder};
 use crate::diagnostic::Failure;
 use crate::site::{self, output::Staging};
 use std::path::PathBuf;
@@ -32,10 +32,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
     };
     match build() {
         Ok((built, out)) => {
-            complain(format!("{}Built {} pages into {}", Failure(built.diagnostics), built.pages, out.display()))
+            complain_of(&built.diagnostics);
+            complain(format!("Built {} pages into {}", built.pages, out.display()));
         }
         Err(failure) => {
-            complain(format!("{failure}The build failed. Any earlier site is untouched."));
+            complain_of(&failure.0);
+            complain("The build failed. Any earlier site is untouched.");
             return Ok(false);
         }
     }

@@ -1,6 +1,6 @@
 //! `clusterdocs check`.
 
-use super::{Outcome, PolicyChoice, complain, print, report_json};
+use super::{Outcome, PolicyChoice, complain, complain_of_error, print, print_diagnostic, report_json, terminal};
 use crate::diagnostic::{Diagnostic, read_bytes};
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::Finding;
@@ -105,13 +105,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
             }
             Format::Fixed => {
                 let fixed = fixes::fixed(&policy, &input, &report).unwrap_or(input);
-                std::io::Write::write_all(&mut std::io::stdout(), fixed.script.unwrap_or(fixed.paste).as_bytes())?;
+                terminal::print_unchanged(&fixed.script.unwrap_or(fixed.paste));
             }
             Format::Text => describe(&policy, &input, &report, name.as_deref(), arguments.why),
         }
     }
     let last = unreadable.pop();
-    unreadable.iter().for_each(complain);
+    unreadable.iter().for_each(complain_of_error);
     last.map_or(Ok(all_fine), Err)
 }
 
@@ -130,10 +130,12 @@ fn diagnostic(finding: &Finding, input: &Input, file: Option<&str>) -> Diagnosti
 }
 
 fn describe(policy: &Policy, input: &Input, report: &Report, file: Option<&str>, why: bool) {
-    report.findings.iter().for_each(|finding| print(diagnostic(finding, input, file).render() + "\n"));
+    for finding in &report.findings {
+        print_diagnostic(&diagnostic(finding, input, file));
+    }
     print(format!(
         "{}{}: {}",
-        file.map(|file| format!("{file}: ")).unwrap_or_default(),
+        file.map(|file| format!("{}: ", file.replace('\n', "\\n"))).unwrap_or_default(),
         report.verdict.label(),
         wording::headline(report)
     ));

@@ -35,8 +35,13 @@ pub fn run(arguments: &Arguments) -> Outcome {
                 print(format!("Kept {}, which exists", path.display()))
             }
             file => {
-                file.and_then(|mut file| file.write_all(content.as_bytes()))
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+                let cannot_write = || format!("cannot write {}", path.display());
+                let mut file = file.with_context(cannot_write)?;
+                if let Err(error) = file.write_all(content.as_bytes()).and_then(|()| file.sync_all()) {
+                    // The next `init` would keep what is there.
+                    _ = std::fs::remove_file(&path);
+                    return Err(error).with_context(cannot_write);
+                }
                 print(format!("Wrote {}", path.display()));
             }
         }

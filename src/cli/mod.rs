@@ -8,17 +8,19 @@ mod init;
 mod job_json;
 mod policy;
 mod serve;
+mod terminal;
 
 pub use job_json::report_json;
 
 use crate::admin::file;
-use crate::diagnostic::Failure;
+
 use crate::engine::policy::{Cluster, Policy};
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use terminal::{complain, complain_of, complain_of_error, print, print_diagnostic};
 
 /// Documentation, a job checker and calculators for a Slurm cluster, from one policy file.
 #[derive(Parser)]
@@ -63,7 +65,15 @@ enum Format {
 type Outcome = Result<bool>;
 
 pub fn run() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => error.exit(),
+        Err(help) => {
+            terminal::finish(help.print());
+            return ExitCode::SUCCESS;
+        }
+    };
+    let outcome = match arguments.command {
         Command::Build(arguments) => build::run(&arguments),
         Command::Serve(arguments) => serve::run(arguments),
         Command::Check(arguments) => check::run(&arguments),
@@ -81,31 +91,10 @@ pub fn run() -> ExitCode {
     ExitCode::from(match outcome {
         Ok(yes) => u8::from(!yes),
         Err(error) => {
-            complain(
-                error
-                    .downcast_ref::<Failure>()
-                    .map_or_else(|| format!("error: {error:#}"), Failure::to_string)
-                    .trim_end(),
-            );
+            complain_of_error(&error);
             2
         }
     })
-}
-
-/// Prints a line. A reader that has gone away, such as `head`, is no error; a full disk is.
-fn print(text: impl std::fmt::Display) {
-    if let Some(error) = anstream::stdout()
-        .write_all(format!("{text}\n").as_bytes())
-        .err()
-        .filter(|error| error.kind() != std::io::ErrorKind::BrokenPipe)
-    {
-        complain(format!("error: cannot write the output: {error}"));
-        std::process::exit(2);
-    }
-}
-
-fn complain(text: impl std::fmt::Display) {
-    _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
 #[derive(clap::Args)]

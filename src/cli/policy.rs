@@ -1,10 +1,10 @@
 //! `clusterdocs policy`.
 
-use super::{Outcome, complain, print};
+use super::{Outcome, complain, print, print_diagnostic};
 use crate::admin::file::{self, Loaded};
 use crate::admin::import::{Import, import};
 use crate::admin::{Survey, diff, merge, reference};
-use crate::diagnostic::Failure;
+use crate::site::output::inherit;
 use anyhow::{Context, Error, Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -98,12 +98,16 @@ pub fn run(command: &Command) -> Outcome {
         Command::Import { sources, policy, write, publish } => {
             let existing = policy.as_deref().map(file::load).transpose()?;
             let (updated, imported) = sources.import(existing.as_ref(), publish)?;
+            let changes =
+                existing.as_ref().map(|existing| diff::changes(&existing.file, &updated.file)).unwrap_or_default();
             let lists = [
+                ("Changed", &changes),
                 (
                     "Left out; publish one with --publish NAME, or several as --publish 'prefix_{account}'",
                     &imported.withheld,
                 ),
                 ("In the policy but not on the cluster; kept", &imported.gone),
+                ("In the policy, and perhaps the work of a submit plugin; kept", &imported.kept),
                 ("Not seen", &imported.unseen),
             ];
             lists
@@ -111,7 +115,12 @@ pub fn run(command: &Command) -> Outcome {
                 .filter(|(_, items)| !items.is_empty())
                 .for_each(|(title, items)| complain(format!("{title}:\n  - {}", items.join("\n  - "))));
             match policy.as_ref().filter(|_| *write) {
-                Some(path) => replace(path, &updated.text)?,
+                Some(path) => {
+                    let has_windows_line_ends = existing.is_some_and(|existing| existing.text.contains("\r\n"));
+                    let text = if has_windows_line_ends { updated.text.replace('\n', "\r\n") } else { updated.text };
+                    replace(path, &text)
+                        .with_context(|| format!("cannot write {}; it is as it was", path.display()))?;
+                }
                 None => print(updated.text.trim_end()),
             }
             Ok(true)
@@ -135,11 +144,10 @@ pub fn run(command: &Command) -> Outcome {
                 let loaded = file::load(path)?;
                 let failures = loaded.failing_examples();
                 all_fine &= failures.is_empty();
-                print(if failures.is_empty() {
-                    format!("{}: valid; examples that pass: {}", loaded.name, loaded.file.example.len())
-                } else {
-                    Failure(failures).to_string()
-                });
+                failures.iter().for_each(print_diagnostic);
+                if failures.is_empty() {
+                    print(format!("{}: valid; examples that pass: {}", loaded.name, loaded.file.example.len()));
+                }
             }
             Ok(all_fine)
         }
@@ -155,7 +163,10 @@ fn replace(path: &Path, text: &str) -> Result<()> {
     let path = path.canonicalize()?;
     let mut draft = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
     std::io::Write::write_all(&mut draft, text.as_bytes())?;
-    draft.as_file().set_permissions(path.metadata()?.permissions())?;
+    draft.as_file().sync_all()?;
+    inherit(draft.path(), &path.metadata()?).context(
+        "its owner and group cannot be kept; run this as its owner, or leave out --write and save the output",
+    )?;
     draft.persist(&path)?;
     Ok(())
 }

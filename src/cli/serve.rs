@@ -1,6 +1,6 @@
 //! `clusterdocs serve`: builds into memory, and tells open pages to reload.
 
-use super::{Outcome, complain, print, site_folder};
+use super::{Outcome, complain, complain_of, print, site_folder};
 use crate::diagnostic::Failure;
 use crate::site::{self, output::InMemory};
 use anyhow::Context;
@@ -62,7 +62,8 @@ pub fn run(arguments: Arguments) -> Outcome {
     };
     let (first, built) = build()?;
     let mut shown = built.diagnostics;
-    complain(format!("{}Built {} pages", Failure(shown.clone()), built.pages));
+    complain_of(&shown);
+    complain(format!("Built {} pages", built.pages));
     print(format!("Serving at http://{}/", listener.local_addr()?));
     let (publish, current) = watch::channel(first);
     std::thread::spawn(move || {
@@ -71,20 +72,14 @@ pub fn run(arguments: Arguments) -> Outcome {
             match build() {
                 Ok((files, built)) => {
                     publish.send_replace(files);
-                    complain(format!(
-                        "{}Rebuilt",
-                        Failure(
-                            built
-                                .diagnostics
-                                .iter()
-                                .filter(|diagnostic| shown.binary_search(diagnostic).is_err())
-                                .cloned()
-                                .collect()
-                        )
-                    ));
+                    complain_of(built.diagnostics.iter().filter(|diagnostic| shown.binary_search(diagnostic).is_err()));
+                    complain("Rebuilt");
                     shown = built.diagnostics;
                 }
-                Err(failure) => complain(format!("{failure}Still serving the last good site")),
+                Err(failure) => {
+                    complain_of(&failure.0);
+                    complain("Still serving the last good site");
+                }
             }
         }
     });

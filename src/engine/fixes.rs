@@ -163,7 +163,7 @@ fn keeps_program(before: &Submitted, after: &Submitted) -> bool {
 /// The text of each simple command and here-document of the script, as a file with Unix line ends would have it.
 fn commands(job: &Submitted) -> Vec<String> {
     let Some(script) = &job.script else { return Vec::new() };
-    let text = script.source.text.replace("\r\n", "\n").replace('\r', "\n");
+    let text = script.source.text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let parsed = shell::parse(&text);
     let mut spans: Vec<Span> = parsed.documents.iter().map(|document| document.span).collect();
     for command in &parsed.commands {
@@ -173,7 +173,5 @@ fn commands(job: &Submitted) -> Vec<String> {
             }
         });
     }
-    // To the shell an invisible character is a command, but nobody meant it as one.
-    let is_meant = |command: &&str| command.trim_start_matches(typography::is_any_space).starts_with(|c| c != '#');
-    spans.iter().map(|span| span.of(&text)).filter(is_meant).map(String::from).collect()
+    spans.iter().map(|span| span.of(&text).to_owned()).collect()
 }

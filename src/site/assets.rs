@@ -10,6 +10,18 @@ use crate::widgets::{self, Program};
 
 pub const STYLE: &str = include_str!("../../style/theme.css");
 
+const WIDGET_STYLE: &str = include_str!("../../style/widgets.css");
+pub const FRAME: &str = include_str!("../../public/page.html");
+
+/// How the names of our own files start, and that of the packed policies among them.
+pub const FOLDER: &str = "_clusterdocs/";
+pub const POLICIES: &str = "_clusterdocs/policies-";
+
+/// What the theme puts into the markup of any site.
+pub fn theme_text() -> String {
+    [FRAME, STYLE, WIDGET_STYLE].join("\n")
+}
+
 /// A program that build.rs has compiled: its JavaScript glue and its WebAssembly.
 macro_rules! program {
     ($name:literal) => {{
@@ -51,10 +63,10 @@ fn compact(source: &str) -> String {
 impl Assets {
     pub fn write(site: &Site, sink: &dyn Sink, diagnostics: &mut Vec<Diagnostic>) -> Result<Self, Failure> {
         let write = |stem: &str, ending: &str, bytes: &[u8]| {
-            let name = format!("_clusterdocs/{stem}-{}.{ending}", fingerprint(bytes));
+            let name = format!("{FOLDER}{stem}-{}.{ending}", fingerprint(bytes));
             sink.write(&name, bytes).map(|()| name)
         };
-        let beside = |name: String| name.replace("_clusterdocs/", "");
+        let beside = |name: String| name.replace(FOLDER, "");
         let (glue, wasm) = program!("search");
         if wasm.is_empty() {
             diagnostics.push(Diagnostic::new(
@@ -83,7 +95,7 @@ impl Assets {
                     .replace("POLICIES", &policies);
                 assets.programs.push((program, write(program.name, "js", compact(&script).as_bytes())?));
             }
-            assets.widget_style = write("widgets", "css", compact(include_str!("../../style/widgets.css")).as_bytes())?;
+            assets.widget_style = write("widgets", "css", compact(WIDGET_STYLE).as_bytes())?;
         }
         Ok(assets)
     }

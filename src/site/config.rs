@@ -12,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 const KEYS: &str = "INHERIT site_name site_url site_description site_author site_dir docs_dir copyright repo_url repo_name edit_uri \
     nav theme markdown_extensions plugins extra extra_css extra_javascript use_directory_urls exclude_docs draft_docs not_in_nav";
 const THEME_KEYS: &str = "name language logo favicon palette primary accent features";
-const PLUGINS: &str = "search redirects autorefs macros section-index";
+const PLUGINS: &str = "search redirects autorefs macros section-index exclude";
 const EXTENSIONS: &str = "abbr admonition attr_list codehilite def_list extra fenced_code footnotes md_in_html meta nl2br sane_lists \
     mdx_truly_sane_lists smarty tables toc arithmatex betterem blocks.admonition blocks.caption blocks.details blocks.tab caret details \
     emoji highlight inlinehilite keys magiclink mark snippets superfences tabbed tasklist tilde";
@@ -25,7 +25,7 @@ pub struct Config {
     /// For `macros`.
     pub variables: Value,
     pub notes: Vec<Diagnostic>,
-    file: PathBuf,
+    pub file: PathBuf,
     text: String,
     extensions: BTreeMap<String, Value>,
     plugins: BTreeMap<String, Value>,
@@ -233,6 +233,10 @@ impl Config {
 
     pub fn has(&self, extension: &str) -> bool {
         self.extension(extension).is_some()
+    }
+
+    pub fn plugin_names(&self) -> impl Iterator<Item = &str> {
+        self.plugins.keys().map(String::as_str)
     }
 
     pub fn plugin(&self, name: &str) -> Option<&Value> {

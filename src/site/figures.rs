@@ -1,5 +1,6 @@
 //! The figures that a page can take from a policy: `{{ policy.partitions.NAME.max_time }}`.
 
+use super::literal::shielded;
 use crate::engine::policy::{Figure, Interruption, Partition, Policy};
 use crate::engine::text::closest;
 use crate::engine::units::{Duration, Memory};
@@ -54,14 +55,18 @@ pub fn lookup(policy: &Policy, path: &str, for_flag: bool) -> Result<String, Str
         }
         other => other.to_string(),
     };
-    Ok(text + if (illustrative || guess.is_some()) && !for_flag { " (illustrative)" } else { "" })
+    Ok(shielded(&text) + if (illustrative || guess.is_some()) && !for_flag { " (illustrative)" } else { "" })
 }
 
 fn nodes(partition: &Partition) -> String {
     let kinds = partition.nodes.iter().map(|node| {
         let count = node.count.map(|count| format!("{count} × ")).unwrap_or_default();
         let gpus = if node.gpus > 0 {
-            format!(", {} {}", node.gpus, node.gpu_type.as_ref().map_or("GPUs".into(), |kind| format!("`{kind}`")))
+            format!(
+                ", {} {}",
+                node.gpus,
+                node.gpu_type.as_ref().map_or("GPUs".into(), |kind| format!("`{}`", shielded(kind)))
+            )
         } else {
             String::new()
         };
@@ -91,7 +96,7 @@ fn partition_table(policy: &Policy) -> String {
             .map(|default| format!(", the default{}", default.standing.suffix()));
         format!(
             "`{}`{}{}",
-            partition.name_for(None),
+            shielded(&partition.name_for(None)),
             if partition.illustrative { " (illustrative)" } else { "" },
             default.unwrap_or_default()
         )
@@ -104,7 +109,7 @@ fn partition_table(policy: &Policy) -> String {
     type Cell<'a> = &'a dyn Fn(&Partition) -> String;
     let columns: [(&str, Cell); 8] = [
         ("Partition", &name),
-        ("For", &|partition| partition.summary.clone().unwrap_or_default()),
+        ("For", &|partition| shielded(partition.summary.as_deref().unwrap_or_default())),
         ("Time limit", &|partition| {
             time(partition.submit_max_time.or(partition.max_time)).unwrap_or("Not published".into())
         }),
@@ -118,12 +123,7 @@ fn partition_table(policy: &Policy) -> String {
         .iter()
         .filter(|(_, cell)| policy.partitions.iter().any(|partition| !cell(partition).is_empty()))
         .collect();
-    let row = |cells: Vec<String>| {
-        format!(
-            "| {} |\n",
-            cells.iter().map(|cell| cell.replace('|', "\\|").replace('\n', " ")).collect::<Vec<_>>().join(" | ")
-        )
-    };
+    let row = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
     let head = row(used.iter().map(|(title, _)| (*title).into()).collect()) + &row(vec!["---".into(); used.len()]);
     policy
         .partitions

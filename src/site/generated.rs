@@ -116,13 +116,7 @@ pub fn write_extras(
         }
     }
     files.retain(|(name, _)| !sources.files.contains_key(name) && sources.at_url(name).is_none());
-    files
-        .into_iter()
-        .map(|(name, text)| {
-            diagnostics.extend(theme.site.privacy.check(&text, &name));
-            sink.write(&name, text.as_bytes()).map(|()| name)
-        })
-        .collect()
+    files.into_iter().map(|(name, text)| sink.write(&name, text.as_bytes()).map(|()| name)).collect()
 }
 
 fn redirect(to: &str) -> String {

@@ -3,8 +3,10 @@
 mod assets;
 mod checks;
 mod config;
+mod exclusions;
 mod figures;
 mod generated;
+mod literal;
 pub mod markdown;
 mod nav;
 pub mod output;
@@ -20,7 +22,7 @@ use crate::admin::file::{self, Loaded};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::engine::finding::Severity;
 use crate::engine::policy::Policy;
-use checks::private::Privacy;
+use checks::private::Screen;
 use config::Config;
 use markdown::Rendered;
 use output::Sink;
@@ -73,7 +75,7 @@ pub struct Site<'a> {
     sources: Sources,
     /// As the browser gets them, with URLs in place of paths.
     policies: Vec<Policy>,
-    privacy: Privacy,
+
     /// For `autorefs`: the first page that has each anchor.
     anchors: BTreeMap<String, usize>,
 }
@@ -100,8 +102,7 @@ pub fn build(project: &Project, sink: &dyn Sink, strict: bool) -> Result<Built, 
     }
     let nav = nav::Nav::new(config, &mut sources, &mut diagnostics);
     let (policies, pointers) = checks::links::with_urls(&project.policies, &sources, config, &mut diagnostics);
-    let mut site =
-        Site { config, sources, policies, privacy: Privacy::new(&project.policies)?, anchors: BTreeMap::new() };
+    let mut site = Site { config, sources, policies, anchors: BTreeMap::new() };
     if config.plugin("autorefs").is_some() {
         let found: Vec<_> = site.sources.pages.par_iter().map(|page| markdown::anchors(&site, page)).collect();
         site.anchors = found
@@ -111,17 +112,14 @@ pub fn build(project: &Project, sink: &dyn Sink, strict: bool) -> Result<Built, 
             .flat_map(|(page, anchors)| anchors.into_iter().map(move |anchor| (anchor, page)))
             .collect();
     }
+    let screen = Screen::new(sink, &site.sources, &project.policies)?;
+    let sink = &screen;
     let assets = assets::Assets::write(&site, sink, &mut diagnostics)?;
     let theme = theme::Theme { site: &site, nav: &nav, assets: &assets };
     let write = |(index, page): (usize, &Page)| -> Result<Written, Failure> {
         let mut rendered = markdown::render(&site, page);
         let article = std::mem::take(&mut rendered.html);
         let html = theme.page(index, page, &article, &rendered);
-        // The findings' reference is our own text, the same on every site.
-        let ours = page.generated && page.tool.is_none();
-        if !ours && !rendered.diagnostics.iter().any(|diagnostic| diagnostic.code == checks::private::CODE) {
-            rendered.diagnostics.extend(site.privacy.check_page(page, &html));
-        }
         sink.write(&urls::file_of(&page.url), html.as_bytes())?;
         Ok(Written {
             anchors: checks::links::anchors_in(&article),
@@ -132,15 +130,13 @@ pub fn build(project: &Project, sink: &dyn Sink, strict: bool) -> Result<Built, 
     let mut written = site.sources.pages.par_iter().enumerate().map(write).collect::<Result<Vec<_>, _>>()?;
     let mut others = generated::write_extras(&theme, sink, &mut diagnostics)?;
     for (name, path) in &site.sources.files {
-        diagnostics.extend(site.privacy.check_file(name, path));
         if others.insert(name.clone()) {
             sink.copy(name, path)?;
         }
     }
     diagnostics.extend(written.iter_mut().flat_map(|page| std::mem::take(&mut page.rendered.diagnostics)));
-    diagnostics.extend(site.policies.iter().zip(&project.policies).flat_map(|(policy, loaded)| {
-        site.privacy.check(&serde_json::to_string(policy).unwrap_or_default(), &loaded.name)
-    }));
+    let snippets = written.iter().flat_map(|page| page.rendered.snippets.iter().cloned());
+    let shared_sources = snippets.chain([config.file.display().to_string()]).collect();
     let targets = checks::links::Targets {
         site: &site,
         anchors: written.iter().map(|page| &page.anchors).collect(),
@@ -150,6 +146,7 @@ pub fn build(project: &Project, sink: &dyn Sink, strict: bool) -> Result<Built, 
         written.iter().flat_map(|page| &page.rendered.links).chain(&pointers).filter_map(|link| targets.check(link)),
     );
     search::write(written.into_iter().flat_map(|page| page.sections).collect(), sink)?;
+    diagnostics.extend(screen.finish(&shared_sources)?);
     diagnostics.sort();
     diagnostics.dedup();
     if strict {

@@ -4,6 +4,7 @@ use crate::diagnostic::{Diagnostic, Failure};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -15,7 +16,7 @@ pub trait Sink: Sync {
     fn copy(&self, name: &str, from: &Path) -> Result<(), Failure>;
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -65,6 +66,31 @@ fn files_below(folder: &Path) -> impl Iterator<Item = io::Result<walkdir::DirEnt
     walkdir::WalkDir::new(folder).min_depth(1).into_iter().map(|entry| entry.map_err(io::Error::from))
 }
 
+/// Removes a tree of the build's own, whose kept folders may be read-only.
+fn remove_copy(folder: &Path) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_dir()) {
+        if entry.path().metadata()?.mode() & 0o200 == 0 {
+            fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o700))?;
+        }
+    }
+    fs::remove_dir_all(folder)
+}
+
+/// Gives a file or folder the owner, group and mode of the one that it replaces.
+pub fn inherit(path: &Path, old: &fs::Metadata) -> io::Result<()> {
+    let new = path.metadata()?;
+    let differing = |wanted: u32, present: u32| (wanted != present).then_some(wanted);
+    let (owner, group) = (differing(old.uid(), new.uid()), differing(old.gid(), new.gid()));
+    if group.is_some() {
+        std::os::unix::fs::chown(path, None, group)?;
+    }
+    fs::set_permissions(path, old.permissions())?;
+    if owner.is_some() {
+        std::os::unix::fs::chown(path, owner, None)?;
+    }
+    Ok(())
+}
+
 impl Staging {
     pub fn beside(out: &Path, docs: &Path) -> Result<Self, Failure> {
         let prepare = || {
@@ -88,12 +114,15 @@ impl Staging {
                 && fs::read_dir(&out)?.any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git"))
             {
                 return Err(io::Error::other(
-                    "this folder holds files that clusterdocs did not write; empty it, or choose another with --out",
+                    "this folder holds files that clusterdocs did not write; choose another with --out, or move them away",
                 ));
             }
             let workshop =
                 out.with_file_name(format!(".{}.clusterdocs-build", out.file_name().unwrap_or_default().display()));
             fs::create_dir_all(&workshop)?;
+            // Until the swap, the new site holds kept files without their folders' protection.
+            let mode = workshop.metadata()?.mode();
+            _ = fs::set_permissions(&workshop, fs::Permissions::from_mode(mode & !0o077));
             let lock = fs::File::create(workshop.join("lock"))?;
             if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
                 return Err(io::Error::other("another build is writing to this folder"));
@@ -115,7 +144,7 @@ impl Staging {
             .map(|name| self.workshop.join(name))
             .iter()
             .filter(|path| path.exists())
-            .try_for_each(fs::remove_dir_all)
+            .try_for_each(|path| remove_copy(path))
     }
 
     fn place(&self, name: &str) -> io::Result<PathBuf> {
@@ -134,7 +163,7 @@ impl Staging {
                 return fs::rename(&new, &self.out);
             }
             self.keep_foreign_files(&new)?;
-            fs::set_permissions(&new, self.out.metadata()?.permissions())?;
+
             // Network file systems cannot exchange two folders in one step.
             rustix::fs::renameat_with(
                 rustix::fs::CWD,
@@ -153,9 +182,19 @@ impl Staging {
         let ours: BTreeSet<PathBuf> =
             serde_json::from_slice(&fs::read(self.out.join(MANIFEST)).unwrap_or_default()).unwrap_or_default();
         let our_folders: BTreeSet<&Path> = ours.iter().flat_map(|file| file.ancestors()).collect();
+        let cannot_keep = |name: &Path, why: io::Error| {
+            io::Error::other(format!(
+                "{} was not written by clusterdocs, and cannot be kept in the new site: {why}",
+                name.display()
+            ))
+        };
+        let mut folders = vec![(PathBuf::new(), self.out.metadata()?)];
         for entry in files_below(&self.out) {
             let entry = entry?;
             let name = entry.path().strip_prefix(&self.out).map_err(io::Error::other)?;
+            if entry.file_type().is_dir() {
+                folders.push((name.into(), entry.path().metadata()?));
+            }
             if name == Path::new(MANIFEST) || (our_folders.contains(name) && !entry.path_is_symlink()) {
                 continue;
             }
@@ -165,12 +204,15 @@ impl Staging {
                 fs::create_dir_all(new.join(name).with_file_name(""))
                     .and_then(|()| fs::hard_link(entry.path(), new.join(name)))
             };
-            kept.map_err(|why| {
-                io::Error::other(format!(
-                    "{} was not written by clusterdocs, and cannot be kept in the new site: {why}",
-                    name.display()
-                ))
-            })?;
+            kept.map_err(|why| cannot_keep(name, why))?;
+        }
+        // From the inside out, since a folder's mode can forbid changes in it.
+        for (name, old) in folders.iter().rev().filter(|(name, _)| new.join(name).is_dir()) {
+            match inherit(&new.join(name), old) {
+                // Colleagues take turns to build a site, and only root may give a folder away.
+                Err(why) if why.kind() == io::ErrorKind::PermissionDenied && our_folders.contains(name.as_path()) => {}
+                kept => kept.map_err(|why| cannot_keep(name, why))?,
+            }
         }
         Ok(())
     }

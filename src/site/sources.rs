@@ -1,6 +1,7 @@
 //! The pages and files below `docs_dir`.
 
 use super::config::Config;
+use super::exclusions::Exclusions;
 use super::{markdown, urls, yaml};
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::finding::Severity;
@@ -9,7 +10,7 @@ use crate::widgets::Widget;
 use rayon::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Default)]
 pub struct Page {
@@ -57,7 +58,10 @@ impl Page {
         };
         let title = Some(yaml::text_of(&meta["title"]))
             .filter(|title| !title.is_empty())
-            .or_else(|| markdown::leading_title(&text[length..]))
+            // A template is not run for its title, and may hide a part of it.
+            .or_else(|| {
+                markdown::leading_title(&text[length..]).filter(|title| !title.contains("{%") && !title.contains("#}"))
+            })
             .unwrap_or_else(from_name);
         let (first_line, searchable) = (text[..length].matches('\n').count() + 1, meta["search"]["exclude"] != true);
         Self {
@@ -74,57 +78,43 @@ impl Page {
     }
 }
 
+/// Each file with its name below `docs_dir`.
+fn files_below(config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Vec<(String, PathBuf)> {
+    let skipped = |path: &Path, why: String| Diagnostic::new(Severity::Warning, "skipped", path.display(), why);
+    let (mut files, mut outside) = (Vec::new(), Vec::new());
+    let stays_inside = |entry: &walkdir::DirEntry| {
+        let refusal = entry.path_is_symlink().then(|| config.confined(entry.path()).err()).flatten();
+        outside.extend(refusal.as_ref().map(|why| skipped(entry.path(), format!("this link is not followed: {why}"))));
+        refusal.is_none()
+    };
+    let walk = walkdir::WalkDir::new(&config.docs_dir).follow_links(true).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(stays_inside) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                let name = entry.path().strip_prefix(&config.docs_dir).unwrap_or(entry.path());
+                files.push((name.to_string_lossy().into_owned(), entry.into_path()));
+            }
+            Ok(_) => {}
+            Err(why) => diagnostics.push(skipped(why.path().unwrap_or(&config.docs_dir), why.to_string())),
+        }
+    }
+    diagnostics.append(&mut outside);
+    files
+}
+
 impl Sources {
     pub fn scan(config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Result<Self, Failure> {
-        let mut excluded = ignore::gitignore::GitignoreBuilder::new("");
-        let patterns = [Some(".*\n/templates/"), config.text("exclude_docs"), config.text("draft_docs")];
-        let invalid = |why: ignore::Error| config.complaint(Severity::Error, "exclude_docs", why.to_string());
-        patterns
-            .into_iter()
-            .flatten()
-            .flat_map(str::lines)
-            .try_for_each(|line| excluded.add_line(None, line.trim()).map(drop))
-            .map_err(invalid)?;
-        let (excluded, mut sources, mut markdown) = (excluded.build().map_err(invalid)?, Self::default(), Vec::new());
-        let mut outside = Vec::new();
-        let stays_inside = |entry: &walkdir::DirEntry| {
-            !entry.path_is_symlink()
-                || config.confined(entry.path()).map_err(|why| outside.push((entry.path().to_owned(), why))).is_ok()
-        };
-        for entry in walkdir::WalkDir::new(&config.docs_dir)
-            .follow_links(true)
-            .max_depth(limits::NESTING)
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(stays_inside)
-        {
-            match entry {
-                Ok(entry) if entry.file_type().is_file() => {
-                    let name = entry
-                        .path()
-                        .strip_prefix(&config.docs_dir)
-                        .unwrap_or(entry.path())
-                        .to_string_lossy()
-                        .into_owned();
-                    if excluded.matched_path_or_any_parents(&name, false).is_ignore() {
-                    } else if urls::markdown_stem(&name).is_some() {
-                        markdown.push((name, entry.into_path()));
-                    } else {
-                        sources.files.insert(name, entry.into_path());
-                    }
-                }
-                Ok(_) => {}
-                Err(why) => diagnostics.push(Diagnostic::new(
-                    Severity::Warning,
-                    "skipped",
-                    why.path().unwrap_or(&config.docs_dir).display(),
-                    &why,
-                )),
-            }
+        let exclusions = Exclusions::new(config)?;
+        let mut found = files_below(config, diagnostics);
+        exclusions.check_intent(&found.iter().map(|(name, _)| name.as_str()).collect::<Vec<_>>())?;
+        found.retain(|(name, _)| !exclusions.excludes(name));
+        if let Some((_, path)) = found.iter().find(|(name, _)| name.split('/').count() > limits::NESTING) {
+            let message = format!("this file lies deeper than the limit of {} folders", limits::NESTING);
+            return Err(Diagnostic::error("limit", path.display(), message).into());
         }
-        diagnostics.extend(outside.into_iter().map(|(path, why)| {
-            Diagnostic::new(Severity::Warning, "skipped", path.display(), format!("this link is not followed: {why}"))
-        }));
+        let (mut markdown, files): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|(name, _)| urls::markdown_stem(name).is_some());
+        let mut sources = Self { files: files.into_iter().collect(), ..Self::default() };
         // `index.md` comes before `README.md`, and so wins their URL.
         markdown.sort_by_key(|(name, _)| name.ends_with("README.md"));
         let read = |(name, path): &(String, PathBuf)| {

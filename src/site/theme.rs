@@ -194,7 +194,7 @@ let scripts: Html = self.assets.programs.iter().filter(|(program, _)| rendered.w
             .map(|url| html!("<a href=\"{}\">{}</a>", url, config.text("repo_name").unwrap_or("Source")));
         let nav = self.nav.html(&Viewpoint { sources: &self.site.sources, root, page, everything: false });
         Html::fill(
-            include_str!("../../public/page.html"),
+            assets::FRAME,
             &[
                 &theme["language"].as_str().unwrap_or("en"),
                 &self.colour().map(|colour| html!(" style=\"--brand:{}\"", colour)),

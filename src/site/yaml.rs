@@ -11,9 +11,23 @@ const MOST_BYTES: usize = 8 * limits::CONFIG_BYTES;
 /// An event or an error, with its place.
 type Parsed<'a> = Result<(Event<'a>, usize), (usize, String)>;
 
+struct Anchored {
+    value: Value,
+    bytes: usize,
+    levels: usize,
+}
+
+fn levels(value: &Value) -> usize {
+    match value {
+        Value::Array(items) => 1 + items.iter().map(levels).max().unwrap_or(0),
+        Value::Object(map) => 1 + map.values().map(levels).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
 struct Reader<'a> {
     events: Box<dyn Iterator<Item = Parsed<'a>> + 'a>,
-    anchors: BTreeMap<usize, (Value, usize)>,
+    anchors: BTreeMap<usize, Anchored>,
     bytes: usize,
 }
 
@@ -65,8 +79,9 @@ impl Reader<'_> {
             return Ok(None);
         };
         let before = self.bytes;
-        self.bytes += 32;
-        if depth > limits::NESTING || self.bytes > MOST_BYTES {
+        let aliased = if let Event::Alias(anchor) = event { self.anchors.get(&anchor) } else { None };
+        self.bytes += 32 + aliased.map_or(0, |aliased| aliased.bytes);
+        if depth + aliased.map_or(0, |aliased| aliased.levels) > limits::NESTING || self.bytes > MOST_BYTES {
             return Err((
                 line,
                 format!(
@@ -76,11 +91,7 @@ impl Reader<'_> {
             ));
         }
         let (value, anchor, tag) = match event {
-            Event::Alias(anchor) => {
-                let (value, size) = self.anchors.get(&anchor).cloned().unwrap_or_default();
-                self.bytes += size;
-                (value, 0, None)
-            }
+            Event::Alias(_) => (aliased.map(|aliased| aliased.value.clone()).unwrap_or_default(), 0, None),
             Event::Scalar(text, style, anchor, tag) => {
                 self.bytes += text.len();
                 (if style == ScalarStyle::Plain { scalar(&text) } else { text.into() }, anchor, tag)
@@ -104,7 +115,10 @@ impl Reader<'_> {
         };
         let value = tagged(tag.as_deref(), value);
         if anchor > 0 {
-            self.anchors.insert(anchor, (value.clone(), self.bytes - before));
+            let bytes = self.bytes - before;
+            // The copy that is kept counts too.
+            self.bytes += bytes;
+            self.anchors.insert(anchor, Anchored { value: value.clone(), bytes, levels: levels(&value) });
         }
         Ok(Some(value))
     }

@@ -2,6 +2,7 @@
 
 use super::{ACCOUNT, Occasion, Policy};
 use crate::engine::text::{closest, code};
+use std::collections::BTreeSet;
 
 /// A mistake at a key such as `partition.2.access`.
 #[derive(Debug)]
@@ -21,7 +22,7 @@ impl Flaws {
     }
 
     fn unique(&mut self, table: &str, names: &[&str]) {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         for (index, name) in names.iter().enumerate() {
             self.unless(!name.is_empty(), format!("{table}.{index}"), &format!("this {table} needs a name"));
             self.unless(
@@ -32,8 +33,17 @@ impl Flaws {
         }
     }
 
-    fn known<'a>(&mut self, key: String, used: impl IntoIterator<Item = &'a String>, table: &str, names: &[&str]) {
-        for name in used.into_iter().filter(|name| !names.contains(&name.as_str())) {
+    fn known<'a>(
+        &mut self,
+        key: String,
+        used: impl IntoIterator<Item = &'a String>,
+        table: &str,
+        names: &BTreeSet<&str>,
+    ) {
+        for name in used.into_iter().filter(|name| !names.contains(name.as_str())) {
+            if self.0.len() >= crate::engine::limits::FINDINGS_OF_A_KIND {
+                return;
+            }
             let hint = closest(name, names.iter().copied())
                 .map(|near| format!("; did you mean `{near}`?"))
                 .unwrap_or_default();
@@ -52,6 +62,7 @@ impl Policy {
         flaws.unique("partition", &partitions);
         flaws.unique("qos", &qos);
         flaws.unique("fact", &facts);
+        let [partitions, qos, facts] = [partitions, qos, facts].map(BTreeSet::from_iter);
         for (key, default) in
             [("partition", &self.defaults.partition), ("interactive_partition", &self.defaults.interactive_partition)]
         {

@@ -30,7 +30,7 @@ pub fn explain(words: &[Argument], index: usize, request: &Request) -> Option<Fi
     let space = Span::new(before.span.end, word.span.start);
     let is_unit = among(setting.name, "mem mem-per-cpu mem-per-gpu tmp")
         && among(&word.text.to_ascii_uppercase(), "K M G T KB MB GB TB");
-    if among(setting.name, "job-name comment") {
+    if among(setting.name, "job-name comment") && !setting.text.starts_with('-') {
         return Some(
             finding.propose("Put the words in quotes", quoted(before, &setting.text, rest).unwrap_or_default()),
         );

@@ -189,7 +189,7 @@ pub fn host_patterns(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The number of hosts in a list such as `a[1-3,7],b`. A file name gives none.
-fn host_count(text: &str) -> Option<u64> {
+pub fn host_count(text: &str) -> Option<u64> {
     let width = |range: &str| {
         range.split_once('-').map_or(Some(1), |(low, high)| whole(high)?.checked_sub(whole(low)?)?.checked_add(1))
     };

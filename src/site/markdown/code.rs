@@ -6,7 +6,7 @@ use crate::engine::finding::Severity;
 use crate::engine::link::State;
 use crate::engine::text::{among, closest};
 use crate::site::checks::examples;
-use crate::site::urls;
+use crate::site::{literal, urls};
 use crate::widgets::html::{Html, html};
 use crate::widgets::{self, Host, Widget};
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
@@ -24,7 +24,11 @@ pub(super) fn render<'t>(document: &mut Document, events: Events<'t>) -> Events<
                         |(event, _)| if let Event::Text(text) = event { Some(text.into_string()) } else { None },
                     )
                     .collect();
-                markup(if document.skimming { Html::default() } else { block(document, &kind, &code, at) })
+                markup(if document.skimming {
+                    Html::default()
+                } else {
+                    block(document, &kind, &literal::restored(&code), at)
+                })
             }
             Event::Code(text) if text.starts_with("#!") && document.has("inlinehilite") => {
                 match text[2..].split_once(' ').filter(|(language, _)| language.chars().all(char::is_alphanumeric)) {

@@ -62,17 +62,18 @@ pub(super) fn decorate<'t>(document: &mut Document, mut events: Events<'t>) -> E
     let mut terms = std::mem::take(&mut document.abbreviations);
     terms.sort_by_key(|(term, _)| std::cmp::Reverse(term.len()));
     let alternatives = terms.iter().map(|(term, _)| regex::escape(term)).collect::<Vec<_>>().join("|");
-    let Some(pattern) =
-        (!terms.is_empty()).then(|| Regex::new(&format!(r"(?-u:\b)(?:{alternatives})(?-u:\b)")).ok()).flatten()
-    else {
+    if terms.is_empty() {
+        return events;
+    }
+    let Ok(pattern) = Regex::new(&format!(r"(?-u:\b)(?:{alternatives})(?-u:\b)")) else {
+        document.report(Severity::Warning, "limit", Origin(0, 1), "the page has too many abbreviations to mark them");
         return events;
     };
-    let explain = |_: &mut Document, found: &Captures, _| {
-        wrapped(
-            html!("<abbr title=\"{}\">", terms.iter().find(|(term, _)| *term == found[0])?.1),
-            &found[0],
-            html!("</abbr>"),
-        )
+    // Of two definitions, the first counts.
+    let meanings: std::collections::BTreeMap<String, String> = terms.into_iter().rev().collect();
+    let explain = |document: &mut Document, found: &Captures, origin| {
+        let meaning = meanings.get(&found[0]).filter(|meaning| document.may_grow(meaning.len(), origin))?;
+        wrapped(html!("<abbr title=\"{}\">", meaning), &found[0], html!("</abbr>"))
     };
     each_match(document, events, &|_| Some(&pattern), &explain, false)
 }

@@ -13,6 +13,7 @@ mod highlight;
 mod icons;
 mod inline;
 mod links;
+mod macros;
 mod raw_html;
 mod snippets;
 mod structure;
@@ -21,11 +22,12 @@ mod variables;
 pub use code::WIDGET_END;
 pub use headings::leading_title;
 
-use super::Site;
 use super::checks::links::{Link, anchors_in};
 use super::sources::Page;
+use super::{Site, literal};
 use crate::diagnostic::Diagnostic;
 use crate::engine::finding::Severity;
+use crate::engine::limits;
 use crate::engine::policy::Policy;
 use crate::engine::text::LineIndex;
 use crate::widgets::html::{Html, html};
@@ -43,7 +45,7 @@ use pattern;
 
 type LineStage = for<'t> fn(&mut Document, Vec<Line<'t>>) -> Vec<Line<'t>>;
 
-const LINE_STAGES: [LineStage; 4] = [snippets::expand, variables::fill, check_privacy, blocks::normalise];
+const LINE_STAGES: [LineStage; 4] = [snippets::expand, variables::fill, macros::expand, blocks::normalise];
 const EVENT_STAGES: [for<'t> fn(&mut Document, Events<'t>) -> Events<'t>; 7] = [
     code::render,
     links::resolve,
@@ -76,6 +78,8 @@ pub struct Rendered {
     pub diagnostics: Vec<Diagnostic>,
     /// The names of the widgets that it shows.
     pub widgets: Vec<&'static str>,
+    /// The files that it includes.
+    pub snippets: Vec<String>,
 }
 
 impl Rendered {
@@ -100,6 +104,8 @@ struct Document<'a> {
     definitions: std::collections::BTreeMap<String, usize>,
     /// Only the anchors are wanted, so code is neither coloured nor checked.
     skimming: bool,
+    /// The bytes that variables, abbreviations and outlines have added.
+    growth: usize,
     out: Rendered,
 }
 
@@ -119,17 +125,23 @@ impl<'a> Document<'a> {
         self.origins.get(self.lines.line(offset) - 1 + lines_below).copied().unwrap_or_default()
     }
 
+    /// Whether the page may grow by this much. The first refusal is reported.
+    fn may_grow(&mut self, bytes: usize, origin: Origin) -> bool {
+        if self.growth <= limits::PAGE_BYTES && self.growth + bytes > limits::PAGE_BYTES {
+            let what = "what variables, abbreviations and `[TOC]` add to the page";
+            self.report(Severity::Error, "limit", origin, limits::too_large(what, limits::PAGE_BYTES));
+        }
+        self.growth += bytes;
+        !self.is_overgrown()
+    }
+
+    fn is_overgrown(&self) -> bool {
+        self.growth > limits::PAGE_BYTES
+    }
+
     fn report(&mut self, severity: Severity, code: &'static str, Origin(file, line): Origin, message: impl ToString) {
         self.out.diagnostics.push(Diagnostic::new(severity, code, &self.files[file], message).on_line(line));
     }
-}
-
-fn check_privacy<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
-    let found = lines.iter().filter(|_| !document.page.generated).filter_map(|line| {
-        Some(document.site.privacy.check(&line.text, &document.files[line.origin.0])?.on_line(line.origin.1))
-    });
-    document.out.diagnostics.extend(found.take(20).collect::<Vec<_>>());
-    lines
 }
 
 fn markup(html: Html) -> Event<'static> {
@@ -156,6 +168,7 @@ fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
         abbreviations,
         definitions,
         skimming,
+        growth: 0,
         out,
     };
     let lines = page
@@ -190,7 +203,13 @@ fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
     let events = EVENT_STAGES.iter().fold(events, |events, stage| stage(&mut document, events));
     let mut html = String::with_capacity(2 * text.len());
     pulldown_cmark::html::push_html(&mut html, events.into_iter().map(|(event, _)| event));
-    Rendered { html, ..document.out }
+    if let Cow::Owned(restored) = literal::restored_in_html(&html) {
+        html = restored;
+    }
+    for (_, _, text) in &mut document.out.headings {
+        *text = literal::restored(text).into_owned();
+    }
+    Rendered { html, snippets: document.files.split_off(1), ..document.out }
 }
 
 pub(super) fn render(site: &Site, page: &Page) -> Rendered {

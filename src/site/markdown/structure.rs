@@ -2,7 +2,7 @@
 
 use super::{Document, Events, code, markup};
 use crate::engine::link::State;
-use crate::widgets::html::html;
+use crate::widgets::html::{Html, html};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 /// Starts a paragraph whose tags are to be dropped, so that a title can hold Markdown.
@@ -10,6 +10,7 @@ pub(super) const BARE: char = '\u{e000}';
 
 pub(super) fn finish<'t>(document: &mut Document, events: Events<'t>) -> Events<'t> {
     let (mut out, mut bare): (Events, bool) = (Vec::with_capacity(events.len()), false);
+    let mut outline = None;
     for (event, at) in events {
         let event = match event {
             Event::Text(text) if text.starts_with(BARE) => {
@@ -21,7 +22,11 @@ pub(super) fn finish<'t>(document: &mut Document, events: Events<'t>) -> Events<
                 if &*text == "[TOC]" && out.pop_if(|(last, _)| *last == Event::Start(Tag::Paragraph)).is_some() =>
             {
                 bare = true;
-                markup(html!("<div class=\"toc\">{}</div>", document.out.outline()))
+                let outline = outline.get_or_insert_with(|| document.out.outline().into_string());
+                if !document.may_grow(outline.len(), document.origin(at, 0)) {
+                    continue;
+                }
+                markup(html!("<div class=\"toc\">{}</div>", Html::trusted(outline.clone())))
             }
             Event::Start(Tag::Table(_)) => {
                 out.push((markup(html!("<div class=\"scroll\" tabindex=\"0\">")), at));

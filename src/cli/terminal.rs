@@ -1,0 +1,46 @@
+//! All that the commands print. Users' text in it cannot steer the terminal, and a failed write is a failure.
+
+use crate::diagnostic::{Diagnostic, Failure, printable};
+use std::fmt::Display;
+use std::io::{self, Write};
+
+pub fn print(text: impl Display) {
+    finish(writeln!(io::stdout(), "{}", printable(&text.to_string())));
+}
+
+pub fn print_diagnostic(diagnostic: &Diagnostic) {
+    finish(writeln!(anstream::stdout(), "{}\n", diagnostic.render()));
+}
+
+/// For a reader's own file, which must keep every byte.
+pub fn print_unchanged(text: &str) {
+    finish(io::stdout().write_all(text.as_bytes()));
+}
+
+/// A reader that has gone away, such as `head`, is no error; a full disk is.
+pub fn finish(written: io::Result<()>) {
+    match written.and_then(|()| io::stdout().flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            complain(format!("error: cannot write the output: {error}"));
+            std::process::exit(2);
+        }
+        _ => {}
+    }
+}
+
+pub fn complain(text: impl Display) {
+    _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
+}
+
+pub fn complain_of<'a>(diagnostics: impl IntoIterator<Item = &'a Diagnostic>) {
+    for diagnostic in diagnostics {
+        _ = anstream::stderr().write_all(format!("{}\n\n", diagnostic.render()).as_bytes());
+    }
+}
+
+pub fn complain_of_error(error: &anyhow::Error) {
+    match error.downcast_ref::<Failure>() {
+        Some(failure) => complain_of(&failure.0),
+        None => complain(format!("error: {error:#}")),
+    }
+}

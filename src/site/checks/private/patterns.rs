@@ -1,0 +1,135 @@
+//! The `[private]` patterns, and how they match plain text.
+
+use crate::admin::file::Loaded;
+use crate::admin::hosts::expand_hosts;
+use crate::engine::request::typography;
+use crate::engine::request::values::host_count;
+use crate::engine::rules;
+use crate::engine::text::LineIndex;
+use regex::{Regex, RegexBuilder};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
+
+/// Letters and digits of the scripts that put spaces between words, in lower case.
+const LETTERS: &str = r"0-9a-z\u{df}-\u{24f}\u{3b1}-\u{52f}";
+/// Hosts that the host lists of one text may stand for.
+pub const MOST_HOSTS: u64 = 200_000;
+
+static HOST_LIST: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"[a-z0-9_.-]*[a-z.][a-z0-9_.-]*(?:(?:\[[0-9][0-9,-]*\]|\{[0-9][0-9,.]*\})[a-z0-9_.-]*)+")
+        .expect("a valid pattern")
+});
+
+pub struct Patterns {
+    /// Its one group that takes part is the private text.
+    regex: Regex,
+    except: BTreeSet<String>,
+}
+
+/// Each private text, in its folded form, with the first line that has it.
+pub type Matches = BTreeMap<String, usize>;
+
+pub struct TooManyHosts;
+
+/// One form for all the ways to write the same text. Line feeds stay.
+fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    let plain = |c: char| match c {
+        '\u{ad}' => None,
+        '‘' | '’' => Some('\''),
+        _ if typography::is_dash(c) => Some('-'),
+        _ if typography::is_odd_space(c) && !c.is_whitespace() => None,
+        _ => Some(c),
+    };
+    text.nfkc().filter_map(plain).flat_map(char::to_lowercase).collect::<String>().replace('ß', "ss")
+}
+
+fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// The pattern, and each host if it is a list of them.
+fn spellings(written: &str) -> Vec<String> {
+    let pattern = single_spaced(&folded(written));
+    let hosts = (pattern.contains('[') && !pattern.contains(' ')).then(|| expand_hosts(&pattern).ok()).flatten();
+    hosts.into_iter().flatten().chain([pattern]).filter(|pattern| !pattern.is_empty()).collect()
+}
+
+fn expression(pattern: &str) -> String {
+    let one = |c: char| match c {
+        '*' => format!("[{LETTERS}_.-]*[{LETTERS}_]"),
+        // File names and anchors write a space like this.
+        ' ' => r"[\s_-]+".into(),
+        _ if c.is_ascii() => regex::escape(&c.to_string()),
+        // In a file that is not UTF-8, we cannot tell which letter stands there.
+        _ => format!("[{c}\u{fffd}]"),
+    };
+    pattern.chars().map(one).collect()
+}
+
+/// Whether a word would go on if a letter stood beside this end of a pattern.
+fn needs_edge(end: Option<char>) -> bool {
+    end.is_some_and(|c| c == '*' || (c.is_alphanumeric() && c <= '\u{52f}'))
+}
+
+impl Patterns {
+    /// `None` if no policy has any.
+    pub fn new(policies: &[Loaded]) -> Result<Option<Self>, regex::Error> {
+        let lists = policies.iter().map(|loaded| &loaded.file.private);
+        let mut by_edges: BTreeMap<(String, String), Vec<String>> = BTreeMap::new();
+        for pattern in lists.clone().flat_map(|private| &private.patterns).flat_map(|written| spellings(written)) {
+            let edge = |end, anchor| if needs_edge(end) { format!("(?:{anchor}|[^{LETTERS}])") } else { String::new() };
+            let edges = (edge(pattern.chars().next(), '^'), edge(pattern.chars().last(), '$'));
+            by_edges.entry(edges).or_default().push(expression(&pattern));
+        }
+        if by_edges.is_empty() {
+            return Ok(None);
+        }
+        let groups = by_edges.iter().map(|((before, after), all)| format!("{before}({}){after}", all.join("|")));
+        let regex = RegexBuilder::new(&groups.collect::<Vec<_>>().join("|")).size_limit(1 << 27).build()?;
+        let allowed = lists.flat_map(|private| &private.except).flat_map(|written| spellings(written));
+        let except = allowed.chain(rules::all().map(|rule| rule.code.into())).collect();
+        Ok(Some(Self { regex, except }))
+    }
+
+    pub fn find(&self, text: &str) -> Result<Matches, TooManyHosts> {
+        let text = folded(text);
+        let mut found = self.in_folded(&text);
+        let (mut hosts, mut seen) = (0, BTreeSet::new());
+        for list in HOST_LIST.find_iter(&text).filter(|list| seen.insert(list.as_str())) {
+            let bracketed = list.as_str().replace('{', "[").replace('}', "]").replace("..", "-");
+            if self.except.contains(&bracketed) {
+                continue;
+            }
+            hosts += host_count(&bracketed).unwrap_or(0);
+            if hosts > MOST_HOSTS {
+                return Err(TooManyHosts);
+            }
+            let names = expand_hosts(&bracketed).unwrap_or_default();
+            if names.iter().any(|name| !self.in_folded(name).is_empty()) {
+                found.push((list.start(), list.as_str().into()));
+            }
+        }
+        if found.is_empty() {
+            return Ok(Matches::new());
+        }
+        let lines = LineIndex::new(&text);
+        Ok(found.into_iter().rev().map(|(at, word)| (word, lines.line(at))).collect())
+    }
+
+    /// Each match with its offset.
+    fn in_folded(&self, text: &str) -> Vec<(usize, String)> {
+        let (mut found, mut from) = (Vec::new(), 0);
+        while let Some(word) = self.regex.captures_at(text, from).and_then(|groups| groups.iter().flatten().nth(1)) {
+            from = word.end();
+            let spelled = single_spaced(word.as_str());
+            if !self.except.contains(&spelled) {
+                found.push((word.start(), spelled));
+            }
+        }
+        found
+    }
+}
