@@ -1,16 +1,22 @@
 //! The native tests, as one binary. tests/data/README.md says where the expected values come from.
 #![cfg(not(target_arch = "wasm32"))]
 
+mod advice;
 mod aftermath;
 mod architecture;
 mod centres;
 mod fairshare;
+mod fixes;
+mod ignorance;
 mod import;
+mod keeping;
 mod links;
 mod markdown;
 mod oracle;
 mod pastes;
+mod privacy;
 mod properties;
 mod restart;
 mod site;
 mod support;
+mod terminal;

@@ -45,6 +45,139 @@ fn faulty_script() -> impl Strategy<Value = String> {
         .prop_map(|(lines, end)| format!("#!/bin/bash{end}{}{end}", lines.join(end)))
 }
 
+/// An option with a slip, and the words that the shell must hand over once it is mended.
+const SLIPS: [(&str, &[&str]); 8] = [
+    ("--mem=1.5G", &["--mem=1536M"]),
+    ("--time='2h'", &["--time=02:00:00"]),
+    ("–nodes=1", &["--nodes=1"]),
+    ("--cpus_per_task=2", &["--cpus-per-task=2"]),
+    ("--comment = 'a|b; c'", &["--comment=a|b; c"]),
+    ("-J = \"${NAME}_$(echo x y)\"", &["-J", "n_x y"]),
+    ("--exclusive user", &["--exclusive=user"]),
+    ("--Chdir=\"/a b/${NAME}\"'$x'", &["--chdir=/a b/n$x"]),
+];
+
+/// Words that no fix may touch, whether they are values or arguments.
+fn awkward_word() -> impl Strategy<Value = &'static str> {
+    prop::sample::select(vec![
+        "'a b'",
+        "\"${NAME}_x\"",
+        "Bob’s",
+        "a–b",
+        "'–t 5'",
+        "a\\ b",
+        "\"$(echo 'c  d')\"",
+        "'“q”'",
+        "'$USER'",
+        "\"it's\"",
+        "'a\n#SBATCH -c 9'",
+    ])
+}
+
+/// The words that Bash hands to `sbatch` and `fit`.
+fn words_in_bash(code: &str) -> Vec<String> {
+    let run = Folder::with(&[])
+        .shell(&format!("NAME=n; sbatch() {{ printf '%s\\0' \"$@\"; }}; fit() {{ sbatch \"$@\"; cat; }}\n{code}"));
+    assert_eq!(run.err, "", "{code}");
+    run.out.split_terminator('\0').map(String::from).collect()
+}
+
+/// Shell in which a line can look like a directive without being one.
+fn body_with_directives() -> impl Strategy<Value = String> {
+    let piece = (awkward_word(), 0..7).prop_map(|(word, shape)| match shape {
+        0 => format!("fit {word} \"\n#SBATCH -n 2\n\""),
+        1 => format!("fit {word} <<'EOF'\n#SBATCH –nodes=1\nEOF"),
+        2 => format!("fit {word} \\\n#SBATCH --hold\nfit {word}"),
+        3 => format!("fit $(\n#SBATCH --nice\necho {word})"),
+        4 => "#SBATCH --mem=1.5G".into(),
+        5 => "  #SBATCH -c 2".into(),
+        _ => format!("fit {word}"),
+    });
+    prop::collection::vec(piece, 1..7).prop_map(|pieces| pieces.join("\n"))
+}
+
+const MARKER: &str = "zq9marker";
+
+/// Lines of a job, among them options that lack their value, and places for a secret.
+fn line_with_marker() -> impl Strategy<Value = String> {
+    let valueless = "-A|--account|-p|--qos|--gres|--gpus|--gpus-per-node|-t|--mem|-N|-a|--signal|--tres-per-task|-c";
+    let secret = "--export=ALL,T=@|--export=@|-J@|--comment=@|--wrap=@|-o@.log|--mail-user=@|--chdir=/@|-C@|-w@|--@|@.sh|/home/@|-t@|-N1-2:@|\
+        -a1-3%@|--signal=@|--exclusive=@|--mem=1@|-A$@|-p/@|--gres=/@|--tres-per-task=cpu=2,license/@:1|--reservation=@|-L@|-n@";
+    let secret =
+        prop::sample::select(secret.split('|').collect::<Vec<_>>()).prop_map(|place| place.replace('@', MARKER));
+    prop_oneof![prop::sample::select(valueless.split('|').collect::<Vec<_>>()).prop_map(String::from), secret]
+}
+
+fn assert_not_in_links(tool: &str, state: &State) {
+    static POLICIES: std::sync::LazyLock<[clusterdocs::engine::policy::Policy; 1]> =
+        std::sync::LazyLock::new(|| [policy("essen")]);
+    let fragment = widgets::named(tool).unwrap().fragment(host(&*POLICIES), state);
+    let shared = format!("{:?}", State::from_fragment(&fragment).unwrap());
+    assert!(!shared.to_lowercase().contains(MARKER), "{tool}: {state:?} gives {shared}");
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn after_fixes_bash_reads_a_command_as_it_was_meant(
+        slips in prop::sample::subsequence(SLIPS.to_vec(), 1..4).prop_shuffle(),
+        value in awkward_word(),
+        arguments in prop::collection::vec(awkward_word(), 0..3),
+    ) {
+        let (kept, program) = (format!("--output={value}"), format!("job.sh {}", arguments.join(" ")));
+        let written: Vec<&str> = slips.iter().map(|slip| slip.0).collect();
+        let (policy, input) = (policy("essen"), pasted(&format!("sbatch {kept} {} {program}", written.join(" "))));
+        if let Some(cured) = fixed(&policy, &input, &check(&policy, &input)) {
+            let words = words_in_bash(&cured.paste);
+            let mut middle = words.strip_prefix(&words_in_bash(&format!("sbatch {kept}"))[..]).unwrap();
+            middle = middle.strip_suffix(&words_in_bash(&format!("sbatch {program}"))[..]).unwrap();
+            for (written, mended) in slips {
+                let mended: Vec<String> = mended.iter().map(|&word| word.into()).collect();
+                let as_written = words_in_bash(&format!("sbatch {written}"));
+                middle = middle.strip_prefix(&mended[..]).or(middle.strip_prefix(&as_written[..])).unwrap();
+            }
+            prop_assert!(middle.is_empty());
+        }
+    }
+
+    #[test]
+    fn after_fixes_bash_reads_a_scripts_body_as_before(body in body_with_directives()) {
+        let (policy, input) = (policy("essen"), script(&format!("#!/bin/bash\n#SBATCH -t 4h\n{body}\n")));
+        let cured = fixed(&policy, &input, &check(&policy, &input)).unwrap();
+        prop_assert_eq!(words_in_bash(&cured.script.unwrap()), words_in_bash(&input.script.unwrap()));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn a_marker_outside_the_shared_values_never_reaches_a_link(lines in prop::collection::vec(line_with_marker(), 1..6)) {
+        let header: String = lines.iter().map(|line| format!("#SBATCH {line}\n")).collect();
+        let file = format!("#!/bin/bash\n# {MARKER}\n{header}./{MARKER} >> {MARKER}.csv\n");
+        let command = format!("{MARKER}@login$ X={MARKER} sbatch {} {MARKER}.sh", lines.join(" "));
+        for paste in [file, command] {
+            assert_not_in_links("check", &State::default().with("paste", &paste));
+            assert_not_in_links("interruption", &State::default().with("paste", &paste).with("hours", MARKER));
+            assert_not_in_links("fair-share", &State::default().with("job", &paste));
+        }
+    }
+
+    #[test]
+    fn a_marker_in_slurms_output_never_reaches_a_link(
+        sample in prop::sample::select(vec!["commands/sacct-fields-D-P.txt", "preempt-default/sshare-a.txt", "commands/squeue.txt"]),
+        place in any::<prop::sample::Index>(),
+    ) {
+        let mut paste = data(&format!("slurm-22.05/{sample}"));
+        paste.insert_str(place.index(paste.len()), MARKER);
+        let job = format!("-t 60 -A {MARKER} -p group_owned_{MARKER}");
+        let state = State::default().with("paste", &paste).with("groups", MARKER).with("job", &job);
+        assert_not_in_links("explain", &state);
+        assert_not_in_links("fair-share", &state);
+    }
+}
+
 /// Groups of users, each with shares and usage.
 fn tree(scale: u64, groups: &[Vec<(u64, u64)>]) -> String {
     let usage = |users: &Vec<(u64, u64)>| users.iter().map(|user| user.1 * scale).sum::<u64>();

@@ -59,6 +59,15 @@ pub fn finding<'a>(answer: &'a Value, code: &str) -> &'a Value {
         .unwrap_or_else(|| panic!("no {code} in {answer:#}"))
 }
 
+pub fn codes(answer: &Value) -> Vec<&str> {
+    items(&answer["findings"]).iter().map(|finding| text(&finding["code"])).collect()
+}
+
+/// A script file, with no command line.
+pub fn script(text: &str) -> Input {
+    Input { script: Some(text.into()), ..Input::default() }
+}
+
 pub fn warns(answer: &Value) -> bool {
     items(&answer["findings"]).iter().any(|finding| finding["severity"] != "note")
 }
@@ -72,6 +81,17 @@ pub struct Run {
     pub status: i32,
     pub out: String,
     pub err: String,
+}
+
+impl Run {
+    fn of(mut command: std::process::Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
 }
 
 /// A scratch folder in which the binary runs.
@@ -121,12 +141,14 @@ impl Folder {
     }
 
     pub fn run(&self, line: &str) -> Run {
-        let output = self.command(line).output().unwrap();
-        Run {
-            status: output.status.code().unwrap(),
-            out: String::from_utf8(output.stdout).unwrap(),
-            err: String::from_utf8(output.stderr).unwrap(),
-        }
+        Run::of(self.command(line))
+    }
+
+    /// Runs Bash in the folder, with the binary as `$0`.
+    pub fn shell(&self, code: &str) -> Run {
+        let mut command = std::process::Command::new("bash");
+        command.args(["-c", code, env!("CARGO_BIN_EXE_clusterdocs")]).current_dir(self.0.path());
+        Run::of(command)
     }
 
     #[track_caller]
