@@ -124,7 +124,8 @@ bench)
 fuzz)
     need_rust
     have cargo-fuzz || cargo install cargo-fuzz --locked --debug --root "$cache/tools"
-    cargo fuzz run --sanitizer none "${1:?name a file in fuzz/fuzz_targets}" -- -max_total_time="${2:-600}" -timeout=10 -dict=fuzz/words.dict
+    cargo fuzz run --sanitizer none "${1:?name a file in fuzz/fuzz_targets}" -- \
+        -max_total_time="${2:-600}" -timeout=10 -rss_limit_mb=1024 -dict=fuzz/words.dict
     ;;
 try-install)
     need_rust
