@@ -38,7 +38,7 @@ fn prefix(decor: &Decor) -> &str {
     decor.prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default()
 }
 
-/// Changes a table. A comment that loses its place goes above its key or the next one, or else above the table.
+/// Changes a table. A comment that loses its place goes above its key or the next one, or else below the last.
 pub fn keeping_comments(table: &mut Table, change: impl FnOnce(&mut Table)) {
     let before: Vec<(String, Vec<String>)> =
         table.iter().map(|(key, _)| (key.into(), comments_of(table, key))).collect();
@@ -55,9 +55,11 @@ pub fn keeping_comments(table: &mut Table, change: impl FnOnce(&mut Table)) {
             key.leaf_decor_mut().set_prefix(above);
         }
     }
-    if !homeless.is_empty() {
-        let above = format!("{}{homeless}", prefix(table.decor()));
-        table.decor_mut().set_prefix(above);
+    let last = table.iter_mut().filter_map(|(_, item)| item.as_value_mut()).last();
+    if let Some(last) = last.filter(|_| !homeless.is_empty()) {
+        let beside = last.decor().suffix().and_then(|suffix| suffix.as_str()).unwrap_or_default();
+        let below = format!("{beside}\n{}", homeless.trim_end());
+        last.decor_mut().set_suffix(below);
     }
 }
 

@@ -148,8 +148,11 @@ impl Importer<'_> {
     fn reveals(&self, name: &str) -> bool {
         let name = folded(name);
         let words: Vec<&str> = name.split('_').collect();
-        words.len() > MOST_WORDS
-            || (1..=words.len()).any(|length| words.windows(length).any(|run| self.secrets.contains(&run.join("_"))))
+        let is_secret = |run: &[&str]| {
+            let name = run.join("_");
+            self.secrets.contains(&name) || self.secrets.contains(name.trim_end_matches(|c: char| c.is_ascii_digit()))
+        };
+        words.len() > MOST_WORDS || (1..=words.len()).any(|length| words.windows(length).any(is_secret))
     }
 
     /// The name or pattern under which the admin has chosen to publish a partition.

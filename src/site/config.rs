@@ -136,6 +136,15 @@ impl Config {
 
     fn read_variables(&self) -> Result<Value, Failure> {
         let Some(macros) = self.plugin("macros") else { return Ok(Value::Null) };
+        if let Some(option) = macros
+            .as_object()
+            .and_then(|options| options.keys().find(|key| key.starts_with("j2_") && key.ends_with("_string")))
+        {
+            let message = format!(
+                "`{option}` is not supported, so the pages' templates would be published as text; use Jinja's usual marks"
+            );
+            return Err(self.complaint(Severity::Error, option, message).into());
+        }
         let mut variables = serde_json::json!({ "config": self.value, "extra": self.value["extra"] });
         yaml::merge(&mut variables, self.value["extra"].as_object().cloned().unwrap_or_default().into());
         for entry in macros["include_yaml"].as_array().into_iter().flatten() {
@@ -233,6 +242,10 @@ impl Config {
 
     pub fn has(&self, extension: &str) -> bool {
         self.extension(extension).is_some()
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &str> {
+        self.text.lines()
     }
 
     pub fn plugin_names(&self) -> impl Iterator<Item = &str> {

@@ -2,7 +2,7 @@
 
 use super::config::Config;
 use super::yaml::text_of;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Failure;
 use crate::engine::finding::Severity;
 use crate::engine::text::closest;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -24,12 +24,12 @@ pub struct Exclusions<'a> {
     guesses: Gitignore,
 }
 
-fn error(config: &Config, near: &str, message: String) -> Diagnostic {
-    config.complaint(Severity::Error, near, message)
+fn error(config: &Config, near: &str, message: String) -> Failure {
+    config.complaint(Severity::Error, near, message).into()
 }
 
 /// The entries of a string or a list of strings.
-fn entries<'v>(config: &Config, key: &str, value: &'v Value) -> Result<Vec<&'v str>, Diagnostic> {
+fn entries<'v>(config: &Config, key: &str, value: &'v Value) -> Result<Vec<&'v str>, Failure> {
     let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
     let entry = |item: &'v Value| {
         item.as_str().ok_or_else(|| {
@@ -54,11 +54,41 @@ fn guesses(line: &str, docs_dir: &str) -> Vec<String> {
         let piece = piece.strip_prefix("./").unwrap_or(piece);
         piece.strip_prefix(docs_dir).filter(|rest| rest.starts_with('/')).unwrap_or(piece).to_owned()
     };
-    let pieces = line.split([',', ';', ' ', '\t']).chain([line.as_str()]);
-    pieces.map(tidy).filter(|piece| !piece.is_empty() && !piece.starts_with('!')).collect()
+    let pieces = line.split([',', ';', ' ', '\t', '#']).chain([line.as_str()]);
+    let pieces = pieces.map(tidy).filter(|piece| !piece.is_empty() && !piece.starts_with('!'));
+    // A page's address has no ending.
+    let as_page = |piece: &str| (!piece.contains('*')).then(|| format!("{}.md", piece.trim_end_matches('/')));
+    pieces.flat_map(|piece| [as_page(&piece), Some(piece)]).flatten().collect()
 }
 
-fn check_names(config: &Config) -> Result<(), Diagnostic> {
+fn holds_key(value: &Value, key: &str) -> bool {
+    match value {
+        Value::Object(map) => map.iter().any(|(name, inner)| name == key || holds_key(inner, key)),
+        Value::Array(items) => items.iter().any(|item| holds_key(item, key)),
+        _ => false,
+    }
+}
+
+/// Finds the ways to write the key after which YAML gives us less than was written.
+fn check_key(config: &Config, key: &str) -> Result<(), Failure> {
+    let written: Vec<&str> =
+        config.lines().filter_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix(':')).collect();
+    let tag = written.first().and_then(|value| value.split_whitespace().next()).filter(|word| word.starts_with('!'));
+    let fault = if written.len() > 1 {
+        "is given twice, and only the last would count; join them"
+    } else if config.value.as_object().into_iter().flatten().any(|(_, setting)| holds_key(setting, key)) {
+        "stands inside another setting, where it does nothing; start it at the beginning of its line"
+    } else if tag == Some("!ENV") && config.value[key].is_null() {
+        "comes from a variable that is not set; set it, or give a default such as `!ENV [NAME, \"\"]`"
+    } else if tag.is_some_and(|tag| tag != "!ENV") {
+        "starts with a `!` that YAML takes for a tag; write the patterns below `|`"
+    } else {
+        return Ok(());
+    };
+    Err(error(config, key, format!("`{key}` {fault}")))
+}
+
+fn check_names(config: &Config) -> Result<(), Failure> {
     for key in config.value.as_object().into_iter().flat_map(|settings| settings.keys()) {
         let meant = closest(key, KEYS).or(key.to_lowercase().starts_with("exclude").then_some(KEYS[0]));
         if let Some(meant) = meant.filter(|meant| meant != key) {
@@ -81,11 +111,14 @@ fn check_names(config: &Config) -> Result<(), Diagnostic> {
 }
 
 /// The `exclude` plugin matches whole paths, and its `*` crosses folders.
-fn of_plugin(config: &Config) -> Result<Vec<Regex>, Diagnostic> {
+fn of_plugin(config: &Config) -> Result<Vec<Regex>, Failure> {
     let Some(options) = config.plugin("exclude") else { return Ok(Vec::new()) };
     let unreadable =
         |why: String| error(config, "exclude", format!("the `exclude` plugin's options cannot be read: {why}"));
-    let options = options.as_object().ok_or_else(|| unreadable("they must be `glob` and `regex`".into()))?;
+    let options = options
+        .as_object()
+        .filter(|options| !options.is_empty())
+        .ok_or_else(|| unreadable("`glob` or `regex` must be indented below it".into()))?;
     let from_glob = |c: char| match c {
         '*' => ".*".into(),
         '?' => ".".into(),
@@ -96,7 +129,11 @@ fn of_plugin(config: &Config) -> Result<Vec<Regex>, Diagnostic> {
     for (key, value) in options {
         for entry in entries(config, key, value)? {
             expressions.push(match key.as_str() {
-                "glob" => format!("^{}$", entry.chars().map(from_glob).collect::<String>().replace("[!", "[^")),
+                // A folder stands for all that is in it.
+                "glob" => format!(
+                    "^{}(?:/|$)",
+                    entry.trim_end_matches('/').chars().map(from_glob).collect::<String>().replace("[!", "[^")
+                ),
                 "regex" => format!("^(?:{entry})"),
                 _ => return Err(unreadable(format!("`{key}` is neither `glob` nor `regex`"))),
             });
@@ -106,12 +143,13 @@ fn of_plugin(config: &Config) -> Result<Vec<Regex>, Diagnostic> {
 }
 
 impl<'a> Exclusions<'a> {
-    pub fn new(config: &'a Config) -> Result<Self, Diagnostic> {
+    pub fn new(config: &'a Config) -> Result<Self, Failure> {
         check_names(config)?;
         let (mut lists, mut guessed) = (Vec::new(), GitignoreBuilder::new(""));
         let invalid = |key: &str, why: ignore::Error| error(config, key, format!("`{key}` cannot be read: {why}"));
         guessed.case_insensitive(true).map_err(|why| invalid(KEYS[0], why))?;
         for key in KEYS {
+            check_key(config, key)?;
             let written = entries(config, key, &config.value[key])?;
             let lines = written.iter().flat_map(|entry| entry.lines()).map(str::trim);
             let mut list = GitignoreBuilder::new("");
@@ -137,7 +175,7 @@ impl<'a> Exclusions<'a> {
     }
 
     /// Fails for a line that matches no file as it is written, and seems meant for one that would be published.
-    pub fn check_intent(&self, names: &[&str]) -> Result<(), Diagnostic> {
+    pub fn check_intent(&self, names: &[&str]) -> Result<(), Failure> {
         let matches_as_written = |line: &str| {
             let mut alone = GitignoreBuilder::new("");
             let added = readings(line).into_iter().all(|reading| alone.add_line(None, reading).is_ok());
@@ -157,8 +195,7 @@ impl<'a> Exclusions<'a> {
             let line = guess.from().map(|line| line.to_string_lossy()).unwrap_or_default();
             if tried.insert(line.clone()) && !matches_as_written(&line) {
                 let message = format!(
-                    "the exclusion `{line}` matches no file, so `{name}` would be published; write one pattern a line, in the file's own letter case and from inside the folder of pages, such as `{}`",
-                    guess.original()
+                    "the exclusion `{line}` matches no file, so `{name}` would be published; write one pattern a line, with the file's own letter case and ending, from inside the folder of pages"
                 );
                 return Err(error(self.config, &line, message));
             }

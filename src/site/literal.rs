@@ -18,7 +18,10 @@ pub fn shielded(text: &str) -> String {
             '`' => !text.contains("``"),
             '/' | ',' | '(' | ')' | '@' | '%' | ';' => true,
             '_' => is_inside_word(at),
-            '.' | '-' | ':' | '#' | '?' | ' ' => at > 0,
+            // Extensions make a dash, an ellipsis or an icon of these.
+            '.' | '-' => at > 0 && !text[at + 1..].starts_with(c),
+            ':' => text[at + 1..].starts_with("//"),
+            '#' | '?' | ' ' => at > 0,
             _ => c.is_ascii_alphanumeric() || !c.is_ascii(),
         };
         if is_harmless { c } else { char::from_u32(FIRST_TWIN + u32::from(c)).unwrap_or(c) }

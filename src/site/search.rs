@@ -17,6 +17,8 @@ const CHUNK_BYTES: usize = 6_000;
 const EXCERPT_BYTES: usize = 3_000;
 /// A term that is nearly everywhere keeps only its best sections.
 const MOST_POSTINGS: usize = 1_500;
+/// Each section repeats this much of its page's title.
+const TITLE_BYTES: usize = 200;
 const VOCABULARY: usize = 5_000;
 
 pub struct Section {
@@ -30,7 +32,7 @@ pub struct Section {
 pub fn sections(page: &Page, article: &str) -> Vec<Section> {
     let start = |anchor: &str| Section {
         url: urls::encoded(&page.url) + anchor,
-        page: page.title.clone(),
+        page: page.title[..page.title.floor_char_boundary(TITLE_BYTES)].into(),
         heading: String::new(),
         text: String::new(),
     };

@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const POLICY: &str = "format = 1\ncluster.name = \"T\"\n[[partition]]\nname = \"batch\"\n[private]\npatterns = [\"compute-*\", \"Project Falcon\", \"Müller\", \"login07\", \"gpu[01-04]\", \"data-*\"]\nexcept = [\"compute-example\"]\n";
+const POLICY: &str = "format = 1\ncluster.name = \"T\"\n[[partition]]\nname = \"batch\"\n[private]\npatterns = [\"compute-*\", \"Project Falcon\", \"Müller\", \"login07\", \"gpu[01-04]\", \"data-*\", \"/gpfs/secret\"]\nexcept = [\"compute-example\"]\n";
 
 fn site(settings: &str, files: &[(&str, &str)]) -> Folder {
     let config = format!("site_name: T\n{settings}\n");
@@ -43,6 +43,10 @@ fn private_text_is_found_however_it_is_written() {
         ("docs/a.md", &long_job),
         ("docs/a.json", r#"{"text": "on\ncompute-3"}"#),
         ("docs/a.json", r#"{"name": "M\u00fcller"}"#),
+        ("docs/a.log", "\u{1b}[1mlogin07\u{1b}[0m"),
+        ("docs/a.ipynb", r#""\u001b[32mlogin07""#),
+        ("docs/a.json", r#""\/gpfs\/secret""#),
+        ("docs/a.md", "<h2 id=\"compute-17\">Nodes</h2>"),
         ("docs/a.svg", "<svg><text>Project <tspan>Falcon</tspan></text></svg>"),
         ("docs/notes_login07.txt", ""),
         ("docs/project_falcon/a.md", ""),
@@ -72,7 +76,7 @@ fn private_text_is_traced_to_the_setting_snippet_or_policy_that_holds_it() {
 
 #[test]
 fn near_misses_and_the_themes_own_markup_pass() {
-    let page = "compute-example, login[01-06], login070, gpu05, Müllerstraße, 123_[1-9999999]\n\n```clusterdocs-check\n-t 5\n```";
+    let page = "compute-example, login[01-06], login070, gpu05, Müllerstraße, 123_[1-9999999], job[1-9999999].out\n\n## Compute nodes\n\n## Compute nodes\n\n```clusterdocs-check\n-t 5\n```";
     site("", &[("docs/a.md", page)]).ok("build");
 }
 
@@ -109,6 +113,13 @@ fn an_exclusion_that_cannot_be_read_stops_the_build() {
         ("exclude_docs: 'keys.[json'", "cannot be read"),
         ("exclude-docs: drafts/", "did you mean `exclude_docs`"),
         ("plugins: [file-filter]", "would be published"),
+        ("exclude_docs: drafts/a", "matches no file"),
+        ("exclude_docs: drafts/\nexclude_docs: keys.json", "given twice"),
+        ("extra:\n  exclude_docs: drafts/", "inside another setting"),
+        ("exclude_docs: !ENV NO_SUCH_VARIABLE", "not set"),
+        ("exclude_docs: !include list.txt", "tag"),
+        ("plugins:\n- exclude:\n  glob: [drafts/*]", "indented below it"),
+        ("plugins: [{macros: {j2_block_start_string: '[%'}}]", "published as text"),
     ] {
         fails_with(&site(settings, &HIDDEN), &[cause]);
     }
@@ -120,6 +131,7 @@ fn a_macro_error_never_publishes_the_template() {
         ("{{ typo }}", "typo"),
         ("{{ call() }}", "call"),
         ("{% if %}", "{% if %}"),
+        ("{# hunter2 }", "comment"),
         ("{% include 'gone.md' %}", "gone.md"),
     ] {
         let page = format!("# T {{% if false %}}hunter2{{% endif %}}\n\n{{# hunter2 #}}\n\n{fault}\n");
@@ -135,15 +147,15 @@ fn a_macro_error_never_publishes_the_template() {
 
 #[test]
 fn a_policys_text_stays_text_in_prose_tables_and_code() {
-    let summary = "summary = 'Use `a_b` <img id=live> | [x](y) *z* {{ 6 * 7 }}'\n[private]";
+    let summary = "summary = 'Use `a_b` <img id=live> | [x](y) *z* --a :x: {{ 6 * 7 }}'\n[private]";
     let page = "{{ policy.partition_table }}\n\n{{ policy.partitions.batch.summary }}\n\n```\n{{ policy.partitions.batch.summary }}\n```";
     let folder = site(
-        "plugins: [macros]",
+        "plugins: [macros]\nmarkdown_extensions: [smarty, pymdownx.emoji]",
         &[("policies/t.toml", &POLICY.replace("[private]", summary)), ("docs/index.md", page)],
     );
     folder.ok("build --strict");
     let html = folder.read("site/index.html");
-    assert_eq!(html.matches(" &lt;img id=live&gt; | [x](y) *z* {{ 6 * 7 }}").count(), 3, "{html}");
+    assert_eq!(html.matches(" &lt;img id=live&gt; | [x](y) *z* --a :x: {{ 6 * 7 }}").count(), 3, "{html}");
     assert_eq!(html.matches("Use <code>a_b</code>").count(), 2);
 }
 
@@ -173,7 +185,7 @@ fn import_withholds_dotted_accounts_and_reads_booleans_as_slurm_does() {
         Folder::with(&[("slurm.conf", &conf)]).run("policy import slurm.conf")
     };
     let owned =
-        import("PartitionName=x AllowAccounts=smith.lab\nPartitionName=smith.lab\nPartitionName=gpu-smith_lab").out;
+        import("PartitionName=x AllowAccounts=smith.lab\nPartitionName=smith.lab\nPartitionName=gpu-smith_lab2").out;
     assert!(owned.contains("partition = \"batch\"") && !owned.contains("smith"), "{owned}");
     for setting in ["RootOnly=True", "RootOnly=UP", "RootOnly=1", "Hidden=up", "Hidden=yes"] {
         assert!(!import(&format!("PartitionName=upkeep {setting}")).out.contains("upkeep"), "{setting}");

@@ -25,10 +25,11 @@ fn control_characters_are_shown_and_not_obeyed() {
         ("mkdocs.yml", "site_name: T"),
         (&format!("docs/{NAME}.md"), "[x](gone\u{9b}.md)"),
     ]);
+    let colour = regex::Regex::new("\u{1b}\\[[0-9;]*m").unwrap();
     for command in ["check a*.sh", "check a*.sh --format json", "check a*.sh $'\\a'", "explain sacct", "build"] {
         // With colours forced, nothing is filtered on the way out, as on a terminal.
         let run = folder.shell(&format!("CLICOLOR_FORCE=1 \"$0\" {command} 2>&1"));
-        let plain = regex::Regex::new("\u{1b}\\[[0-9;]*m").unwrap().replace_all(&run.out, "").into_owned();
+        let plain = colour.replace_all(&run.out, "").into_owned();
         assert!(
             plain.contains("\\u009b") && !plain.contains(|c: char| c.is_control() && c != '\n'),
             "{command}: {plain:?}"

@@ -13,7 +13,7 @@ use std::io;
 
 pattern!(EXPRESSION = r"\{\{.+?\}\}");
 // A comment, or else the `{#` of a heading's `{#id}` or the shell's `${#list}`.
-pattern!(COMMENT = r"\{#(?:[\s-](?s:.*?)#\}|[^{}]*#\})?");
+pattern!(COMMENT = r"\{#(?:[\s-](?s:.*?#\})?|[^{}]*#\})?");
 
 const LEFT_OUT: &str = "This page could not be built.";
 
@@ -22,7 +22,7 @@ pub(super) fn expand<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<L
     if document.site.config.variables.is_null() || document.page.meta["render_macros"] == false {
         return lines;
     }
-    if has("{%") || (has("{#") && has("#}")) {
+    if has("{%") || has("{# ") || (has("{#") && has("#}")) {
         whole_page(document, &lines)
     } else if has("{{") {
         each_expression(document, lines)

@@ -1,23 +1,32 @@
 //! The text that a reader, or a program, can get out of a published file.
 
 use crate::engine::link::State;
-use html5gum::{DefaultEmitter, Token, Tokenizer};
+use html5gum::{DefaultEmitter, StartTag, Token, Tokenizer};
 use percent_encoding::percent_decode_str;
 use regex::{Captures, Regex};
 use serde_json::Value;
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
+use unicode_normalization::UnicodeNormalization;
 
 static ESCAPE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|[nrt])").expect("a valid pattern"));
+    LazyLock::new(|| Regex::new(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(/)|[nrt])").expect("a valid pattern"));
+static COLOUR: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?:\x1b|\\(?:u001[bB]|x1[bB]|033|e))\[[0-9;]*[A-Za-z]").expect("a valid pattern"));
 static OUR_FILE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"_clusterdocs/[a-z]+-[0-9a-f]{8}\.").expect("a valid pattern"));
 
 /// Keeps two values from being read as one phrase.
 const APART: &str = " | ";
 
-/// The text as it stands, and with the escapes of URLs, JSON and HTML undone. Its lines stay where they are.
+/// The text as it stands, and without a terminal's colours and the escapes of URLs, JSON and HTML. Its lines stay
+/// where they are.
 pub fn readings(text: &str) -> Vec<String> {
-    let unescaped = ESCAPE.replace_all(text, |found: &Captures| {
+    let colourless = COLOUR.replace_all(text, "");
+    let unescaped = ESCAPE.replace_all(&colourless, |found: &Captures| {
+        if let Some(slash) = found.get(3) {
+            return slash.as_str().into();
+        }
         let code = found.get(1).or(found.get(2)).and_then(|digits| u32::from_str_radix(digits.as_str(), 16).ok());
         code.and_then(char::from_u32).filter(|c| !c.is_control()).unwrap_or(' ').to_string()
     });
@@ -36,37 +45,75 @@ pub struct Page {
     pub unseen: String,
 }
 
+#[derive(Default)]
+struct Reader {
+    page: Page,
+    in_code: bool,
+    values: Vec<String>,
+    /// The anchor of the open heading, and where its text starts.
+    heading: Option<(String, usize)>,
+    /// Anchors made from a heading, such as `compute-nodes`. They say no more than the heading does.
+    made_anchors: BTreeSet<String>,
+}
+
+fn is_heading(name: &[u8]) -> bool {
+    matches!(name, [b'h', b'1'..=b'6'])
+}
+
+impl Reader {
+    fn start(&mut self, tag: &StartTag<()>) {
+        self.in_code = matches!(tag.name.as_slice(), b"script" | b"style");
+        self.page.spaced.push(' ');
+        for (name, value) in &tag.attributes {
+            let value = String::from_utf8_lossy(value).into_owned();
+            if is_heading(&tag.name) && name.as_slice() == b"id" {
+                self.heading = Some((value.clone(), self.page.joined.len()));
+            }
+            // An icon's outline is a row of numbers, some of which look like addresses.
+            if name.as_slice() != b"d" {
+                self.values.push(value);
+            }
+        }
+    }
+
+    fn end(&mut self, name: &[u8]) {
+        self.in_code = false;
+        self.page.spaced.push(' ');
+        let letters = |text: &str| text.nfkd().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
+        if let Some((anchor, start)) = self.heading.take_if(|_| is_heading(name)) {
+            let unnumbered = anchor.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+            let text = letters(&self.page.joined[start..]);
+            if text == letters(&anchor) || unnumbered.is_some_and(|(stem, _)| text == letters(stem)) {
+                self.made_anchors.insert(anchor);
+            }
+        }
+    }
+}
+
 pub fn page(html: &str) -> Page {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
-    let (mut page, mut in_code) = (Page::default(), false);
+    let mut reader = Reader::default();
     for Ok(token) in Tokenizer::new_with_emitter(html, emitter) {
         match token {
-            Token::String(text) if !in_code => {
-                page.joined += &String::from_utf8_lossy(&text);
-                page.spaced += &String::from_utf8_lossy(&text);
+            Token::String(text) if !reader.in_code => {
+                reader.page.joined += &String::from_utf8_lossy(&text);
+                reader.page.spaced += &String::from_utf8_lossy(&text);
             }
             Token::String(text) | Token::Comment(text) => {
-                page.unseen += &String::from_utf8_lossy(&text);
-                page.unseen += APART;
+                reader.page.unseen += &String::from_utf8_lossy(&text);
+                reader.page.unseen += APART;
             }
-            Token::StartTag(tag) => {
-                in_code = matches!(tag.name.as_slice(), b"script" | b"style");
-                page.spaced.push(' ');
-                // An icon's outline is a row of numbers, some of which look like addresses.
-                for (_, value) in tag.attributes.iter().filter(|(name, _)| name.as_slice() != b"d") {
-                    page.unseen += &attribute(&String::from_utf8_lossy(value));
-                    page.unseen += APART;
-                }
-            }
-            Token::EndTag(_) => {
-                in_code = false;
-                page.spaced.push(' ');
-            }
+            Token::StartTag(tag) => reader.start(&tag),
+            Token::EndTag(tag) => reader.end(&tag.name),
             _ => {}
         }
     }
-    page
+    for value in reader.values.iter().filter(|value| !reader.made_anchors.contains(value.trim_start_matches('#'))) {
+        reader.page.unseen += &attribute(value);
+        reader.page.unseen += APART;
+    }
+    reader.page
 }
 
 /// A tool's state is read as the tool reads it, which unpacks it. The hash in our files' names means nothing.

@@ -10,13 +10,15 @@ use crate::engine::policy::Policy;
 use crate::site::assets;
 use crate::site::output::{Sink, locked};
 use crate::site::sources::{Page, Sources};
-use patterns::{MOST_HOSTS, Matches, Patterns, TooManyHosts};
+use patterns::{Matches, Patterns, TooManyHosts};
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Mutex;
 
 const CODE: &str = "private";
+/// One is enough to fail the build.
+const MOST_MESSAGES: usize = 200;
 /// A file with a NUL among its first bytes is not text, unless its name says so.
 const SAMPLE_BYTES: u64 = 4096;
 
@@ -69,9 +71,9 @@ impl<'a> Screen<'a> {
 
     fn in_text(&self, text: &str, file: &str) -> Result<Matches, Failure> {
         let Some(patterns) = &self.patterns else { return Ok(Matches::new()) };
-        let too_many = |TooManyHosts| {
+        let too_many = |TooManyHosts(list)| {
             let message = format!(
-                "its host lists name more than the limit of {MOST_HOSTS} hosts, so it cannot be searched for private text"
+                "`{list}` is past the limit of hosts that are searched for private names; shorten it, or list it under `except` in [private]"
             );
             Diagnostic::error(CODE, file, message)
         };
@@ -158,6 +160,7 @@ impl<'a> Screen<'a> {
             diagnostics.extend(page.map(|page| &page.file).or(names.first()).map(|file| complaint(word, file)));
         }
         diagnostics.extend(traced.into_values().flatten());
+        diagnostics.truncate(MOST_MESSAGES);
         Ok(diagnostics)
     }
 }
@@ -192,7 +195,7 @@ impl Sink for Screen<'_> {
             if is_markup(name) {
                 found.extend(self.in_markup(&text, &file)?);
             }
-            for word in found.keys().take(limits::FINDINGS_OF_A_KIND) {
+            for word in found.keys() {
                 self.trace(word, located(complaint(word, &file), with_lines.get(word)));
             }
         }

@@ -5,32 +5,47 @@ use crate::admin::hosts::expand_hosts;
 use crate::engine::request::typography;
 use crate::engine::request::values::host_count;
 use crate::engine::rules;
-use crate::engine::text::LineIndex;
+use crate::engine::text::{LineIndex, glob_matches};
+use crate::site::output::locked;
 use regex::{Regex, RegexBuilder};
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 use unicode_normalization::UnicodeNormalization;
 
 /// Letters and digits of the scripts that put spaces between words, in lower case.
 const LETTERS: &str = r"0-9a-z\u{df}-\u{24f}\u{3b1}-\u{52f}";
-/// Hosts that the host lists of one text may stand for.
-pub const MOST_HOSTS: u64 = 200_000;
+/// Hosts that may be tried one by one, for a whole site.
+const MOST_HOSTS: u64 = 500_000;
 
 static HOST_LIST: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[a-z0-9_.-]*[a-z.][a-z0-9_.-]*(?:(?:\[[0-9][0-9,-]*\]|\{[0-9][0-9,.]*\})[a-z0-9_.-]*)+")
         .expect("a valid pattern")
 });
 
+static RANGES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[[0-9][0-9,-]*\]").expect("a valid pattern"));
+static NUMBERS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?:\[[0-9][0-9,-]*\]|[0-9*])+").expect("a valid pattern"));
+
+#[derive(Default)]
+struct TriedLists {
+    is_private: BTreeMap<String, bool>,
+    hosts: u64,
+}
+
 pub struct Patterns {
     /// Its one group that takes part is the private text.
     regex: Regex,
     except: BTreeSet<String>,
+    /// Each pattern with a wildcard for its numbers. A host list that fits none has no private host.
+    outlines: BTreeSet<String>,
+    tried: Mutex<TriedLists>,
 }
 
 /// Each private text, in its folded form, with the first line that has it.
 pub type Matches = BTreeMap<String, usize>;
 
-pub struct TooManyHosts;
+/// A host list that is too long to rule out.
+pub struct TooManyHosts(pub String);
 
 /// One form for all the ways to write the same text. Line feeds stay.
 fn folded(text: &str) -> String {
@@ -51,7 +66,7 @@ fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// The pattern, and each host if it is a list of them.
+/// The text, and each host if it is a list of them.
 fn spellings(written: &str) -> Vec<String> {
     let pattern = single_spaced(&folded(written));
     let hosts = (pattern.contains('[') && !pattern.contains(' ')).then(|| expand_hosts(&pattern).ok()).flatten();
@@ -59,6 +74,20 @@ fn spellings(written: &str) -> Vec<String> {
 }
 
 fn expression(pattern: &str) -> String {
+    let mut expression = String::new();
+    let mut ranges = RANGES.find_iter(pattern);
+    for piece in RANGES.split(pattern) {
+        expression += &literally(piece);
+        if let Some(range) = ranges.next() {
+            let numbers = expand_hosts(range.as_str()).unwrap_or_default();
+            let choices: Vec<String> = numbers.into_iter().chain([regex::escape(range.as_str())]).collect();
+            expression += &format!("(?:{})", choices.join("|"));
+        }
+    }
+    expression
+}
+
+fn literally(pattern: &str) -> String {
     let one = |c: char| match c {
         '*' => format!("[{LETTERS}_.-]*[{LETTERS}_]"),
         // File names and anchors write a space like this.
@@ -80,9 +109,14 @@ impl Patterns {
     pub fn new(policies: &[Loaded]) -> Result<Option<Self>, regex::Error> {
         let lists = policies.iter().map(|loaded| &loaded.file.private);
         let mut by_edges: BTreeMap<(String, String), Vec<String>> = BTreeMap::new();
-        for pattern in lists.clone().flat_map(|private| &private.patterns).flat_map(|written| spellings(written)) {
+        let mut outlines = BTreeSet::new();
+        let patterns =
+            lists.clone().flat_map(|private| &private.patterns).map(|written| single_spaced(&folded(written)));
+        for pattern in patterns.filter(|pattern| !pattern.is_empty()) {
+            let outline = NUMBERS.replace_all(&pattern, "*");
+            outlines.insert(format!("*{}*", outline.replace(' ', "*")));
             let edge = |end, anchor| if needs_edge(end) { format!("(?:{anchor}|[^{LETTERS}])") } else { String::new() };
-            let edges = (edge(pattern.chars().next(), '^'), edge(pattern.chars().last(), '$'));
+            let edges = (edge(outline.chars().next(), '^'), edge(outline.chars().last(), '$'));
             by_edges.entry(edges).or_default().push(expression(&pattern));
         }
         if by_edges.is_empty() {
@@ -92,24 +126,14 @@ impl Patterns {
         let regex = RegexBuilder::new(&groups.collect::<Vec<_>>().join("|")).size_limit(1 << 27).build()?;
         let allowed = lists.flat_map(|private| &private.except).flat_map(|written| spellings(written));
         let except = allowed.chain(rules::all().map(|rule| rule.code.into())).collect();
-        Ok(Some(Self { regex, except }))
+        Ok(Some(Self { regex, except, outlines, tried: Mutex::default() }))
     }
 
     pub fn find(&self, text: &str) -> Result<Matches, TooManyHosts> {
         let text = folded(text);
         let mut found = self.in_folded(&text);
-        let (mut hosts, mut seen) = (0, BTreeSet::new());
-        for list in HOST_LIST.find_iter(&text).filter(|list| seen.insert(list.as_str())) {
-            let bracketed = list.as_str().replace('{', "[").replace('}', "]").replace("..", "-");
-            if self.except.contains(&bracketed) {
-                continue;
-            }
-            hosts += host_count(&bracketed).unwrap_or(0);
-            if hosts > MOST_HOSTS {
-                return Err(TooManyHosts);
-            }
-            let names = expand_hosts(&bracketed).unwrap_or_default();
-            if names.iter().any(|name| !self.in_folded(name).is_empty()) {
+        for list in HOST_LIST.find_iter(&text) {
+            if self.has_private_host(&list.as_str().replace('{', "[").replace('}', "]").replace("..", "-"))? {
                 found.push((list.start(), list.as_str().into()));
             }
         }
@@ -118,6 +142,23 @@ impl Patterns {
         }
         let lines = LineIndex::new(&text);
         Ok(found.into_iter().rev().map(|(at, word)| (word, lines.line(at))).collect())
+    }
+
+    fn has_private_host(&self, list: &str) -> Result<bool, TooManyHosts> {
+        if self.except.contains(list) || !self.outlines.iter().any(|outline| glob_matches(outline, list)) {
+            return Ok(false);
+        }
+        let mut tried = locked(&self.tried);
+        if let Some(&is_private) = tried.is_private.get(list) {
+            return Ok(is_private);
+        }
+        tried.hosts += host_count(list).unwrap_or(0);
+        if tried.hosts > MOST_HOSTS {
+            return Err(TooManyHosts(list.into()));
+        }
+        let is_private = expand_hosts(list).unwrap_or_default().iter().any(|host| !self.in_folded(host).is_empty());
+        tried.is_private.insert(list.into(), is_private);
+        Ok(is_private)
     }
 
     /// Each match with its offset.
