@@ -10,6 +10,7 @@ use super::request::workflow::{self, Workflow};
 use super::request::{Argument, Origin, Request, Setting, Tool, arguments, submission};
 use super::restart::{self, Analysis, Answers, Budget, Suitability};
 use super::routing::{self, Decision};
+use super::rules::restart_answers::BODY_NOT_CHECKED;
 use super::rules::{CHECKS, Subject, advice};
 use super::sort_by_rank;
 use super::text::{Excerpt, Span};
@@ -66,7 +67,8 @@ pub struct Report<'a> {
     pub body: Analysis,
     /// The text is Slurm's output, which another tool reads.
     pub output: Option<aftermath::Output>,
-    budget: Budget,
+    /// What the restart analysis left of it.
+    pub budget: Budget,
 }
 
 /// What was handed to sbatch, salloc or srun.
@@ -234,7 +236,7 @@ fn judge<'a>(policy: &'a Policy, input: &Input, components: Vec<Request>, mut bo
         }
         interruptible |= decision.interruption != Interruption::None || decision.trials.is_empty();
         decision.verdict = worst(&findings);
-        if body.has_gap() {
+        if body.has_gap() || input.carried.iter().any(|rule| rule.code == BODY_NOT_CHECKED.code) {
             decision.unchecked.push(Unchecked::Body);
         }
         let suitability = restart::suitability(input.answers, &decision.request, &body);

@@ -6,19 +6,21 @@ use super::check::{Input, Report, Submitted, check};
 use super::finding::{Finding, Fix, Severity, Verdict};
 use super::policy::Policy;
 use super::request::directives::Form;
-use super::request::{Request, typography};
+use super::request::{Argument, Request, typography};
 use super::shell::{self, Kind};
 use super::text::Span;
 use std::collections::BTreeMap;
 
-/// Each try is a whole check, so a long text gets fewer. What is not proved by then stays an offer.
+/// Each try is a whole check, so a long or costly text gets fewer. What is not proved by then stays an offer.
 const TRIED_BYTES: usize = 1 << 20;
+/// Placing a job costs about as much as reading this many bytes.
+const BYTES_FOR_A_JOB: usize = 2048;
 const FEWEST_TRIES: usize = 3;
 const MOST_TRIES: usize = 64;
 
 /// The input with every safe fix applied, if it has one.
 pub fn fixed(policy: &Policy, input: &Input, report: &Report) -> Option<Input> {
-    let mut gate = Gate::new(policy, input);
+    let mut gate = Gate::new(policy, input, report);
     let mut current = gate.improve(input, report)?;
     while let Some(next) = gate.improve(&current.input, &current.report) {
         current = next;
@@ -27,7 +29,7 @@ pub fn fixed(policy: &Policy, input: &Input, report: &Report) -> Option<Input> {
 }
 
 pub fn has_safe_fix(policy: &Policy, input: &Input, report: &Report) -> bool {
-    Gate::new(policy, input).improve(input, report).is_some()
+    Gate::new(policy, input, report).improve(input, report).is_some()
 }
 
 struct Checked<'a> {
@@ -41,16 +43,20 @@ struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    fn new(policy: &'a Policy, input: &Input) -> Self {
+    fn new(policy: &'a Policy, input: &Input, report: &Report) -> Self {
         let length = input.paste_start() + input.paste.len();
-        Self { policy, tries: (TRIED_BYTES / length.max(1)).clamp(FEWEST_TRIES, MOST_TRIES) }
+        let cost = length + report.budget.spent_on(length) + BYTES_FOR_A_JOB * report.decisions.len();
+        Self { policy, tries: (TRIED_BYTES / cost.max(1)).clamp(FEWEST_TRIES, MOST_TRIES) }
     }
 
-    /// Tries all proposals together, then each alone.
+    /// Tries all proposals together, then those of each rule, then each alone.
     fn improve(&mut self, input: &Input, report: &Report) -> Option<Checked<'a>> {
-        let mendable: Vec<&Finding> = findings(report).filter(|finding| is_mendable(finding, report)).collect();
-        let together = (mendable.len() > 1).then_some(mendable.as_slice());
-        together.into_iter().chain(mendable.chunks(1)).find_map(|chosen| self.prove(input, report, chosen))
+        let mut mendable: Vec<&Finding> = findings(report).filter(|finding| is_mendable(finding, report)).collect();
+        mendable.sort_by_key(|finding| finding.rule.code);
+        let mut groups = vec![mendable.as_slice()];
+        groups.extend(mendable.chunk_by(|one, other| one.is(other.rule)).filter(|group| group.len() < mendable.len()));
+        groups.retain(|group| group.len() > 1);
+        groups.into_iter().chain(mendable.chunks(1)).find_map(|chosen| self.prove(input, report, chosen))
     }
 
     fn prove(&mut self, input: &Input, before: &Report, chosen: &[&Finding]) -> Option<Checked<'a>> {
@@ -145,19 +151,27 @@ fn keeps_options(before: &Request, after: &Request, edited: &[Span]) -> bool {
 /// A fix may show that a word was an option, or split words at a no-break space. The program that is left must have
 /// been there, letter for letter.
 fn keeps_program(before: &Submitted, after: &Submitted) -> bool {
-    let written = before.arguments.iter().map(|word| word.written.as_str());
-    let program: Vec<&str> = after.program.iter().map(|word| word.written.as_str()).collect();
-    let split = written.clone().flat_map(|word| word.split(typography::is_odd_space)).filter(|word| !word.is_empty());
-    // Where a no-break space follows the command's name, the words after it were not read at all.
-    let was_unread = before.arguments.is_empty();
-    let is_lost = program.is_empty()
-        && before.program.last().is_some_and(|last| {
-            after.arguments.last().is_some_and(|word| word.written == last.written && last.written.contains('.'))
-        });
-    !is_lost
-        && (was_unread
-            || written.collect::<Vec<_>>().ends_with(&program)
-            || split.collect::<Vec<_>>().ends_with(&program))
+    let (words, program) = (written(&before.arguments), written(&after.program));
+    if words.is_empty() {
+        // A no-break space after the command's name hid all the rest.
+        return true;
+    }
+    if program.is_empty() {
+        return !is_swallowed(before, after);
+    }
+    let split: Vec<&str> =
+        words.iter().flat_map(|word| word.split(typography::is_odd_space)).filter(|word| !word.is_empty()).collect();
+    words.ends_with(&program) || split.ends_with(&program)
+}
+
+/// Whether the name of a file, which was the program, has become an option's value.
+fn is_swallowed(before: &Submitted, after: &Submitted) -> bool {
+    let (old, new) = (written(&before.program), written(&after.arguments));
+    old.last().is_some_and(|last| last.contains('.') && new.last() == Some(last))
+}
+
+fn written(words: &[Argument]) -> Vec<&str> {
+    words.iter().map(|word| word.written.as_str()).collect()
 }
 
 /// The text of each simple command and here-document of the script, as a file with Unix line ends would have it.

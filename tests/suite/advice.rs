@@ -8,12 +8,13 @@ use clusterdocs::engine::rules;
 use std::collections::BTreeSet;
 
 /// Between them, they raise every hazard and every kind of clash.
-const BODIES: [&str; 23] = [
+const BODIES: [&str; 24] = [
     "fit >> data.csv",
     "fit data.csv; rm data.csv",
     "n=$(cat data.csv); echo $((n + 1)) > data.csv",
     "fit > \"run_$(date +%s).csv\"",
     "set -e; mkdir kept",
+    "set -e; mkdir lock; fit; rmdir lock",
     "set -e; ln -s other.csv data.csv",
     "set -eC; fit > data.csv",
     "set -e; unzip all.zip -d kept",
@@ -34,19 +35,18 @@ const BODIES: [&str; 23] = [
     "snakemake; echo 'unclosed",
 ];
 
-const OLD_FILES: [&str; 12] = [
-    "data.csv",
-    "data.csv.tmp",
-    "data.csv.new",
-    "data.csv.lock",
-    "data.gz",
-    "data.done",
-    "kept/data.csv",
-    "results/data.csv",
-    "tmp/data.csv",
-    "your_folder/data.csv",
-    "your_folder/your_source",
+const OLD_FILES: [&str; 11] = [
+    "your_file",
+    "your_file.tmp",
+    "your_file.lock",
+    "your_marker",
+    "your_link",
     "your_source",
+    "your_clone/your_file",
+    "your_folder/your_file",
+    "your_folder/your_source",
+    "results/your_file",
+    "tmp/your_file",
 ];
 
 /// Each writes new content wherever the real program would.
@@ -55,8 +55,8 @@ export SLURM_JOB_ID=7 SLURM_SUBMIT_DIR=$PWD TMPDIR=$PWD/tmp
 your_command() { echo new; }
 your_packer() { echo new; }
 wget() { echo new > "${!#}"; }
-git() { mkdir -p "${!#}" && echo new > "${!#}/data.csv"; }
-unzip() { mkdir -p "${!#}" && echo new > "${!#}/data.csv"; }
+git() { mkdir -p "${!#}" && echo new > "${!#}/your_file"; }
+unzip() { mkdir -p "${!#}" && echo new > "${!#}/your_file"; }
 rsync() { mkdir -p "${!#}" && cp -r $([ "$2" = --ignore-existing ] && echo -n ' -n') "${@: -2:1}" "${!#}"; }
 sbatch() { :; }
 snakemake() { :; }
@@ -109,8 +109,14 @@ fn a_copy_into_a_standing_folder_is_harmless_and_one_that_makes_its_folder_is_no
 }
 
 #[test]
-fn a_path_is_written_back_faithfully_or_not_at_all() {
-    let pattern = |path: &str| hazards_of(&format!("set -e; mkdir {path}")).remove(0).pattern.unwrap();
-    assert_eq!(pattern("${RUN}_x/a"), "mkdir -p \"${RUN}_x/a\"");
-    assert_eq!(pattern("'a$(reboot)'"), "mkdir -p \"your_file\"");
+fn a_name_alone_neither_hides_a_clash_nor_makes_one() {
+    for body in ["mkdir out || exit 1; fit > out/a", "cp -r $TMPDIR/out /scratch/ada/out", "set -e; mkdir -m 700 mine"]
+    {
+        let found = hazards_of(body);
+        assert!(
+            found.len() == 1 && found[0].rule.code == "fails-if-exists" && !found[0].message.contains("700"),
+            "{found:?}"
+        );
+    }
+    assert!(hazards_of("fit > tmp && mv tmp result.csv").is_empty());
 }

@@ -67,6 +67,7 @@ fn what_cannot_be_proved_is_not_applied() {
         "sbatch <<EOF\n#!/bin/bash\n#SBATCH --mem=1.5G\nfit\nEOF\n",
         "export SBATCH_QOS=owner\nsbatch job.sh",
         "sbatch --chdir=/a\u{a0}b job.sh",
+        "!#/bin/bash\n#SBATCH -t 30\nfit\n",
     ] {
         assert_eq!(fixed(&pasted(paste)), None, "{paste}");
     }

@@ -58,6 +58,17 @@ fn the_terminal_the_page_and_the_link_say_so_too() {
 }
 
 #[test]
+fn a_link_keeps_the_warnings_and_an_unread_body() {
+    let reopened =
+        |paste| answer(&policy("essen"), &crate::links::reopened(&policy("essen"), text(&essen(paste)["link"])));
+    assert!(
+        items(&reopened("#!/usr/bin/python\n#SBATCH -t 30\n")["not_checked"]).contains(&"the script's body".into())
+    );
+    finding(&reopened("#!/bin/bsah\n#SBATCH -t 30\n"), "bad-interpreter");
+    finding(&reopened("sbatch -w n1 job.sh"), "cluster-only");
+}
+
+#[test]
 fn a_request_beyond_any_machine_depends_and_a_large_one_runs() {
     for paste in [
         "-c 5000",
@@ -88,6 +99,7 @@ fn a_pasted_script_is_told_of_a_bad_first_line() {
         "!#/bin/bash",
         "# !/bin/bash",
         "#1/bin/bash",
+        "#\\!/bin/bash",
         " #!/bin/bash",
         "# Mine\n#!/bin/bash",
         "set -e\n#!/bin/bash",
@@ -97,7 +109,9 @@ fn a_pasted_script_is_told_of_a_bad_first_line() {
             assert!(got["verdict"] == "refused" && codes(&got).contains(&"no-shebang"), "{above}{top}: {got}");
         }
     }
-    for paste in ["#SBATCH -t 5\n#!/bin/bash\n./a\n", "sbatch <<EOF\n#SBATCH -t 5\n./a\nEOF\n"] {
+    for paste in
+        ["#SBATCH -t 5\n#!/bin/bash\n./a\n", "/bin/bash\n#SBATCH -t 5\n", "sbatch <<EOF\n#SBATCH -t 5\n./a\nEOF\n"]
+    {
         assert_eq!(finding(&essen(paste), "no-shebang")["severity"], "error");
     }
     let below_empty_line = essen(&format!("\n#!/bin/bash\n{REST}"));
@@ -105,7 +119,7 @@ fn a_pasted_script_is_told_of_a_bad_first_line() {
         [&below_empty_line["verdict"], &finding(&below_empty_line, "no-shebang")["severity"]],
         ["runs", "warning"]
     );
-    for top in ["#!bin/bash", "#!/bin/bsah", "#!/user/bin/env bash"] {
+    for top in ["#!bin/bash", "#!/bin/bsah", "#!/user/bin/env bash", "#!/usr/bin/env/bash", "#!/bin/bash/", "#!"] {
         assert_eq!(finding(&essen(&format!("{top}\n{REST}")), "bad-interpreter")["line"], 1);
     }
     for top in ["", "# Resources\n", "#!/bin/bash -l\n", "#! /usr/local/bin/zsh\n"] {
@@ -125,6 +139,15 @@ fn a_hazard_is_found_however_far_it_lies() {
         ("bash -euo pipefail -c 'x=1; fit >> all.csv'".into(), "append-to-result"),
         ("bash -l <<EOF\nfit >> all.csv\nEOF".into(), "append-to-result"),
         ("echo ${ID:-$(sbatch next.sh)}".into(), "duplicate-submission"),
+        ("case $(sbatch next.sh) in *) ;; esac".into(), "duplicate-submission"),
+        ("f() { fit >> all.csv; }; time f".into(), "append-to-result"),
+        ("fit() { command fit >> all.csv; }; fit".into(), "append-to-result"),
+        ("sbatch --wrap bash -c hostname".into(), "duplicate-submission"),
+        ("printf -v c %s 'fit >> all.csv'; command eval \"$c\"".into(), "append-to-result"),
+        ("cat > s.sh <<EOF\nfit >> all.csv\nEOF\nchmod +x s.sh; ./s.sh".into(), "append-to-result"),
+        ("find . -exec sh -c 'fit >> all.csv' \\;".into(), "append-to-result"),
+        ("flock guard -c 'fit >> all.csv'".into(), "append-to-result"),
+        ("$CONTAINER $SHELL -c 'fit >> all.csv'".into(), "append-to-result"),
         ("cat > id <<EOF\n$(sbatch next.sh)\nEOF".into(), "duplicate-submission"),
         ("save() { echo \"${10}\" >> \"${11}\"; }\nsave 1 2 3 4 5 6 7 8 9 10 all.csv".into(), "append-to-result"),
     ] {
@@ -143,6 +166,11 @@ fn an_analysis_that_stops_says_so() {
         "eval 'if true; then fit'",
         "bash -c 'echo \"open'",
         "trap 'echo $(' EXIT",
+        "eval \"$(sed -n 3p commands.txt)\"",
+        "for c in true 'fit >> all.csv'; do eval \"$c\"; done",
+        "bash -c \"$1\"",
+        "step_a() { fit >> all.csv; }; for s in a; do step_$s; done",
+        "if big; then f() { fit >> all.csv; }; else f() { :; }; fi; f",
         "eval 'f() { fit >> all.csv; }'\nf",
         "f(){ f \"$@\" \"$@\"; }\nf a",
         "x='eval $x'; eval $x",
@@ -163,6 +191,7 @@ fn a_long_plain_script_is_read_to_its_end() {
     let step =
         |n| format!("if [ ! -f out/{n}.csv ]; then\n  fit {n} > tmp/{n}.csv\n  mv tmp/{n}.csv out/{n}.csv\nfi\n");
     assert_eq!(borrowing(&repeated(5000, step))["restart"], "suitable");
+    assert_eq!(borrowing("eval \"$(conda shell.bash hook)\"\nfit")["restart"], "suitable");
 }
 
 #[test]

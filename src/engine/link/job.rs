@@ -3,9 +3,10 @@
 use super::options::{Names, Writer};
 use super::{RESERVED_KEYS, State};
 use crate::engine::check::{self, Input, Report};
-use crate::engine::finding::Verdict;
+use crate::engine::finding::{Severity, Verdict};
 use crate::engine::policy::Policy;
-use crate::engine::restart::Answers;
+use crate::engine::restart::{Answers, hazards};
+use crate::engine::rules::restart_answers::BODY_NOT_CHECKED;
 use crate::engine::text::code;
 use crate::engine::{routing, rules};
 use std::collections::BTreeSet;
@@ -27,11 +28,15 @@ pub fn job_state(policy: &Policy, input: &Input, report: &Report) -> State {
     bare.carried = rules::all().filter(|rule| report.body.hazards.iter().any(|hazard| hazard.is(rule))).collect();
     let reopened = check::check_request(policy, &bare);
     let lost = |finding: &&crate::engine::finding::Finding| {
-        finding.verdict > Verdict::Runs && !reopened.findings.iter().any(|kept| kept.is(finding.rule))
+        let matters =
+            finding.verdict > Verdict::Runs || finding.severity > Severity::Note || finding.is(&BODY_NOT_CHECKED);
+        matters && !hazards::is_hazard(finding.rule) && !reopened.findings.iter().any(|kept| kept.is(finding.rule))
     };
     for finding in report.findings.iter().filter(lost) {
         let stand_in = match finding.verdict {
             verdict if verdict == finding.rule.verdict => finding.rule,
+            // A softened finding would reopen as the error that it usually is.
+            Verdict::Runs => continue,
             Verdict::Depends => &crate::engine::request::arguments::PLACEHOLDER,
             Verdict::NeverStarts => &routing::limits::OVER_QUOTA,
             _ => &crate::engine::request::arguments::INVALID_VALUE,

@@ -17,6 +17,8 @@ const SHAREABLE: &str = "partition account qos time time-min nodes ntasks ntasks
 /// Stands for a name that is not shared.
 const WITHHELD: &str = "withheld";
 const LONGEST_NAME: usize = 64;
+/// A longer one that the policy does not have is more likely a token.
+const LONGEST_UNLISTED: usize = 32;
 const LONGEST_ARRAY: usize = 200;
 
 pub fn is_shareable(option: &str) -> bool {
@@ -100,7 +102,8 @@ impl Writer<'_> {
 
     /// A name that the policy does not have. With a dot, it is more likely a file's.
     fn unlisted(&self, name: &str) -> String {
-        let is_shared = self.names == Names::OfTheJob && is_name(name) && !name.contains('.');
+        let is_shared =
+            self.names == Names::OfTheJob && is_name(name) && !name.contains('.') && name.len() <= LONGEST_UNLISTED;
         if is_shared || name.is_empty() { name } else { WITHHELD }.into()
     }
 

@@ -96,6 +96,7 @@ impl Script {
         let source = &self.source;
         let mut header =
             Header { components: vec![Vec::new()], last_lines: vec![source.text.starts_with("#!").then_some(0)] };
+        let top = lines_at(&source.text).find(|(_, line)| !line.trim().is_empty()).map_or(0, |(at, _)| at);
         for (at, whole) in lines_at(&source.text) {
             let line = whole.trim_end_matches(['\r', '\n']);
             let span = Span::new(at, at + line.len());
@@ -142,7 +143,9 @@ impl Script {
                     typography::check(source, span, findings);
                 }
                 let bare = line.trim_start_matches('\u{feff}').trim_ascii_start();
-                if !bare.is_empty() && !bare.starts_with('#') {
+                // A mistyped first line is to be mended, not to have directives moved above it.
+                let is_first_line = at == top && shebang::mistyped(line).is_some();
+                if !bare.is_empty() && !bare.starts_with('#') && !is_first_line {
                     late::check(source, at, input, findings);
                     break;
                 }

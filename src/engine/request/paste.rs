@@ -70,7 +70,7 @@ pub fn after_prompt(line: &str) -> Option<&str> {
 }
 
 fn is_first_line(line: &str) -> bool {
-    is_shebang(line.trim_start()) || shebang::mistyped(line).is_some()
+    is_shebang(line.trim_start()) || (line.contains(['#', '!']) && shebang::mistyped(line).is_some())
 }
 
 fn starts_script(line: &str) -> bool {

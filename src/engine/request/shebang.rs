@@ -22,15 +22,18 @@ pub fn is_shebang(line: &str) -> bool {
     line.trim_start_matches(BYTE_ORDER_MARK).starts_with("#!") && directives::lookalike(line).is_none()
 }
 
-/// For a line such as `#/bin/bash` or `!#/bin/bash`: the part from `bin` or `usr` on.
+/// For a line such as `#/bin/bash`, `!#/bin/bash` or `/bin/bash`: the part from `bin` or `usr` on.
 pub fn mistyped(line: &str) -> Option<&str> {
-    let path = line.trim_start_matches([BYTE_ORDER_MARK, '#', '!', '！', '1', ' ', '/']);
-    let lead = line.strip_suffix(path)?;
-    let (folder, program) = path.split_whitespace().next()?.rsplit_once('/')?;
-    let names_interpreter = among(folder, "bin usr/bin usr/local/bin")
-        && (among(program, BOURNE_SHELLS) || among(program, OTHER_INTERPRETERS));
-    let is_bare = path.split_whitespace().skip(if program == "env" { 2 } else { 1 }).all(|word| word.starts_with('-'));
-    (lead.contains(['#', '!']) && !is_shebang(line.trim_start()) && names_interpreter && is_bare).then_some(path)
+    let path = line.trim_start_matches([BYTE_ORDER_MARK, '#', '!', '！', '1', ' ', '/', '\\']);
+    let mut words = path.split_whitespace();
+    let (folder, program) = words.next()?.rsplit_once('/')?;
+    let names_interpreter = among(folder, "bin usr/bin usr/local/bin") && is_interpreter(program);
+    let is_bare = words.skip(usize::from(program == "env")).all(|word| word.starts_with('-'));
+    (names_interpreter && is_bare && !is_shebang(line.trim_start())).then_some(path)
+}
+
+fn is_interpreter(program: &str) -> bool {
+    among(program, BOURNE_SHELLS) || among(program, OTHER_INTERPRETERS)
 }
 
 /// The words after `#!`, even if comments stand above it.
@@ -110,12 +113,15 @@ fn not_first(script: &Script, start: usize, line: Span, input: &str) -> Finding 
 
 fn check_interpreter(script: &Script, start: usize) -> Option<Finding> {
     let line = script.source.text.get(start..)?.split(['\n', '\r']).next().filter(|line| is_shebang(line))?;
-    let path = line.strip_prefix("#!")?.split_whitespace().next()?;
+    let path = line.strip_prefix("#!")?.split_whitespace().next().unwrap_or_default();
     let (folder, program) = path.rsplit_once('/').unwrap_or(("", path));
     let is_near = |written: &str, usual: &str| strsim::osa_distance(&written.to_ascii_lowercase(), usual) <= 1;
-    let is_known = among(program, BOURNE_SHELLS) || among(program, OTHER_INTERPRETERS);
+
     let is_filled_in = path.contains(['$', '<', '{']);
-    let wrong_program = !is_known && (is_near(program, "bash") || among(program, "bin batch sbatch"));
+    let wrong_program = program.is_empty()
+        || folder.ends_with("bin/env")
+        || among(program, "bin batch sbatch")
+        || (!is_interpreter(program) && is_near(program, "bash"));
     let wrong_folder = ["/bin", "/usr/bin"].iter().any(|usual| is_near(folder, usual))
         && !among(folder, "/bin /sbin /usr/bin /usr/sbin //bin //usr/bin /bin/ /usr/bin/");
     if is_filled_in || (path.starts_with('/') && !wrong_program && !wrong_folder) {

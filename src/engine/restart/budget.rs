@@ -23,6 +23,11 @@ impl Budget {
         Self { left: Cell::new(BASE + FOR_EACH_BYTE * bytes) }
     }
 
+    /// What was spent of the budget for an input, as the length of a text that would earn as much.
+    pub fn spent_on(&self, bytes: usize) -> usize {
+        Self::for_input(bytes).left.get().saturating_sub(self.left.get()) / FOR_EACH_BYTE
+    }
+
     /// Whether there was enough. Once there was not, there never is.
     pub(super) fn spend(&self, cost: usize) -> bool {
         self.left.set(self.left.get().saturating_sub(cost));
@@ -51,7 +56,8 @@ pub enum Gap {
     Syntax(&'static str),
     /// In a string that the script runs as shell.
     SyntaxInString(&'static str),
-    FunctionFromString,
+    UnknownText,
+    UnknownFunction,
     TooDeep,
     TooMuch,
 }
@@ -61,7 +67,8 @@ impl Gap {
         match self {
             Self::Syntax(why) => why.into(),
             Self::SyntaxInString(why) => format!("in the text that this line runs, {why}"),
-            Self::FunctionFromString => "this calls a function that was defined inside a string".into(),
+            Self::UnknownText => "this line runs commands that are known only when the job runs".into(),
+            Self::UnknownFunction => "which function this line calls is settled only when the job runs".into(),
             Self::TooDeep => "it nests more deeply than the analysis follows".into(),
             Self::TooMuch => "it repeats or grows more than the analysis follows".into(),
         }

@@ -78,9 +78,21 @@ impl<'a> Shell<'a> {
                 fields.extend(self.fields(word).into_iter().map(|text| Field { text, span: word.span }));
             }
         }
+        let modifiers = fields.iter().zip(fields.iter().skip(1)).take_while(|(word, next)| {
+            // These two are how a function calls the program or builtin of its own name.
+            let passes_function = among(&word.text, "command builtin") && !self.functions.contains_key(&next.text);
+            (word.text == "time" || passes_function) && !next.text.starts_with('-')
+        });
+        fields.drain(..modifiers.count());
         let fed = self.fed_text(&command.redirects);
         self.command += 1;
         let (name, arguments) = fields.split_first().map_or(("", &[][..]), |(first, rest)| (first.text.as_str(), rest));
+        if let ("printf", [option, variable, text @ ..]) = (name, arguments)
+            && option.text == "-v"
+        {
+            let text: Vec<&str> = text.iter().map(|field| field.text.as_str()).filter(|text| *text != "%s").collect();
+            self.variables.insert(variable.text.clone(), vec![text.join(" ")]);
+        }
         let instant = name.is_empty()
             || among(name, "echo printf : true date hostname")
             || (name == "cat"
@@ -97,11 +109,11 @@ impl<'a> Shell<'a> {
             self.piped = if self.place.captured && !redirected { text } else { String::new() };
             return claimed.map(|path| self.claim(&path, command.span)).unwrap_or_default();
         }
+        if self.lost_functions.contains(name) || self.may_name_function(name) {
+            self.leave_gap(command.span, Gap::UnknownFunction);
+        }
         if let Some(&function) = self.functions.get(name) {
             return self.call(function, arguments);
-        }
-        if self.lost_functions.contains(name) {
-            self.leave_gap(command.span, Gap::FunctionFromString);
         }
         if name == "read" || name == "mapfile" || name == "readarray" {
             for variable in arguments.iter().filter(|field| !field.text.starts_with('-')) {
@@ -112,6 +124,16 @@ impl<'a> Shell<'a> {
         }
         self.builtin(name, arguments, command.span).unwrap_or_else(|| {
             self.elsewhere(|place| place.captured |= redirected, |shell| shell.program(&fields, &fed, command.span))
+        })
+    }
+
+    /// Whether a name with a loop's item or an array's element in it can be that of a function.
+    fn may_name_function(&self, name: &str) -> bool {
+        let Some((before, rest)) = name.split_once("${@") else { return false };
+        let (variable, after) = rest.split_once('}').unwrap_or_default();
+        let mut values = self.loop_items.get(variable).or(self.variables.get(variable)).into_iter().flatten();
+        values.any(|value| {
+            self.spend(ITEM + name.len()) && self.functions.contains_key(&format!("{before}{value}{after}"))
         })
     }
 
@@ -157,7 +179,7 @@ impl<'a> Shell<'a> {
             "continue" | "break" => return leaving(Leave::Loop),
             "eval" => {
                 return Some(
-                    self.run_text(
+                    self.evaluate(
                         &arguments.iter().map(|field| field.text.as_str()).collect::<Vec<_>>().join(" "),
                         span,
                     ),

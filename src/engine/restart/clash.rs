@@ -7,6 +7,8 @@ pub enum Clash {
     /// `>` under `noclobber`.
     Redirection,
     Folder,
+    /// A folder that serves as a lock.
+    Lock,
     Link,
     Unzip,
     /// `gzip` and its kin.
@@ -26,7 +28,15 @@ pub enum Clash {
 impl Clash {
     /// Whether it spoils the result even if the script goes on after a failure.
     pub fn is_harmful_unnoticed(self) -> bool {
-        !matches!(self, Self::Redirection | Self::Folder | Self::Link | Self::Unzip | Self::Clone | Self::Table)
+        !matches!(
+            self,
+            Self::Redirection | Self::Folder | Self::Lock | Self::Link | Self::Unzip | Self::Clone | Self::Table
+        )
+    }
+
+    /// Whether it matters even where the target is a log.
+    pub fn stops_the_work(self) -> bool {
+        matches!(self, Self::Folder | Self::Lock | Self::Tree)
     }
 
     /// What happens, then what to do.
@@ -34,6 +44,7 @@ impl Clash {
         match self {
             Self::Redirection => "so this fails under `noclobber`. Name the file after the job.",
             Self::Folder => "so this fails. Use `mkdir -p`.",
+            Self::Lock => "so the restart is locked out. `flock` holds a lock only while the job lives.",
             Self::Link => "so this fails. Make the link only if it is missing.",
             Self::Unzip => "so this fails. Unpack into a folder named after the job.",
             Self::Packer => "so this fails and keeps a half-made file. Write under another name, and rename it.",
@@ -51,23 +62,20 @@ impl Clash {
         }
     }
 
-    pub fn pattern(self, path: &str) -> String {
-        let target = patterns::word(path);
-        let own = patterns::own_word(path);
+    pub fn pattern(self) -> String {
         match self {
-            Self::Redirection => format!("your_command >| {own}"),
-            Self::Folder => format!("mkdir -p {target}"),
-            Self::Link => format!("[ -L {target} ] || ln -s your_source {target}"),
-            Self::Unzip => "unzip -o your_archive.zip -d \"unpacked.$SLURM_JOB_ID\"".into(),
-            Self::Packer => patterns::make_once(path, "your_packer -c your_input >"),
-            Self::Clone => format!(
-                "if [ ! -e {target} ]; then\n    draft=$(mktemp -d -p .)\n    git clone your_url \"$draft/clone\" && mv \"$draft/clone\" {target}\nfi"
-            ),
+            Self::Redirection => patterns::OWN_FILE.into(),
+            Self::Folder => "mkdir -p your_folder".into(),
+            Self::Lock => patterns::LOCK.into(),
+            Self::Link => "[ -e your_link ] || [ -L your_link ] || your_ln_command".into(),
+            Self::Unzip => patterns::OWN_UNZIP.into(),
+            Self::Packer => patterns::make_once("your_packer -c your_input >"),
+            Self::Clone => patterns::CLONE_ONCE.into(),
             Self::Table => "CREATE TABLE IF NOT EXISTS your_table (...);".into(),
-            Self::Tree => format!("cp -rT your_folder {own}"),
-            Self::Backup => format!("cp --backup=numbered your_source {target}"),
+            Self::Tree => patterns::OWN_COPY.into(),
+            Self::Backup => "cp --backup=numbered your_source your_file".into(),
             Self::SkippedCopy => "rsync -a --ignore-existing your_source your_folder/".into(),
-            Self::SkippedDownload | Self::SecondDownload => patterns::make_once(path, "wget your_url -O"),
+            Self::SkippedDownload | Self::SecondDownload => patterns::make_once("wget your_url -O"),
         }
     }
 }

@@ -73,10 +73,14 @@ impl Shell<'_> {
             "tee" => each(self, Act::Stream, 0, ""),
             "mkdir" | "lockfile" => {
                 let insists = !call.has("p", "parents");
-                if insists {
-                    each(self, Act::Clash(Clash::Folder), 0, "");
+                let mode = call.value('m', "mode");
+                for path in call.operands.iter().filter(|path| Some(**path) != mode) {
+                    if insists {
+                        let clash = if paths::is_lock(path) { Clash::Lock } else { Clash::Folder };
+                        self.record(Act::Clash(clash), path, span, "");
+                    }
+                    self.record(Act::Folder, path, span, "");
                 }
-                each(self, Act::Folder, 0, "");
                 return Some(
                     call.operands.last().filter(|_| insists).map(|path| self.claim(path, span)).unwrap_or_default(),
                 );
@@ -120,7 +124,7 @@ impl Shell<'_> {
                     .for_each(|path| self.record(act, path, span, ""));
             }
             "patch" if !call.has("N", "forward") => {
-                self.record(Act::Edit, call.operands.first().unwrap_or(&"the patched files"), span, "")
+                self.record(Act::Edit, call.operands.first().unwrap_or(&"*"), span, "")
             }
             "sort" => {
                 let output = call.value('o', "output");
@@ -165,6 +169,19 @@ impl Shell<'_> {
             || among(paths::name(path), "results output outputs out tmp")
     }
 
+    fn was_written(&self, path: &str) -> bool {
+        let last = self.trace.last_on(&paths::resolve(&self.settings.folder, path));
+        last.is_some_and(|event| matches!(event.act, Act::Stream | Act::Note) && event.detail.is_empty())
+    }
+
+    /// A target with the source's own name is the copy, however much that name sounds like a folder to put it in.
+    fn takes_copies(&self, target: &str, source: &str) -> bool {
+        let is_the_copy = paths::name(target) == paths::name(source)
+            && !target.ends_with(['/', '.'])
+            && !self.was_made_a_folder(&paths::resolve(&self.settings.folder, target));
+        self.is_folder(target) && !is_the_copy
+    }
+
     /// A folder outside the job's own is taken to exist already, unless something shows that the copy makes it.
     fn is_standing_folder(&self, target: &str, source: &str) -> bool {
         let resolved = paths::resolve(&self.settings.folder, target);
@@ -194,11 +211,11 @@ impl Shell<'_> {
                     || sources.len() > 1
                     || untyped
                     || source.contains('*')
-                    || self.is_folder(target));
+                    || self.takes_copies(target, source));
             let path = if into && !contents { format!("{target}/{}", paths::name(source)) } else { target.into() };
             let local = |shell: &Self, path: &str| shell.trace.is_local(&paths::resolve(&shell.settings.folder, path));
             let tree = if name == "mv" {
-                self.is_folder(source)
+                self.is_folder(source) && !self.was_written(source)
             } else {
                 name == "cp" && call.has("rRa", "recursive archive") && !paths::name(source).contains('.')
             };

@@ -77,8 +77,10 @@ pub struct Shell<'a> {
     pub trace: Trace,
     pub variables: BTreeMap<String, Vec<String>>,
     pub functions: BTreeMap<String, Function<'a>>,
-    /// The names of functions that were defined in a string which has ended.
+    /// Functions whose body is not known: a string that has ended defined them, or several branches did.
     pub lost_functions: BTreeSet<String>,
+    /// The words that each loop's variable runs through.
+    pub loop_items: BTreeMap<String, Vec<String>>,
     pub settings: Settings,
     pub place: Place,
     pub open_guards: Vec<usize>,
@@ -101,6 +103,7 @@ pub fn run(text: &str, script: &Script, errexit: bool, policy: &Policy, budget: 
         variables: BTreeMap::new(),
         functions: BTreeMap::new(),
         lost_functions: BTreeSet::new(),
+        loop_items: BTreeMap::new(),
         settings: Settings {
             folder: paths::START.into(),
             previous_folder: paths::START.into(),
@@ -247,6 +250,7 @@ impl<'a> Shell<'a> {
             variables: std::mem::take(&mut self.variables),
             functions: self.functions.clone(),
             lost_functions: std::mem::take(&mut self.lost_functions),
+            loop_items: std::mem::take(&mut self.loop_items),
             settings: self.settings.clone(),
             place: Place { span: self.place.span.or(Some(span)), depth: self.place.depth + 1, ..self.place.clone() },
             open_guards: std::mem::take(&mut self.open_guards),
@@ -260,6 +264,7 @@ impl<'a> Shell<'a> {
         self.trace = inner.trace;
         self.variables = inner.variables;
         self.lost_functions = inner.lost_functions;
+        self.loop_items = inner.loop_items;
         self.settings = inner.settings;
         self.open_guards = inner.open_guards;
         self.traps = inner.traps;
@@ -324,7 +329,8 @@ impl<'a> Shell<'a> {
             Kind::If { branches, otherwise } => self.conditional(branches, otherwise),
             Kind::While { until, condition, body } => self.while_loop(*until, condition, body),
             Kind::For { name, items, body } => self.for_loop(name, items, body),
-            Kind::Case(arms) => {
+            Kind::Case { subject, arms } => {
+                self.value(subject);
                 for arm in arms {
                     self.branch(&[(Test::Other, command.span)], |shell| shell.list(arm));
                 }
@@ -333,7 +339,11 @@ impl<'a> Shell<'a> {
             Kind::Function { name, body } => {
                 self.spend(name.len());
                 let function = Function { body, text: self.text, script: self.script, span: self.place.span };
-                self.functions.insert(name.clone(), function);
+                let earlier = self.functions.insert(name.clone(), function);
+                let is_conditional = self.place.depth > 1 && self.place.span.is_none();
+                if is_conditional && earlier.is_some_and(|earlier| !std::ptr::eq(earlier.body, function.body)) {
+                    self.lost_functions.insert(name.clone());
+                }
                 Outcome::default()
             }
             Kind::Arithmetic(expression) => {
@@ -515,6 +525,7 @@ impl<'a> Shell<'a> {
             _ => item,
         };
         self.variables.insert(name.into(), vec![value]);
+        self.loop_items.insert(name.into(), values);
         self.loop_body(body);
         Outcome::default()
     }

@@ -15,6 +15,7 @@ mod interpret;
 mod paths;
 mod patterns;
 mod programs;
+mod strings;
 mod trace;
 
 pub use budget::Budget;

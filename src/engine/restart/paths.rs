@@ -102,8 +102,10 @@ pub fn fresh_root(path: &str) -> Option<&str> {
 /// For messages: close to what the script says.
 pub fn shown(path: &str) -> String {
     let path = path.strip_prefix(START).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
-    code(&map_symbols(path, |symbol| {
-        if symbol.starts_with(['~', '<', '(']) { "…".into() } else { format!("${}", symbol.trim_start_matches('@')) }
+    code(&map_symbols(path, |symbol| match symbol.chars().next() {
+        Some('~' | '<' | '(') => "…".into(),
+        Some('@') => "*".into(),
+        _ => format!("${symbol}"),
     }))
 }
 

@@ -1,45 +1,41 @@
-//! Pieces of the shell code that hazards show as the safe way.
+//! The shell code that hazards show as the safe way.
 //!
-//! Readers copy that code blindly, so it replaces only files with the job's id in their name: no one else wrote those.
+//! Readers copy it blindly, so it replaces only files with the job's id in their name: no one else wrote those. It
+//! holds none of their paths, which the analysis knows only roughly.
 
-use super::paths::START;
-use crate::engine::shell::is_name;
+pub const COLLECT: &str = r#": > "your_file.$SLURM_JOB_ID"    # this job's own file; once, before the first append
+your_command >> "your_file.$SLURM_JOB_ID"    # join such files when the jobs have ended"#;
 
-/// Stands for a path that cannot be written back as the script meant it.
-const SOME_PATH: &str = "your_file";
+pub const WORK_ON_A_COPY: &str = r#"copy=$(mktemp -d)
+cp -a your_file "$copy"    # then work on the copy, and leave the original alone"#;
 
-/// The path, if it holds only plain characters and variables.
-fn spelled(path: &str) -> Option<String> {
-    let path = path.strip_prefix(START).and_then(|rest| rest.strip_prefix('/')).unwrap_or(path);
-    let path = path.replace("${@", "${");
-    let is_plain = |text: &str| text.chars().all(|c| c.is_ascii_alphanumeric() || "_-./+,".contains(c));
-    let is_variable_then_plain =
-        |piece: &str| piece.split_once('}').is_some_and(|(name, rest)| is_name(name) && is_plain(rest));
-    let mut pieces = path.split("${");
-    let faithful = pieces.next().is_some_and(is_plain) && pieces.all(is_variable_then_plain);
-    (faithful && (1..=200).contains(&path.len()) && !path.starts_with('-')).then_some(path)
-}
+pub const OWN_FILE: &str = r#"your_command >| "your_file.$SLURM_JOB_ID"    # and use this name in the lines below"#;
 
-fn with_ending(path: &str, ending: &str) -> String {
-    format!("\"{}{ending}\"", spelled(path).as_deref().unwrap_or(SOME_PATH))
-}
+pub const OWN_COPY: &str =
+    r#"cp -rT your_folder "your_folder.$SLURM_JOB_ID"    # and use this name in the lines below"#;
 
-/// The path as one word of shell.
-pub fn word(path: &str) -> String {
-    with_ending(path, "")
-}
+pub const OWN_UNZIP: &str =
+    r#"unzip -o your_file -d "your_folder.$SLURM_JOB_ID"    # and use this name in the lines below"#;
 
-/// A name beside the path that belongs to this job, and is the same on each of its attempts.
-pub fn own_word(path: &str) -> String {
-    with_ending(path, ".$SLURM_JOB_ID")
-}
+pub const COPY_OUT: &str = r#"rsync -a your_file "$SLURM_SUBMIT_DIR/results.$SLURM_JOB_ID/"    # as the last step"#;
 
-pub fn lock_word(path: &str) -> String {
-    with_ending(path, ".lock")
-}
+pub const COPY_OUT_THEN_MARK: &str =
+    r#"rsync -a your_file "$SLURM_SUBMIT_DIR/results.$SLURM_JOB_ID/" && touch your_marker    # and read it from there"#;
+
+pub const MARK_LAST: &str = "if [ ! -e your_marker ]; then
+    your_command && touch your_marker    # last, and only on success
+fi";
+
+pub const LOCK: &str = "exec 9>> your_file.lock
+flock -n 9 || exit 0    # released when the job dies";
+
+pub const CLONE_ONCE: &str = r#"if [ ! -e your_clone ]; then
+    draft=$(mktemp -d -p .)
+    git clone your_url "$draft/clone" && mv "$draft/clone" your_clone
+fi"#;
 
 /// Makes a file whole or not at all, unless it is there. `writer` takes the name of its output last.
-pub fn make_once(path: &str, writer: &str) -> String {
-    let (target, draft) = (word(path), with_ending(path, ".$SLURM_JOB_ID.tmp"));
-    format!("if [ ! -e {target} ]; then\n    {writer} {draft} && mv {draft} {target}\nfi")
+pub fn make_once(writer: &str) -> String {
+    let draft = r#""your_file.$SLURM_JOB_ID.tmp""#;
+    format!("if [ ! -e your_file ]; then\n    {writer} {draft} && mv {draft} your_file\nfi")
 }

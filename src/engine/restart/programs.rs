@@ -27,6 +27,8 @@ pub const STEP: &str = "step";
 const HARMLESS: &str = "module ml source . conda mamba micromamba spack unset shopt ulimit umask alias which type pwd ls sleep df du free \
     nvidia-smi printenv env id whoami uname nproc lscpu sync false scancel chmod chgrp chown basename dirname realpath readlink seq stat \
     deactivate getopts exec logger expr bc mktemp flock uuidgen echo printf date hostname true";
+/// A shell among their arguments is not run here as it stands.
+const HAND_ON_OR_READ: &str = "parallel xargs sbatch qsub ssh grep egrep sed awk tee mail";
 const SERVERS: &str = "jupyter-lab jupyter-notebook jupyterhub mysqld mysqld_safe mariadbd postgres postmaster redis-server mongod rserver \
     code-server uvicorn gunicorn hypercorn waitress-serve tensorboard nginx httpd sshd vncserver pvserver memcached http.server influxd";
 const SERVER_COMMANDS: [(&str, &str); 6] = [
@@ -46,22 +48,6 @@ static SRUN_OPTIONS_WITH_VALUE: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
     }
     spellings
 });
-
-/// The text that a shell with these arguments runs: that of `-c`, or else its input. `None` if it runs a file.
-fn shell_text<'f>(arguments: &'f [Field], fed: &'f str) -> Option<&'f str> {
-    let mut operands = arguments;
-    while let Some((option, rest)) = operands.split_first().filter(|(first, _)| first.text.starts_with(['-', '+'])) {
-        let takes_value =
-            option.text == "--rcfile" || (!option.text.starts_with("--") && option.text.ends_with(['o', 'O']));
-        operands = rest.get(usize::from(takes_value)..).unwrap_or_default();
-    }
-    let options = arguments.get(..arguments.len() - operands.len())?;
-    if has_option(options, "c", "") {
-        Some(operands.first().map_or("", |field| &field.text))
-    } else {
-        Some(fed).filter(|fed| !fed.is_empty() && (operands.is_empty() || has_option(options, "s", "")))
-    }
-}
 
 /// An argument that `xargs` hands on as it is, written so that the shell reads it the same.
 fn requoted(word: &str) -> String {
@@ -104,6 +90,9 @@ fn unwrapped<'f>(name: &str, arguments: &'f [Field]) -> Option<&'f [Field]> {
         "time" | "env" | "nohup" | "nice" | "stdbuf" | "exec" | "command" | "setsid" => {
             skipping(arguments, "-n -f -o -u")
         }
+        "flock" if skipping(arguments, "-w").get(1).is_some_and(|field| among(&field.text, "-c --command")) => {
+            return None;
+        }
         "timeout" | "flock" | "taskset" => skipping(arguments, "-s -k -w").get(1..)?,
         "apptainer" | "singularity" => skipping(subcommand?, "-B --bind --env --pwd -H --home -W").get(1..)?,
         "conda" | "mamba" | "micromamba" | "uv" | "pixi" | "poetry" => skipping(subcommand?, "-n -p --name --prefix"),
@@ -115,6 +104,7 @@ fn unwrapped<'f>(name: &str, arguments: &'f [Field]) -> Option<&'f [Field]> {
 impl Shell<'_> {
     pub fn program(&mut self, mut fields: &[Field], fed: &str, span: Span) -> Outcome {
         let mut step = false;
+
         while let Some(inner) = fields.split_first().and_then(|(first, rest)| unwrapped(paths::name(&first.text), rest))
         {
             step |= fields.first().is_some_and(|first| first.text == "srun");
@@ -123,8 +113,9 @@ impl Shell<'_> {
         let Some((first, arguments)) = fields.split_first() else { return Outcome::default() };
         let name = paths::name(&first.text);
         let start = self.trace.events.len();
-        let mut outcome = self
-            .known(name, arguments, fed, span)
+        let shown = if among(name, HAND_ON_OR_READ) { None } else { self.run_shown_code(fields, fed, span) };
+        let mut outcome = shown
+            .or_else(|| self.known(name, arguments, fed, span))
             .or_else(|| self.file_command(name, arguments, span))
             .unwrap_or_else(|| {
                 self.work(fields, span);
@@ -157,10 +148,6 @@ impl Shell<'_> {
         });
         match name {
             _ if serves || line.contains("runApp(") => self.record(Act::Server, "", span, name),
-            "bash" | "sh" | "zsh" | "dash" | "ksh" => {
-                let text = shell_text(arguments, fed)?;
-                return Some(self.subshell(|shell| shell.run_text(text, span)));
-            }
             "parallel" | "xargs" => {
                 let template =
                     after_options(arguments, |option| among(option, "-j -P -n -I -L -a --jobs --joblog --colsep"));

@@ -39,7 +39,12 @@ impl Amounts {
             shape.max_nodes.or(shape.tasks).unwrap_or(if shape.gpus > 0 { shape.gpus } else { whole.nodes });
         let most_nodes = if shape.tasks_per_node.is_some() { most_nodes.min(whole.nodes) } else { most_nodes }.max(1);
         let gpus = whole.gpus.div_ceil(most_nodes).max(shape.gpus_per_node);
-        let cpus = whole.cpus.div_ceil(most_nodes).max(shape.cpus_per_task).max(shape.min_cpus_per_node);
+        let cpus = whole
+            .cpus
+            .div_ceil(most_nodes)
+            .max(shape.cpus_per_task)
+            .max(shape.min_cpus_per_node)
+            .max(shape.layout.iter().product());
         let memory = match shape.memory {
             Some(MemoryRequest::PerNode(size)) => size,
             Some(MemoryRequest::PerCpu(size)) => size.times(cpus),

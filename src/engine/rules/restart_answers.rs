@@ -40,6 +40,10 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
             Suitability::Unsuitable => {
                 Some(NOT_RESTART_SAFE.says(format!("{name} needs a batch job with `--time` and `--requeue`.")))
             }
+            Suitability::Doubtful if subject.body.has_gap() => Some(
+                RESTART_UNSETTLED
+                    .says(format!("{name} is for restart-safe jobs, and part of the script could not be checked.")),
+            ),
             Suitability::Doubtful => {
                 Some(RESTART_UNSETTLED.says(format!("{name} is for restart-safe jobs, and the script shows a hazard.")))
             }

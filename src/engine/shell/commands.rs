@@ -195,7 +195,7 @@ impl<'a> Parser<'a> {
 
     fn case(&mut self, start: usize) -> Kind {
         self.blanks();
-        self.word();
+        let subject = self.word().unwrap_or_default();
         self.line_breaks();
         self.keyword("in");
         let mut arms = Vec::new();
@@ -203,7 +203,7 @@ impl<'a> Parser<'a> {
             self.line_breaks();
             if self.rest().is_empty() || self.next_word() == "esac" {
                 self.close("esac", start);
-                return Kind::Case(arms);
+                return Kind::Case { subject, arms };
             }
             while self.word().is_some() || !matches!(self.bump(), Some(')') | None) {}
             arms.push(self.list());

@@ -96,7 +96,10 @@ pub enum Kind {
         items: Vec<Word>,
         body: Vec<Command>,
     },
-    Case(Vec<Vec<Command>>),
+    Case {
+        subject: Word,
+        arms: Vec<Vec<Command>>,
+    },
     Group(Vec<Command>),
     Subshell(Vec<Command>),
     Function {
@@ -133,7 +136,7 @@ impl Command {
                 branches.iter().flat_map(|(test, body)| test.iter().chain(body)).chain(otherwise).collect()
             }
             Kind::While { condition, body, .. } => condition.iter().chain(body).collect(),
-            Kind::Case(arms) => arms.iter().flatten().collect(),
+            Kind::Case { arms, .. } => arms.iter().flatten().collect(),
             Kind::Arithmetic(_) => vec![],
         };
         inner.into_iter().for_each(|command| command.walk(visit));

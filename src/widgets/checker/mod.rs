@@ -157,7 +157,7 @@ impl<'a> Checked<'a> {
         let carries = if whole {
             "The link holds all of this text. Check it for tokens, paths and names:"
         } else {
-            "The link holds the resource options, your answers and the kinds of finding. It holds no path, name or command."
+            "The link holds the account and resource options, your answers and the kinds of finding. It holds no path, job name or command."
         };
         let option = html!(
             "{}<label class=\"small\"><input type=\"checkbox\" id=\"{}\" data-key=\"whole\"{}>Put my whole text in the link</label>",

@@ -24,11 +24,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
                 "This appends to {}. A restart adds to what the first attempt wrote, so rows appear twice.",
                 paths::shown(&event.path)
             );
-            let own = patterns::own_word(&event.path);
-            let pattern = format!(
-                ": > {own}    # this job's own file; once, before the first append\nyour_command >> {own}    # join such files when the jobs have ended"
-            );
-            analysis.against(APPEND.says(message), event.span, pattern);
+            analysis.against(APPEND.says(message), event.span, patterns::COLLECT);
         }
     }
 }

@@ -66,10 +66,10 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             }
             _ => continue,
         };
-        let pattern = format!(
-            "copy=$(mktemp -d)\ncp -a {} \"$copy\"    # then work on the copy, and leave the original alone",
-            patterns::word(&event.path)
+        analysis.against(
+            CONSUMES_INPUT.says(format!("{} {what}.", paths::shown(&event.path))),
+            event.span,
+            patterns::WORK_ON_A_COPY,
         );
-        analysis.against(CONSUMES_INPUT.says(format!("{} {what}.", paths::shown(&event.path))), event.span, pattern);
     }
 }

@@ -6,7 +6,8 @@ use crate::engine::restart::{Analysis, paths, patterns};
 
 rules! {
     /// The new content is computed from the old, so every attempt applies the change once more: a counter counts
-    /// twice, a total includes some items twice. Compute the value from the inputs alone.
+    /// twice, a total includes some items twice. Compute the value from the inputs alone, and write it to a
+    /// new file.
     COUNTER = "counter", Warning, Runs, "The script updates a file from its own earlier content.";
 }
 
@@ -29,14 +30,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
                 "{} is rewritten from its own content, so a restart applies the change again.",
                 paths::shown(&event.path)
             );
-            analysis.against(
-                COUNTER.says(message),
-                event.span,
-                format!(
-                    "# start from the inputs, and keep the old file as it is\nyour_command > {}",
-                    patterns::own_word(&event.path)
-                ),
-            );
+            analysis.against(COUNTER.says(message), event.span, patterns::OWN_FILE);
         }
     }
 }

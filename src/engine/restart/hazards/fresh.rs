@@ -32,7 +32,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             analysis.against(
                 FRESH_NAME.says(message),
                 event.span,
-                "out=\"results/run_$SLURM_JOB_ID\"    # the same on every attempt".into(),
+                "out=\"results/run_$SLURM_JOB_ID\"    # the same on every attempt",
             );
         }
     }

@@ -12,9 +12,10 @@ rules! {
 }
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
-    for (index, event) in trace.examined().filter(|(_, event)| event.lasts() && !event.path.contains(paths::FRESH)) {
+    for (index, event) in trace.examined().filter(|(_, event)| !event.local && !event.path.contains(paths::FRESH)) {
         let Act::Clash(clash) = event.act else { continue };
-        if !event.fatal && !clash.is_harmful_unnoticed() {
+        let matters = event.lasts() || clash.stops_the_work();
+        if !matters || !(event.fatal || clash.is_harmful_unnoticed()) {
             continue;
         }
         let tested = trace
@@ -24,7 +25,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             && trace.examined_guards().any(|guard| matches!(&guard.test, Test::Claimed(path) if *path == event.path));
         if !tested && !is_lock && trace.reset(&event.path, index).is_none() {
             let message = format!("On a restart {} already exists, {}", paths::shown(&event.path), clash.explanation());
-            analysis.against(FAILS_IF_EXISTS.says(message), event.span, clash.pattern(&event.path));
+            analysis.against(FAILS_IF_EXISTS.says(message), event.span, clash.pattern());
         }
     }
 }

@@ -14,8 +14,6 @@ rules! {
     MARKER_OUTLIVES_DATA = "marker-outlives-data", Warning, Runs, "A durable marker stands for data on the node's own disk.";
 }
 
-const OWN_RESULTS: &str = "\"$SLURM_SUBMIT_DIR/results.$SLURM_JOB_ID/\"";
-
 fn keeps(event: &Event) -> bool {
     (event.lasts() && matches!(event.act, Act::Stream | Act::Guess | Act::Append | Act::AppendLine | Act::Rename))
         || event.act == Act::Outward
@@ -67,11 +65,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             "The result in {} is never copied off the node, so it is wiped with the job.",
             paths::shown(&event.path)
         );
-        analysis.against(
-            NODE_LOCAL_RESULT.says(message),
-            program.span,
-            format!("rsync -a {} {OWN_RESULTS}    # as the last step", patterns::word(&event.path)),
-        );
+        analysis.against(NODE_LOCAL_RESULT.says(message), program.span, patterns::COPY_OUT);
     }
 }
 
@@ -111,15 +105,7 @@ fn find_markers(trace: &Trace, analysis: &mut Analysis) {
                 paths::shown(marker),
                 paths::shown(&data.path)
             );
-            analysis.against(
-                MARKER_OUTLIVES_DATA.says(message),
-                marking.span,
-                format!(
-                    "rsync -a {} {OWN_RESULTS} && touch {}    # and read it from there",
-                    patterns::word(&data.path),
-                    patterns::word(marker)
-                ),
-            );
+            analysis.against(MARKER_OUTLIVES_DATA.says(message), marking.span, patterns::COPY_OUT_THEN_MARK);
         }
     }
 }

@@ -47,8 +47,8 @@ pub fn is_hazard(rule: &Rule) -> bool {
 }
 
 impl Analysis {
-    fn against(&mut self, finding: Finding, span: Span, pattern: String) {
-        self.hazards.push(Finding { pattern: Some(pattern), ..finding.at(span) });
+    fn against(&mut self, finding: Finding, span: Span, pattern: impl Into<String>) {
+        self.hazards.push(Finding { pattern: Some(pattern.into()), ..finding.at(span) });
     }
 
     fn in_favour(&mut self, question: usize, span: Span, text: &'static str) {

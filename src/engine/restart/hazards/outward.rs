@@ -21,7 +21,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             analysis.against(
                 DUPLICATE_SUBMISSION.says("A restart runs this `sbatch` again, so the job that it submits runs twice."),
                 event.span,
-                CHAIN.into(),
+                CHAIN,
             );
         } else if event.act == Act::Outward
             && (event.path.is_empty() || (!event.local && trace.reset(&event.path, index).is_none()))
@@ -31,7 +31,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             } else {
                 "-- with a primary key on the table\nINSERT INTO results VALUES (...) ON CONFLICT DO NOTHING;"
             };
-            analysis.against(OUTWARD_ACTION.says(format!("A restart {}.", event.detail)), event.span, pattern.into());
+            analysis.against(OUTWARD_ACTION.says(format!("A restart {}.", event.detail)), event.span, pattern);
         }
     }
 }

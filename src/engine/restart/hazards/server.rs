@@ -20,7 +20,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         analysis.against(
             SERVER.says(message),
             event.span,
-            "#SBATCH --no-requeue    # and a partition where jobs are not preempted".into(),
+            "#SBATCH --no-requeue    # and a partition where jobs are not preempted",
         );
     }
 }

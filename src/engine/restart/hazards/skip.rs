@@ -58,11 +58,7 @@ fn stale_lock(analysis: &mut Analysis, path: &str, span: crate::engine::text::Sp
         "If the job is killed, {} stays behind, and the restart takes it for another run's lock.",
         paths::shown(path)
     );
-    analysis.against(
-        STALE_LOCK.says(message),
-        span,
-        format!("exec 9>> {}\nflock -n 9 || exit 0    # released when the job dies", patterns::lock_word(path)),
-    );
+    analysis.against(STALE_LOCK.says(message), span, patterns::LOCK);
 }
 
 fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
@@ -79,7 +75,9 @@ fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
             "This skips work if {} exists, but it exists while it is still being written. A restart would keep the fragment.",
             paths::shown(path)
         );
-        analysis.against(SKIP_IF_PARTIAL.says(message), guard.span, patterns::make_once(path, "your_command >"));
+        let is_folder = first.is_some_and(|(_, event)| event.act == Act::Folder || event.pattern != pattern);
+        let safe_way = if is_folder { patterns::MARK_LAST.into() } else { patterns::make_once("your_command >") };
+        analysis.against(SKIP_IF_PARTIAL.says(message), guard.span, safe_way);
     };
     let resumes = paths::is_checkpoint(path) || by_content;
     let Some(&(index, event)) = first else {
@@ -100,11 +98,7 @@ fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
     }
     let premature = |analysis: &mut Analysis, why: &str| {
         let message = format!("{} {why} A restart then skips work that was never finished.", paths::shown(path));
-        analysis.against(
-            PREMATURE_MARKER.says(message),
-            event.span,
-            format!("your_command && touch {}    # last, and only on success", patterns::word(path)),
-        );
+        analysis.against(PREMATURE_MARKER.says(message), event.span, patterns::MARK_LAST);
     };
     // `echo running > status` does not satisfy a search for another word; the last such write is the one that counts.
     let index = if by_content && event.act == Act::Note {

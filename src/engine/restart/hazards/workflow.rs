@@ -37,7 +37,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             analysis.against(
                 WORKFLOW_RESUME.says(message),
                 event.span,
-                "snakemake --unlock    # only if no other Snakemake runs in this folder\nsnakemake --rerun-incomplete --cores \"$SLURM_CPUS_PER_TASK\"".into(),
+                "snakemake --unlock    # only if no other Snakemake runs in this folder\nsnakemake --rerun-incomplete --cores \"$SLURM_CPUS_PER_TASK\"",
             );
         }
         if has("--retries --restart-times -T slurm --slurm --cluster") {
