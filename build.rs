@@ -15,13 +15,24 @@ mod embed {
     const PROGRAMS: [&str; 4] = ["checker", "calculator", "aftermath", "search"];
 
     pub fn browser_programs() -> Result<(), Box<dyn Error>> {
-        for input in ["Cargo.toml", "Cargo.lock", "src/lib.rs", "src/engine", "src/widgets", "src/web", "src/bin"] {
+        for input in [
+            "Cargo.toml",
+            "Cargo.lock",
+            "src/lib.rs",
+            "src/engine",
+            "src/widgets",
+            "src/web",
+            "src/bin",
+        ] {
             println!("cargo::rerun-if-changed={input}");
         }
         require_target()?;
         let out = PathBuf::from(env::var("OUT_DIR")?);
         // OUT_DIR is <target>/<profile>/build/<package>/out. Cargo locks per profile, so sharing <target> is safe.
-        let target_dir = out.ancestors().nth(4).ok_or("OUT_DIR is not inside a target folder")?;
+        let target_dir = out
+            .ancestors()
+            .nth(4)
+            .ok_or("OUT_DIR is not inside a target folder")?;
         let cargo_home = env::var_os("CARGO_HOME")
             .map(PathBuf::from)
             .or_else(|| env::home_dir().map(|home| home.join(".cargo")))
@@ -33,7 +44,10 @@ mod embed {
             .arg("--target-dir")
             .arg(target_dir)
             // Replaces the host's flags, and keeps the builder's home out of the published file.
-            .env("CARGO_ENCODED_RUSTFLAGS", format!("--remap-path-prefix={}=cargo", cargo_home.display()))
+            .env(
+                "CARGO_ENCODED_RUSTFLAGS",
+                format!("--remap-path-prefix={}=cargo", cargo_home.display()),
+            )
             .env_remove("RUSTC_WORKSPACE_WRAPPER")
             .status()?;
         if !status.success() {
@@ -51,8 +65,9 @@ mod embed {
     }
 
     fn require_target() -> Result<(), Box<dyn Error>> {
-        let printed =
-            Command::new(env::var("RUSTC")?).args(["--print", "target-libdir", "--target", TARGET]).output()?;
+        let printed = Command::new(env::var("RUSTC")?)
+            .args(["--print", "target-libdir", "--target", TARGET])
+            .output()?;
         if PathBuf::from(String::from_utf8(printed.stdout)?.trim()).exists() {
             return Ok(());
         }

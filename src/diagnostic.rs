@@ -20,7 +20,12 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub fn new(severity: Severity, code: &'static str, file: impl ToString, message: impl ToString) -> Self {
+    pub fn new(
+        severity: Severity,
+        code: &'static str,
+        file: impl ToString,
+        message: impl ToString,
+    ) -> Self {
         Self {
             severity,
             code,
@@ -37,17 +42,29 @@ impl Diagnostic {
     }
 
     pub fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+        Self {
+            line: Some(line),
+            ..self
+        }
     }
 
     pub fn at(self, text: &str, span: Span) -> Self {
         let above = &text[..text.floor_char_boundary(span.start)];
-        let start =
-            above.rfind('\n').map_or(0, |at| at + 1).max(text.floor_char_boundary(above.len().saturating_sub(200)));
-        let line = text[start..text.floor_char_boundary(above.len() + 300)].split('\n').next().unwrap_or_default();
+        let start = above
+            .rfind('\n')
+            .map_or(0, |at| at + 1)
+            .max(text.floor_char_boundary(above.len().saturating_sub(200)));
+        let line = text[start..text.floor_char_boundary(above.len() + 300)]
+            .split('\n')
+            .next()
+            .unwrap_or_default();
         let within = |offset: usize| line.floor_char_boundary(offset.saturating_sub(start));
         Self {
-            excerpt: Some((line.into(), within(above.len()), within(span.end.max(above.len())))),
+            excerpt: Some((
+                line.into(),
+                within(above.len()),
+                within(span.end.max(above.len())),
+            )),
             ..self.on_line(above.matches('\n').count() + 1)
         }
     }
@@ -59,21 +76,33 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let (message, file) = (printable(&self.message), printable(&self.file).replace('\n', "\\n"));
+        let (message, file) = (
+            printable(&self.message),
+            printable(&self.file).replace('\n', "\\n"),
+        );
         // The renderer shows the other control characters by itself. This stand-in is as long as these are.
-        let excerpt = self
-            .excerpt
-            .as_ref()
-            .map(|(text, start, end)| (text.replace(|c: char| c.is_control() && !c.is_ascii(), "·"), *start..*end));
+        let excerpt = self.excerpt.as_ref().map(|(text, start, end)| {
+            (
+                text.replace(|c: char| c.is_control() && !c.is_ascii(), "·"),
+                *start..*end,
+            )
+        });
         let group = Group::with_title(level.primary_title(message).id(self.code));
         let group = match (excerpt, self.line) {
             (Some((text, marked)), Some(line)) => group.element(
-                Snippet::source(text).line_start(line).path(file).annotation(AnnotationKind::Primary.span(marked)),
+                Snippet::source(text)
+                    .line_start(line)
+                    .path(file)
+                    .annotation(AnnotationKind::Primary.span(marked)),
             ),
             (_, Some(line)) => group.element(Origin::path(file).line(line)),
             _ => group.element(Origin::path(file)),
         };
-        Renderer::styled().render(&[group.elements(self.help.iter().map(|help| Level::HELP.message(printable(help))))])
+        Renderer::styled().render(&[group.elements(
+            self.help
+                .iter()
+                .map(|help| Level::HELP.message(printable(help))),
+        )])
     }
 }
 
@@ -98,8 +127,13 @@ pub fn read_bytes(path: &Path, limit: usize) -> Result<Vec<u8>, Failure> {
     } else {
         std::fs::File::open(path).and_then(|file| file.take(most).read_to_end(&mut bytes))
     };
-    let fail =
-        |why: String| Diagnostic::error("unreadable", path.display(), format!("cannot read {}: {why}", path.display()));
+    let fail = |why: String| {
+        Diagnostic::error(
+            "unreadable",
+            path.display(),
+            format!("cannot read {}: {why}", path.display()),
+        )
+    };
     if read.map_err(|why| fail(why.to_string()))? > limit {
         Err(fail(limits::too_large("it", limit)).into())
     } else {
@@ -112,11 +146,13 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String, Failure> {
     let bytes = read_bytes(path, limit)?;
     let (text, _, malformed) = encoding_rs::UTF_8.decode(&bytes);
     match text.find('\u{fffd}').filter(|_| malformed) {
-        Some(at) => {
-            Err(Diagnostic::error("unreadable", path.display(), "this is not UTF-8 text; save the file as UTF-8")
-                .at(&text, Span::new(at, at + 3))
-                .into())
-        }
+        Some(at) => Err(Diagnostic::error(
+            "unreadable",
+            path.display(),
+            "this is not UTF-8 text; save the file as UTF-8",
+        )
+        .at(&text, Span::new(at, at + 3))
+        .into()),
         None => Ok(text.into_owned()),
     }
 }
@@ -133,7 +169,9 @@ impl From<Diagnostic> for Failure {
 
 impl std::fmt::Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.0.iter().try_for_each(|diagnostic| writeln!(f, "{}\n", diagnostic.render()))
+        self.0
+            .iter()
+            .try_for_each(|diagnostic| writeln!(f, "{}\n", diagnostic.render()))
     }
 }
 

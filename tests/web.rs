@@ -1,7 +1,9 @@
 //! The widgets in a browser, without a site around them.
 #![cfg(target_arch = "wasm32")]
 
-use clusterdocs::engine::policy::{FairShare, Figure, Interruption, Partition, Policy, Preemption, Requirement};
+use clusterdocs::engine::policy::{
+    FairShare, Figure, Interruption, Partition, Policy, Preemption, Requirement,
+};
 use clusterdocs::engine::units::Duration;
 use leptos::task::tick;
 use wasm_bindgen::JsCast;
@@ -18,27 +20,41 @@ impl Mounted {
             name: "spare".into(),
             max_time: Some(Figure::published(Duration::minutes(120))),
             requires: vec![Requirement::RestartSafe],
-            preemption: Some(Preemption { mode: Interruption::Requeue, ..Preemption::default() }),
+            preemption: Some(Preemption {
+                mode: Interruption::Requeue,
+                ..Preemption::default()
+            }),
             ..Partition::default()
         };
         let element = gloo::utils::document().create_element("div").unwrap();
         let id = format!("w{}", gloo::utils::body().child_element_count());
-        [("id", id.as_str()), ("data-widget", widget), ("data-state", state), ("data-embedded", "")]
-            .iter()
-            .for_each(|(name, value)| element.set_attribute(name, value).unwrap());
+        [
+            ("id", id.as_str()),
+            ("data-widget", widget),
+            ("data-state", state),
+            ("data-embedded", ""),
+        ]
+        .iter()
+        .for_each(|(name, value)| element.set_attribute(name, value).unwrap());
         gloo::utils::body().append_child(&element).unwrap();
         let policies = Policy::pack(&[Policy {
             partitions: vec![spare],
             fairshare: Some(FairShare::default()),
             ..Policy::default()
         }]);
-        clusterdocs::widgets::PROGRAMS.into_iter().for_each(|program| clusterdocs::web::start(program, &policies));
+        clusterdocs::widgets::PROGRAMS
+            .into_iter()
+            .for_each(|program| clusterdocs::web::start(program, &policies));
         tick().await;
         Self(element)
     }
 
     fn find<T: JsCast>(&self, selector: &str) -> T {
-        self.0.query_selector(selector).unwrap().unwrap_or_else(|| panic!("no {selector}")).unchecked_into()
+        self.0
+            .query_selector(selector)
+            .unwrap()
+            .unwrap_or_else(|| panic!("no {selector}"))
+            .unchecked_into()
     }
 
     async fn enter(&self, key: &str, value: &str) {
@@ -55,7 +71,10 @@ impl Mounted {
 
     #[track_caller]
     fn announces(&self, part: &str) {
-        let said = self.find::<Element>("[role=status]").text_content().unwrap();
+        let said = self
+            .find::<Element>("[role=status]")
+            .text_content()
+            .unwrap();
         assert!(said.contains(part), "{said}");
     }
 }
@@ -77,7 +96,10 @@ async fn the_checker_follows_typing_and_answers() {
 async fn a_fix_rewrites_the_box() {
     let checker = Mounted::new("check", "paste=-p+spare+--mem=1.5G").await;
     checker.click("[data-act^=fix]").await;
-    assert_eq!(checker.find::<HtmlInputElement>("textarea").value(), "-p spare --mem=1536M");
+    assert_eq!(
+        checker.find::<HtmlInputElement>("textarea").value(),
+        "-p spare --mem=1536M"
+    );
 }
 
 #[wasm_bindgen_test]

@@ -21,13 +21,19 @@ markdown_extensions: [extra, admonition, pymdownx.details, pymdownx.tabbed, pymd
 static SITE: LazyLock<(TempDir, Project)> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     let policy = include_str!("../../content/policies/essen.toml");
-    for (name, text) in [("mkdocs.yml", CONFIG), ("part.md", "part\n"), ("docs/index.md", "")] {
+    for (name, text) in [
+        ("mkdocs.yml", CONFIG),
+        ("part.md", "part\n"),
+        ("docs/index.md", ""),
+    ] {
         let path = folder.path().join(name);
         fs::create_dir_all(path.with_file_name("")).unwrap();
         fs::write(path, text).unwrap();
     }
     let mut project = Project::open(folder.path(), None).unwrap();
-    project.policies.push(file::parse(Path::new("essen.toml"), policy).unwrap());
+    project
+        .policies
+        .push(file::parse(Path::new("essen.toml"), policy).unwrap());
     (folder, project)
 });
 
@@ -35,7 +41,9 @@ fuzz_target!(|text: &str| {
     let (folder, project) = &*SITE;
     fs::write(folder.path().join("docs/index.md"), text).unwrap();
     // Rendering a message slices the page at its span, so that is tried too.
-    let diagnostics =
-        build(project, &InMemory::default(), false).map_or_else(|failure| failure.0, |built| built.diagnostics);
-    diagnostics.iter().for_each(|diagnostic| drop(diagnostic.render()));
+    let diagnostics = build(project, &InMemory::default(), false)
+        .map_or_else(|failure| failure.0, |built| built.diagnostics);
+    diagnostics
+        .iter()
+        .for_each(|diagnostic| drop(diagnostic.render()));
 });

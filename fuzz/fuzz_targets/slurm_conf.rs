@@ -12,17 +12,26 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 static POLICY: LazyLock<Policy> = LazyLock::new(|| {
-    file::parse(Path::new("essen.toml"), include_str!("../../content/policies/essen.toml")).unwrap().policy
+    file::parse(
+        Path::new("essen.toml"),
+        include_str!("../../content/policies/essen.toml"),
+    )
+    .unwrap()
+    .policy
 });
 
 fuzz_target!(|text: &str| {
     let mut survey = Survey::default();
     // `Include` would read files outside the input.
-    if text.to_lowercase().contains("include") || survey.read(Path::new("slurm.conf"), text, 0).is_err() {
+    if text.to_lowercase().contains("include")
+        || survey.read(Path::new("slurm.conf"), text, 0).is_err()
+    {
         return;
     }
     for existing in [None, Some(&*POLICY)] {
-        let Ok(imported) = import(&survey, existing, &[]) else { continue };
+        let Ok(imported) = import(&survey, existing, &[]) else {
+            continue;
+        };
         if let Ok(merged) = merge("format = 1\n", &imported.tables) {
             _ = file::parse(Path::new("imported.toml"), &merged);
         }

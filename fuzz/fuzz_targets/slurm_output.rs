@@ -11,12 +11,22 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 static POLICY: LazyLock<Policy> = LazyLock::new(|| {
-    file::parse(Path::new("essen.toml"), include_str!("../../content/policies/essen.toml")).unwrap().policy
+    file::parse(
+        Path::new("essen.toml"),
+        include_str!("../../content/policies/essen.toml"),
+    )
+    .unwrap()
+    .policy
 });
 
 fuzz_target!(|text: &str| {
-    let host =
-        Host { policies: std::slice::from_ref(&*POLICY), root: "../", id: "w", embedded: false, today: Some(20_000) };
+    let host = Host {
+        policies: std::slice::from_ref(&*POLICY),
+        root: "../",
+        id: "w",
+        embedded: false,
+        today: Some(20_000),
+    };
     let state = State::default().with("paste", text);
     for widget in ["explain", "fair-share"].map(|name| widgets::named(name).unwrap()) {
         widget.view(host, &state);

@@ -6,13 +6,19 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
 fn comments_in(toml: &str) -> Vec<String> {
-    let comments = Source::new(toml).lex().filter(|token| token.kind() == TokenKind::Comment);
-    comments.map(|token| toml[token.span().start()..token.span().end()].to_owned()).collect()
+    let comments = Source::new(toml)
+        .lex()
+        .filter(|token| token.kind() == TokenKind::Comment);
+    comments
+        .map(|token| toml[token.span().start()..token.span().end()].to_owned())
+        .collect()
 }
 
 /// Those above a key, beside it and inside its value.
 fn comments_of(table: &Table, key: &str) -> Vec<String> {
-    let Some((key, item)) = table.get_key_value(key) else { return Vec::new() };
+    let Some((key, item)) = table.get_key_value(key) else {
+        return Vec::new();
+    };
     let mut alone = Table::new();
     alone.insert_formatted(key, item.clone());
     comments_in(&DocumentMut::from(alone).to_string())
@@ -35,29 +41,46 @@ fn lost(before: Vec<String>, after: Vec<String>) -> String {
 }
 
 fn prefix(decor: &Decor) -> &str {
-    decor.prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default()
+    decor
+        .prefix()
+        .and_then(|prefix| prefix.as_str())
+        .unwrap_or_default()
 }
 
 /// Changes a table. A comment that loses its place goes above its key or the next one, or else below the last.
 pub fn keeping_comments(table: &mut Table, change: impl FnOnce(&mut Table)) {
-    let before: Vec<(String, Vec<String>)> =
-        table.iter().map(|(key, _)| (key.into(), comments_of(table, key))).collect();
+    let before: Vec<(String, Vec<String>)> = table
+        .iter()
+        .map(|(key, _)| (key.into(), comments_of(table, key)))
+        .collect();
     change(table);
     let mut homeless = String::new();
     for (key, comments) in before {
         if !comments.is_empty() {
             homeless += &lost(comments, comments_of(table, &key));
         }
-        if let Some((mut key, _)) =
-            table.get_key_value_mut(&key).filter(|(_, item)| item.is_value() && !homeless.is_empty())
+        if let Some((mut key, _)) = table
+            .get_key_value_mut(&key)
+            .filter(|(_, item)| item.is_value() && !homeless.is_empty())
         {
-            let above = format!("{}{}", prefix(key.leaf_decor()), std::mem::take(&mut homeless));
+            let above = format!(
+                "{}{}",
+                prefix(key.leaf_decor()),
+                std::mem::take(&mut homeless)
+            );
             key.leaf_decor_mut().set_prefix(above);
         }
     }
-    let last = table.iter_mut().filter_map(|(_, item)| item.as_value_mut()).last();
+    let last = table
+        .iter_mut()
+        .filter_map(|(_, item)| item.as_value_mut())
+        .last();
     if let Some(last) = last.filter(|_| !homeless.is_empty()) {
-        let beside = last.decor().suffix().and_then(|suffix| suffix.as_str()).unwrap_or_default();
+        let beside = last
+            .decor()
+            .suffix()
+            .and_then(|suffix| suffix.as_str())
+            .unwrap_or_default();
         let below = format!("{beside}\n{}", homeless.trim_end());
         last.decor_mut().set_suffix(below);
     }

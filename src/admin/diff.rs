@@ -14,14 +14,24 @@ fn shown(value: &Value) -> String {
             .map(|(key, value)| format!("{key} {}", shown(value)))
             .collect::<Vec<_>>()
             .join(", "),
-        Some(Value::Array(items)) => format!("[{}]", items.iter().map(shown).collect::<Vec<_>>().join("; ")),
+        Some(Value::Array(items)) => format!(
+            "[{}]",
+            items.iter().map(shown).collect::<Vec<_>>().join("; ")
+        ),
         Some(other) => other.to_string(),
     }
 }
 
 enum Difference {
-    Figure { place: String, key: String, old: Value, new: Value },
-    Added { place: String },
+    Figure {
+        place: String,
+        key: String,
+        old: Value,
+        new: Value,
+    },
+    Added {
+        place: String,
+    },
 }
 
 fn compare(place: &str, key: &str, old: &Value, new: &Value, differences: &mut Vec<Difference>) {
@@ -29,7 +39,13 @@ fn compare(place: &str, key: &str, old: &Value, new: &Value, differences: &mut V
         _ if old == new => {}
         (Value::Object(_), Value::Object(table)) => {
             for (inner, value) in table {
-                compare(place, format!("{key}.{inner}").trim_start_matches('.'), &old[inner], value, differences);
+                compare(
+                    place,
+                    format!("{key}.{inner}").trim_start_matches('.'),
+                    &old[inner],
+                    value,
+                    differences,
+                );
             }
         }
         _ => differences.push(Difference::Figure {
@@ -46,7 +62,13 @@ fn between(policy: &PolicyFile, updated: &PolicyFile, tables: &[&str]) -> Vec<Di
     let new = serde_json::to_value(updated).unwrap_or_default();
     let mut differences = Vec::new();
     for table in tables {
-        compare(&format!("[{table}]"), "", &old[table], &new[table], &mut differences);
+        compare(
+            &format!("[{table}]"),
+            "",
+            &old[table],
+            &new[table],
+            &mut differences,
+        );
     }
     for (table, noun) in [("partition", "partition"), ("qos", "QOS")] {
         for (index, entry) in new[table].as_array().into_iter().flatten().enumerate() {
@@ -63,24 +85,57 @@ fn between(policy: &PolicyFile, updated: &PolicyFile, tables: &[&str]) -> Vec<Di
 /// Where the cluster is not as the policy says.
 pub fn differences(policy: &PolicyFile, updated: &PolicyFile) -> Vec<String> {
     let in_words = |difference| match difference {
-        Difference::Figure { place, key, old, new } => {
-            format!("{place}: {key} is {} in the policy, but {} on the cluster", shown(&old), shown(&new))
+        Difference::Figure {
+            place,
+            key,
+            old,
+            new,
+        } => {
+            format!(
+                "{place}: {key} is {} in the policy, but {} on the cluster",
+                shown(&old),
+                shown(&new)
+            )
         }
         Difference::Added { place } => format!("{place} is on the cluster, but not in the policy"),
     };
-    between(policy, updated, &["slurm", "defaults", "fairshare"]).into_iter().map(in_words).collect()
+    between(policy, updated, &["slurm", "defaults", "fairshare"])
+        .into_iter()
+        .map(in_words)
+        .collect()
 }
 
 /// What importing does to the policy.
 pub fn changes(policy: &PolicyFile, updated: &PolicyFile) -> Vec<String> {
     let in_words = |difference| match difference {
-        Difference::Figure { place, key, old, new: Value::Null } => {
+        Difference::Figure {
+            place,
+            key,
+            old,
+            new: Value::Null,
+        } => {
             format!("{place}: {key} was {}, and is removed", shown(&old))
         }
-        Difference::Figure { place, key, old, new } => {
-            format!("{place}: {key} was {}, and is now {}", shown(&old), shown(&new))
+        Difference::Figure {
+            place,
+            key,
+            old,
+            new,
+        } => {
+            format!(
+                "{place}: {key} was {}, and is now {}",
+                shown(&old),
+                shown(&new)
+            )
         }
         Difference::Added { place } => format!("{place} is added"),
     };
-    between(policy, updated, &["cluster", "slurm", "defaults", "fairshare"]).into_iter().map(in_words).collect()
+    between(
+        policy,
+        updated,
+        &["cluster", "slurm", "defaults", "fairshare"],
+    )
+    .into_iter()
+    .map(in_words)
+    .collect()
 }

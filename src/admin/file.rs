@@ -4,7 +4,8 @@ use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::check::{self, Input};
 use crate::engine::limits;
 use crate::engine::policy::{
-    Advice, Cluster, Defaults, Fact, FairShare, Partition, Placement, Policy, Qos, Quota, Retired, Slurm, Storage,
+    Advice, Cluster, Defaults, Fact, FairShare, Partition, Placement, Policy, Qos, Quota, Retired,
+    Slurm, Storage,
 };
 use crate::engine::restart::Answers;
 use crate::engine::text::{Span, closest, fingerprint};
@@ -118,7 +119,11 @@ impl PolicyFile {
             retired: file.retired,
             quotas: file.quota,
             advice: file.advice,
-            examples: file.example.into_iter().filter_map(|example| Some((example.title?, example.paste))).collect(),
+            examples: file
+                .example
+                .into_iter()
+                .filter_map(|example| Some((example.title?, example.paste)))
+                .collect(),
         }
     }
 }
@@ -132,9 +137,18 @@ pub fn parse(path: &Path, text: &str) -> Result<Loaded, Failure> {
     // TOML keeps a carriage return inside a long string, where it would turn an example into a Windows script.
     let (as_saved, text) = (text, &text.replace("\r\n", "\n"));
     let unreadable = |error: toml_edit::de::Error| {
-        let span = error.span().map_or(Span::at(0), |span| Span::new(span.start, span.end));
-        let line = text.get(span.start..).and_then(|rest| rest.lines().next()).unwrap_or_default();
-        let hint = if line.contains('\u{a0}') { " (this line holds a no-break space)" } else { "" };
+        let span = error
+            .span()
+            .map_or(Span::at(0), |span| Span::new(span.start, span.end));
+        let line = text
+            .get(span.start..)
+            .and_then(|rest| rest.lines().next())
+            .unwrap_or_default();
+        let hint = if line.contains('\u{a0}') {
+            " (this line holds a no-break space)"
+        } else {
+            ""
+        };
         Diagnostic::error("policy", &name, with_suggestion(error.message()) + hint).at(text, span)
     };
     let written: serde_json::Value = toml_edit::de::from_str(text).map_err(unreadable)?;
@@ -144,17 +158,33 @@ pub fn parse(path: &Path, text: &str) -> Result<Loaded, Failure> {
         } else {
             "this release reads `format = 1`; a newer format needs a newer clusterdocs"
         };
-        return Err(Diagnostic::error("policy", &name, why).at(text, locate(text, "format")).into());
+        return Err(Diagnostic::error("policy", &name, why)
+            .at(text, locate(text, "format"))
+            .into());
     }
     let file: PolicyFile = toml_edit::de::from_str(text).map_err(unreadable)?;
-    let policy = file.public(&path.file_stem().unwrap_or_default().to_string_lossy(), &written);
+    let policy = file.public(
+        &path.file_stem().unwrap_or_default().to_string_lossy(),
+        &written,
+    );
     let flaws: Vec<Diagnostic> = policy
         .flaws()
         .into_iter()
         .take(50)
-        .map(|flaw| Diagnostic::error("policy", &name, flaw.message).at(text, locate(text, &flaw.key)))
+        .map(|flaw| {
+            Diagnostic::error("policy", &name, flaw.message).at(text, locate(text, &flaw.key))
+        })
         .collect();
-    if flaws.is_empty() { Ok(Loaded { name, text: as_saved.into(), file, policy }) } else { Err(Failure(flaws)) }
+    if flaws.is_empty() {
+        Ok(Loaded {
+            name,
+            text: as_saved.into(),
+            file,
+            policy,
+        })
+    } else {
+        Err(Failure(flaws))
+    }
 }
 
 /// Turns serde's list of all the keys into the one that was probably meant.
@@ -167,7 +197,11 @@ fn with_suggestion(message: &str) -> String {
     {
         Some((typed, meant)) => format!(
             "unknown {} `{typed}`; did you mean `{meant}`?",
-            if message.starts_with("unknown field") { "key" } else { "value" }
+            if message.starts_with("unknown field") {
+                "key"
+            } else {
+                "value"
+            }
         ),
         None => message.replace("unknown field", "unknown key"),
     }
@@ -175,10 +209,17 @@ fn with_suggestion(message: &str) -> String {
 
 /// The place of a key such as `partition.2.access`, or of the nearest table above it.
 fn locate(text: &str, key: &str) -> Span {
-    let Ok(document) = toml_edit::Document::parse(text) else { return Span::at(0) };
+    let Ok(document) = toml_edit::Document::parse(text) else {
+        return Span::at(0);
+    };
     let (mut item, mut span) = (document.as_item(), 0..0);
     for step in key.split('.') {
-        let Some(inner) = step.parse::<usize>().map_or_else(|_| item.get(step), |index| item.get(index)) else { break };
+        let Some(inner) = step
+            .parse::<usize>()
+            .map_or_else(|_| item.get(step), |index| item.get(index))
+        else {
+            break;
+        };
         (item, span) = (inner, inner.span().unwrap_or(span));
     }
     Span::new(span.start, span.end)
@@ -190,10 +231,10 @@ impl Loaded {
         let mut failures = Vec::new();
         for (index, example) in self.file.example.iter().enumerate() {
             let mut fail = |key: &str, why: String| {
-                failures.push(
-                    Diagnostic::error("example", &self.name, why)
-                        .at(&self.text, locate(&self.text, &format!("example.{index}.{key}"))),
-                )
+                failures.push(Diagnostic::error("example", &self.name, why).at(
+                    &self.text,
+                    locate(&self.text, &format!("example.{index}.{key}")),
+                ))
             };
             let answers = Answers::parse(&example.answers).unwrap_or_else(|why| {
                 fail("answers", why.into());
@@ -210,9 +251,21 @@ impl Loaded {
             let trial = decision.and_then(|decision| decision.trial());
             let outcomes = [
                 ("verdict", &example.verdict, Some(report.verdict.label())),
-                ("partition", &example.partition, trial.map(|trial| trial.name.as_str())),
-                ("qos", &example.qos, trial.and_then(|trial| trial.qos.as_deref())),
-                ("interruption", &example.interruption, decision.map(|decision| decision.interruption.label())),
+                (
+                    "partition",
+                    &example.partition,
+                    trial.map(|trial| trial.name.as_str()),
+                ),
+                (
+                    "qos",
+                    &example.qos,
+                    trial.and_then(|trial| trial.qos.as_deref()),
+                ),
+                (
+                    "interruption",
+                    &example.interruption,
+                    decision.map(|decision| decision.interruption.label()),
+                ),
                 (
                     "finding",
                     &example.finding,
@@ -224,7 +277,10 @@ impl Loaded {
                 ),
             ];
             for (key, expected, got) in outcomes {
-                if let Some(expected) = expected.as_deref().filter(|&expected| Some(expected) != got) {
+                if let Some(expected) = expected
+                    .as_deref()
+                    .filter(|&expected| Some(expected) != got)
+                {
                     fail(
                         key,
                         format!(

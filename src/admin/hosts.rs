@@ -22,15 +22,20 @@ pub fn expand_hosts(list: &str) -> Result<Vec<String>, String> {
                     .zip(high.parse().ok())
                     .filter(|(first, last)| first <= last)
                     .ok_or_else(malformed)?;
-                if all.len() + longer.len() + hosts.len() * ((last - first) as usize + 1) > MOST_HOSTS
-                    || hosts.first().is_some_and(|host| host.len() + low.len() + after.len() > 64)
+                if all.len() + longer.len() + hosts.len() * ((last - first) as usize + 1)
+                    > MOST_HOSTS
+                    || hosts
+                        .first()
+                        .is_some_and(|host| host.len() + low.len() + after.len() > 64)
                 {
                     return Err(format!(
                         "a host list is beyond the limit of {MOST_HOSTS} hosts with names of 64 characters"
                     ));
                 }
                 longer.extend(hosts.iter().flat_map(|host| {
-                    (first..=last).map(move |number| format!("{host}{number:0width$}{after}", width = low.len()))
+                    (first..=last).map(move |number| {
+                        format!("{host}{number:0width$}{after}", width = low.len())
+                    })
                 }));
             }
             hosts = longer;

@@ -46,7 +46,8 @@ struct Importer<'a> {
 }
 
 fn folded(name: &str) -> String {
-    name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "_")
+    name.to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric(), "_")
 }
 
 fn name_of(partition: &Record) -> &str {
@@ -54,14 +55,20 @@ fn name_of(partition: &Record) -> &str {
 }
 
 fn restriction(partition: &Record) -> Option<&'static str> {
-    let limited = |key| partition.get(key).is_some_and(|list| !list.eq_ignore_ascii_case("all"));
+    let limited = |key| {
+        partition
+            .get(key)
+            .is_some_and(|list| !list.eq_ignore_ascii_case("all"))
+    };
     let reasons = [
         (limited("allowaccounts"), "it is restricted to accounts"),
         (limited("allowgroups"), "it is restricted to groups"),
         (partition.is_on("rootonly"), "it is for root only"),
         (partition.is_on("hidden"), HIDDEN),
     ];
-    reasons.into_iter().find_map(|(holds, why)| holds.then_some(why))
+    reasons
+        .into_iter()
+        .find_map(|(holds, why)| holds.then_some(why))
 }
 
 fn qos_used_by(partition: &Record) -> impl Iterator<Item = String> {
@@ -94,8 +101,17 @@ fn candidates(survey: &Survey) -> Result<Vec<Candidate>, String> {
                 .iter()
                 .zip(&hosts)
                 .any(|(other, theirs)| tier(other) > tier(record) && !own.is_disjoint(theirs));
-        figures["preemption"] = if by_tier && outranked { translate::preemption(survey, record)? } else { Value::Null };
-        all.push(Candidate { record: record.clone(), figures, hosts: own.clone(), glimpsed: false });
+        figures["preemption"] = if by_tier && outranked {
+            translate::preemption(survey, record)?
+        } else {
+            Value::Null
+        };
+        all.push(Candidate {
+            record: record.clone(),
+            figures,
+            hosts: own.clone(),
+            glimpsed: false,
+        });
     }
     for row in &survey.sinfo {
         let listed = row.get("partition").unwrap_or_default();
@@ -104,7 +120,10 @@ fn candidates(survey: &Survey) -> Result<Vec<Candidate>, String> {
             let record = Record(
                 [
                     ("partitionname".into(), name.into()),
-                    ("default".into(), if name == listed { "no" } else { "yes" }.into()),
+                    (
+                        "default".into(),
+                        if name == listed { "no" } else { "yes" }.into(),
+                    ),
                 ]
                 .into(),
             );
@@ -119,22 +138,42 @@ fn candidates(survey: &Survey) -> Result<Vec<Candidate>, String> {
     Ok(all)
 }
 
-pub fn import(survey: &Survey, existing: Option<&Policy>, publish: &[String]) -> Result<Import, String> {
+pub fn import(
+    survey: &Survey,
+    existing: Option<&Policy>,
+    publish: &[String],
+) -> Result<Import, String> {
     let candidates = candidates(survey)?;
     let listed = survey.partitions.iter().flat_map(|partition| {
-        ["allowaccounts", "denyaccounts", "allowgroups"].into_iter().flat_map(|key| partition.list(key))
+        ["allowaccounts", "denyaccounts", "allowgroups"]
+            .into_iter()
+            .flat_map(|key| partition.list(key))
     });
-    let associated = survey.associations.iter().flat_map(|row| row.get("account").into_iter().chain(row.get("user")));
-    let hosts = survey.nodes.keys().chain(candidates.iter().flat_map(|candidate| &candidate.hosts)).map(String::as_str);
-    let secrets =
-        listed.chain(associated).chain(hosts).map(folded).filter(|name| name != "all" && name != "root").collect();
+    let associated = survey
+        .associations
+        .iter()
+        .flat_map(|row| row.get("account").into_iter().chain(row.get("user")));
+    let hosts = survey
+        .nodes
+        .keys()
+        .chain(candidates.iter().flat_map(|candidate| &candidate.hosts))
+        .map(String::as_str);
+    let secrets = listed
+        .chain(associated)
+        .chain(hosts)
+        .map(folded)
+        .filter(|name| name != "all" && name != "root")
+        .collect();
     let mut importer = Importer {
         survey,
         existing,
         publish,
         secrets,
         facts: Vec::new(),
-        result: Import { tables: translate::settings(survey)?, ..Import::default() },
+        result: Import {
+            tables: translate::settings(survey)?,
+            ..Import::default()
+        },
     };
     let public = importer.choose(candidates);
     let qos = importer.qos(&public)?;
@@ -150,24 +189,46 @@ impl Importer<'_> {
         let words: Vec<&str> = name.split('_').collect();
         let is_secret = |run: &[&str]| {
             let name = run.join("_");
-            self.secrets.contains(&name) || self.secrets.contains(name.trim_end_matches(|c: char| c.is_ascii_digit()))
+            self.secrets.contains(&name)
+                || self
+                    .secrets
+                    .contains(name.trim_end_matches(|c: char| c.is_ascii_digit()))
         };
-        words.len() > MOST_WORDS || (1..=words.len()).any(|length| words.windows(length).any(is_secret))
+        words.len() > MOST_WORDS
+            || (1..=words.len()).any(|length| words.windows(length).any(is_secret))
     }
 
     /// The name or pattern under which the admin has chosen to publish a partition.
     fn chosen(&self, name: &str) -> Option<String> {
-        let pattern =
-            |pattern: &&String| Partition { name: (*pattern).clone(), ..Partition::default() }.owner_in(name).is_some();
-        let known = self.existing.and_then(|policy| policy.partition(name)).map(|partition| partition.name.clone());
+        let pattern = |pattern: &&String| {
+            Partition {
+                name: (*pattern).clone(),
+                ..Partition::default()
+            }
+            .owner_in(name)
+            .is_some()
+        };
+        let known = self
+            .existing
+            .and_then(|policy| policy.partition(name))
+            .map(|partition| partition.name.clone());
         known
             .or_else(|| self.publish.iter().find(pattern).cloned())
-            .or_else(|| self.publish.iter().any(|wanted| glob_matches(wanted, name)).then(|| name.into()))
+            .or_else(|| {
+                self.publish
+                    .iter()
+                    .any(|wanted| glob_matches(wanted, name))
+                    .then(|| name.into())
+            })
     }
 
     fn ask(&mut self, name: String, question: String) -> Value {
-        if self.existing.is_none_or(|policy| policy.fact(&name).is_none()) {
-            self.facts.push(json!({ "name": name, "question": question }));
+        if self
+            .existing
+            .is_none_or(|policy| policy.fact(&name).is_none())
+        {
+            self.facts
+                .push(json!({ "name": name, "question": question }));
         }
         name.into()
     }
@@ -195,17 +256,27 @@ impl Importer<'_> {
             .iter()
             .flat_map(|policy| &policy.partitions)
             .filter(|known| !known.staged && !candidates.is_empty() && !exists(known));
-        self.result.gone.extend(vanished.map(|known| format!("partition {}", known.name)));
+        self.result
+            .gone
+            .extend(vanished.map(|known| format!("partition {}", known.name)));
         let mut public = Vec::new();
         for candidate in candidates {
             let name = name_of(&candidate.record);
             let doubt = (candidate.glimpsed && !candidate.record.is_on("default"))
                 .then_some("sinfo does not show who may use it; add `scontrol -a show partition`");
-            let obstacle = restriction(&candidate.record).or(doubt).or(self.reveals(name).then_some(REVEALING));
-            match self.chosen(name).or(obstacle.is_none().then(|| name.into())) {
+            let obstacle = restriction(&candidate.record)
+                .or(doubt)
+                .or(self.reveals(name).then_some(REVEALING));
+            match self
+                .chosen(name)
+                .or(obstacle.is_none().then(|| name.into()))
+            {
                 Some(published) => public.push((published, candidate)),
                 None => {
-                    self.result.withheld.push(format!("partition {name}: {}", obstacle.unwrap_or_default()));
+                    self.result.withheld.push(format!(
+                        "partition {name}: {}",
+                        obstacle.unwrap_or_default()
+                    ));
                     self.result.tables["cluster"]["unlisted_partitions"] = json!(true);
                 }
             }
@@ -215,17 +286,36 @@ impl Importer<'_> {
 
     fn partitions(&mut self, public: Vec<(String, Candidate)>, qos: &BTreeMap<String, String>) {
         let mut tables: Vec<Value> = Vec::new();
-        for (published, Candidate { record, figures, hosts, glimpsed }) in public {
+        for (
+            published,
+            Candidate {
+                record,
+                figures,
+                hosts,
+                glimpsed,
+            },
+        ) in public
+        {
             let (name, mut table) = (name_of(&record), json!({ "name": published }));
-            let is_new = self.existing.is_none_or(|policy| policy.partition(name).is_none());
-            if is_new && (restriction(&record).is_some_and(|why| why != HIDDEN) || record.get("denyaccounts").is_some())
+            let is_new = self
+                .existing
+                .is_none_or(|policy| policy.partition(name).is_none());
+            if is_new
+                && (restriction(&record).is_some_and(|why| why != HIDDEN)
+                    || record.get("denyaccounts").is_some())
             {
                 let shown = published.replace(ACCOUNT, "GROUP");
-                table["access"] =
-                    self.ask(format!("may-use-{}", shown.to_lowercase()), format!("May your account use `{shown}`?"));
+                table["access"] = self.ask(
+                    format!("may-use-{}", shown.to_lowercase()),
+                    format!("May your account use `{shown}`?"),
+                );
             }
             extend(&mut table, figures);
-            if self.existing.and_then(|policy| policy.partition(name)).is_some_and(|known| known.preemption.is_some()) {
+            if self
+                .existing
+                .and_then(|policy| policy.partition(name))
+                .is_some_and(|known| known.preemption.is_some())
+            {
                 self.keep_preemption(&mut table, format!("partition {name}"));
             }
             if !glimpsed {
@@ -246,13 +336,19 @@ impl Importer<'_> {
             }
             match translate::nodes(self.survey, name, &hosts) {
                 Some(nodes) => table["nodes"] = nodes,
-                None => self.result.unseen.push(format!("the nodes of {published}: add `scontrol -a show node`")),
+                None => self.result.unseen.push(format!(
+                    "the nodes of {published}: add `scontrol -a show node`"
+                )),
             }
             if record.is_on("default") && published == name {
                 self.result.tables["defaults"]["partition"] = json!(name);
             }
             // Partitions under one pattern keep only what they have in common.
-            match tables.iter_mut().find(|known| known["name"] == table["name"]).and_then(Value::as_object_mut) {
+            match tables
+                .iter_mut()
+                .find(|known| known["name"] == table["name"])
+                .and_then(Value::as_object_mut)
+            {
                 Some(known) => known.retain(|key, value| table[key] == *value),
                 None => tables.push(table),
             }
@@ -269,25 +365,57 @@ impl Importer<'_> {
             .flat_map(|(_, candidate)| qos_used_by(&candidate.record))
             .collect();
         let used: BTreeSet<String> = survey.partitions.iter().flat_map(qos_used_by).collect();
-        let lowered =
-            |record: &Record, key| record.list(key).into_iter().map(str::to_lowercase).collect::<BTreeSet<_>>();
-        let users = survey.associations.iter().filter(|row| row.get("user").is_some());
-        let everyones = users.map(|user| lowered(user, "qos")).reduce(|all, own| &all & &own).unwrap_or_default();
-        let preempted: BTreeSet<String> = survey.qos.iter().flat_map(|qos| lowered(qos, "preempt")).collect();
-        let known: BTreeMap<String, &Qos> =
-            self.existing.iter().flat_map(|policy| &policy.qos).map(|qos| (qos.name.to_lowercase(), qos)).collect();
-        let described: Vec<(String, Option<&Record>)> =
-            survey.qos.iter().map(|qos| (qos.get("name").unwrap_or_default().to_lowercase(), Some(qos))).collect();
+        let lowered = |record: &Record, key| {
+            record
+                .list(key)
+                .into_iter()
+                .map(str::to_lowercase)
+                .collect::<BTreeSet<_>>()
+        };
+        let users = survey
+            .associations
+            .iter()
+            .filter(|row| row.get("user").is_some());
+        let everyones = users
+            .map(|user| lowered(user, "qos"))
+            .reduce(|all, own| &all & &own)
+            .unwrap_or_default();
+        let preempted: BTreeSet<String> = survey
+            .qos
+            .iter()
+            .flat_map(|qos| lowered(qos, "preempt"))
+            .collect();
+        let known: BTreeMap<String, &Qos> = self
+            .existing
+            .iter()
+            .flat_map(|policy| &policy.qos)
+            .map(|qos| (qos.name.to_lowercase(), qos))
+            .collect();
+        let described: Vec<(String, Option<&Record>)> = survey
+            .qos
+            .iter()
+            .map(|qos| {
+                (
+                    qos.get("name").unwrap_or_default().to_lowercase(),
+                    Some(qos),
+                )
+            })
+            .collect();
         let on_cluster: BTreeSet<&String> = described.iter().map(|(name, _)| name).collect();
-        let mentioned = openly_used.iter().filter(|name| !on_cluster.contains(name)).map(|name| (name.clone(), None));
+        let mentioned = openly_used
+            .iter()
+            .filter(|name| !on_cluster.contains(name))
+            .map(|name| (name.clone(), None));
         let default = survey
             .associations
             .first()
             .and_then(|row| row.0.get("def qos"))
             .filter(|name| !name.is_empty())
             .map_or("normal", String::as_str);
-        let mut names: BTreeMap<String, String> =
-            known.iter().map(|(lower, qos)| (lower.clone(), qos.name.clone())).collect();
+        let mut names: BTreeMap<String, String> = known
+            .iter()
+            .map(|(lower, qos)| (lower.clone(), qos.name.clone()))
+            .collect();
         let (mut tables, withheld_before) = (Vec::new(), self.result.withheld.len());
         for (name, record) in described.iter().cloned().chain(mentioned) {
             let is_new = !names.contains_key(&name);
@@ -297,32 +425,54 @@ impl Importer<'_> {
                 () if survey.partitions.is_empty() => {
                     Some("nothing shows which partitions use it; add `scontrol -a show partition`")
                 }
-                () => used.contains(&name).then_some("only partitions that were left out use it"),
+                () => used
+                    .contains(&name)
+                    .then_some("only partitions that were left out use it"),
             };
-            if let Some(why) =
-                obstacle.filter(|_| is_new && !self.publish.iter().any(|wanted| glob_matches(wanted, &name)))
-            {
+            if let Some(why) = obstacle.filter(|_| {
+                is_new
+                    && !self
+                        .publish
+                        .iter()
+                        .any(|wanted| glob_matches(wanted, &name))
+            }) {
                 self.result.withheld.push(format!("QOS {name}: {why}"));
                 continue;
             }
             let mut table = json!({ "name": names.entry(name.clone()).or_insert(name.clone()) });
             if is_new && name != default && !everyones.contains(&name) {
-                table["access"] =
-                    self.ask(format!("qos-{name}"), format!("Is the QOS `{name}` granted to your account?"));
+                table["access"] = self.ask(
+                    format!("qos-{name}"),
+                    format!("Is the QOS `{name}` granted to your account?"),
+                );
             }
             if let Some(record) = record {
-                extend(&mut table, translate::qos(record).map_err(|why| format!("QOS {name}: {why}"))?);
+                extend(
+                    &mut table,
+                    translate::qos(record).map_err(|why| format!("QOS {name}: {why}"))?,
+                );
                 let preempted = preempted.contains(&name)
-                    && !survey.settings.is("preempttype", "preempt/partition_prio preempt/none");
-                table["preemption"] = if preempted { translate::preemption(survey, record)? } else { Value::Null };
-                if known.get(&name).is_some_and(|known| known.preemption.is_some()) {
+                    && !survey
+                        .settings
+                        .is("preempttype", "preempt/partition_prio preempt/none");
+                table["preemption"] = if preempted {
+                    translate::preemption(survey, record)?
+                } else {
+                    Value::Null
+                };
+                if known
+                    .get(&name)
+                    .is_some_and(|known| known.preemption.is_some())
+                {
                     self.keep_preemption(&mut table, format!("QOS {name}"));
                 }
             }
             tables.push(table);
         }
         if let Some(default) = names.get(default)
-            && self.existing.is_none_or(|policy| policy.defaults.qos.is_none())
+            && self
+                .existing
+                .is_none_or(|policy| policy.defaults.qos.is_none())
         {
             self.result.tables["defaults"]["qos"] = json!(default);
         }
@@ -333,8 +483,12 @@ impl Importer<'_> {
                 .existing
                 .iter()
                 .flat_map(|policy| &policy.qos)
-                .filter(|known| !known.illustrative && !on_cluster.contains(&known.name.to_lowercase()));
-            self.result.gone.extend(vanished.map(|known| format!("QOS {}", known.name)));
+                .filter(|known| {
+                    !known.illustrative && !on_cluster.contains(&known.name.to_lowercase())
+                });
+            self.result
+                .gone
+                .extend(vanished.map(|known| format!("QOS {}", known.name)));
         }
         self.result.tables["qos"] = tables.into();
         Ok(names)
@@ -344,17 +498,32 @@ impl Importer<'_> {
     fn finish(&mut self) {
         let (survey, settings) = (self.survey, &self.survey.settings);
         if self.existing.is_none() {
-            self.result.tables["cluster"]["name"] =
-                json!(settings.get("clustername").filter(|name| !self.reveals(name)).unwrap_or("Our cluster"));
+            self.result.tables["cluster"]["name"] = json!(
+                settings
+                    .get("clustername")
+                    .filter(|name| !self.reveals(name))
+                    .unwrap_or("Our cluster")
+            );
             let enforced = settings.get("accountingstorageenforce").is_some()
                 || !survey.qos.is_empty()
                 || !survey.associations.is_empty();
-            self.result.tables["slurm"]["accounts"] =
-                json!(if enforced || !survey.whole_config { "asked" } else { "unchecked" });
-            let quotas: BTreeSet<&str> = survey.associations.iter().filter_map(|row| row.get("grptres")).collect();
+            self.result.tables["slurm"]["accounts"] = json!(if enforced || !survey.whole_config {
+                "asked"
+            } else {
+                "unchecked"
+            });
+            let quotas: BTreeSet<&str> = survey
+                .associations
+                .iter()
+                .filter_map(|row| row.get("grptres"))
+                .collect();
             let quota = |(index, amounts): (usize, &str)| {
-                let per_group =
-                    translate::limits(&Record([("grptres".into(), amounts.into())].into()), "grptres", "", "");
+                let per_group = translate::limits(
+                    &Record([("grptres".into(), amounts.into())].into()),
+                    "grptres",
+                    "",
+                    "",
+                );
                 json!({ "fact": self.ask(format!("quota-{}", index + 1), format!("Is your account limited to `{amounts}`?")), "per_group": per_group })
             };
             let quotas: Value = quotas.into_iter().take(8).enumerate().map(quota).collect();
@@ -371,18 +540,34 @@ impl Importer<'_> {
                 true,
                 "rules of a submit plugin or cli_filter, such as an assigned QOS or a lower time limit: write them by hand",
             ),
-            (settings.get("slurm_version").is_none(), "the Slurm version: add `scontrol show config`"),
-            (survey.qos.is_empty(), "QOS limits: add `sacctmgr -P show qos`"),
-            (true, "limits on single accounts and users, reservations, licences and node features"),
-            (suspends, "preemption by suspending, which the policy cannot describe"),
             (
-                survey
-                    .qos
-                    .iter()
-                    .any(|qos| qos.get("maxtrespernode grptresmins grptresrunmins maxtresmins grpwall").is_some()),
+                settings.get("slurm_version").is_none(),
+                "the Slurm version: add `scontrol show config`",
+            ),
+            (
+                survey.qos.is_empty(),
+                "QOS limits: add `sacctmgr -P show qos`",
+            ),
+            (
+                true,
+                "limits on single accounts and users, reservations, licences and node features",
+            ),
+            (
+                suspends,
+                "preemption by suspending, which the policy cannot describe",
+            ),
+            (
+                survey.qos.iter().any(|qos| {
+                    qos.get("maxtrespernode grptresmins grptresrunmins maxtresmins grpwall")
+                        .is_some()
+                }),
                 "QOS limits for each node or in minutes, which the policy cannot describe",
             ),
         ];
-        self.result.unseen.extend(gaps.into_iter().filter(|(holds, _)| *holds).map(|(_, what)| what.to_owned()));
+        self.result.unseen.extend(
+            gaps.into_iter()
+                .filter(|(holds, _)| *holds)
+                .map(|(_, what)| what.to_owned()),
+        );
     }
 }

@@ -8,11 +8,18 @@ pub fn schema() -> Value {
 }
 
 fn described(node: &Value) -> String {
-    node["description"].as_str().unwrap_or_default().replace('\n', " ").replace('|', "\\|")
+    node["description"]
+        .as_str()
+        .unwrap_or_default()
+        .replace('\n', " ")
+        .replace('|', "\\|")
 }
 
 fn kind(node: &Value) -> String {
-    if let Some(name) = node["$ref"].as_str().and_then(|path| path.rsplit('/').next()) {
+    if let Some(name) = node["$ref"]
+        .as_str()
+        .and_then(|path| path.rsplit('/').next())
+    {
         return if matches!(name, "Duration" | "Memory" | "Version") {
             name.to_lowercase()
         } else {
@@ -20,10 +27,20 @@ fn kind(node: &Value) -> String {
         };
     }
     if let Some(choices) = node["anyOf"].as_array() {
-        let is_figure = choices.iter().any(|choice| choice["required"][0] == "illustrative");
-        return format!("{}{}", choices.first().map(kind).unwrap_or_default(), if is_figure { " figure" } else { "" });
+        let is_figure = choices
+            .iter()
+            .any(|choice| choice["required"][0] == "illustrative");
+        return format!(
+            "{}{}",
+            choices.first().map(kind).unwrap_or_default(),
+            if is_figure { " figure" } else { "" }
+        );
     }
-    match node["type"].as_str().or(node["type"][0].as_str()).unwrap_or("value") {
+    match node["type"]
+        .as_str()
+        .or(node["type"][0].as_str())
+        .unwrap_or("value")
+    {
         "array" if node["items"].is_object() => format!("list of {}", kind(&node["items"])),
         "array" => "pair".into(),
         "object" => "table".into(),
@@ -35,20 +52,34 @@ fn kind(node: &Value) -> String {
 pub fn keys() -> String {
     let schema = schema();
     let mut text = String::new();
-    let definitions = schema["$defs"].as_object().into_iter().flatten().map(|(name, node)| (name.as_str(), node));
+    let definitions = schema["$defs"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, node)| (name.as_str(), node));
     for (name, node) in [("Top level", &schema)].into_iter().chain(definitions) {
         let rows: String = match (node["properties"].as_object(), node["oneOf"].as_array()) {
-            (Some(keys), _) => {
-                keys.iter().fold("| Key | Type | Meaning |\n|---|---|---|\n".into(), |rows, (key, node)| {
+            (Some(keys), _) => keys.iter().fold(
+                "| Key | Type | Meaning |\n|---|---|---|\n".into(),
+                |rows, (key, node)| {
                     rows + &format!("| `{key}` | {} | {} |\n", kind(node), described(node))
-                })
+                },
+            ),
+            (_, Some(values)) => {
+                values
+                    .iter()
+                    .fold("| Value | Meaning |\n|---|---|\n".into(), |rows, value| {
+                        rows + &format!(
+                            "| `{}` | {} |\n",
+                            value["const"].as_str().unwrap_or_default(),
+                            described(value)
+                        )
+                    })
             }
-            (_, Some(values)) => values.iter().fold("| Value | Meaning |\n|---|---|\n".into(), |rows, value| {
-                rows + &format!("| `{}` | {} |\n", value["const"].as_str().unwrap_or_default(), described(value))
-            }),
             _ => continue,
         };
-        text += &format!("\n## {name}\n\n{}\n\n{rows}", described(node)).replace("\n\n\n\n", "\n\n");
+        text +=
+            &format!("\n## {name}\n\n{}\n\n{rows}", described(node)).replace("\n\n\n\n", "\n\n");
     }
     text
 }

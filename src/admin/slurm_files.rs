@@ -28,12 +28,21 @@ pub struct Record(pub BTreeMap<String, String>);
 impl Record {
     /// The first of these keys that has a value, where Slurm's words for "not set" count as none.
     pub fn get(&self, keys: &str) -> Option<&str> {
-        let set = |value: &&str| !["", "(null)", "n/a", "none"].iter().any(|unset| value.eq_ignore_ascii_case(unset));
-        keys.split(' ').find_map(|key| self.0.get(key).map(String::as_str).filter(set))
+        let set = |value: &&str| {
+            !["", "(null)", "n/a", "none"]
+                .iter()
+                .any(|unset| value.eq_ignore_ascii_case(unset))
+        };
+        keys.split(' ')
+            .find_map(|key| self.0.get(key).map(String::as_str).filter(set))
     }
 
     pub fn is(&self, key: &str, words: &str) -> bool {
-        self.list(key).iter().any(|value| words.split(' ').any(|word| value.eq_ignore_ascii_case(word)))
+        self.list(key).iter().any(|value| {
+            words
+                .split(' ')
+                .any(|word| value.eq_ignore_ascii_case(word))
+        })
     }
 
     /// A yes-or-no setting that is yes.
@@ -42,11 +51,21 @@ impl Record {
     }
 
     pub fn list(&self, key: &str) -> Vec<&str> {
-        self.get(key).unwrap_or_default().split(',').map(str::trim).filter(|item| !item.is_empty()).collect()
+        self.get(key)
+            .unwrap_or_default()
+            .split(',')
+            .map(str::trim)
+            .filter(|item| !item.is_empty())
+            .collect()
     }
 
     pub fn number(&self, keys: &str) -> Option<u64> {
-        self.get(keys)?.split(' ').next()?.parse::<u32>().ok().map(u64::from)
+        self.get(keys)?
+            .split(' ')
+            .next()?
+            .parse::<u32>()
+            .ok()
+            .map(u64::from)
     }
 }
 
@@ -82,7 +101,10 @@ impl Survey {
             return Err(Diagnostic::error(
                 "import",
                 path.display(),
-                format!("`Include` goes beyond the limit of {} levels or {MOST_FILES} files", limits::INCLUDE_DEPTH),
+                format!(
+                    "`Include` goes beyond the limit of {} levels or {MOST_FILES} files",
+                    limits::INCLUDE_DEPTH
+                ),
             )
             .into());
         }
@@ -93,22 +115,30 @@ impl Survey {
         let fail = |why: String| Diagnostic::error("import", path.display(), why);
         let tables = [
             ("cluster account user share", "account"),
-            ("name priority gracetime flags usagefactor maxwall maxtres grptres", "name"),
-            ("partition timelimit avail cpus memory nodelist", "partition"),
+            (
+                "name priority gracetime flags usagefactor maxwall maxtres grptres",
+                "name",
+            ),
+            (
+                "partition timelimit avail cpus memory nodelist",
+                "partition",
+            ),
         ];
         for (columns, key) in tables {
-            let Some(table) = Table::find(text, columns).map_err(fail)?.filter(|table| table.column(key).is_some())
+            let Some(table) = Table::find(text, columns)
+                .map_err(fail)?
+                .filter(|table| table.column(key).is_some())
             else {
                 continue;
             };
-            if let Some((line, _)) = table
-                .rows
-                .iter()
-                .find(|(_, cells)| key != "partition" && cells.iter().any(|cell| cell.trim().ends_with('+')))
-            {
-                return Err(fail("a value is cut short here; save the output of `sacctmgr -P` instead".into())
-                    .on_line(*line)
-                    .into());
+            if let Some((line, _)) = table.rows.iter().find(|(_, cells)| {
+                key != "partition" && cells.iter().any(|cell| cell.trim().ends_with('+'))
+            }) {
+                return Err(fail(
+                    "a value is cut short here; save the output of `sacctmgr -P` instead".into(),
+                )
+                .on_line(*line)
+                .into());
             }
             let record = |cells: &Vec<&str>| {
                 Record(
@@ -126,18 +156,22 @@ impl Survey {
                 .filter(|(_, cells)| cells.len() + 1 >= table.header.len())
                 .map(|(_, cells)| record(cells));
             match key {
-                "name" => {
-                    self.qos.extend(records.filter(|qos| qos.get("name").is_some_and(|name| !name.contains(' '))))
-                }
+                "name" => self.qos.extend(
+                    records.filter(|qos| qos.get("name").is_some_and(|name| !name.contains(' '))),
+                ),
                 "partition" => self.sinfo.extend(records),
                 _ => self.associations.extend(records),
             }
             return Ok(());
         }
-        if self.read_settings(path, text, depth)? == 0 && depth == 0 && !text.contains("in the system") {
-            return Err(
-                fail("this is neither a slurm.conf nor the output of scontrol, sinfo or sacctmgr".into()).into()
-            );
+        if self.read_settings(path, text, depth)? == 0
+            && depth == 0
+            && !text.contains("in the system")
+        {
+            return Err(fail(
+                "this is neither a slurm.conf nor the output of scontrol, sinfo or sacctmgr".into(),
+            )
+            .into());
         }
         Ok(())
     }
@@ -145,38 +179,57 @@ impl Survey {
     /// Reads `Key=value` text, and returns the number of entries.
     fn read_settings(&mut self, path: &Path, text: &str, depth: usize) -> Result<usize, Failure> {
         static PAIR: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?:^|\s)([A-Za-z][\w/]*)\s*=\s*("[^"]*"|[^\s"]*)"#).expect("a valid pattern")
+            Regex::new(r#"(?:^|\s)([A-Za-z][\w/]*)\s*=\s*("[^"]*"|[^\s"]*)"#)
+                .expect("a valid pattern")
         });
         let lower = text.to_lowercase();
-        let printed = ["totalcpus=", "cputot=", "slurm_version"].iter().any(|mark| lower.contains(mark));
+        let printed = ["totalcpus=", "cputot=", "slurm_version"]
+            .iter()
+            .any(|mark| lower.contains(mark));
         let mut count = 0;
         for (number, line) in logical_lines(text, printed) {
-            if let Some((_, name)) =
-                line.split_once(char::is_whitespace).filter(|(word, _)| word.eq_ignore_ascii_case("include"))
+            if let Some((_, name)) = line
+                .split_once(char::is_whitespace)
+                .filter(|(word, _)| word.eq_ignore_ascii_case("include"))
             {
-                self.include(path, name.trim(), depth).map_err(|mut failure| {
-                    failure.0.iter_mut().for_each(|diagnostic| {
-                        diagnostic.help.push(format!("included from {}:{number}", path.display()))
-                    });
-                    failure
-                })?;
+                self.include(path, name.trim(), depth)
+                    .map_err(|mut failure| {
+                        failure.0.iter_mut().for_each(|diagnostic| {
+                            diagnostic
+                                .help
+                                .push(format!("included from {}:{number}", path.display()))
+                        });
+                        failure
+                    })?;
                 count += 1;
                 continue;
             }
             // In scontrol's `Reason= Other=1` the space ends an empty value; in slurm.conf's `Key= value` it does not.
-            let line = if printed && !line.contains(" = ") { line.replace("= ", "=\"\" ") } else { line };
+            let line = if printed && !line.contains(" = ") {
+                line.replace("= ", "=\"\" ")
+            } else {
+                line
+            };
             let pairs: Vec<(String, String)> = PAIR
                 .captures_iter(&line)
                 .map(|pair| (pair[1].to_lowercase(), pair[2].trim_matches('"').into()))
                 .collect();
-            let Some((first, name)) = pairs.first().cloned() else { continue };
+            let Some((first, name)) = pairs.first().cloned() else {
+                continue;
+            };
             count += 1;
             self.whole_config |= !printed
-                && matches!(first.as_str(), "slurmctldhost" | "controlmachine" | "clustername" | "partitionname");
-            match ["partitionname", "nodename", "nodeset"].into_iter().find(|kind| *kind == first) {
-                Some(kind) => self
-                    .add(kind, &name, pairs)
-                    .map_err(|why| Diagnostic::error("import", path.display(), why).on_line(number))?,
+                && matches!(
+                    first.as_str(),
+                    "slurmctldhost" | "controlmachine" | "clustername" | "partitionname"
+                );
+            match ["partitionname", "nodename", "nodeset"]
+                .into_iter()
+                .find(|kind| *kind == first)
+            {
+                Some(kind) => self.add(kind, &name, pairs).map_err(|why| {
+                    Diagnostic::error("import", path.display(), why).on_line(number)
+                })?,
                 None if first == "downnodes" => {}
                 None => self.settings.0.extend(pairs),
             }
@@ -185,10 +238,23 @@ impl Survey {
     }
 
     fn include(&mut self, from: &Path, name: &str, depth: usize) -> Result<(), Failure> {
-        let name =
-            name.trim_matches('"').replace("%c", &self.settings.get("clustername").unwrap_or_default().to_lowercase());
-        let path = std::path::absolute(from).unwrap_or_default().with_file_name("").join(name);
-        let pattern = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = name.trim_matches('"').replace(
+            "%c",
+            &self
+                .settings
+                .get("clustername")
+                .unwrap_or_default()
+                .to_lowercase(),
+        );
+        let path = std::path::absolute(from)
+            .unwrap_or_default()
+            .with_file_name("")
+            .join(name);
+        let pattern = path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
         if !pattern.contains('*') {
             return self.read_file(&path, depth + 1);
         }
@@ -199,10 +265,17 @@ impl Survey {
             .filter(|entry| glob_matches(&pattern, &entry.file_name().to_string_lossy()))
             .map(|entry| entry.path())
             .collect();
-        matching.iter().try_for_each(|path| self.read_file(path, depth + 1))
+        matching
+            .iter()
+            .try_for_each(|path| self.read_file(path, depth + 1))
     }
 
-    fn add(&mut self, kind: &'static str, name: &str, pairs: Vec<(String, String)>) -> Result<(), String> {
+    fn add(
+        &mut self,
+        kind: &'static str,
+        name: &str,
+        pairs: Vec<(String, String)>,
+    ) -> Result<(), String> {
         let mut record = self.defaults.get(kind).cloned().unwrap_or_default();
         record.0.extend(pairs);
         if record.0.len() > 200 {
@@ -210,12 +283,19 @@ impl Survey {
         }
         let is_garbled = |key: &&str| {
             let key = key.to_lowercase();
-            record.0.get(&key).is_some_and(|value| !value.is_empty()) && !record.is(&key, YES) && !record.is(&key, NO)
+            record.0.get(&key).is_some_and(|value| !value.is_empty())
+                && !record.is(&key, YES)
+                && !record.is(&key, NO)
         };
         if let Some(key) = SWITCHES.into_iter().find(is_garbled) {
-            return Err(format!("Slurm does not take this value of `{key}`; write YES or NO"));
+            return Err(format!(
+                "Slurm does not take this value of `{key}`; write YES or NO"
+            ));
         }
-        let known = self.partitions.iter().position(|known| known.0.get(kind).map(String::as_str) == Some(name));
+        let known = self
+            .partitions
+            .iter()
+            .position(|known| known.0.get(kind).map(String::as_str) == Some(name));
         match (kind, known) {
             _ if name.eq_ignore_ascii_case("default") => _ = self.defaults.insert(kind, record),
             ("nodeset", _) => _ = self.node_sets.insert(name.into(), record),
@@ -223,13 +303,18 @@ impl Survey {
                 let (hosts, record) = (expand_hosts(name)?, Rc::new(record));
                 self.hosts += hosts.len();
                 if self.hosts > 2 * MOST_HOSTS {
-                    return Err(format!("there are more nodes than the limit of {MOST_HOSTS}"));
+                    return Err(format!(
+                        "there are more nodes than the limit of {MOST_HOSTS}"
+                    ));
                 }
-                self.nodes.extend(hosts.into_iter().map(|host| (host, record.clone())));
+                self.nodes
+                    .extend(hosts.into_iter().map(|host| (host, record.clone())));
             }
             (_, Some(position)) => self.partitions[position].0.append(&mut record.0),
             _ if self.partitions.len() >= MOST_PARTITIONS => {
-                return Err(format!("there are more partitions than the limit of {MOST_PARTITIONS}"));
+                return Err(format!(
+                    "there are more partitions than the limit of {MOST_PARTITIONS}"
+                ));
             }
             _ => self.partitions.push(record),
         }
@@ -245,18 +330,25 @@ impl Survey {
                 let set = self.node_sets.get(&name);
                 let belongs = |node: &Record| {
                     set.is_none_or(|set| {
-                        set.get("feature")
-                            .is_some_and(|feature| node.is("feature", feature) || node.is("features", feature))
+                        set.get("feature").is_some_and(|feature| {
+                            node.is("feature", feature) || node.is("features", feature)
+                        })
                     })
                 };
                 let mut named = expand_hosts(
-                    set.map_or(Some(name.as_str()).filter(|name| !name.eq_ignore_ascii_case("all")), |set| {
-                        set.get("nodes")
-                    })
+                    set.map_or(
+                        Some(name.as_str()).filter(|name| !name.eq_ignore_ascii_case("all")),
+                        |set| set.get("nodes"),
+                    )
                     .unwrap_or_default(),
                 )?;
                 if set.is_some() || named.is_empty() {
-                    named.extend(self.nodes.iter().filter(|(_, node)| belongs(node)).map(|(host, _)| host.clone()));
+                    named.extend(
+                        self.nodes
+                            .iter()
+                            .filter(|(_, node)| belongs(node))
+                            .map(|(host, _)| host.clone()),
+                    );
                 }
                 total += named.len();
                 if total > 4 * MOST_HOSTS {
@@ -275,7 +367,8 @@ impl Survey {
 
 /// Lines without slurm.conf's comments, joined where a backslash continues one or `scontrol` spreads a record over several.
 fn logical_lines(text: &str, printed: bool) -> Vec<(usize, String)> {
-    let (mut lines, mut continued, mut in_record): (Vec<(usize, String)>, bool, bool) = Default::default();
+    let (mut lines, mut continued, mut in_record): (Vec<(usize, String)>, bool, bool) =
+        Default::default();
     for (number, raw) in (1..).zip(text.split(if text.contains('\n') { '\n' } else { '\r' })) {
         let line = raw.replace("\\#", "_");
         let line = line
@@ -284,13 +377,22 @@ fn logical_lines(text: &str, printed: bool) -> Vec<(usize, String)> {
             .filter(|_| after_prompt(raw).is_none())
             .unwrap_or_default()
             .trim_end();
-        let starts_record =
-            ["partitionname=", "nodename="].iter().any(|start| line.trim_start().to_lowercase().starts_with(start));
+        let starts_record = ["partitionname=", "nodename="]
+            .iter()
+            .any(|start| line.trim_start().to_lowercase().starts_with(start));
         in_record = printed && (starts_record || (in_record && !line.contains(" = ")));
         let piece = line.strip_suffix('\\').unwrap_or(line);
         match lines.last_mut() {
-            Some((_, last)) if continued => *last += if last.ends_with(',') { piece.trim_start() } else { piece },
-            Some((_, last)) if in_record && !starts_record => *last += &format!(" {}", piece.trim_start()),
+            Some((_, last)) if continued => {
+                *last += if last.ends_with(',') {
+                    piece.trim_start()
+                } else {
+                    piece
+                }
+            }
+            Some((_, last)) if in_record && !starts_record => {
+                *last += &format!(" {}", piece.trim_start())
+            }
             _ if line.is_empty() => {}
             _ => lines.push((number, piece.trim_start().into())),
         }

@@ -24,7 +24,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let folder = site_folder(arguments.dir.as_deref())?;
     let build = || -> Result<_, Failure> {
         let project = site::Project::open(&folder, arguments.policy.as_deref())?;
-        let out = arguments.out.clone().unwrap_or_else(|| project.config.site_dir.clone());
+        let out = arguments
+            .out
+            .clone()
+            .unwrap_or_else(|| project.config.site_dir.clone());
         let staging = Staging::beside(&out, &project.config.docs_dir)?;
         let built = site::build(&project, &staging, arguments.strict)?;
         staging.publish()?;
@@ -33,7 +36,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
     match build() {
         Ok((built, out)) => {
             complain_of(&built.diagnostics);
-            complain(format!("Built {} pages into {}", built.pages, out.display()));
+            complain(format!(
+                "Built {} pages into {}",
+                built.pages,
+                out.display()
+            ));
         }
         Err(failure) => {
             complain_of(&failure.0);

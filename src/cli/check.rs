@@ -1,6 +1,9 @@
 //! `clusterdocs check`.
 
-use super::{Outcome, PolicyChoice, complain, complain_of_error, print, print_diagnostic, report_json, terminal};
+use super::{
+    Outcome, PolicyChoice, complain, complain_of_error, print, print_diagnostic, report_json,
+    terminal,
+};
 use crate::diagnostic::{Diagnostic, read_bytes};
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::Finding;
@@ -46,8 +49,13 @@ pub struct Arguments {
 }
 
 fn fact(text: &str) -> Result<(String, bool), &'static str> {
-    match text.split_once('=').map(|(name, answer)| (name, answer.to_lowercase())) {
-        Some((name, answer)) if answer == "yes" || answer == "no" => Ok((name.into(), answer == "yes")),
+    match text
+        .split_once('=')
+        .map(|(name, answer)| (name, answer.to_lowercase()))
+    {
+        Some((name, answer)) if answer == "yes" || answer == "no" => {
+            Ok((name.into(), answer == "yes"))
+        }
         _ => Err("write NAME=yes or NAME=no"),
     }
 }
@@ -66,22 +74,40 @@ fn read_job(path: &Path, format: Format) -> anyhow::Result<String> {
 pub fn run(arguments: &Arguments) -> Outcome {
     let policy = arguments.policy.load()?;
     if policy.id.is_empty() {
-        complain("note: there is no policy, so only the reading of the job is checked; name one with --policy");
+        complain(
+            "note: there is no policy, so only the reading of the job is checked; name one with --policy",
+        );
     }
-    if let Some((name, _)) = arguments.fact.iter().find(|(name, _)| policy.fact(name).is_none() && name != MEMBER) {
+    if let Some((name, _)) = arguments
+        .fact
+        .iter()
+        .find(|(name, _)| policy.fact(name).is_none() && name != MEMBER)
+    {
         bail!(
             "the policy has no fact `{name}`; it has: {}",
-            policy.facts.iter().map(|fact| fact.name.as_str()).collect::<Vec<_>>().join(", ")
+            policy
+                .facts
+                .iter()
+                .map(|fact| fact.name.as_str())
+                .collect::<Vec<_>>()
+                .join(", ")
         );
     }
     let paste = match arguments.paste.as_deref() {
         Some("-") => read_job(Path::new("-"), arguments.format)?,
         paste => paste.unwrap_or_default().into(),
     };
-    let scripts = if arguments.scripts.is_empty() { vec![None] } else { arguments.scripts.iter().map(Some).collect() };
+    let scripts = if arguments.scripts.is_empty() {
+        vec![None]
+    } else {
+        arguments.scripts.iter().map(Some).collect()
+    };
     let (mut all_fine, mut unreadable) = (true, Vec::new());
     for path in scripts {
-        let script = match path.map(|path| read_job(path, arguments.format)).transpose() {
+        let script = match path
+            .map(|path| read_job(path, arguments.format))
+            .transpose()
+        {
             Ok(script) => script,
             Err(error) => {
                 unreadable.push(error);
@@ -95,7 +121,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
             facts: arguments.fact.clone(),
             carried: Vec::new(),
         };
-        let (report, name) = (check::check(&policy, &input), path.map(|path| path.display().to_string()));
+        let (report, name) = (
+            check::check(&policy, &input),
+            path.map(|path| path.display().to_string()),
+        );
         all_fine &= !report.verdict.is_no();
         match arguments.format {
             Format::Json => {
@@ -116,17 +145,32 @@ pub fn run(arguments: &Arguments) -> Outcome {
 }
 
 fn diagnostic(finding: &Finding, input: &Input, file: Option<&str>) -> Diagnostic {
-    let in_script =
-        input.script.as_deref().filter(|_| finding.span.is_none_or(|span| span.start < input.paste_start()));
-    let (name, text, base) = in_script
-        .map_or(("<paste>", input.paste.as_str(), input.paste_start()), |script| (file.unwrap_or_default(), script, 0));
-    let mut diagnostic = Diagnostic::new(finding.severity, finding.rule.code, name, &finding.message);
-    diagnostic.help.extend(finding.fixes.iter().map(|fix| fix.label.clone()));
-    diagnostic.help.extend(finding.pattern.iter().map(|pattern| format!("a safe way to write it:\n{pattern}")));
+    let in_script = input.script.as_deref().filter(|_| {
+        finding
+            .span
+            .is_none_or(|span| span.start < input.paste_start())
+    });
+    let (name, text, base) = in_script.map_or(
+        ("<paste>", input.paste.as_str(), input.paste_start()),
+        |script| (file.unwrap_or_default(), script, 0),
+    );
+    let mut diagnostic =
+        Diagnostic::new(finding.severity, finding.rule.code, name, &finding.message);
+    diagnostic
+        .help
+        .extend(finding.fixes.iter().map(|fix| fix.label.clone()));
+    diagnostic.help.extend(
+        finding
+            .pattern
+            .iter()
+            .map(|pattern| format!("a safe way to write it:\n{pattern}")),
+    );
     finding
         .span
         .into_iter()
-        .fold(diagnostic, |diagnostic, span| diagnostic.at(text, Span::new(span.start - base, span.end - base)))
+        .fold(diagnostic, |diagnostic, span| {
+            diagnostic.at(text, Span::new(span.start - base, span.end - base))
+        })
 }
 
 fn describe(policy: &Policy, input: &Input, report: &Report, file: Option<&str>, why: bool) {
@@ -135,7 +179,8 @@ fn describe(policy: &Policy, input: &Input, report: &Report, file: Option<&str>,
     }
     print(format!(
         "{}{}: {}",
-        file.map(|file| format!("{}: ", file.replace('\n', "\\n"))).unwrap_or_default(),
+        file.map(|file| format!("{}: ", file.replace('\n', "\\n")))
+            .unwrap_or_default(),
         report.verdict.label(),
         wording::headline(report)
     ));
@@ -144,7 +189,10 @@ fn describe(policy: &Policy, input: &Input, report: &Report, file: Option<&str>,
             .iter()
             .filter(|_| !report.verdict.is_no())
             .for_each(|(name, value)| print(format!("  {name}: {value}")));
-        wording::reasons(decision).iter().filter(|_| why).for_each(|(reason, _)| print(format!("  - {reason}")));
+        wording::reasons(decision)
+            .iter()
+            .filter(|_| why)
+            .for_each(|(reason, _)| print(format!("  - {reason}")));
         let open = decision
             .trials
             .iter()
@@ -153,14 +201,20 @@ fn describe(policy: &Policy, input: &Input, report: &Report, file: Option<&str>,
         open.for_each(|name| {
             print(format!(
                 "  Answer with --fact {name}=yes or =no: {}",
-                policy.fact(name).map_or("Do you belong to this account?", |fact| &fact.question)
+                policy
+                    .fact(name)
+                    .map_or("Do you belong to this account?", |fact| &fact.question)
             ))
         });
     }
     if let Some(unchecked) = wording::not_checked(report) {
         print(format!("  Not checked: {unchecked}"));
     }
-    if report.decisions.iter().any(|decision| decision.request.has("requeue")) {
+    if report
+        .decisions
+        .iter()
+        .any(|decision| decision.request.has("requeue"))
+    {
         print(format!(
             "  Restart: {} ({})",
             report.restart.label(),
@@ -171,8 +225,17 @@ fn describe(policy: &Policy, input: &Input, report: &Report, file: Option<&str>,
             }
         ));
     }
-    if report.findings.iter().any(|finding| finding.is(&RESTART_UNSETTLED)) && !report.body.has_hazard() {
-        QUESTIONS.iter().take(3).zip(1..).for_each(|((question, _), number)| print(format!("  {number}. {question}")));
+    if report
+        .findings
+        .iter()
+        .any(|finding| finding.is(&RESTART_UNSETTLED))
+        && !report.body.has_hazard()
+    {
+        QUESTIONS
+            .iter()
+            .take(3)
+            .zip(1..)
+            .for_each(|((question, _), number)| print(format!("  {number}. {question}")));
         print("  Answer with --answers, one letter each: y, n or -");
     }
 }

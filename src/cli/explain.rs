@@ -47,7 +47,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 fn finished(text: &str, policy: &Policy, format: Format) -> anyhow::Result<String> {
     let review = efficiency::review(sacct::parse(text).map_err(Error::msg)?, policy);
-    let jobs = review.groups.iter().flat_map(|group| group.jobs.iter().map(|job| (job, &group.suggested_flags)));
+    let jobs = review
+        .groups
+        .iter()
+        .flat_map(|group| group.jobs.iter().map(|job| (job, &group.suggested_flags)));
     let rows = jobs.map(|(job, flags)| JobRow {
         id: job.id,
         state: job.last.state,
@@ -57,10 +60,12 @@ fn finished(text: &str, policy: &Policy, format: Format) -> anyhow::Result<Strin
         time_efficiency: job.last.time_efficiency(),
         suggested_flags: flags,
     });
-    let mut totals = review
-        .cpu_hours
-        .iter()
-        .map(|(capacity, hours)| (capacity.map_or("unlisted", |capacity| capacity.label()), *hours));
+    let mut totals = review.cpu_hours.iter().map(|(capacity, hours)| {
+        (
+            capacity.map_or("unlisted", |capacity| capacity.label()),
+            *hours,
+        )
+    });
     if format == Format::Json {
         let findings: Value = review.findings.iter().map(|finding| json!({ "code": finding.rule.code, "severity": finding.severity.label(), "message": finding.message })).collect();
         return Ok(format!(
@@ -69,7 +74,8 @@ fn finished(text: &str, policy: &Policy, format: Format) -> anyhow::Result<Strin
             totals.collect::<Value>()
         ));
     }
-    let per_cent = |ratio: Option<f64>| ratio.map_or("-".into(), |ratio| format!("{:.0}%", ratio * 100.0));
+    let per_cent =
+        |ratio: Option<f64>| ratio.map_or("-".into(), |ratio| format!("{:.0}%", ratio * 100.0));
     let mut out = format!(
         "{:<14} {:<14} {:>8} {:>5} {:>7} {:>5}  Next time\n",
         "Job", "State", "Attempts", "CPU", "Memory", "Time"
@@ -87,9 +93,17 @@ fn finished(text: &str, policy: &Policy, format: Format) -> anyhow::Result<Strin
             row.suggested_flags
         )?;
     }
-    totals.try_for_each(|(capacity, hours)| write!(out, "\n{hours:.2} CPU-hours in {capacity} partitions"))?;
+    totals.try_for_each(|(capacity, hours)| {
+        write!(out, "\n{hours:.2} CPU-hours in {capacity} partitions")
+    })?;
     review.findings.iter().try_for_each(|finding| {
-        write!(out, "\n{}[{}]: {}", finding.severity.label(), finding.rule.code, finding.message)
+        write!(
+            out,
+            "\n{}[{}]: {}",
+            finding.severity.label(),
+            finding.rule.code,
+            finding.message
+        )
     })?;
     Ok(out)
 }
@@ -100,7 +114,11 @@ fn waiting(text: &str, policy: &Policy, format: Format) -> anyhow::Result<String
         format!(
             "{} {}{} {}",
             entry.meaning,
-            entry.here.as_ref().map(|here| format!("{here} ")).unwrap_or_default(),
+            entry
+                .here
+                .as_ref()
+                .map(|here| format!("{here} "))
+                .unwrap_or_default(),
             entry.outlook.in_words(),
             entry.remedy
         )
@@ -113,10 +131,23 @@ fn waiting(text: &str, policy: &Policy, format: Format) -> anyhow::Result<String
         return Ok(json!({ "jobs": [], "findings": findings.collect::<Vec<_>>(), "running": waiting.running, "unknown_reasons": waiting.unknown }).to_string());
     }
     let known = waiting.explanations.iter().map(|entry| {
-        format!("{}\n  {}", format!("{} {}", entry.reason, entry.jobs.join(", ")).trim_end(), words(entry))
+        format!(
+            "{}\n  {}",
+            format!("{} {}", entry.reason, entry.jobs.join(", ")).trim_end(),
+            words(entry)
+        )
     });
     let all: Vec<String> = known
-        .chain(waiting.unknown.iter().map(|reason| format!("{reason}\n  This reason is not known here. Ask support.")))
+        .chain(
+            waiting
+                .unknown
+                .iter()
+                .map(|reason| format!("{reason}\n  This reason is not known here. Ask support.")),
+        )
         .collect();
-    Ok(if all.is_empty() { "No job here is waiting.".into() } else { all.join("\n\n") })
+    Ok(if all.is_empty() {
+        "No job here is waiting.".into()
+    } else {
+        all.join("\n\n")
+    })
 }

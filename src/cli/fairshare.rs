@@ -50,7 +50,12 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let policy = arguments.policy.as_deref().map(file::load).transpose()?.map(|loaded| loaded.policy);
+    let policy = arguments
+        .policy
+        .as_deref()
+        .map(file::load)
+        .transpose()?
+        .map(|loaded| loaded.policy);
     let tree = sshare::parse(&read_output(&arguments.sshare)?)
         .map_err(|why| anyhow!("{}: {why}", arguments.sshare.display()))?;
     let site = policy.as_ref().and_then(|policy| policy.fairshare.as_ref());
@@ -58,17 +63,33 @@ pub fn run(arguments: &Arguments) -> Outcome {
     settings.decay.half_life = arguments.half_life.unwrap_or(settings.decay.half_life);
     settings.decay.period = arguments.calc_period.unwrap_or(settings.decay.period);
     settings.dampening = arguments.dampening.unwrap_or(settings.dampening);
-    ensure!(settings.dampening > 0.0 && settings.dampening.is_finite(), "--dampening must be above 0");
+    ensure!(
+        settings.dampening > 0.0 && settings.dampening.is_finite(),
+        "--dampening must be above 0"
+    );
     let find = |account, user| tree.find(account, user).map_err(anyhow::Error::msg);
     let own = find(&arguments.account, arguments.user.as_deref())?;
-    let subject = if site.is_some_and(|site| site.by_user) { own } else { find(&arguments.account, None)? };
+    let subject = if site.is_some_and(|site| site.by_user) {
+        own
+    } else {
+        find(&arguments.account, None)?
+    };
     let mut plan = Plan::default();
     for text in &arguments.rate {
         let (row, rate) = text
             .split_once('=')
-            .and_then(|(row, rate)| Some((row, rate.parse().ok().filter(|rate: &f64| (0.0..1e15).contains(rate))?)))
+            .and_then(|(row, rate)| {
+                Some((
+                    row,
+                    rate.parse()
+                        .ok()
+                        .filter(|rate: &f64| (0.0..1e15).contains(rate))?,
+                ))
+            })
             .with_context(|| format!("--rate {text}: write ACCOUNT/USER=BILLING"))?;
-        let (account, user) = row.split_once('/').map_or((row, None), |(account, user)| (account, Some(user)));
+        let (account, user) = row
+            .split_once('/')
+            .map_or((row, None), |(account, user)| (account, Some(user)));
         plan.rates.push((find(account, user)?, rate));
     }
     let forecast = Forecast::new(&tree, settings, subject, &plan);
@@ -101,7 +122,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
             "The policy describes no fair-share, so there is nothing to recover.".into(),
         ),
     ];
-    let notes: Vec<String> = notes.into_iter().filter_map(|(holds, note)| holds.then_some(note)).collect();
+    let notes: Vec<String> = notes
+        .into_iter()
+        .filter_map(|(holds, note)| holds.then_some(note))
+        .collect();
     if arguments.format == Format::Json {
         let rows = rows.map(|((row, usage), factors)| json!({ "account": row.account, "user": row.user, "raw_usage": usage, "level_fs": factors.level_fs, "fair_share": factors.fair_share }));
         let mut json = json!({ "algorithm": if settings.algorithm == Algorithm::Classic { "classic" } else { "fair-tree" }, "rows": rows.collect::<Vec<_>>(), "notes": notes });
@@ -113,20 +137,31 @@ pub fn run(arguments: &Arguments) -> Outcome {
         print(json);
         return Ok(true);
     }
-    let stands =
-        format!("{} is at {} times its share", tree.rows[subject].name(), decimal(forecast.standing(subject, 0.0), 2));
+    let stands = format!(
+        "{} is at {} times its share",
+        tree.rows[subject].name(),
+        decimal(forecast.standing(subject, 0.0), 2)
+    );
     print(match recovery {
         Recovery::In(Duration(0)) => format!("{stands}: there is nothing to recover."),
         Recovery::In(time) => {
-            format!("{stands}, and is back at its share in {}.", Duration::minutes(time.0.div_ceil(60)).in_words())
+            format!(
+                "{stands}, and is back at its share in {}.",
+                Duration::minutes(time.0.div_ceil(60)).in_words()
+            )
         }
         Recovery::Never => {
-            format!("{stands}, and at these rates never gets back to it. A share comes back only while others run.")
+            format!(
+                "{stands}, and at these rates never gets back to it. A share comes back only while others run."
+            )
         }
         Recovery::Unknown => "This output does not show the account's share.".into(),
     });
     notes.iter().for_each(print);
-    print(format!("\n{:<28} {:<14} {:>14} {:>10} {:>10}", "Account", "User", "RawUsage", "LevelFS", "FairShare"));
+    print(format!(
+        "\n{:<28} {:<14} {:>14} {:>10} {:>10}",
+        "Account", "User", "RawUsage", "LevelFS", "FairShare"
+    ));
     let figure = |value: Option<f64>| value.map(|value| format!("{value:.6}")).unwrap_or_default();
     rows.for_each(|((row, usage), factors)| {
         print(format!(

@@ -13,7 +13,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let (schema, policy) = (format!("{:#}\n", reference::schema()), include_str!("starter/policy.toml"));
+    let (schema, policy) = (
+        format!("{:#}\n", reference::schema()),
+        include_str!("starter/policy.toml"),
+    );
     let with_schema = format!("#:schema policy.schema.json\n{policy}");
     let files = match crate::site::config_file(&arguments.dir) {
         Some(_) => vec![("policies/cluster.toml", policy)],
@@ -22,7 +25,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
             ("policies/policy.schema.json", &schema),
             ("mkdocs.yml", include_str!("starter/mkdocs.yml")),
             ("docs/index.md", include_str!("starter/index.md")),
-            (".github/workflows/pages.yml", include_str!("starter/pages.yml")),
+            (
+                ".github/workflows/pages.yml",
+                include_str!("starter/pages.yml"),
+            ),
             (".gitignore", "/site\n"),
         ],
     };
@@ -37,7 +43,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
             file => {
                 let cannot_write = || format!("cannot write {}", path.display());
                 let mut file = file.with_context(cannot_write)?;
-                if let Err(error) = file.write_all(content.as_bytes()).and_then(|()| file.sync_all()) {
+                if let Err(error) = file
+                    .write_all(content.as_bytes())
+                    .and_then(|()| file.sync_all())
+                {
                     // The next `init` would keep what is there.
                     _ = std::fs::remove_file(&path);
                     return Err(error).with_context(cannot_write);

@@ -13,7 +13,11 @@ use crate::widgets::wording;
 use serde_json::{Value, json};
 
 fn minutes(time: Duration) -> Value {
-    if time == Duration::UNLIMITED { Value::Null } else { json!(time.0 / 60) }
+    if time == Duration::UNLIMITED {
+        Value::Null
+    } else {
+        json!(time.0 / 60)
+    }
 }
 
 /// What is not known has no key.
@@ -29,11 +33,23 @@ fn job(decision: &Decision) -> Value {
         "nodes_min": allocation.nodes, "tasks": allocation.tasks, "cpus_per_task": allocation.cpus_per_task,
         "cpus_total": if shape.whole_nodes { allocation.requested_cpus } else { allocation.cpus }, "gpus_total": allocation.requested_gpus,
     });
-    let mut set = |key: &str, value: Option<Value>| value.into_iter().for_each(|value| job[key] = value);
-    set("time_limit_minutes", decision.time().map(|time| minutes(time.value)));
+    let mut set =
+        |key: &str, value: Option<Value>| value.into_iter().for_each(|value| job[key] = value);
+    set(
+        "time_limit_minutes",
+        decision.time().map(|time| minutes(time.value)),
+    );
     set("time_min_minutes", request.time("time-min").map(minutes));
-    set("requeue", request.is_batch().then_some(json!(decision.may_requeue)));
-    match decision.trial().and_then(|trial| trial.memory).map(|memory| memory.value).or(shape.memory) {
+    set(
+        "requeue",
+        request.is_batch().then_some(json!(decision.may_requeue)),
+    );
+    match decision
+        .trial()
+        .and_then(|trial| trial.memory)
+        .map(|memory| memory.value)
+        .or(shape.memory)
+    {
         Some(MemoryRequest::PerNode(size)) => set("mem_per_node_mib", Some(json!(size.0))),
         Some(MemoryRequest::PerCpu(size)) => set("mem_per_cpu_mib", Some(json!(size.0))),
         Some(MemoryRequest::PerGpu(size)) => set("mem_per_gpu_mib", Some(json!(size.0))),
@@ -42,9 +58,16 @@ fn job(decision: &Decision) -> Value {
     let granted = json!({ "nodes": allocation.nodes, "cpus": allocation.cpus, "mem_mib": allocation.memory.map(|size| size.0), "gpus": allocation.gpus });
     set(
         "granted",
-        (decision.trial().is_some() && !allocation.uncertain && !decision.verdict.is_no()).then_some(granted),
+        (decision.trial().is_some() && !allocation.uncertain && !decision.verdict.is_no())
+            .then_some(granted),
     );
-    set("billing", decision.trial().and_then(|trial| trial.cost).map(|cost| json!(cost.billing)));
+    set(
+        "billing",
+        decision
+            .trial()
+            .and_then(|trial| trial.cost)
+            .map(|cost| json!(cost.billing)),
+    );
     job
 }
 
@@ -66,7 +89,10 @@ pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
         let fixes: Vec<&String> = finding.fixes.iter().map(|fix| &fix.label).collect();
         json!({ "code": finding.rule.code, "severity": finding.severity.label(), "message": finding.message, "line": line, "source": line.map(|_| if in_paste { "paste" } else { "script" }), "fixes": fixes })
     });
-    let (first, fixed) = (report.decisions.first(), fixes::fixed(policy, input, report));
+    let (first, fixed) = (
+        report.decisions.first(),
+        fixes::fixed(policy, input, report),
+    );
     let mut json = json!({
         "verdict": report.verdict.label(),
         "summary": wording::headline(report),
@@ -80,7 +106,8 @@ pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
         "fixed": fixed.as_ref().map(|fixed| fixed.script.as_ref().unwrap_or(&fixed.paste)),
         "link": format!("check/#{}", job_state(policy, input, report).stamped(policy).to_fragment()),
     });
-    if let Some(fixed) = fixed.filter(|fixed| fixed.script.is_some() && fixed.paste != input.paste) {
+    if let Some(fixed) = fixed.filter(|fixed| fixed.script.is_some() && fixed.paste != input.paste)
+    {
         json["fixed_paste"] = fixed.paste.into();
     }
     if report.decisions.len() > 1 {

@@ -109,23 +109,35 @@ impl PolicyChoice {
     fn load(&self) -> Result<Policy> {
         let found = match (&self.policy, site_folder(None)) {
             (Some(path), _) => Some(file::load(path)?.policy),
-            (None, Ok(folder)) => {
-                crate::site::Project::open(&folder, None)?.policies.into_iter().next().map(|loaded| loaded.policy)
-            }
+            (None, Ok(folder)) => crate::site::Project::open(&folder, None)?
+                .policies
+                .into_iter()
+                .next()
+                .map(|loaded| loaded.policy),
             (None, Err(_)) => None,
         };
         Ok(found.unwrap_or_else(|| Policy {
-            cluster: Cluster { unlisted_partitions: true, ..Cluster::default() },
+            cluster: Cluster {
+                unlisted_partitions: true,
+                ..Cluster::default()
+            },
             ..Policy::default()
         }))
     }
 }
 
 fn site_folder(given: Option<&Path>) -> Result<PathBuf> {
-    let candidates = given.map_or(vec![Path::new("."), Path::new("content")], |folder| vec![folder]);
-    let found = candidates.iter().find(|folder| crate::site::config_file(folder).is_some());
+    let candidates = given.map_or(vec![Path::new("."), Path::new("content")], |folder| {
+        vec![folder]
+    });
+    let found = candidates
+        .iter()
+        .find(|folder| crate::site::config_file(folder).is_some());
     found.map(|folder| folder.to_path_buf()).ok_or_else(|| {
-        anyhow::anyhow!("there is no mkdocs.yml in `{}`; `clusterdocs init DIR` starts a site", candidates[0].display())
+        anyhow::anyhow!(
+            "there is no mkdocs.yml in `{}`; `clusterdocs init DIR` starts a site",
+            candidates[0].display()
+        )
     })
 }
 

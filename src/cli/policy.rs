@@ -16,8 +16,7 @@ const LIVE: [&str; 5] = [
     "sacctmgr -P show qos",
     "sacctmgr -P show assoc format=account,user,qos",
 ];
-const FIRST_LINES: &str =
-    "# Imported from Slurm. Add summaries and the site's own rules by hand: importing again keeps them.\nformat = 1\n";
+const FIRST_LINES: &str = "# Imported from Slurm. Add summaries and the site's own rules by hand: importing again keeps them.\nformat = 1\n";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -68,17 +67,29 @@ pub struct Sources {
 impl Sources {
     fn survey(&self) -> Result<Survey> {
         let mut survey = Survey::default();
-        self.files.iter().try_for_each(|path| survey.read_file(path, 0))?;
+        self.files
+            .iter()
+            .try_for_each(|path| survey.read_file(path, 0))?;
         for line in LIVE.into_iter().filter(|_| self.live) {
             let (program, arguments) = line.split_once(' ').unwrap_or_default();
-            if program == "sacctmgr" && !survey.settings.is("accountingstoragetype", "accounting_storage/slurmdbd") {
+            if program == "sacctmgr"
+                && !survey
+                    .settings
+                    .is("accountingstoragetype", "accounting_storage/slurmdbd")
+            {
                 continue;
             }
             let output = std::process::Command::new(program)
                 .args(arguments.split(' '))
                 .output()
-                .with_context(|| format!("cannot run `{line}`; use --live on a machine with Slurm's commands"))?;
-            ensure!(output.status.success(), "`{line}` failed: {}", String::from_utf8_lossy(&output.stderr));
+                .with_context(|| {
+                    format!("cannot run `{line}`; use --live on a machine with Slurm's commands")
+                })?;
+            ensure!(
+                output.status.success(),
+                "`{line}` failed: {}",
+                String::from_utf8_lossy(&output.stderr)
+            );
             survey.read(Path::new(line), &String::from_utf8_lossy(&output.stdout), 0)?;
         }
         Ok(survey)
@@ -86,20 +97,38 @@ impl Sources {
 
     /// The policy that importing gives, which is checked like any other.
     fn import(&self, existing: Option<&Loaded>, publish: &[String]) -> Result<(Loaded, Import)> {
-        let imported = import(&self.survey()?, existing.map(|loaded| &loaded.policy), publish).map_err(Error::msg)?;
-        let text =
-            merge::merge(existing.map_or(FIRST_LINES, |loaded| &loaded.text), &imported.tables).map_err(Error::msg)?;
-        Ok((file::parse(Path::new("<imported policy>"), &text)?, imported))
+        let imported = import(
+            &self.survey()?,
+            existing.map(|loaded| &loaded.policy),
+            publish,
+        )
+        .map_err(Error::msg)?;
+        let text = merge::merge(
+            existing.map_or(FIRST_LINES, |loaded| &loaded.text),
+            &imported.tables,
+        )
+        .map_err(Error::msg)?;
+        Ok((
+            file::parse(Path::new("<imported policy>"), &text)?,
+            imported,
+        ))
     }
 }
 
 pub fn run(command: &Command) -> Outcome {
     match command {
-        Command::Import { sources, policy, write, publish } => {
+        Command::Import {
+            sources,
+            policy,
+            write,
+            publish,
+        } => {
             let existing = policy.as_deref().map(file::load).transpose()?;
             let (updated, imported) = sources.import(existing.as_ref(), publish)?;
-            let changes =
-                existing.as_ref().map(|existing| diff::changes(&existing.file, &updated.file)).unwrap_or_default();
+            let changes = existing
+                .as_ref()
+                .map(|existing| diff::changes(&existing.file, &updated.file))
+                .unwrap_or_default();
             let lists = [
                 ("Changed", &changes),
                 (
@@ -107,19 +136,30 @@ pub fn run(command: &Command) -> Outcome {
                     &imported.withheld,
                 ),
                 ("In the policy but not on the cluster; kept", &imported.gone),
-                ("In the policy, and perhaps the work of a submit plugin; kept", &imported.kept),
+                (
+                    "In the policy, and perhaps the work of a submit plugin; kept",
+                    &imported.kept,
+                ),
                 ("Not seen", &imported.unseen),
             ];
             lists
                 .iter()
                 .filter(|(_, items)| !items.is_empty())
-                .for_each(|(title, items)| complain(format!("{title}:\n  - {}", items.join("\n  - "))));
+                .for_each(|(title, items)| {
+                    complain(format!("{title}:\n  - {}", items.join("\n  - ")))
+                });
             match policy.as_ref().filter(|_| *write) {
                 Some(path) => {
-                    let has_windows_line_ends = existing.is_some_and(|existing| existing.text.contains("\r\n"));
-                    let text = if has_windows_line_ends { updated.text.replace('\n', "\r\n") } else { updated.text };
-                    replace(path, &text)
-                        .with_context(|| format!("cannot write {}; it is as it was", path.display()))?;
+                    let has_windows_line_ends =
+                        existing.is_some_and(|existing| existing.text.contains("\r\n"));
+                    let text = if has_windows_line_ends {
+                        updated.text.replace('\n', "\r\n")
+                    } else {
+                        updated.text
+                    };
+                    replace(path, &text).with_context(|| {
+                        format!("cannot write {}; it is as it was", path.display())
+                    })?;
                 }
                 None => print(updated.text.trim_end()),
             }
@@ -129,8 +169,12 @@ pub fn run(command: &Command) -> Outcome {
             let existing = file::load(policy)?;
             let (updated, imported) = sources.import(Some(&existing), &[])?;
             let mut differences = diff::differences(&existing.file, &updated.file);
-            differences
-                .extend(imported.gone.iter().map(|what| format!("{what} is in the policy, but not on the cluster")));
+            differences.extend(
+                imported
+                    .gone
+                    .iter()
+                    .map(|what| format!("{what} is in the policy, but not on the cluster")),
+            );
             print(if differences.is_empty() {
                 "The policy and the cluster agree.".into()
             } else {
@@ -146,7 +190,11 @@ pub fn run(command: &Command) -> Outcome {
                 all_fine &= failures.is_empty();
                 failures.iter().for_each(print_diagnostic);
                 if failures.is_empty() {
-                    print(format!("{}: valid; examples that pass: {}", loaded.name, loaded.file.example.len()));
+                    print(format!(
+                        "{}: valid; examples that pass: {}",
+                        loaded.name,
+                        loaded.file.example.len()
+                    ));
                 }
             }
             Ok(all_fine)

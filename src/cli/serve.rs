@@ -37,15 +37,22 @@ type Current = watch::Receiver<Arc<InMemory>>;
 
 pub fn run(arguments: Arguments) -> Outcome {
     let folder = site_folder(arguments.dir.as_deref())?;
-    let listener = std::net::TcpListener::bind(("127.0.0.1", arguments.port))
-        .with_context(|| format!("cannot listen on port {}; choose another with --port", arguments.port))?;
+    let listener =
+        std::net::TcpListener::bind(("127.0.0.1", arguments.port)).with_context(|| {
+            format!(
+                "cannot listen on port {}; choose another with --port",
+                arguments.port
+            )
+        })?;
     let (changed, changes) = mpsc::channel();
     let report = move |event: notify::Result<notify::Event>| {
         let relevant = |path: &PathBuf| !path.iter().any(|part| part == ".git");
         _ = event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(relevant))
             && changed.send(()).is_ok();
     };
-    let config = notify::Config::default().with_poll_interval(Duration::from_millis(500)).with_follow_symlinks(false);
+    let config = notify::Config::default()
+        .with_poll_interval(Duration::from_millis(500))
+        .with_follow_symlinks(false);
     let mut watcher: Box<dyn Watcher> = if arguments.poll {
         Box::new(notify::PollWatcher::new(report, config)?)
     } else {
@@ -53,10 +60,16 @@ pub fn run(arguments: Arguments) -> Outcome {
     };
     watcher.watch(&folder, RecursiveMode::Recursive)?;
     if let Some(policy) = &arguments.policy {
-        watcher.watch(&policy.canonicalize()?.with_file_name(""), RecursiveMode::NonRecursive)?;
+        watcher.watch(
+            &policy.canonicalize()?.with_file_name(""),
+            RecursiveMode::NonRecursive,
+        )?;
     }
     let build = move || -> Result<_, Failure> {
-        let (project, files) = (site::Project::open(&folder, arguments.policy.as_deref())?, InMemory::default());
+        let (project, files) = (
+            site::Project::open(&folder, arguments.policy.as_deref())?,
+            InMemory::default(),
+        );
         let built = site::build(&project, &files, false)?;
         Ok((Arc::new(files), built))
     };
@@ -72,7 +85,12 @@ pub fn run(arguments: Arguments) -> Outcome {
             match build() {
                 Ok((files, built)) => {
                     publish.send_replace(files);
-                    complain_of(built.diagnostics.iter().filter(|diagnostic| shown.binary_search(diagnostic).is_err()));
+                    complain_of(
+                        built
+                            .diagnostics
+                            .iter()
+                            .filter(|diagnostic| shown.binary_search(diagnostic).is_err()),
+                    );
                     complain("Rebuilt");
                     shown = built.diagnostics;
                 }
@@ -84,7 +102,10 @@ pub fn run(arguments: Arguments) -> Outcome {
         }
     });
     listener.set_nonblocking(true)?;
-    let app = axum::Router::new().route("/__reload", axum::routing::get(reloads)).fallback(file).with_state(current);
+    let app = axum::Router::new()
+        .route("/__reload", axum::routing::get(reloads))
+        .fallback(file)
+        .with_state(current);
     tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build()?
@@ -102,23 +123,50 @@ async fn reloads(State(mut current): State<Current>) -> impl IntoResponse {
 
 /// Only what the build wrote can be served: the path is a key, never a file name.
 async fn file(State(current): State<Current>, request: Request) -> Response {
-    let host = request.headers().get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or_default();
+    let host = request
+        .headers()
+        .get(header::HOST)
+        .and_then(|host| host.to_str().ok())
+        .unwrap_or_default();
     if !matches!(host.split(':').next(), Some("127.0.0.1" | "localhost")) {
-        return (StatusCode::FORBIDDEN, "Open this preview as 127.0.0.1 or localhost.").into_response();
+        return (
+            StatusCode::FORBIDDEN,
+            "Open this preview as 127.0.0.1 or localhost.",
+        )
+            .into_response();
     }
-    let (files, asked) = (current.borrow().clone(), request.uri().path().trim_start_matches('/'));
+    let (files, asked) = (
+        current.borrow().clone(),
+        request.uri().path().trim_start_matches('/'),
+    );
     let path = percent_encoding::percent_decode_str(asked).decode_utf8_lossy();
-    let path = if path.is_empty() || path.ends_with('/') { format!("{path}index.html") } else { path.into() };
+    let path = if path.is_empty() || path.ends_with('/') {
+        format!("{path}index.html")
+    } else {
+        path.into()
+    };
     let (status, name, mut bytes) = match files.read(&path) {
         Some(bytes) => (StatusCode::OK, path.as_str(), bytes),
         None if files.read(&format!("{path}/index.html")).is_some() => {
             return Redirect::temporary(&format!("/{asked}/")).into_response();
         }
-        None => (StatusCode::NOT_FOUND, "404.html", files.read("404.html").unwrap_or_default()),
+        None => (
+            StatusCode::NOT_FOUND,
+            "404.html",
+            files.read("404.html").unwrap_or_default(),
+        ),
     };
     if name.ends_with(".html") {
         bytes.extend(RELOAD.as_bytes());
     }
     let kind = mime_guess::from_path(name).first_or_octet_stream();
-    (status, [(header::CONTENT_TYPE, kind.as_ref()), (header::CACHE_CONTROL, "no-cache")], bytes).into_response()
+    (
+        status,
+        [
+            (header::CONTENT_TYPE, kind.as_ref()),
+            (header::CACHE_CONTROL, "no-cache"),
+        ],
+        bytes,
+    )
+        .into_response()
 }

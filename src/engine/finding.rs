@@ -108,7 +108,10 @@ pub struct Edit {
 
 impl Edit {
     pub fn new(span: Span, text: impl Into<String>) -> Self {
-        Self { span, text: text.into() }
+        Self {
+            span,
+            text: text.into(),
+        }
     }
 }
 
@@ -151,12 +154,18 @@ pub struct Finding {
 impl Finding {
     #[inline(never)]
     pub fn at(self, span: impl Into<Option<Span>>) -> Self {
-        Self { span: span.into(), ..self }
+        Self {
+            span: span.into(),
+            ..self
+        }
     }
 
     #[inline(never)]
     pub fn see(self, docs: &Option<String>) -> Self {
-        Self { docs: docs.clone(), ..self }
+        Self {
+            docs: docs.clone(),
+            ..self
+        }
     }
 
     pub fn is(&self, rule: &Rule) -> bool {
@@ -166,13 +175,30 @@ impl Finding {
     /// Changes what the finding does to the job; its severity follows.
     #[inline(never)]
     pub fn making(self, verdict: Verdict) -> Self {
-        Self { verdict, severity: if verdict.is_no() { Severity::Error } else { Severity::Warning }, ..self }
+        Self {
+            verdict,
+            severity: if verdict.is_no() {
+                Severity::Error
+            } else {
+                Severity::Warning
+            },
+            ..self
+        }
     }
 
     #[inline(never)]
-    pub fn with_fix(mut self, applicability: Applicability, label: impl Into<String>, edits: Vec<Edit>) -> Self {
+    pub fn with_fix(
+        mut self,
+        applicability: Applicability,
+        label: impl Into<String>,
+        edits: Vec<Edit>,
+    ) -> Self {
         if !edits.is_empty() {
-            self.fixes.push(Fix { label: label.into(), edits, applicability });
+            self.fixes.push(Fix {
+                label: label.into(),
+                edits,
+                applicability,
+            });
         }
         self
     }
@@ -186,12 +212,18 @@ impl Finding {
     }
 
     pub fn proposal(&self) -> Option<&Fix> {
-        self.fixes.iter().find(|fix| fix.applicability == Applicability::IfProved)
+        self.fixes
+            .iter()
+            .find(|fix| fix.applicability == Applicability::IfProved)
     }
 }
 
 pub fn worst(findings: &[Finding]) -> Verdict {
-    findings.iter().map(|finding| finding.verdict).max().unwrap_or_default()
+    findings
+        .iter()
+        .map(|finding| finding.verdict)
+        .max()
+        .unwrap_or_default()
 }
 
 /// Applies whole fixes to `text`, which starts at offset `base`. A fix that overlaps an earlier one is left out.
@@ -200,13 +232,17 @@ pub fn apply<'a>(text: &str, base: usize, fixes: impl IntoIterator<Item = &'a Fi
     let whole = Span::new(base, base + text.len());
     for fix in fixes {
         let place = |chosen: &[&Edit], edit: &Edit| {
-            chosen.partition_point(|other| (other.span.start, other.span.end) <= (edit.span.start, edit.span.end))
+            chosen.partition_point(|other| {
+                (other.span.start, other.span.end) <= (edit.span.start, edit.span.end)
+            })
         };
         let clashes = |edit: &Edit| {
             let at = place(&chosen, edit);
             let before = at.checked_sub(1).and_then(|at| chosen.get(at));
             before.is_some_and(|other| other.span.end > edit.span.start || *other == edit)
-                || chosen.get(at).is_some_and(|other| other.span.start < edit.span.end)
+                || chosen
+                    .get(at)
+                    .is_some_and(|other| other.span.start < edit.span.end)
         };
         if !fix.edits.iter().any(clashes) {
             for edit in fix.edits.iter().filter(|edit| whole.contains(edit.span)) {

@@ -29,7 +29,9 @@ pub fn fixed(policy: &Policy, input: &Input, report: &Report) -> Option<Input> {
 }
 
 pub fn has_safe_fix(policy: &Policy, input: &Input, report: &Report) -> bool {
-    Gate::new(policy, input, report).improve(input, report).is_some()
+    Gate::new(policy, input, report)
+        .improve(input, report)
+        .is_some()
 }
 
 struct Checked<'a> {
@@ -45,27 +47,46 @@ struct Gate<'a> {
 impl<'a> Gate<'a> {
     fn new(policy: &'a Policy, input: &Input, report: &Report) -> Self {
         let length = input.paste_start() + input.paste.len();
-        let cost = length + report.budget.spent_on(length) + BYTES_FOR_A_JOB * report.decisions.len();
-        Self { policy, tries: (TRIED_BYTES / cost.max(1)).clamp(FEWEST_TRIES, MOST_TRIES) }
+        let cost =
+            length + report.budget.spent_on(length) + BYTES_FOR_A_JOB * report.decisions.len();
+        Self {
+            policy,
+            tries: (TRIED_BYTES / cost.max(1)).clamp(FEWEST_TRIES, MOST_TRIES),
+        }
     }
 
     /// Tries all proposals together, then those of each rule, then each alone.
     fn improve(&mut self, input: &Input, report: &Report) -> Option<Checked<'a>> {
-        let mut mendable: Vec<&Finding> = findings(report).filter(|finding| is_mendable(finding, report)).collect();
+        let mut mendable: Vec<&Finding> = findings(report)
+            .filter(|finding| is_mendable(finding, report))
+            .collect();
         mendable.sort_by_key(|finding| finding.rule.code);
         let mut groups = vec![mendable.as_slice()];
-        groups.extend(mendable.chunk_by(|one, other| one.is(other.rule)).filter(|group| group.len() < mendable.len()));
+        groups.extend(
+            mendable
+                .chunk_by(|one, other| one.is(other.rule))
+                .filter(|group| group.len() < mendable.len()),
+        );
         groups.retain(|group| group.len() > 1);
-        groups.into_iter().chain(mendable.chunks(1)).find_map(|chosen| self.prove(input, report, chosen))
+        groups
+            .into_iter()
+            .chain(mendable.chunks(1))
+            .find_map(|chosen| self.prove(input, report, chosen))
     }
 
-    fn prove(&mut self, input: &Input, before: &Report, chosen: &[&Finding]) -> Option<Checked<'a>> {
+    fn prove(
+        &mut self,
+        input: &Input,
+        before: &Report,
+        chosen: &[&Finding],
+    ) -> Option<Checked<'a>> {
         let mut after = self.apply(input, before, chosen)?;
         if !is_no_worse(input, before, &after.report) {
             // A directive that is read for the first time can have a slip of its own.
             let known = tally(before);
-            let is_new =
-                |finding: &&Finding| !known.contains_key(&kind(finding)) && is_mendable(finding, &after.report);
+            let is_new = |finding: &&Finding| {
+                !known.contains_key(&kind(finding)) && is_mendable(finding, &after.report)
+            };
             let uncovered: Vec<&Finding> = findings(&after.report).filter(is_new).collect();
             after = self.apply(&after.input, &after.report, &uncovered)?;
         }
@@ -73,14 +94,28 @@ impl<'a> Gate<'a> {
     }
 
     /// The result, if each kind of finding is rarer in it and every other word reads as before.
-    fn apply(&mut self, input: &Input, before: &Report, chosen: &[&Finding]) -> Option<Checked<'a>> {
+    fn apply(
+        &mut self,
+        input: &Input,
+        before: &Report,
+        chosen: &[&Finding],
+    ) -> Option<Checked<'a>> {
         self.tries = self.tries.checked_sub(1).filter(|_| !chosen.is_empty())?;
-        let fixes: Vec<&Fix> = chosen.iter().filter_map(|finding| finding.proposal()).collect();
+        let fixes: Vec<&Fix> = chosen
+            .iter()
+            .filter_map(|finding| finding.proposal())
+            .collect();
         let input = input.with_fixes(&fixes);
         let report = check(self.policy, &input);
         let (had, has) = (tally(before), tally(&report));
-        let cured = chosen.iter().all(|finding| has.get(&kind(finding)) < had.get(&kind(finding)));
-        let edited: Vec<Span> = fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span).collect();
+        let cured = chosen
+            .iter()
+            .all(|finding| has.get(&kind(finding)) < had.get(&kind(finding)));
+        let edited: Vec<Span> = fixes
+            .iter()
+            .flat_map(|fix| &fix.edits)
+            .map(|edit| edit.span)
+            .collect();
         (cured && reads_as_before(before, &report, &edited)).then_some(Checked { input, report })
     }
 }
@@ -98,7 +133,9 @@ fn is_mendable(finding: &Finding, report: &Report) -> bool {
         .filter(|script| matches!(script.form, Form::Document | Form::Expanded))
         .map(|script| script.source.span(Span::new(0, script.source.text.len())));
     let is_in_document = |span: Span| documents.clone().any(|document| document.contains(span));
-    finding.proposal().is_some_and(|fix| !fix.edits.iter().any(|edit| is_in_document(edit.span)))
+    finding
+        .proposal()
+        .is_some_and(|fix| !fix.edits.iter().any(|edit| is_in_document(edit.span)))
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -109,7 +146,11 @@ struct FindingKind {
 }
 
 fn kind(finding: &Finding) -> FindingKind {
-    FindingKind { code: finding.rule.code, severity: finding.severity, verdict: finding.verdict }
+    FindingKind {
+        code: finding.rule.code,
+        severity: finding.severity,
+        verdict: finding.verdict,
+    }
 }
 
 fn tally(report: &Report) -> BTreeMap<FindingKind, usize> {
@@ -122,11 +163,17 @@ fn tally(report: &Report) -> BTreeMap<FindingKind, usize> {
 
 fn is_no_worse(input: &Input, before: &Report, after: &Report) -> bool {
     let had = tally(before);
-    let nothing_new =
-        tally(after).iter().all(|(kind, count)| kind.severity == Severity::Note || Some(count) <= had.get(kind));
-    let opts_in = before.decisions.iter().zip(&after.decisions).any(|(old, new)| {
-        (new.request.has("requeue") && !old.request.has("requeue")) || (new.may_requeue && !old.may_requeue)
-    });
+    let nothing_new = tally(after)
+        .iter()
+        .all(|(kind, count)| kind.severity == Severity::Note || Some(count) <= had.get(kind));
+    let opts_in = before
+        .decisions
+        .iter()
+        .zip(&after.decisions)
+        .any(|(old, new)| {
+            (new.request.has("requeue") && !old.request.has("requeue"))
+                || (new.may_requeue && !old.may_requeue)
+        });
     let may_opt_in = input.answers.vouch() && !after.body.has_hazard();
     after.verdict <= before.verdict && nothing_new && (may_opt_in || !opts_in)
 }
@@ -143,7 +190,9 @@ fn reads_as_before(before: &Report, after: &Report, edited: &[Span]) -> bool {
 /// No option is lost, overridden or changed, apart from those that were edited.
 fn keeps_options(before: &Request, after: &Request, edited: &[Span]) -> bool {
     before.settings.iter().all(|setting| {
-        after.get(setting.name).is_some_and(|kept| kept.text == setting.text)
+        after
+            .get(setting.name)
+            .is_some_and(|kept| kept.text == setting.text)
             || edited.iter().any(|edit| edit.touches(setting.span))
     })
 }
@@ -159,15 +208,19 @@ fn keeps_program(before: &Submitted, after: &Submitted) -> bool {
     if program.is_empty() {
         return !is_swallowed(before, after);
     }
-    let split: Vec<&str> =
-        words.iter().flat_map(|word| word.split(typography::is_odd_space)).filter(|word| !word.is_empty()).collect();
+    let split: Vec<&str> = words
+        .iter()
+        .flat_map(|word| word.split(typography::is_odd_space))
+        .filter(|word| !word.is_empty())
+        .collect();
     words.ends_with(&program) || split.ends_with(&program)
 }
 
 /// Whether the name of a file, which was the program, has become an option's value.
 fn is_swallowed(before: &Submitted, after: &Submitted) -> bool {
     let (old, new) = (written(&before.program), written(&after.arguments));
-    old.last().is_some_and(|last| last.contains('.') && new.last() == Some(last))
+    old.last()
+        .is_some_and(|last| last.contains('.') && new.last() == Some(last))
 }
 
 fn written(words: &[Argument]) -> Vec<&str> {
@@ -176,10 +229,21 @@ fn written(words: &[Argument]) -> Vec<&str> {
 
 /// The text of each simple command and here-document of the script, as a file with Unix line ends would have it.
 fn commands(job: &Submitted) -> Vec<String> {
-    let Some(script) = &job.script else { return Vec::new() };
-    let text = script.source.text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+    let Some(script) = &job.script else {
+        return Vec::new();
+    };
+    let text = script
+        .source
+        .text
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     let parsed = shell::parse(&text);
-    let mut spans: Vec<Span> = parsed.documents.iter().map(|document| document.span).collect();
+    let mut spans: Vec<Span> = parsed
+        .documents
+        .iter()
+        .map(|document| document.span)
+        .collect();
     for command in &parsed.commands {
         command.walk(&mut |inner| {
             if matches!(inner.kind, Kind::Simple(_)) {

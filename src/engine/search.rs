@@ -16,8 +16,9 @@ fn stem(word: &mut String) {
 /// Calls `emit` with each term. An option such as `--cpus-per-task` is a term of its own, before its words.
 pub fn tokenize(text: &str, mut emit: impl FnMut(&str)) {
     let mut term = String::new();
-    for run in
-        text.split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '_')).filter(|run| (2..60).contains(&run.len()))
+    for run in text
+        .split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '_'))
+        .filter(|run| (2..60).contains(&run.len()))
     {
         let name = run.trim_start_matches('-');
         let dashes = run.len() - name.len();
@@ -49,7 +50,10 @@ pub fn query_terms(query: &str) -> Vec<String> {
     for word in query.split_whitespace().take(8) {
         let start = terms.len();
         tokenize(word, |term| terms.push(term.into()));
-        if terms.get(start).is_some_and(|first| first.starts_with('-') || first.contains('_')) {
+        if terms
+            .get(start)
+            .is_some_and(|first| first.starts_with('-') || first.contains('_'))
+        {
             terms.truncate(start + 1);
         }
     }
@@ -71,13 +75,17 @@ pub fn rank(terms: &[&str], index: &str, sections: u32) -> Vec<u32> {
                 section = section.saturating_add(gap.parse().unwrap_or(0));
                 let (matched, score) = scores.entry(section).or_default();
                 *matched |= 1 << position.min(31);
-                *score = score.saturating_add(u32::from(weight.parse::<u8>().unwrap_or(0)) * rarity * closeness);
+                *score = score.saturating_add(
+                    u32::from(weight.parse::<u8>().unwrap_or(0)) * rarity * closeness,
+                );
             }
         }
     }
     let mut best: Vec<_> = scores
         .into_iter()
-        .map(|(section, (matched, score))| (u32::MAX - matched.count_ones(), u32::MAX - score, section))
+        .map(|(section, (matched, score))| {
+            (u32::MAX - matched.count_ones(), u32::MAX - score, section)
+        })
         .collect();
     best.sort_unstable();
     best.into_iter().take(8).map(|entry| entry.2).collect()

@@ -12,7 +12,9 @@ pub struct Table<'a> {
 
 /// Whether a line holds at least two of these lower-case column names.
 pub fn is_header(line: &str, names: &str) -> bool {
-    let mut words = line.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut words = line
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
     let known = |word: &&str| names.split(' ').any(|name| name.eq_ignore_ascii_case(word));
     // A command line names the same columns, but after its own name.
     after_prompt(line).is_none()
@@ -45,25 +47,33 @@ impl<'a> Table<'a> {
             .filter(|(_, line)| !line.is_empty())
             .skip_while(|(_, line)| !is_header(line, names))
             .peekable();
-        let Some((_, first)) = lines.next() else { return Ok(None) };
+        let Some((_, first)) = lines.next() else {
+            return Ok(None);
+        };
         let quoting = first
             .get(..first.len() - first.trim_start_matches(['>', ' ']).len())
             .filter(|prefix| prefix.contains('>'))
             .map_or("", str::trim_end);
         let bare = |line: &'a str| line.strip_prefix(quoting).unwrap_or(line);
-        let delimiter = ['|', '\t', ';', ','].into_iter().find(|&delimiter| first.contains(delimiter));
+        let delimiter = ['|', '\t', ';', ',']
+            .into_iter()
+            .find(|&delimiter| first.contains(delimiter));
         let header: Vec<&str> = match delimiter {
-            Some(delimiter) => {
-                bare(first).trim_end_matches(delimiter).split(delimiter).map(unquoted).map(str::trim).collect()
-            }
+            Some(delimiter) => bare(first)
+                .trim_end_matches(delimiter)
+                .split(delimiter)
+                .map(unquoted)
+                .map(str::trim)
+                .collect(),
             None => bare(first).split_whitespace().collect(),
         };
-        let ruler =
-            lines.next_if(|(_, line)| bare(line).trim_start().starts_with("--")).map(|(_, line)| columns(bare(line)));
+        let ruler = lines
+            .next_if(|(_, line)| bare(line).trim_start().starts_with("--"))
+            .map(|(_, line)| columns(bare(line)));
         let mut rows = Vec::new();
-        for (number, line) in
-            lines.filter(|(_, line)| line.starts_with(quoting) && !line.starts_with("```") && *line != first)
-        {
+        for (number, line) in lines.filter(|(_, line)| {
+            line.starts_with(quoting) && !line.starts_with("```") && *line != first
+        }) {
             let line = bare(line);
             if line.trim_start().starts_with("--") || after_prompt(line).is_some() {
                 continue;
@@ -90,16 +100,24 @@ impl<'a> Table<'a> {
 
     /// The position of the first of these columns.
     pub fn column(&self, names: &str) -> Option<usize> {
-        names.split(' ').find_map(|name| self.header.iter().position(|title| title.eq_ignore_ascii_case(name)))
+        names.split(' ').find_map(|name| {
+            self.header
+                .iter()
+                .position(|title| title.eq_ignore_ascii_case(name))
+        })
     }
 }
 
 pub fn cell<'a>(cells: &[&'a str], column: Option<usize>) -> &'a str {
-    column.and_then(|column| cells.get(column)).map_or("", |text| text.trim())
+    column
+        .and_then(|column| cells.get(column))
+        .map_or("", |text| text.trim())
 }
 
 fn unquoted(cell: &str) -> &str {
-    cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"')).unwrap_or(cell)
+    cell.strip_prefix('"')
+        .and_then(|cell| cell.strip_suffix('"'))
+        .unwrap_or(cell)
 }
 
 fn delimited(line: &str, delimiter: char, count: usize) -> Option<Vec<&str>> {
@@ -128,7 +146,8 @@ fn fixed<'a>(line: &'a str, starts: &[usize]) -> Option<Vec<&'a str>> {
     // Slurm pads by bytes; an editor that re-pads counts characters, and then the check below fails.
     let ends = starts.iter().skip(1).copied().chain([line.len()]);
     let cut = |(&start, end): (&usize, usize)| {
-        line.get(start.min(line.len())..end.min(line.len())).filter(|cell| end >= line.len() || cell.ends_with(' '))
+        line.get(start.min(line.len())..end.min(line.len()))
+            .filter(|cell| end >= line.len() || cell.ends_with(' '))
     };
     starts.iter().zip(ends).map(cut).collect()
 }

@@ -66,7 +66,10 @@ pub struct Excerpt {
 
 impl Excerpt {
     pub fn whole(text: &str, origin: usize) -> Self {
-        Self { text: text.to_owned(), parts: vec![(0, origin)] }
+        Self {
+            text: text.to_owned(),
+            parts: vec![(0, origin)],
+        }
     }
 
     pub fn push(&mut self, part: &str, origin: usize) {
@@ -82,13 +85,25 @@ impl Excerpt {
     }
 
     pub fn origin(&self, offset: usize) -> usize {
-        let part = self.parts.partition_point(|&(start, _)| start <= offset).saturating_sub(1);
-        self.parts.get(part).map_or(0, |&(start, origin)| origin + offset - start)
+        let part = self
+            .parts
+            .partition_point(|&(start, _)| start <= offset)
+            .saturating_sub(1);
+        self.parts
+            .get(part)
+            .map_or(0, |&(start, origin)| origin + offset - start)
     }
 
     pub fn span(&self, local: Span) -> Span {
         let start = self.origin(local.start);
-        Span::new(start, if local.end > local.start { self.origin(local.end - 1) + 1 } else { start })
+        Span::new(
+            start,
+            if local.end > local.start {
+                self.origin(local.end - 1) + 1
+            } else {
+                start
+            },
+        )
     }
 }
 
@@ -100,10 +115,16 @@ pub fn among(word: &str, list: &str) -> bool {
 /// Matches `*` against any run of characters.
 pub fn glob_matches(pattern: &str, text: &str) -> bool {
     let mut pieces = pattern.split('*');
-    let Some(mut rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else { return false };
-    let Some(last) = pieces.next_back() else { return rest.is_empty() };
+    let Some(mut rest) = text.strip_prefix(pieces.next().unwrap_or_default()) else {
+        return false;
+    };
+    let Some(last) = pieces.next_back() else {
+        return rest.is_empty();
+    };
     for piece in pieces {
-        let Some((_, after)) = rest.split_once(piece) else { return false };
+        let Some((_, after)) = rest.split_once(piece) else {
+            return false;
+        };
         rest = after;
     }
     rest.ends_with(last)
@@ -111,8 +132,17 @@ pub fn glob_matches(pattern: &str, text: &str) -> bool {
 
 /// The candidate that `typed` most probably meant.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let typed = typed.chars().take(64).collect::<String>().to_ascii_lowercase();
-    let scored = candidates.into_iter().map(|name| (strsim::osa_distance(&typed, &name.to_ascii_lowercase()), name));
+    let typed = typed
+        .chars()
+        .take(64)
+        .collect::<String>()
+        .to_ascii_lowercase();
+    let scored = candidates.into_iter().map(|name| {
+        (
+            strsim::osa_distance(&typed, &name.to_ascii_lowercase()),
+            name,
+        )
+    });
     scored
         .filter(|&(distance, _)| distance <= typed.len() / 3)
         .min_by_key(|&(distance, _)| distance)
@@ -131,7 +161,14 @@ pub fn code(text: &str) -> String {
         }
     };
     let shown: String = text.chars().take(80).map(visible).collect();
-    format!("`{shown}{}`", if text.chars().nth(80).is_some() { "…" } else { "" })
+    format!(
+        "`{shown}{}`",
+        if text.chars().nth(80).is_some() {
+            "…"
+        } else {
+            ""
+        }
+    )
 }
 
 /// "a, b and c".
@@ -155,7 +192,12 @@ pub fn decimal(value: f64, places: u32) -> String {
     let scale = 10_u64.pow(places);
     let scaled = (value.abs() * scale as f64).round() as u64;
     let sign = if value < 0.0 && scaled > 0 { "-" } else { "" };
-    let text = format!("{sign}{}.{:0width$}", scaled / scale, scaled % scale, width = places as usize);
+    let text = format!(
+        "{sign}{}.{:0width$}",
+        scaled / scale,
+        scaled % scale,
+        width = places as usize
+    );
     text.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
@@ -165,16 +207,18 @@ pub fn number(text: &str) -> Option<f64> {
     if !(1..=40).contains(&(whole.len() + fraction.len())) {
         return None;
     }
-    let digits =
-        whole.chars().chain(fraction.chars()).try_fold(0.0, |sum, c| Some(sum * 10.0 + f64::from(c.to_digit(10)?)));
+    let digits = whole
+        .chars()
+        .chain(fraction.chars())
+        .try_fold(0.0, |sum, c| Some(sum * 10.0 + f64::from(c.to_digit(10)?)));
     Some(digits? / 10_f64.powi(fraction.len() as i32))
 }
 
 /// FNV-1a, for names that change with their content. Stable across releases.
 pub fn fingerprint(bytes: &[u8]) -> String {
-    let hash = bytes
-        .iter()
-        .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    let hash = bytes.iter().fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    });
     format!("{:08x}", (hash ^ (hash >> 32)) as u32)
 }
 

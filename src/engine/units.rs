@@ -28,11 +28,18 @@ impl Duration {
 
     /// Slurm's grammar: `M`, `M:S`, `H:M:S`, `D-H`, `D-H:M` or `D-H:M:S`.
     pub fn from_slurm(text: &str) -> Option<Self> {
-        if text == "-1" || text.eq_ignore_ascii_case("infinite") || text.eq_ignore_ascii_case("unlimited") {
+        if text == "-1"
+            || text.eq_ignore_ascii_case("infinite")
+            || text.eq_ignore_ascii_case("unlimited")
+        {
             return Some(Self::UNLIMITED);
         }
         let field = |digits: &str| {
-            digits.bytes().all(|b| b.is_ascii_digit()).then(|| digits.parse::<u32>().ok())?.map(u64::from)
+            digits
+                .bytes()
+                .all(|b| b.is_ascii_digit())
+                .then(|| digits.parse::<u32>().ok())?
+                .map(u64::from)
         };
         let (days, clock) = match text.split_once('-') {
             Some((days, "")) => (Some(field(days)?), "0"),
@@ -46,7 +53,12 @@ impl Duration {
             _ => &[3600, 60, 1],
         };
         Some(Self(
-            days.unwrap_or(0) * 86_400 + fields.iter().zip(scales).map(|(field, scale)| field * scale).sum::<u64>(),
+            days.unwrap_or(0) * 86_400
+                + fields
+                    .iter()
+                    .zip(scales)
+                    .map(|(field, scale)| field * scale)
+                    .sum::<u64>(),
         ))
     }
 
@@ -55,7 +67,8 @@ impl Duration {
         let (mut rest, mut total) = (text.trim(), None);
         while !rest.is_empty() {
             let (amount, tail) = rest.split_at_checked(rest.find(is_letter)?)?;
-            let (unit, tail) = tail.split_at_checked(tail.find(|c: char| !is_letter(c)).unwrap_or(tail.len()))?;
+            let (unit, tail) =
+                tail.split_at_checked(tail.find(|c: char| !is_letter(c)).unwrap_or(tail.len()))?;
             let scale = match unit.to_ascii_lowercase().as_str() {
                 "s" | "sec" | "second" | "seconds" => 1.0,
                 "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
@@ -67,7 +80,9 @@ impl Duration {
             total = Some(total.unwrap_or(0.0) + number(amount.trim_end_matches('.'))? * scale);
             rest = tail;
         }
-        total.filter(|&seconds| seconds < 1e12).map(|seconds| Self(seconds.round() as u64))
+        total
+            .filter(|&seconds| seconds < 1e12)
+            .map(|seconds| Self(seconds.round() as u64))
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -76,7 +91,11 @@ impl Duration {
 
     /// A job's time limit: rounded up to minutes, and zero means none.
     pub fn as_limit(self) -> Self {
-        if self.0 == 0 { Self::UNLIMITED } else { Self::minutes(self.0.div_ceil(60)) }
+        if self.0 == 0 {
+            Self::UNLIMITED
+        } else {
+            Self::minutes(self.0.div_ceil(60))
+        }
     }
 
     pub fn in_words(self) -> String {
@@ -89,9 +108,16 @@ impl Duration {
             (self.0 / 60 % 60, "minute"),
             (self.0 % 60, "second"),
         ];
-        let words: Vec<String> =
-            parts.iter().filter(|part| part.0 > 0).map(|&(count, unit)| counted(count, unit)).collect();
-        if words.is_empty() { "0 seconds".into() } else { words.join(" ") }
+        let words: Vec<String> = parts
+            .iter()
+            .filter(|part| part.0 > 0)
+            .map(|&(count, unit)| counted(count, unit))
+            .collect();
+        if words.is_empty() {
+            "0 seconds".into()
+        } else {
+            words.join(" ")
+        }
     }
 }
 
@@ -103,7 +129,13 @@ impl fmt::Display for Duration {
         if self.0 >= 86_400 {
             write!(f, "{}-", self.0 / 86_400)?;
         }
-        write!(f, "{:02}:{:02}:{:02}", self.0 / 3600 % 24, self.0 / 60 % 60, self.0 % 60)
+        write!(
+            f,
+            "{:02}:{:02}:{:02}",
+            self.0 / 3600 % 24,
+            self.0 / 60 % 60,
+            self.0 % 60
+        )
     }
 }
 
@@ -116,7 +148,10 @@ impl Memory {
     pub fn from_slurm(text: &str) -> Option<Self> {
         let text = text.trim_ascii_start();
         let text = text.strip_prefix('+').unwrap_or(text);
-        let (digits, unit) = text.split_at_checked(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()))?;
+        let (digits, unit) = text.split_at_checked(
+            text.find(|c: char| !c.is_ascii_digit())
+                .unwrap_or(text.len()),
+        )?;
         let amount: u64 = digits.parse().ok()?;
         let mib = match unit.to_ascii_uppercase().as_str() {
             "K" | "KB" => amount.div_ceil(1024),
@@ -131,7 +166,12 @@ impl Memory {
     /// Also fractions and spellings that sbatch refuses, in MiB: `1.5G`, `16 GiB`.
     pub fn fractional(text: &str) -> Option<f64> {
         let (amount, unit) = text.split_at_checked(text.find(is_letter).unwrap_or(text.len()))?;
-        let scale = match unit.trim().to_ascii_uppercase().trim_end_matches('B').trim_end_matches('I') {
+        let scale = match unit
+            .trim()
+            .to_ascii_uppercase()
+            .trim_end_matches('B')
+            .trim_end_matches('I')
+        {
             "K" => 1.0 / 1024.0,
             "M" => 1.0,
             "" if unit.is_empty() => 1.0,
@@ -220,6 +260,9 @@ macro_rules! stored_as_text {
     };
 }
 
-stored_as_text!(Duration, "a duration such as \"02:00:00\", \"7-0\", \"90s\" or \"unlimited\"");
+stored_as_text!(
+    Duration,
+    "a duration such as \"02:00:00\", \"7-0\", \"90s\" or \"unlimited\""
+);
 stored_as_text!(Memory, "a size such as \"5000M\" or \"192G\"");
 stored_as_text!(Version, "a Slurm release such as \"24.11\"");

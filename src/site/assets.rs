@@ -61,7 +61,11 @@ fn compact(source: &str) -> String {
 }
 
 impl Assets {
-    pub fn write(site: &Site, sink: &dyn Sink, diagnostics: &mut Vec<Diagnostic>) -> Result<Self, Failure> {
+    pub fn write(
+        site: &Site,
+        sink: &dyn Sink,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Result<Self, Failure> {
         let write = |stem: &str, ending: &str, bytes: &[u8]| {
             let name = format!("{FOLDER}{stem}-{}.{ending}", fingerprint(bytes));
             sink.write(&name, bytes).map(|()| name)
@@ -80,20 +84,30 @@ impl Assets {
             .replace("SEARCH_WASM", &beside(write("search", "wasm", wasm)?));
         let mut assets = Self {
             style: write("theme", "css", compact(STYLE).as_bytes())?,
-            script: write("theme", "js", compact(include_str!("../../public/theme.js")).as_bytes())?,
+            script: write(
+                "theme",
+                "js",
+                compact(include_str!("../../public/theme.js")).as_bytes(),
+            )?,
             icon: write("icon", "svg", include_bytes!("../../public/icon.svg"))?,
             search: write("search", "js", compact(&search).as_bytes())?,
             ..Self::default()
         };
         if !site.policies.is_empty() {
             let policies = beside(write("policies", "bin", &Policy::pack(&site.policies))?);
-            let compiled: [_; widgets::PROGRAMS.len()] =
-                [program!("checker"), program!("calculator"), program!("aftermath")];
+            let compiled: [_; widgets::PROGRAMS.len()] = [
+                program!("checker"),
+                program!("calculator"),
+                program!("aftermath"),
+            ];
             for (program, (glue, wasm)) in widgets::PROGRAMS.into_iter().zip(compiled) {
                 let script = format!("{glue}\n{}", include_str!("../../public/widgets.js"))
                     .replace("WIDGETS_WASM", &beside(write(program.name, "wasm", wasm)?))
                     .replace("POLICIES", &policies);
-                assets.programs.push((program, write(program.name, "js", compact(&script).as_bytes())?));
+                assets.programs.push((
+                    program,
+                    write(program.name, "js", compact(&script).as_bytes())?,
+                ));
             }
             assets.widget_style = write("widgets", "css", compact(WIDGET_STYLE).as_bytes())?;
         }

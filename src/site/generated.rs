@@ -18,19 +18,32 @@ fn add(sources: &mut Sources, folder: &str, text: &str, searchable: bool) -> usi
     let page = Page {
         generated: true,
         searchable,
-        ..Page::new(&format!("{folder}/index.md"), format!("{folder}/"), text, true)
+        ..Page::new(
+            &format!("{folder}/index.md"),
+            format!("{folder}/"),
+            text,
+            true,
+        )
     };
-    sources.at_url(&page.url).unwrap_or_else(|| sources.add(page))
+    sources
+        .at_url(&page.url)
+        .unwrap_or_else(|| sources.add(page))
 }
 
 pub fn add_pages(sources: &mut Sources) {
     for widget in widgets::all() {
         // If the site has its own page there, the tool goes below that page's text.
-        let index = add(sources, widget.name, &format!("# {}\n\n{}\n", widget.title, widget.summary), true);
+        let index = add(
+            sources,
+            widget.name,
+            &format!("# {}\n\n{}\n", widget.title, widget.summary),
+            true,
+        );
         sources.pages[index].tool = Some(widget);
     }
-    let mut index =
-        String::from("# Findings\n\nEvery message of the checker has a code that stays the same between releases.\n");
+    let mut index = String::from(
+        "# Findings\n\nEvery message of the checker has a code that stays the same between releases.\n",
+    );
     for (heading, rules) in rules::groups() {
         index += &format!("\n## {heading}\n\n| Code | Meaning |\n|---|---|\n");
         for rule in rules {
@@ -38,7 +51,10 @@ pub fn add_pages(sources: &mut Sources) {
             let effect = if rule.verdict == Verdict::Runs {
                 "It does not change the verdict by itself.".into()
             } else {
-                format!("The verdict is usually “{}”.", wording::verdict(rule.verdict))
+                format!(
+                    "The verdict is usually “{}”.",
+                    wording::verdict(rule.verdict)
+                )
             };
             let manual = rule.manual.replace("\n ", "\n");
             let text = format!(
@@ -73,12 +89,21 @@ pub fn write_extras(
             ),
         ),
     )];
-    let site_url = config.text("site_url").unwrap_or_default().trim_end_matches('/');
+    let site_url = config
+        .text("site_url")
+        .unwrap_or_default()
+        .trim_end_matches('/');
     let entries: Html = sources
         .pages
         .iter()
         .filter(|_| !site_url.is_empty())
-        .map(|page| html!("<url><loc>{}/{}</loc></url>\n", site_url, urls::encoded(&page.url)))
+        .map(|page| {
+            html!(
+                "<url><loc>{}/{}</loc></url>\n",
+                site_url,
+                urls::encoded(&page.url)
+            )
+        })
         .collect();
     files.push(("sitemap.xml".into(), html!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<urlset xmlns=\"http://www.sitemaps.org/schemas/sitemap/0.9\">\n{}</urlset>\n", entries).into_string()));
     // GitHub Pages would otherwise drop the folder whose name starts with an underscore.
@@ -89,12 +114,20 @@ pub fn write_extras(
             theme.plain(
                 "All pages",
                 "../",
-                theme.nav.html(&Viewpoint { sources, root: "../", page: None, everything: true }),
+                theme.nav.html(&Viewpoint {
+                    sources,
+                    root: "../",
+                    page: None,
+                    everything: true,
+                }),
             ),
         ));
     }
-    for (old, new) in
-        config.plugin("redirects").and_then(|options| options["redirect_maps"].as_object()).into_iter().flatten()
+    for (old, new) in config
+        .plugin("redirects")
+        .and_then(|options| options["redirect_maps"].as_object())
+        .into_iter()
+        .flatten()
     {
         let new = text_of(new);
         let (path, anchor) = new.split_at(new.find('#').unwrap_or(new.len()));
@@ -116,7 +149,10 @@ pub fn write_extras(
         }
     }
     files.retain(|(name, _)| !sources.files.contains_key(name) && sources.at_url(name).is_none());
-    files.into_iter().map(|(name, text)| sink.write(&name, text.as_bytes()).map(|()| name)).collect()
+    files
+        .into_iter()
+        .map(|(name, text)| sink.write(&name, text.as_bytes()).map(|()| name))
+        .collect()
 }
 
 fn redirect(to: &str) -> String {

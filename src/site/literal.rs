@@ -10,8 +10,10 @@ use std::borrow::Cow;
 const FIRST_TWIN: u32 = 0x10_ff00;
 
 pub fn shielded(text: &str) -> String {
-    let is_inside_word =
-        |at: usize| text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
+    let is_inside_word = |at: usize| {
+        text[..at].ends_with(char::is_alphanumeric)
+            && text[at + 1..].starts_with(char::is_alphanumeric)
+    };
     let one = |(at, c): (usize, char)| {
         let is_harmless = match c {
             // Backticks mark code here, as in the policy's messages.
@@ -24,20 +26,29 @@ pub fn shielded(text: &str) -> String {
             '#' | '?' | ' ' => at > 0,
             _ => c.is_ascii_alphanumeric() || !c.is_ascii(),
         };
-        if is_harmless { c } else { char::from_u32(FIRST_TWIN + u32::from(c)).unwrap_or(c) }
+        if is_harmless {
+            c
+        } else {
+            char::from_u32(FIRST_TWIN + u32::from(c)).unwrap_or(c)
+        }
     };
     text.char_indices().map(one).collect()
 }
 
 fn original(twin: char) -> Option<char> {
-    u32::from(twin).checked_sub(FIRST_TWIN).and_then(char::from_u32).filter(char::is_ascii)
+    u32::from(twin)
+        .checked_sub(FIRST_TWIN)
+        .and_then(char::from_u32)
+        .filter(char::is_ascii)
 }
 
 fn restored_by(text: &str, write: fn(char) -> String) -> Cow<'_, str> {
     if text.is_ascii() || !text.contains(|c| original(c).is_some()) {
         return text.into();
     }
-    text.chars().map(|c| original(c).map_or_else(|| c.to_string(), write)).collect()
+    text.chars()
+        .map(|c| original(c).map_or_else(|| c.to_string(), write))
+        .collect()
 }
 
 pub fn restored(text: &str) -> Cow<'_, str> {
@@ -45,5 +56,11 @@ pub fn restored(text: &str) -> Cow<'_, str> {
 }
 
 pub fn restored_in_html(html: &str) -> Cow<'_, str> {
-    restored_by(html, |c| if c == '\'' { "&#39;".into() } else { html!("{}", c.to_string()).into_string() })
+    restored_by(html, |c| {
+        if c == '\'' {
+            "&#39;".into()
+        } else {
+            html!("{}", c.to_string()).into_string()
+        }
+    })
 }

@@ -33,7 +33,9 @@ impl InMemory {
         match locked(&self.0).get(name)? {
             Content::Bytes(bytes) => Some(bytes.clone()),
             // The file may have become a link since the build.
-            Content::File(path) => fs::read(path.canonicalize().ok().filter(|real| real == path)?).ok(),
+            Content::File(path) => {
+                fs::read(path.canonicalize().ok().filter(|real| real == path)?).ok()
+            }
         }
     }
 }
@@ -45,7 +47,10 @@ impl Sink for InMemory {
     }
 
     fn copy(&self, name: &str, from: &Path) -> Result<(), Failure> {
-        locked(&self.0).insert(name.into(), Content::File(from.canonicalize().map_err(|why| failed(from, why))?));
+        locked(&self.0).insert(
+            name.into(),
+            Content::File(from.canonicalize().map_err(|why| failed(from, why))?),
+        );
         Ok(())
     }
 }
@@ -63,12 +68,19 @@ fn failed(path: &Path, why: impl ToString) -> Failure {
 }
 
 fn files_below(folder: &Path) -> impl Iterator<Item = io::Result<walkdir::DirEntry>> {
-    walkdir::WalkDir::new(folder).min_depth(1).into_iter().map(|entry| entry.map_err(io::Error::from))
+    walkdir::WalkDir::new(folder)
+        .min_depth(1)
+        .into_iter()
+        .map(|entry| entry.map_err(io::Error::from))
 }
 
 /// Removes a tree of the build's own, whose kept folders may be read-only.
 fn remove_copy(folder: &Path) -> io::Result<()> {
-    for entry in walkdir::WalkDir::new(folder).into_iter().flatten().filter(|entry| entry.file_type().is_dir()) {
+    for entry in walkdir::WalkDir::new(folder)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_dir())
+    {
         if entry.path().metadata()?.mode() & 0o200 == 0 {
             fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o700))?;
         }
@@ -80,7 +92,10 @@ fn remove_copy(folder: &Path) -> io::Result<()> {
 pub fn inherit(path: &Path, old: &fs::Metadata) -> io::Result<()> {
     let new = path.metadata()?;
     let differing = |wanted: u32, present: u32| (wanted != present).then_some(wanted);
-    let (owner, group) = (differing(old.uid(), new.uid()), differing(old.gid(), new.gid()));
+    let (owner, group) = (
+        differing(old.uid(), new.uid()),
+        differing(old.gid(), new.gid()),
+    );
     if group.is_some() {
         std::os::unix::fs::chown(path, None, group)?;
     }
@@ -99,11 +114,15 @@ impl Staging {
                 .ancestors()
                 .find_map(|ancestor| Some((ancestor, ancestor.canonicalize().ok()?)))
                 .ok_or(io::ErrorKind::NotFound)?;
-            let out: PathBuf =
-                real.join(absolute.strip_prefix(existing).map_err(io::Error::other)?).components().collect();
+            let out: PathBuf = real
+                .join(absolute.strip_prefix(existing).map_err(io::Error::other)?)
+                .components()
+                .collect();
             if out.starts_with(&docs)
                 || docs.starts_with(&out)
-                || out.components().any(|part| part == std::path::Component::ParentDir)
+                || out
+                    .components()
+                    .any(|part| part == std::path::Component::ParentDir)
             {
                 return Err(io::Error::other(
                     "the output folder must be apart from the sources; choose another with --out",
@@ -111,14 +130,17 @@ impl Staging {
             }
             if out.exists()
                 && !out.join(MANIFEST).exists()
-                && fs::read_dir(&out)?.any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git"))
+                && fs::read_dir(&out)?
+                    .any(|entry| entry.is_ok_and(|entry| entry.file_name() != ".git"))
             {
                 return Err(io::Error::other(
                     "this folder holds files that clusterdocs did not write; choose another with --out, or move them away",
                 ));
             }
-            let workshop =
-                out.with_file_name(format!(".{}.clusterdocs-build", out.file_name().unwrap_or_default().display()));
+            let workshop = out.with_file_name(format!(
+                ".{}.clusterdocs-build",
+                out.file_name().unwrap_or_default().display()
+            ));
             fs::create_dir_all(&workshop)?;
             // Until the swap, the new site holds kept files without their folders' protection.
             let mode = workshop.metadata()?.mode();
@@ -127,7 +149,12 @@ impl Staging {
             if let Err(fs::TryLockError::WouldBlock) = lock.try_lock() {
                 return Err(io::Error::other("another build is writing to this folder"));
             }
-            let staging = Self { out, workshop, written: Mutex::default(), _lock: lock };
+            let staging = Self {
+                out,
+                workshop,
+                written: Mutex::default(),
+                _lock: lock,
+            };
             staging.recover()?;
             fs::create_dir(staging.workshop.join("new"))?;
             Ok(staging)
@@ -180,7 +207,8 @@ impl Staging {
     /// Links what others have put into the old site, such as `CNAME` or `.git`, into the new one.
     fn keep_foreign_files(&self, new: &Path) -> io::Result<()> {
         let ours: BTreeSet<PathBuf> =
-            serde_json::from_slice(&fs::read(self.out.join(MANIFEST)).unwrap_or_default()).unwrap_or_default();
+            serde_json::from_slice(&fs::read(self.out.join(MANIFEST)).unwrap_or_default())
+                .unwrap_or_default();
         let our_folders: BTreeSet<&Path> = ours.iter().flat_map(|file| file.ancestors()).collect();
         let cannot_keep = |name: &Path, why: io::Error| {
             io::Error::other(format!(
@@ -191,11 +219,16 @@ impl Staging {
         let mut folders = vec![(PathBuf::new(), self.out.metadata()?)];
         for entry in files_below(&self.out) {
             let entry = entry?;
-            let name = entry.path().strip_prefix(&self.out).map_err(io::Error::other)?;
+            let name = entry
+                .path()
+                .strip_prefix(&self.out)
+                .map_err(io::Error::other)?;
             if entry.file_type().is_dir() {
                 folders.push((name.into(), entry.path().metadata()?));
             }
-            if name == Path::new(MANIFEST) || (our_folders.contains(name) && !entry.path_is_symlink()) {
+            if name == Path::new(MANIFEST)
+                || (our_folders.contains(name) && !entry.path_is_symlink())
+            {
                 continue;
             }
             let kept = if entry.file_type().is_dir() {
@@ -207,10 +240,16 @@ impl Staging {
             kept.map_err(|why| cannot_keep(name, why))?;
         }
         // From the inside out, since a folder's mode can forbid changes in it.
-        for (name, old) in folders.iter().rev().filter(|(name, _)| new.join(name).is_dir()) {
+        for (name, old) in folders
+            .iter()
+            .rev()
+            .filter(|(name, _)| new.join(name).is_dir())
+        {
             match inherit(&new.join(name), old) {
                 // Colleagues take turns to build a site, and only root may give a folder away.
-                Err(why) if why.kind() == io::ErrorKind::PermissionDenied && our_folders.contains(name.as_path()) => {}
+                Err(why)
+                    if why.kind() == io::ErrorKind::PermissionDenied
+                        && our_folders.contains(name.as_path()) => {}
                 kept => kept.map_err(|why| cannot_keep(name, why))?,
             }
         }
@@ -220,7 +259,9 @@ impl Staging {
 
 impl Sink for Staging {
     fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Failure> {
-        self.place(name).and_then(|path| fs::write(path, bytes)).map_err(|why| failed(&self.out.join(name), why))
+        self.place(name)
+            .and_then(|path| fs::write(path, bytes))
+            .map_err(|why| failed(&self.out.join(name), why))
     }
 
     fn copy(&self, name: &str, from: &Path) -> Result<(), Failure> {

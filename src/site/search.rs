@@ -36,9 +36,14 @@ pub fn sections(page: &Page, article: &str) -> Vec<Section> {
         heading: String::new(),
         text: String::new(),
     };
-    let (mut sections, mut current, mut in_heading, mut rest) = (Vec::new(), start(""), false, article);
+    let (mut sections, mut current, mut in_heading, mut rest) =
+        (Vec::new(), start(""), false, article);
     while let Some((text, after)) = rest.split_once('<') {
-        *if in_heading { &mut current.heading } else { &mut current.text } += text;
+        *if in_heading {
+            &mut current.heading
+        } else {
+            &mut current.text
+        } += text;
         let (tag, after) = after.split_once('>').unwrap_or_default();
         let name = tag.split([' ', '\n']).next().unwrap_or_default();
         let skipped = match name {
@@ -46,14 +51,23 @@ pub fn sections(page: &Page, article: &str) -> Vec<Section> {
             "div" if tag.contains("data-widget") => Some(super::markdown::WIDGET_END.into()),
             _ => None,
         };
-        rest = skipped.and_then(|end| Some(after.split_once(&end)?.1)).unwrap_or(after);
+        rest = skipped
+            .and_then(|end| Some(after.split_once(&end)?.1))
+            .unwrap_or(after);
         match name.as_bytes() {
             [b'h', level @ b'1'..=b'6'] => {
-                let anchor =
-                    tag.split("id=\"").nth(1).and_then(|rest| rest.split('"').next()).filter(|_| *level != b'1');
+                let anchor = tag
+                    .split("id=\"")
+                    .nth(1)
+                    .and_then(|rest| rest.split('"').next())
+                    .filter(|_| *level != b'1');
                 sections.push(std::mem::replace(
                     &mut current,
-                    start(&anchor.map(|anchor| format!("#{anchor}")).unwrap_or_default()),
+                    start(
+                        &anchor
+                            .map(|anchor| format!("#{anchor}"))
+                            .unwrap_or_default(),
+                    ),
                 ));
                 in_heading = true;
             }
@@ -63,10 +77,15 @@ pub fn sections(page: &Page, article: &str) -> Vec<Section> {
         }
     }
     sections.push(current);
-    for text in sections.iter_mut().flat_map(|section| [&mut section.heading, &mut section.text]) {
+    for text in sections
+        .iter_mut()
+        .flat_map(|section| [&mut section.heading, &mut section.text])
+    {
         *text = html_escape::decode_html_entities(text)
             .split_ascii_whitespace()
-            .fold(String::with_capacity(text.len()), |all, word| all + word + " ");
+            .fold(String::with_capacity(text.len()), |all, word| {
+                all + word + " "
+            });
         text.pop();
     }
     sections.retain(|section| !section.heading.is_empty() || !section.text.is_empty());
@@ -82,7 +101,11 @@ fn index(sections: &[Section], first: usize) -> Postings {
         let in_text = if section.text.len() < 1500 { 3 } else { 2 };
         for (text, weight, most) in [
             (&section.text, in_text, 12),
-            (&section.page, if section.url.contains('#') { 2 } else { 20 }, 40),
+            (
+                &section.page,
+                if section.url.contains('#') { 2 } else { 20 },
+                40,
+            ),
             (&section.heading, 24, 90),
         ] {
             tokenize(text, |term| match postings.get_mut(term) {
@@ -101,7 +124,10 @@ fn index(sections: &[Section], first: usize) -> Postings {
 fn batches(lines: Vec<String>, size: usize) -> Vec<(usize, String)> {
     let mut batches: Vec<(usize, String)> = Vec::new();
     for (position, line) in lines.into_iter().enumerate() {
-        match batches.last_mut().filter(|(_, text)| text.len() + line.len() <= size) {
+        match batches
+            .last_mut()
+            .filter(|(_, text)| text.len() + line.len() <= size)
+        {
             Some((_, text)) => *text += &line,
             None => batches.push((position, line)),
         }
@@ -111,18 +137,30 @@ fn batches(lines: Vec<String>, size: usize) -> Vec<(usize, String)> {
 
 pub fn write(sections: Vec<Section>, sink: &dyn Sink) -> Result<(), Failure> {
     let part = sections.len().div_ceil(rayon::current_num_threads()).max(1);
-    let parts: Vec<Postings> =
-        sections.par_chunks(part).enumerate().map(|(number, sections)| index(sections, number * part)).collect();
+    let parts: Vec<Postings> = sections
+        .par_chunks(part)
+        .enumerate()
+        .map(|(number, sections)| index(sections, number * part))
+        .collect();
     let mut postings = Postings::default();
-    parts.into_iter().flatten().for_each(|(term, list)| postings.entry(term).or_default().extend(list));
+    parts
+        .into_iter()
+        .flatten()
+        .for_each(|(term, list)| postings.entry(term).or_default().extend(list));
     let mut terms: Vec<_> = postings.into_iter().collect();
     terms.sort_unstable_by(|one, other| one.0.cmp(&other.0));
     let mut frequent: Vec<_> = terms
         .iter()
-        .filter(|(term, _)| term.len() > 3 && !term.contains(|c: char| c.is_ascii_digit() || c == '_'))
+        .filter(|(term, _)| {
+            term.len() > 3 && !term.contains(|c: char| c.is_ascii_digit() || c == '_')
+        })
         .collect();
     frequent.sort_by_key(|(_, list)| std::cmp::Reverse(list.len()));
-    let vocabulary: String = frequent.iter().take(VOCABULARY).flat_map(|(term, _)| [term, "\n"]).collect();
+    let vocabulary: String = frequent
+        .iter()
+        .take(VOCABULARY)
+        .flat_map(|(term, _)| [term, "\n"])
+        .collect();
     let line = |(term, list): &mut (String, Vec<(u32, u8)>)| {
         if list.len() > MOST_POSTINGS {
             list.sort_by_key(|&(_, weight)| std::cmp::Reverse(weight));
@@ -131,7 +169,11 @@ pub fn write(sections: Vec<Section>, sink: &dyn Sink) -> Result<(), Failure> {
         }
         let (mut line, mut previous) = (format!("{term}\t"), 0);
         list.iter().for_each(|&(section, weight)| {
-            _ = write!(line, "{}:{weight} ", section - std::mem::replace(&mut previous, section))
+            _ = write!(
+                line,
+                "{}:{weight} ",
+                section - std::mem::replace(&mut previous, section)
+            )
         });
         line + "\n"
     };
@@ -146,7 +188,10 @@ pub fn write(sections: Vec<Section>, sink: &dyn Sink) -> Result<(), Failure> {
         )
     };
     let count = sections.len();
-    let chunks = batches(sections.into_iter().map(row).collect(), CHUNK_BYTES.max(count / 2).min(4 * CHUNK_BYTES));
+    let chunks = batches(
+        sections.into_iter().map(row).collect(),
+        CHUNK_BYTES.max(count / 2).min(4 * CHUNK_BYTES),
+    );
     // A browser must not mix files from two builds.
     let edition = fingerprint(
         shards
@@ -157,12 +202,24 @@ pub fn write(sections: Vec<Section>, sink: &dyn Sink) -> Result<(), Failure> {
             .as_bytes(),
     );
     for (kind, files) in [("terms", &shards), ("text", &chunks)] {
-        files.par_iter().enumerate().try_for_each(|(number, (_, text))| {
-            sink.write(&format!("_clusterdocs/search/{kind}-{number}.txt"), text.as_bytes())
-        })?;
+        files
+            .par_iter()
+            .enumerate()
+            .try_for_each(|(number, (_, text))| {
+                sink.write(
+                    &format!("_clusterdocs/search/{kind}-{number}.txt"),
+                    text.as_bytes(),
+                )
+            })?;
     }
-    let sizes: Vec<usize> = chunks.iter().map(|(_, text)| text.matches('\n').count()).collect();
+    let sizes: Vec<usize> = chunks
+        .iter()
+        .map(|(_, text)| text.matches('\n').count())
+        .collect();
     let manifest = json!({ "edition": edition, "sections": count, "shards": shards.iter().map(|&(first, _)| &terms[first].0).collect::<Vec<_>>(), "chunks": sizes });
     sink.write("_clusterdocs/search/words.txt", vocabulary.as_bytes())?;
-    sink.write("_clusterdocs/search/index.json", manifest.to_string().as_bytes())
+    sink.write(
+        "_clusterdocs/search/index.json",
+        manifest.to_string().as_bytes(),
+    )
 }

@@ -48,7 +48,11 @@ struct Frame<'a> {
 }
 
 fn located(root: &str, path: &str) -> String {
-    if urls::is_external(path) || path.starts_with('/') { path.into() } else { format!("{root}{path}") }
+    if urls::is_external(path) || path.starts_with('/') {
+        path.into()
+    } else {
+        format!("{root}{path}")
+    }
 }
 
 impl Theme<'_> {
@@ -59,7 +63,11 @@ impl Theme<'_> {
             .or(config.text("site_description"))
             .map(|text| html!("<meta name=\"description\" content=\"{}\">", text));
         let canonical = config.text("site_url").map(|site| {
-            html!("<link rel=\"canonical\" href=\"{}/{}\">", site.trim_end_matches('/'), urls::encoded(&page.url))
+            html!(
+                "<link rel=\"canonical\" href=\"{}/{}\">",
+                site.trim_end_matches('/'),
+                urls::encoded(&page.url)
+            )
         });
         let has_widgets = !rendered.widgets.is_empty();
         let widgets = has_widgets.then(|| {
@@ -76,24 +84,51 @@ let scripts: Html = self.assets.programs.iter().filter(|(program, _)| rendered.w
                 "<a rel=\"{}\" href=\"{}\"><small>{}</small>{}</a>",
                 relation,
                 urls::relative(&page.url, &other.url),
-                if relation == "prev" { "Previous" } else { "Next" },
+                if relation == "prev" {
+                    "Previous"
+                } else {
+                    "Next"
+                },
                 other.title
             ))
         };
-        let pager: Html = self.nav.neighbours(index).into_iter().zip(["prev", "next"]).filter_map(neighbour).collect();
-        let hidden =
-            |part: &str| page.meta["hide"].as_array().is_some_and(|parts| parts.iter().any(|hidden| hidden == part));
+        let pager: Html = self
+            .nav
+            .neighbours(index)
+            .into_iter()
+            .zip(["prev", "next"])
+            .filter_map(neighbour)
+            .collect();
+        let hidden = |part: &str| {
+            page.meta["hide"]
+                .as_array()
+                .is_some_and(|parts| parts.iter().any(|hidden| hidden == part))
+        };
         let main = html!(
             "<article class=\"md-typeset\">{}</article>{}{}",
             Html::trusted(article.into()),
-            self.edit_url(page).map(|url| html!("<p class=\"edit\"><a href=\"{}\">Edit this page</a></p>", url)),
-            (!pager.is_empty()).then(|| html!("<nav class=\"pager\" aria-label=\"Previous and next\">{}</nav>", pager))
+            self.edit_url(page).map(|url| html!(
+                "<p class=\"edit\"><a href=\"{}\">Edit this page</a></p>",
+                url
+            )),
+            (!pager.is_empty()).then(|| html!(
+                "<nav class=\"pager\" aria-label=\"Previous and next\">{}</nav>",
+                pager
+            ))
         );
         let aside = (rendered.headings.len() > 1 && !hidden("toc")).then(|| {
-            html!("<nav class=\"outline\" aria-label=\"On this page\"><p>On this page</p>{}</nav>", rendered.outline())
+            html!(
+                "<nav class=\"outline\" aria-label=\"On this page\"><p>On this page</p>{}</nav>",
+                rendered.outline()
+            )
         });
-        let head =
-            html!("{}{}{}{}", widgets, description, canonical, self.extras(&root, has_widgets, page.tool.is_some()));
+        let head = html!(
+            "{}{}{}{}",
+            widgets,
+            description,
+            canonical,
+            self.extras(&root, has_widgets, page.tool.is_some())
+        );
         self.frame(Frame {
             title: &page.title,
             root: &root,
@@ -117,22 +152,36 @@ let scripts: Html = self.assets.programs.iter().filter(|(program, _)| rendered.w
             root,
             page: None,
             head,
-            main: html!("<article class=\"md-typeset\"><h1>{}</h1>{}</article>", title, body),
+            main: html!(
+                "<article class=\"md-typeset\"><h1>{}</h1>{}</article>",
+                title,
+                body
+            ),
             aside: Html::default(),
         })
     }
 
     fn edit_url(&self, page: &Page) -> Option<String> {
         let config = self.site.config;
-        let repository = config.text("repo_url").unwrap_or_default().trim_end_matches('/');
+        let repository = config
+            .text("repo_url")
+            .unwrap_or_default()
+            .trim_end_matches('/');
         let usual = (config.value["edit_uri"].is_null()
             && (repository.contains("github") || repository.contains("gitlab")))
         .then_some("edit/master/docs/");
-        let folder = config.text("edit_uri").or(usual).filter(|_| !page.generated)?.trim_matches('/');
+        let folder = config
+            .text("edit_uri")
+            .or(usual)
+            .filter(|_| !page.generated)?
+            .trim_matches('/');
         let start = if urls::is_external(folder) {
             folder.into()
         } else {
-            format!("{}/{folder}", Some(repository).filter(|url| !url.is_empty())?)
+            format!(
+                "{}/{folder}",
+                Some(repository).filter(|url| !url.is_empty())?
+            )
         };
         Some(format!("{start}/{}", urls::encoded(&page.source)))
     }
@@ -147,38 +196,64 @@ let scripts: Html = self.assets.programs.iter().filter(|(program, _)| rendered.w
                 .filter_map(|entry| Some((entry.as_str().or(entry["path"].as_str())?, entry)))
                 .filter(move |(path, _)| !(has_widgets && urls::is_external(path)))
         };
-        let styles =
-            listed("extra_css").map(|(path, _)| html!("<link rel=\"stylesheet\" href=\"{}\">", located(root, path)));
-        let scripts = listed("extra_javascript").filter(|_| !is_tool).map(|(path, entry)| {
-            html!(
-                "<script {} src=\"{}\"></script>",
-                if path.ends_with(".mjs") || entry["type"] == "module" { "type=module" } else { "defer" },
-                located(root, path)
-            )
-        });
+        let styles = listed("extra_css")
+            .map(|(path, _)| html!("<link rel=\"stylesheet\" href=\"{}\">", located(root, path)));
+        let scripts = listed("extra_javascript")
+            .filter(|_| !is_tool)
+            .map(|(path, entry)| {
+                html!(
+                    "<script {} src=\"{}\"></script>",
+                    if path.ends_with(".mjs") || entry["type"] == "module" {
+                        "type=module"
+                    } else {
+                        "defer"
+                    },
+                    located(root, path)
+                )
+            });
         styles.chain(scripts).collect()
     }
 
     fn colour(&self) -> Option<String> {
         let theme = &self.site.config.value["theme"];
-        let palettes = theme["palette"].as_array().map_or(std::slice::from_ref(&theme["palette"]), Vec::as_slice);
+        let palettes = theme["palette"]
+            .as_array()
+            .map_or(std::slice::from_ref(&theme["palette"]), Vec::as_slice);
         let name = palettes
             .iter()
             .chain([theme])
             .find_map(|palette| palette["primary"].as_str())?
             .to_lowercase()
             .replace('-', " ");
-        let is_hex = name.strip_prefix('#').is_some_and(|digits| digits.chars().all(|c| c.is_ascii_hexdigit()));
-        COLOURS.iter().find(|(known, _)| *known == name).map(|(_, hex)| (*hex).into()).or(is_hex.then_some(name))
+        let is_hex = name
+            .strip_prefix('#')
+            .is_some_and(|digits| digits.chars().all(|c| c.is_ascii_hexdigit()));
+        COLOURS
+            .iter()
+            .find(|(known, _)| *known == name)
+            .map(|(_, hex)| (*hex).into())
+            .or(is_hex.then_some(name))
     }
 
-    fn frame(&self, Frame { title, root, page, head, main, aside }: Frame) -> String {
+    fn frame(
+        &self,
+        Frame {
+            title,
+            root,
+            page,
+            head,
+            main,
+            aside,
+        }: Frame,
+    ) -> String {
         let (config, assets) = (self.site.config, self.assets);
         let (name, theme) = (text_of(&config.value["site_name"]), &config.value["theme"]);
         let own_file = |key: &str| {
             theme[key]
                 .as_str()
-                .filter(|path| urls::is_external(path) || self.site.sources.files.contains_key(*path))
+                .filter(|path| {
+                    urls::is_external(path) || self.site.sources.files.contains_key(*path)
+                })
                 .map(|path| located(root, path))
         };
         let icon = format!("{root}{}", assets.icon);
@@ -187,18 +262,38 @@ let scripts: Html = self.assets.programs.iter().filter(|(program, _)| rendered.w
             |url| html!("<img class=\"logo\" src=\"{}\" alt=\"\">", url),
         );
         let checker = (!self.site.policies.is_empty()).then(|| {
-            html!("<a class=\"action\" href=\"{}{}/\">{}</a>", root, widgets::CHECKER_NAME, widgets::CHECKER_TITLE)
+            html!(
+                "<a class=\"action\" href=\"{}{}/\">{}</a>",
+                root,
+                widgets::CHECKER_NAME,
+                widgets::CHECKER_TITLE
+            )
         });
-        let repository = config
-            .text("repo_url")
-            .map(|url| html!("<a href=\"{}\">{}</a>", url, config.text("repo_name").unwrap_or("Source")));
-        let nav = self.nav.html(&Viewpoint { sources: &self.site.sources, root, page, everything: false });
+        let repository = config.text("repo_url").map(|url| {
+            html!(
+                "<a href=\"{}\">{}</a>",
+                url,
+                config.text("repo_name").unwrap_or("Source")
+            )
+        });
+        let nav = self.nav.html(&Viewpoint {
+            sources: &self.site.sources,
+            root,
+            page,
+            everything: false,
+        });
         Html::fill(
             assets::FRAME,
             &[
                 &theme["language"].as_str().unwrap_or("en"),
-                &self.colour().map(|colour| html!(" style=\"--brand:{}\"", colour)),
-                &if title == name { name.clone() } else { format!("{title} · {name}") },
+                &self
+                    .colour()
+                    .map(|colour| html!(" style=\"--brand:{}\"", colour)),
+                &if title == name {
+                    name.clone()
+                } else {
+                    format!("{title} · {name}")
+                },
                 &own_file("favicon").unwrap_or(icon),
                 &format!("{root}{}", assets.style),
                 &format!("{root}{}", assets.script),
@@ -211,7 +306,9 @@ let scripts: Html = self.assets.programs.iter().filter(|(program, _)| rendered.w
                 &checker,
                 &nav,
                 &main,
-                &config.text("copyright").map(|text| html!("<span>{}</span>", Html::trusted(text.into()))),
+                &config
+                    .text("copyright")
+                    .map(|text| html!("<span>{}</span>", Html::trusted(text.into()))),
                 &repository,
                 &aside,
             ],

@@ -2,8 +2,17 @@
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
-const UNSAFE: &AsciiSet =
-    &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'#').add(b'?').add(b'%').add(b'`').add(b'\\').add(b':');
+const UNSAFE: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'#')
+    .add(b'?')
+    .add(b'%')
+    .add(b'`')
+    .add(b'\\')
+    .add(b':');
 
 /// The path without its Markdown ending, if it has one.
 pub fn markdown_stem(path: &str) -> Option<&str> {
@@ -17,7 +26,8 @@ pub fn folder_of(path: &str) -> &str {
 }
 
 pub fn is_index(source: &str) -> bool {
-    markdown_stem(&source[folder_of(source).len()..]).is_some_and(|stem| stem == "index" || stem == "README")
+    markdown_stem(&source[folder_of(source).len()..])
+        .is_some_and(|stem| stem == "index" || stem == "README")
 }
 
 pub fn of_page(source: &str, directories: bool) -> String {
@@ -31,25 +41,42 @@ pub fn of_page(source: &str, directories: bool) -> String {
 }
 
 pub fn file_of(url: &str) -> String {
-    if url.is_empty() || url.ends_with('/') { format!("{url}index.html") } else { url.into() }
+    if url.is_empty() || url.ends_with('/') {
+        format!("{url}index.html")
+    } else {
+        url.into()
+    }
 }
 
 /// Follows a relative path from a folder. `None` if it leads above the root.
 pub fn join(folder: &str, path: &str) -> Option<String> {
     let mut parts: Vec<&str> = Vec::new();
-    for part in folder.split('/').chain(path.split('/')).filter(|part| !matches!(*part, "" | ".")) {
+    for part in folder
+        .split('/')
+        .chain(path.split('/'))
+        .filter(|part| !matches!(*part, "" | "."))
+    {
         if part == ".." {
             parts.pop()?;
         } else {
             parts.push(part);
         }
     }
-    Some(parts.join("/") + if path.ends_with('/') && !parts.is_empty() { "/" } else { "" })
+    Some(
+        parts.join("/")
+            + if path.ends_with('/') && !parts.is_empty() {
+                "/"
+            } else {
+                ""
+            },
+    )
 }
 
 /// The way from a page to the root, ending in a slash.
 pub fn root_from(url: &str) -> String {
-    Some("../".repeat(url.matches('/').count())).filter(|way| !way.is_empty()).unwrap_or("./".into())
+    Some("../".repeat(url.matches('/').count()))
+        .filter(|way| !way.is_empty())
+        .unwrap_or("./".into())
 }
 
 pub fn encoded(url: &str) -> String {
@@ -70,6 +97,9 @@ pub fn relative(from: &str, to: &str) -> String {
 pub fn is_external(link: &str) -> bool {
     link.starts_with("//")
         || link.split_once(':').is_some_and(|(scheme, _)| {
-            !scheme.is_empty() && scheme.chars().all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
+            !scheme.is_empty()
+                && scheme
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
         })
 }

@@ -38,7 +38,13 @@ pub fn parse(text: &str) -> Result<Value, (usize, String)> {
             .map(|(event, span)| (event, span.start.line()))
             .map_err(|error| (error.marker().line(), error.info().to_owned()))
     });
-    Ok(Reader { events: Box::new(events), anchors: BTreeMap::new(), bytes: 0 }.value(0)?.unwrap_or_default())
+    Ok(Reader {
+        events: Box::new(events),
+        anchors: BTreeMap::new(),
+        bytes: 0,
+    }
+    .value(0)?
+    .unwrap_or_default())
 }
 
 fn scalar(text: &str) -> Value {
@@ -59,10 +65,18 @@ fn tagged(tag: Option<&Tag>, value: Value) -> Value {
     match (tag.map_or("", |tag| tag.suffix.as_str()), value) {
         ("ENV", Value::Array(mut names)) => {
             let default = if names.len() > 1 { names.pop() } else { None };
-            names.iter().find_map(variable).or(default).unwrap_or_default()
+            names
+                .iter()
+                .find_map(variable)
+                .or(default)
+                .unwrap_or_default()
         }
         ("ENV", name) => variable(&name).unwrap_or_default(),
-        ("relative", place) => place.as_str().unwrap_or(".").replace("$config_dir", ".").into(),
+        ("relative", place) => place
+            .as_str()
+            .unwrap_or(".")
+            .replace("$config_dir", ".")
+            .into(),
         (name, Value::Null) if name.starts_with("python/") => name.into(),
         (_, value) => value,
     }
@@ -79,9 +93,15 @@ impl Reader<'_> {
             return Ok(None);
         };
         let before = self.bytes;
-        let aliased = if let Event::Alias(anchor) = event { self.anchors.get(&anchor) } else { None };
+        let aliased = if let Event::Alias(anchor) = event {
+            self.anchors.get(&anchor)
+        } else {
+            None
+        };
         self.bytes += 32 + aliased.map_or(0, |aliased| aliased.bytes);
-        if depth + aliased.map_or(0, |aliased| aliased.levels) > limits::NESTING || self.bytes > MOST_BYTES {
+        if depth + aliased.map_or(0, |aliased| aliased.levels) > limits::NESTING
+            || self.bytes > MOST_BYTES
+        {
             return Err((
                 line,
                 format!(
@@ -91,21 +111,38 @@ impl Reader<'_> {
             ));
         }
         let (value, anchor, tag) = match event {
-            Event::Alias(_) => (aliased.map(|aliased| aliased.value.clone()).unwrap_or_default(), 0, None),
+            Event::Alias(_) => (
+                aliased
+                    .map(|aliased| aliased.value.clone())
+                    .unwrap_or_default(),
+                0,
+                None,
+            ),
             Event::Scalar(text, style, anchor, tag) => {
                 self.bytes += text.len();
-                (if style == ScalarStyle::Plain { scalar(&text) } else { text.into() }, anchor, tag)
+                (
+                    if style == ScalarStyle::Plain {
+                        scalar(&text)
+                    } else {
+                        text.into()
+                    },
+                    anchor,
+                    tag,
+                )
             }
-            Event::SequenceStart(anchor, tag) => {
-                (std::iter::from_fn(|| self.value(depth + 1).transpose()).collect::<Result<_, _>>()?, anchor, tag)
-            }
+            Event::SequenceStart(anchor, tag) => (
+                std::iter::from_fn(|| self.value(depth + 1).transpose())
+                    .collect::<Result<_, _>>()?,
+                anchor,
+                tag,
+            ),
             Event::MappingStart(anchor, tag) => {
                 let mut map = Map::new();
                 while let Some(key) = self.value(depth + 1)? {
                     match (text_of(&key), self.value(depth + 1)?.unwrap_or_default()) {
-                        (key, Value::Object(merged)) if key == "<<" => {
-                            merged.into_iter().for_each(|(key, value)| _ = map.entry(key).or_insert(value))
-                        }
+                        (key, Value::Object(merged)) if key == "<<" => merged
+                            .into_iter()
+                            .for_each(|(key, value)| _ = map.entry(key).or_insert(value)),
                         (key, value) => _ = map.insert(key, value),
                     }
                 }
@@ -118,7 +155,14 @@ impl Reader<'_> {
             let bytes = self.bytes - before;
             // The copy that is kept counts too.
             self.bytes += bytes;
-            self.anchors.insert(anchor, Anchored { value: value.clone(), bytes, levels: levels(&value) });
+            self.anchors.insert(
+                anchor,
+                Anchored {
+                    value: value.clone(),
+                    bytes,
+                    levels: levels(&value),
+                },
+            );
         }
         Ok(Some(value))
     }
@@ -136,9 +180,9 @@ pub fn text_of(value: &Value) -> String {
 /// Lays `over` onto `base`, map by map.
 pub fn merge(base: &mut Value, over: Value) {
     match (base, over) {
-        (Value::Object(base), Value::Object(over)) => {
-            over.into_iter().for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value))
-        }
+        (Value::Object(base), Value::Object(over)) => over
+            .into_iter()
+            .for_each(|(key, value)| merge(base.entry(key).or_insert(Value::Null), value)),
         (base, over) => *base = over,
     }
 }

@@ -37,7 +37,11 @@ pub fn LiveWidget(
     /// The element that it lives in.
     frame: HtmlElement,
 ) -> impl IntoView {
-    let (state, edition, message) = (RwSignal::new(first.clone()), RwSignal::new(0), RwSignal::new(String::new()));
+    let (state, edition, message) = (
+        RwSignal::new(first.clone()),
+        RwSignal::new(0),
+        RwSignal::new(String::new()),
+    );
     let controller = Rc::new(Controller {
         mounted: mounted.clone(),
         frame: frame.clone(),
@@ -83,26 +87,41 @@ impl Controller {
                     .includes(&"Files".into(), 0)
                     .then(|| event.prevent_default())
             }),
-            ("scroll", |this, _| Some(&this.frame).map(|frame| page::align_marks(frame))),
+            ("scroll", |this, _| {
+                Some(&this.frame).map(|frame| page::align_marks(frame))
+            }),
         ];
         for (kind, handle) in handlers {
             let (this, options) = (
                 self.clone(),
-                EventListenerOptions { phase: gloo::events::EventListenerPhase::Capture, passive: false },
+                EventListenerOptions {
+                    phase: gloo::events::EventListenerPhase::Capture,
+                    passive: false,
+                },
             );
-            EventListener::new_with_options(&self.frame, kind, options, move |event| _ = handle(&this, event)).forget();
+            EventListener::new_with_options(&self.frame, kind, options, move |event| {
+                _ = handle(&this, event)
+            })
+            .forget();
         }
         if !self.mounted.embedded {
             self.follow_address();
             let this = self.clone();
-            EventListener::new(&gloo::utils::window(), "popstate", move |_| this.follow_address()).forget();
+            EventListener::new(&gloo::utils::window(), "popstate", move |_| {
+                this.follow_address()
+            })
+            .forget();
         }
     }
 
     fn follow_address(self: &Rc<Self>) {
         self.pending.take().iter().for_each(TimeoutHandle::clear);
         match address::read() {
-            Ok(None) if gloo::utils::window().location().hash().is_ok_and(|anchor| !anchor.is_empty()) => {}
+            Ok(None)
+                if gloo::utils::window()
+                    .location()
+                    .hash()
+                    .is_ok_and(|anchor| !anchor.is_empty()) => {}
             Ok(state) => self.show(state.unwrap_or_else(|| self.first.clone()), true),
             Err(why) => {
                 self.show(State::default(), true);
@@ -128,7 +147,8 @@ impl Controller {
     fn step(&self, state: State) {
         if !self.mounted.embedded {
             self.pending.take().iter().for_each(TimeoutHandle::clear);
-            self.state.with_untracked(|current| address::write(&self.mounted, current, false));
+            self.state
+                .with_untracked(|current| address::write(&self.mounted, current, false));
             address::write(&self.mounted, &state, true);
         }
         self.show(state, true);
@@ -138,8 +158,14 @@ impl Controller {
         // Selects and text areas have `value` and `type` too.
         let control: HtmlInputElement = event.target()?.unchecked_into();
         let key = control.get_attribute("data-key")?;
-        let value = if control.type_() == "checkbox" && !control.checked() { String::new() } else { control.value() };
-        let next = self.state.with_untracked(|state| widgets::updated(state, &key, &value));
+        let value = if control.type_() == "checkbox" && !control.checked() {
+            String::new()
+        } else {
+            control.value()
+        };
+        let next = self
+            .state
+            .with_untracked(|state| widgets::updated(state, &key, &value));
         if key == "cluster" {
             self.step(next);
         } else {
@@ -147,23 +173,37 @@ impl Controller {
             let this = self.clone();
             let later = (!self.mounted.embedded).then(|| {
                 set_timeout_with_handle(
-                    move || this.state.with_untracked(|state| address::write(&this.mounted, state, false)),
+                    move || {
+                        this.state
+                            .with_untracked(|state| address::write(&this.mounted, state, false))
+                    },
                     SETTLE,
                 )
                 .ok()
             });
-            self.pending.replace(later.flatten()).iter().for_each(TimeoutHandle::clear);
+            self.pending
+                .replace(later.flatten())
+                .iter()
+                .for_each(TimeoutHandle::clear);
         }
         Some(())
     }
 
     fn click(self: &Rc<Self>, event: &Event) -> Option<()> {
-        let (target, state): (Element, _) = (event.target()?.dyn_into().ok()?, self.state.get_untracked());
+        let (target, state): (Element, _) =
+            (event.target()?.dyn_into().ok()?, self.state.get_untracked());
         if target.closest("[data-carry] a").ok()?.is_some() {
             address::carry(state.text("paste"));
         }
-        let action = target.closest("[data-act]").ok()??.get_attribute("data-act")?;
-        match self.mounted.widget.act(self.mounted.host(), &state, &action)? {
+        let action = target
+            .closest("[data-act]")
+            .ok()??
+            .get_attribute("data-act")?;
+        match self
+            .mounted
+            .widget
+            .act(self.mounted.host(), &state, &action)?
+        {
             Action::Become(next) => self.step(next),
             Action::Select(line) => page::select_line(&self.frame, line),
             Action::Copy(text) => self.copy(text),
@@ -184,18 +224,29 @@ impl Controller {
     }
 
     fn dropped(self: &Rc<Self>, event: &Event) -> Option<()> {
-        let file = event.dyn_ref::<DragEvent>()?.data_transfer()?.files()?.item(0)?;
+        let file = event
+            .dyn_ref::<DragEvent>()?
+            .data_transfer()?
+            .files()?
+            .item(0)?;
         event.prevent_default();
         if file.size() > limits::OUTPUT_BYTES as f64 {
-            self.message.set(limits::too_large("The file", limits::OUTPUT_BYTES));
+            self.message
+                .set(limits::too_large("The file", limits::OUTPUT_BYTES));
             return None;
         }
         let this = self.clone();
         spawn_local(async move {
             // `File.text()` would drop a byte order mark, which sbatch refuses.
-            let Ok(buffer) = wasm_bindgen_futures::JsFuture::from(file.array_buffer()).await else { return };
-            let text = String::from_utf8_lossy(&js_sys::Uint8Array::new(&buffer).to_vec()).into_owned();
-            this.step(this.state.with_untracked(|state| widgets::updated(state, "paste", &text)));
+            let Ok(buffer) = wasm_bindgen_futures::JsFuture::from(file.array_buffer()).await else {
+                return;
+            };
+            let text =
+                String::from_utf8_lossy(&js_sys::Uint8Array::new(&buffer).to_vec()).into_owned();
+            this.step(
+                this.state
+                    .with_untracked(|state| widgets::updated(state, "paste", &text)),
+            );
         });
         Some(())
     }

@@ -31,8 +31,15 @@ pub struct Mounted {
 impl Mounted {
     fn host(&self) -> Host<'_> {
         let now = js_sys::Date::new_0();
-        let today = ((now.get_time() - now.get_timezone_offset() * 60_000.0) / 86_400_000.0).floor() as i64;
-        Host { policies: &self.policies, root: &self.root, id: &self.id, embedded: self.embedded, today: Some(today) }
+        let today =
+            ((now.get_time() - now.get_timezone_offset() * 60_000.0) / 86_400_000.0).floor() as i64;
+        Host {
+            policies: &self.policies,
+            root: &self.root,
+            id: &self.id,
+            embedded: self.embedded,
+            today: Some(today),
+        }
     }
 }
 
@@ -41,7 +48,9 @@ pub fn start(program: &Program, policies: &[u8]) {
     let policies = Arc::new(Policy::unpack(policies).unwrap_or_default());
     for element in page::all(&gloo::utils::body(), "[data-widget]:not(.live)") {
         let attribute = |name| element.get_attribute(name).unwrap_or_default();
-        let Some(widget) = program.widget(&attribute("data-widget")) else { continue };
+        let Some(widget) = program.widget(&attribute("data-widget")) else {
+            continue;
+        };
         let mounted = Mounted {
             widget,
             policies: policies.clone(),
@@ -54,6 +63,10 @@ pub fn start(program: &Program, policies: &[u8]) {
         container.set_inner_html("");
         container.set_class_name("widget live");
         let frame = container.clone();
-        leptos::mount::mount_to(container, move || view! { <LiveWidget mounted first frame /> }).forget();
+        leptos::mount::mount_to(
+            container,
+            move || view! { <LiveWidget mounted first frame /> },
+        )
+        .forget();
     }
 }

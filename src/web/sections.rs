@@ -23,15 +23,31 @@ impl Sections {
         let mut old = std::mem::take(&mut self.drawn);
         for section in sections.into_iter().rev() {
             let markup = section.html.into_string();
-            let kept = old.iter().position(|drawn| drawn.name == section.name).map(|index| old.swap_remove(index));
-            let redraw = kept.as_ref().is_none_or(|kept| if section.typed { fresh } else { kept.markup != markup });
-            let Some(element) = kept.map(|kept| kept.element).or_else(|| self.insert(parent, section.name)) else {
+            let kept = old
+                .iter()
+                .position(|drawn| drawn.name == section.name)
+                .map(|index| old.swap_remove(index));
+            let redraw = kept.as_ref().is_none_or(|kept| {
+                if section.typed {
+                    fresh
+                } else {
+                    kept.markup != markup
+                }
+            });
+            let Some(element) = kept
+                .map(|kept| kept.element)
+                .or_else(|| self.insert(parent, section.name))
+            else {
                 continue;
             };
             if redraw && patch_lines(&element, &markup).is_none() {
                 element.set_inner_html(&markup);
             }
-            self.drawn.push(Drawn { name: section.name, markup, element });
+            self.drawn.push(Drawn {
+                name: section.name,
+                markup,
+                element,
+            });
         }
         old.iter().for_each(|gone| gone.element.remove());
     }
@@ -40,7 +56,9 @@ impl Sections {
     fn insert(&self, parent: &Element, name: &str) -> Option<Element> {
         let element = gloo::utils::document().create_element("div").ok()?;
         element.set_class_name(name);
-        parent.insert_before(&element, self.drawn.last().map(|next| &*next.element)).ok()?;
+        parent
+            .insert_before(&element, self.drawn.last().map(|next| &*next.element))
+            .ok()?;
         Some(element)
     }
 }
@@ -51,15 +69,25 @@ fn patch_lines(section: &Element, markup: &str) -> Option<()> {
     let parsed = gloo::utils::document().create_element("div").ok()?;
     parsed.set_inner_html(markup);
     let wanted = parsed.first_element_child()?;
-    let (old, new) = (super::page::all(&shown, "div"), super::page::all(&wanted, "div"));
+    let (old, new) = (
+        super::page::all(&shown, "div"),
+        super::page::all(&wanted, "div"),
+    );
     let alike = |(old, new): &(&Element, &Element)| old.is_equal_node(Some(new));
     let above = old.iter().zip(&new).take_while(alike).count();
     let (old, new) = (old.get(above..)?, new.get(above..)?);
-    let below = old.iter().rev().zip(new.iter().rev()).take_while(alike).count();
+    let below = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(alike)
+        .count();
     let (gone, kept) = old.split_at_checked(old.len() - below)?;
     gone.iter().for_each(Element::remove);
     for line in new.get(..new.len() - below)? {
-        shown.insert_before(line, kept.first().map(|next| &**next)).ok()?;
+        shown
+            .insert_before(line, kept.first().map(|next| &**next))
+            .ok()?;
     }
     Some(())
 }

@@ -26,18 +26,39 @@ pub fn paragraph(text: &str) -> Html {
 }
 
 pub fn list(items: impl IntoIterator<Item = Html>) -> Html {
-    let items: Html = items.into_iter().map(|item| html!("<li>{}</li>", item)).collect();
-    if items.is_empty() { items } else { html!("<ul>{}</ul>", items) }
+    let items: Html = items
+        .into_iter()
+        .map(|item| html!("<li>{}</li>", item))
+        .collect();
+    if items.is_empty() {
+        items
+    } else {
+        html!("<ul>{}</ul>", items)
+    }
 }
 
 /// `titles` are separated by `|`. Each row's first cell is its header.
 pub fn table(name: &str, titles: &str, rows: Vec<Vec<Html>>) -> Html {
-    let head: Html = titles.split('|').map(|title| html!("<th scope=\"col\">{}</th>", title)).collect();
+    let head: Html = titles
+        .split('|')
+        .map(|title| html!("<th scope=\"col\">{}</th>", title))
+        .collect();
     let cell = |(index, cell): (usize, &Html)| {
-        if index == 0 { html!("<th scope=\"row\">{}</th>", cell) } else { html!("<td>{}</td>", cell) }
+        if index == 0 {
+            html!("<th scope=\"row\">{}</th>", cell)
+        } else {
+            html!("<td>{}</td>", cell)
+        }
     };
-    let body: Html =
-        rows.iter().map(|row| html!("<tr>{}</tr>", row.iter().enumerate().map(cell).collect::<Html>())).collect();
+    let body: Html = rows
+        .iter()
+        .map(|row| {
+            html!(
+                "<tr>{}</tr>",
+                row.iter().enumerate().map(cell).collect::<Html>()
+            )
+        })
+        .collect();
     html!(
         "<div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"{}\"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>",
         name,
@@ -57,7 +78,12 @@ impl Context<'_> {
 
     pub fn button(&self, label: &str, action: &str) -> Html {
         let id = self.id(&crate::engine::text::fingerprint(action.as_bytes()));
-        html!("<button type=\"button\" id=\"{}\" data-act=\"{}\">{}</button>", id, action, Html::prose(label))
+        html!(
+            "<button type=\"button\" id=\"{}\" data-act=\"{}\">{}</button>",
+            id,
+            action,
+            Html::prose(label)
+        )
     }
 
     pub fn example(&self, label: &str, state: &State) -> Html {
@@ -78,13 +104,24 @@ impl Context<'_> {
         if body.is_empty() {
             body
         } else {
-            html!("<details id=\"{}\"><summary id=\"{}-title\">{}</summary>{}</details>", id, id, title, body)
+            html!(
+                "<details id=\"{}\"><summary id=\"{}-title\">{}</summary>{}</details>",
+                id,
+                id,
+                title,
+                body
+            )
         }
     }
 
     pub fn select(&self, key: &str, label: &str, options: &[(&str, &str)], chosen: &str) -> Html {
         let option = |&(value, text): &(&str, &str)| {
-            html!("<option value=\"{}\"{}>{}</option>", value, if value == chosen { " selected" } else { "" }, text)
+            html!(
+                "<option value=\"{}\"{}>{}</option>",
+                value,
+                if value == chosen { " selected" } else { "" },
+                text
+            )
         };
         let id = self.id(key);
         html!(
@@ -152,21 +189,34 @@ impl Context<'_> {
                 label
             )
         };
-        html!("<div class=\"choices\">{}</div>", choices.iter().enumerate().map(radio).collect::<Html>())
+        html!(
+            "<div class=\"choices\">{}</div>",
+            choices.iter().enumerate().map(radio).collect::<Html>()
+        )
     }
 
     pub fn link(&self, path: &str, text: &str) -> Html {
-        html!("<a href=\"{}{}\">{}</a>", self.host.root, path, Html::prose(text))
+        html!(
+            "<a href=\"{}{}\">{}</a>",
+            self.host.root,
+            path,
+            Html::prose(text)
+        )
     }
 
     pub fn docs(&self, docs: &Option<String>) -> Option<Html> {
-        docs.as_ref().map(|path| html!(" {}", self.link(path, "Read more")))
+        docs.as_ref()
+            .map(|path| html!(" {}", self.link(path, "Read more")))
     }
 
     /// A link to a widget's page, holding only what that widget would share.
     pub fn open_in(&self, widget: &super::Widget, state: &State, text: &str) -> Html {
         self.link(
-            &format!("{}/#{}", widget.name, widget.address(self.host, &state.clone().with("cluster", &self.policy.id))),
+            &format!(
+                "{}/#{}",
+                widget.name,
+                widget.address(self.host, &state.clone().with("cluster", &self.policy.id))
+            ),
             text,
         )
     }
@@ -175,27 +225,54 @@ impl Context<'_> {
     pub fn hand_over(&self, output: Option<Output>) -> Html {
         use super::{calculator, checker, explainer};
         let (name, title, what) = match output {
-            Some(Output::Shares) => (calculator::NAME, calculator::TITLE, "This is `sshare` output."),
-            Some(Output::Accounting) => (explainer::NAME, explainer::TITLE, "This is `sacct` output."),
-            Some(Output::Waiting) => (explainer::NAME, explainer::TITLE, "This is a message from Slurm."),
+            Some(Output::Shares) => (
+                calculator::NAME,
+                calculator::TITLE,
+                "This is `sshare` output.",
+            ),
+            Some(Output::Accounting) => {
+                (explainer::NAME, explainer::TITLE, "This is `sacct` output.")
+            }
+            Some(Output::Waiting) => (
+                explainer::NAME,
+                explainer::TITLE,
+                "This is a message from Slurm.",
+            ),
             None => (checker::NAME, checker::TITLE, "This looks like a job."),
         };
         let fragment = State::default().stamped(self.policy).to_fragment();
-        let link = self.link(&format!("{name}/#{fragment}"), &format!("Open it in “{title}”"));
-        answer("open", "Another tool reads this", what, html!("<p data-carry>{}</p>", link))
+        let link = self.link(
+            &format!("{name}/#{fragment}"),
+            &format!("Open it in “{title}”"),
+        );
+        answer(
+            "open",
+            "Another tool reads this",
+            what,
+            html!("<p data-carry>{}</p>", link),
+        )
     }
 
     /// `controls` are the finding's buttons.
     pub fn finding(&self, finding: &Finding, line: Option<usize>, controls: Html) -> Html {
         let severity = finding.severity.label();
         let place = line.map(|line| {
-            html!(" <button type=\"button\" class=\"line\" data-act=\"line:{}\">line {}</button>", line, line)
+            html!(
+                " <button type=\"button\" class=\"line\" data-act=\"line:{}\">line {}</button>",
+                line,
+                line
+            )
         });
-        let pattern = finding
-            .pattern
-            .as_ref()
-            .map(|pattern| html!("<p>A safe way to write it:</p><pre tabindex=\"0\"><code>{}</code></pre>", pattern));
-        let reference = self.link(&format!("findings/{}/", finding.rule.code), finding.rule.code);
+        let pattern = finding.pattern.as_ref().map(|pattern| {
+            html!(
+                "<p>A safe way to write it:</p><pre tabindex=\"0\"><code>{}</code></pre>",
+                pattern
+            )
+        });
+        let reference = self.link(
+            &format!("findings/{}/", finding.rule.code),
+            finding.rule.code,
+        );
         html!(
             "<li class=\"{}\"><p class=\"meta\"><b>{}</b>{} {}</p><p>{}{}</p>{}<div class=\"row\">{}</div></li>",
             severity,
@@ -210,6 +287,11 @@ impl Context<'_> {
     }
 
     pub fn sharing(&self, carries: &str, more: Html) -> Html {
-        html!("<div class=\"row\">{}{}</div><p class=\"small\">{}</p>", self.button("Copy link", "link"), more, carries)
+        html!(
+            "<div class=\"row\">{}{}</div><p class=\"small\">{}</p>",
+            self.button("Copy link", "link"),
+            more,
+            carries
+        )
     }
 }

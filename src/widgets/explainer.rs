@@ -37,18 +37,29 @@ fn view(context: &Context, state: &State) -> View {
         ),
     );
     let examples = [
-        ("A pending reason", "(ReqNodeNotAvail, Reserved for maintenance)"),
-        ("An error", "sbatch: error: Memory specification can not be satisfied"),
+        (
+            "A pending reason",
+            "(ReqNodeNotAvail, Reserved for maintenance)",
+        ),
+        (
+            "An error",
+            "sbatch: error: Memory specification can not be satisfied",
+        ),
         ("Finished jobs", SACCT_EXAMPLE),
     ];
-    let examples: Html =
-        examples.iter().map(|(title, paste)| context.example(title, &State::default().with("paste", paste))).collect();
+    let examples: Html = examples
+        .iter()
+        .map(|(title, paste)| context.example(title, &State::default().with("paste", paste)))
+        .collect();
     view.add(
         "examples",
         if context.host.embedded {
             Html::default()
         } else {
-            html!("<div class=\"row\"><span class=\"small\">Try:</span>{}</div>", examples)
+            html!(
+                "<div class=\"row\"><span class=\"small\">Try:</span>{}</div>",
+                examples
+            )
         },
     );
     let shown = match aftermath::recognise(paste) {
@@ -94,7 +105,13 @@ fn waiting(context: &Context, paste: &str) -> Result<(String, Html), String> {
             format!(
                 " · {} {}",
                 if entry.jobs.len() == 1 { "job" } else { "jobs" },
-                entry.jobs.iter().take(8).cloned().collect::<Vec<_>>().join(", ")
+                entry
+                    .jobs
+                    .iter()
+                    .take(8)
+                    .cloned()
+                    .collect::<Vec<_>>()
+                    .join(", ")
             )
         });
         let more = html!(
@@ -103,38 +120,74 @@ fn waiting(context: &Context, paste: &str) -> Result<(String, Html), String> {
             entry.here.as_deref().map(paragraph),
             Html::prose(entry.remedy)
         );
-        answer(tone, &format!("{}{}", entry.reason, jobs.unwrap_or_default()), entry.outlook.in_words(), more)
+        answer(
+            tone,
+            &format!("{}{}", entry.reason, jobs.unwrap_or_default()),
+            entry.outlook.in_words(),
+            more,
+        )
     };
     let unknown = waiting.unknown.iter().map(|reason| {
-        notice(&format!("The reason {} is not one that the explainer knows. Ask support.", code(reason)))
+        notice(&format!(
+            "The reason {} is not one that the explainer knows. Ask support.",
+            code(reason)
+        ))
     });
-    let summary = waiting
+    let summary = waiting.explanations.first().map_or(
+        format!(
+            "Nothing here is waiting; {} running.",
+            counted(waiting.running, "job")
+        ),
+        |entry| format!("{} {}", entry.meaning, entry.outlook.in_words()),
+    );
+    let cards: Html = waiting
         .explanations
-        .first()
-        .map_or(format!("Nothing here is waiting; {} running.", counted(waiting.running, "job")), |entry| {
-            format!("{} {}", entry.meaning, entry.outlook.in_words())
-        });
-    let cards: Html = waiting.explanations.iter().map(card).chain(unknown).collect();
+        .iter()
+        .map(card)
+        .chain(unknown)
+        .collect();
     Ok((
         summary.clone(),
-        if cards.is_empty() { answer("yes", "No reason to explain", &summary, Html::default()) } else { cards },
+        if cards.is_empty() {
+            answer("yes", "No reason to explain", &summary, Html::default())
+        } else {
+            cards
+        },
     ))
 }
 
 fn job_row(context: &Context, group: &Group) -> Vec<Html> {
-    let per_cent = |ratio: Option<f64>| ratio.map_or("–".into(), |ratio| format!("{}%", decimal(ratio * 100.0, 0)));
+    let per_cent = |ratio: Option<f64>| {
+        ratio.map_or("–".into(), |ratio| {
+            format!("{}%", decimal(ratio * 100.0, 0))
+        })
+    };
     let mut states: Vec<&str> = Vec::new();
-    group.jobs.iter().for_each(|job| states.extend((!states.contains(&job.last.state)).then_some(job.last.state)));
-    let attempts = group.jobs.iter().map(|job| job.earlier.len()).sum::<usize>() as u64;
+    group.jobs.iter().for_each(|job| {
+        states.extend((!states.contains(&job.last.state)).then_some(job.last.state))
+    });
+    let attempts = group
+        .jobs
+        .iter()
+        .map(|job| job.earlier.len())
+        .sum::<usize>() as u64;
     let name = format!(
         "{}{}",
         group.id,
-        if group.jobs.len() > 1 { format!(" ({} tasks)", group.jobs.len()) } else { String::new() }
+        if group.jobs.len() > 1 {
+            format!(" ({} tasks)", group.jobs.len())
+        } else {
+            String::new()
+        }
     );
     let state = format!(
         "{}{}",
         states.join(", "),
-        if attempts > 0 { format!(", after {}", counted(attempts, "lost attempt")) } else { String::new() }
+        if attempts > 0 {
+            format!(", after {}", counted(attempts, "lost attempt"))
+        } else {
+            String::new()
+        }
     );
     let mut row = cells(&[
         &name,
@@ -143,10 +196,13 @@ fn job_row(context: &Context, group: &Group) -> Vec<Html> {
         &per_cent(group.highest(|run| run.memory_efficiency())),
         &per_cent(group.highest(|run| run.time_efficiency())),
     ]);
-    let partition = group
-        .jobs
-        .first()
-        .and_then(|job| context.policy.partitions.iter().find(|partition| partition.name == job.last.partition));
+    let partition = group.jobs.first().and_then(|job| {
+        context
+            .policy
+            .partitions
+            .iter()
+            .find(|partition| partition.name == job.last.partition)
+    });
     let gpus = group
         .highest(|run| Some(run.gpus))
         .filter(|&gpus| gpus > 0.0)
@@ -157,24 +213,44 @@ fn job_row(context: &Context, group: &Group) -> Vec<Html> {
         .map(|nodes| format!("--nodes={} ", decimal(nodes, 0)));
     let flags = format!(
         "{}{}{}{}",
-        partition.map(|partition| format!("--partition={} ", partition.name)).unwrap_or_default(),
+        partition
+            .map(|partition| format!("--partition={} ", partition.name))
+            .unwrap_or_default(),
         nodes.unwrap_or_default(),
         gpus.unwrap_or_default(),
         group.suggested_flags
     );
-    let target =
-        format!("{}/#{}", checker::NAME, State::default().with("paste", &flags).stamped(context.policy).to_fragment());
+    let target = format!(
+        "{}/#{}",
+        checker::NAME,
+        State::default()
+            .with("paste", &flags)
+            .stamped(context.policy)
+            .to_fragment()
+    );
     row.push(if group.suggested_flags.is_empty() {
         html!("–")
     } else {
-        context.link(&target, &group.suggested_flags.split(' ').map(code).collect::<Vec<_>>().join(" "))
+        context.link(
+            &target,
+            &group
+                .suggested_flags
+                .split(' ')
+                .map(code)
+                .collect::<Vec<_>>()
+                .join(" "),
+        )
     });
     row
 }
 
 fn finished(context: &Context, paste: &str) -> Result<(String, Html), String> {
     let review = efficiency::review(sacct::parse(paste)?, context.policy);
-    let jobs = review.groups.iter().map(|group| group.jobs.len() as u64).sum();
+    let jobs = review
+        .groups
+        .iter()
+        .map(|group| group.jobs.len() as u64)
+        .sum();
     let totals: Vec<String> = review
         .cpu_hours
         .iter()
@@ -182,18 +258,32 @@ fn finished(context: &Context, paste: &str) -> Result<(String, Html), String> {
             format!(
                 "{} {}",
                 decimal(*hours, 2),
-                capacity.map_or("in partitions that the policy does not list", |capacity| capacity.label())
+                capacity.map_or("in partitions that the policy does not list", |capacity| {
+                    capacity.label()
+                })
             )
         })
         .collect();
     let summary = format!(
         "{}{}.",
         counted(jobs, "job"),
-        if totals.is_empty() { String::new() } else { format!("; CPU-hours: {}", totals.join(", ")) }
+        if totals.is_empty() {
+            String::new()
+        } else {
+            format!("; CPU-hours: {}", totals.join(", "))
+        }
     );
-    let findings: Html =
-        review.findings.iter().map(|finding| context.finding(finding, None, Html::default())).collect();
-    let rows = review.groups.iter().take(SHOWN_JOBS).map(|group| job_row(context, group)).collect();
+    let findings: Html = review
+        .findings
+        .iter()
+        .map(|finding| context.finding(finding, None, Html::default()))
+        .collect();
+    let rows = review
+        .groups
+        .iter()
+        .take(SHOWN_JOBS)
+        .map(|group| job_row(context, group))
+        .collect();
     let rest = (review.groups.len() > SHOWN_JOBS).then(|| {
         notice(&format!(
             "The table shows the first {SHOWN_JOBS}; the totals count all. `clusterdocs explain` lists every job."
@@ -201,7 +291,12 @@ fn finished(context: &Context, paste: &str) -> Result<(String, Html), String> {
     });
     let html = html!(
         "{}{}{}<p class=\"small\">The shares are of what was asked for. Suggestions add 30% to what was seen, and open in the checker.</p>{}",
-        answer(if findings.is_empty() { "yes" } else { "open" }, "Was the request right?", &summary, Html::default()),
+        answer(
+            if findings.is_empty() { "yes" } else { "open" },
+            "Was the request right?",
+            &summary,
+            Html::default()
+        ),
         table("Jobs", "Job|State|CPU|Memory|Time|Next time", rows),
         rest,
         (!findings.is_empty()).then(|| html!("<ul class=\"findings\">{}</ul>", findings))
@@ -218,9 +313,19 @@ fn share(context: &Context, state: &State) -> State {
             efficiency::partition(context.policy, name).map_or("unlisted".into(), public)
         }),
         Some(Output::Waiting) => reasons::explain(paste, context.policy).ok().map(|waiting| {
-            let line =
-                |entry: &Explanation| format!("({}) {}", entry.reason, entry.partition.map(public).unwrap_or_default());
-            waiting.explanations.iter().map(line).collect::<Vec<_>>().join("\n")
+            let line = |entry: &Explanation| {
+                format!(
+                    "({}) {}",
+                    entry.reason,
+                    entry.partition.map(public).unwrap_or_default()
+                )
+            };
+            waiting
+                .explanations
+                .iter()
+                .map(line)
+                .collect::<Vec<_>>()
+                .join("\n")
         }),
         _ => None,
     };

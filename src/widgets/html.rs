@@ -23,7 +23,10 @@ impl Html {
         let mut out = String::new();
         for (index, piece) in template.split("{}").enumerate() {
             out += piece;
-            values.get(index).into_iter().for_each(|value| value.write(&mut out));
+            values
+                .get(index)
+                .into_iter()
+                .for_each(|value| value.write(&mut out));
         }
         Self(out)
     }
@@ -37,7 +40,13 @@ impl Html {
     pub fn prose(text: &str) -> Self {
         text.split('`')
             .enumerate()
-            .map(|(index, piece)| if index % 2 == 1 { html!("<code>{}</code>", piece) } else { html!("{}", piece) })
+            .map(|(index, piece)| {
+                if index % 2 == 1 {
+                    html!("<code>{}</code>", piece)
+                } else {
+                    html!("{}", piece)
+                }
+            })
             .collect()
     }
 
@@ -78,7 +87,9 @@ impl Markup for str {
                 Some(b'"') => "&quot;",
                 _ => "",
             };
-            *out += piece.get(..piece.len() - usize::from(!entity.is_empty())).unwrap_or_default();
+            *out += piece
+                .get(..piece.len() - usize::from(!entity.is_empty()))
+                .unwrap_or_default();
             *out += entity;
         }
     }

@@ -23,20 +23,38 @@ pub static WIDGET: Widget = Widget {
 
 /// The reader's job, or else one in a partition that preempts.
 fn with_job(context: &Context, state: &State) -> State {
-    let preempting = context.policy.partitions.iter().find(|partition| partition.preemption.is_some());
+    let preempting = context
+        .policy
+        .partitions
+        .iter()
+        .find(|partition| partition.preemption.is_some());
     let example = format!(
         "sbatch {}--cpus-per-task=8 --time=02:00:00 --requeue job.sh",
-        preempting.map(|partition| format!("--partition={} ", partition.name)).unwrap_or_default()
+        preempting
+            .map(|partition| format!("--partition={} ", partition.name))
+            .unwrap_or_default()
     );
-    state.clone().with("paste", state.get("paste").unwrap_or(&example))
+    state
+        .clone()
+        .with("paste", state.get("paste").unwrap_or(&example))
 }
 
 fn view(context: &Context, state: &State) -> View {
     let (state, mut view) = (with_job(context, state), View::default());
     let fields = html!(
         "{}{}",
-        context.field("hours", "Hours run when it is stopped", state.text("hours"), "75% of the limit"),
-        context.field("every", "Minutes between checkpoints", state.text("every"), "20")
+        context.field(
+            "hours",
+            "Hours run when it is stopped",
+            state.text("hours"),
+            "75% of the limit"
+        ),
+        context.field(
+            "every",
+            "Minutes between checkpoints",
+            state.text("every"),
+            "20"
+        )
     );
     view.add_typed(
         "paste",
@@ -62,7 +80,13 @@ fn view(context: &Context, state: &State) -> View {
             details
         ),
     );
-    view.add("share", context.sharing("The link holds the resource options and these two numbers.", Html::default()));
+    view.add(
+        "share",
+        context.sharing(
+            "The link holds the resource options and these two numbers.",
+            Html::default(),
+        ),
+    );
     view
 }
 
@@ -86,14 +110,30 @@ fn cost(context: &Context, state: &State) -> Result<(String, Html), String> {
             })
             .transpose()
     };
-    let limit = decision.time().map(|time| time.value).filter(|&limit| limit != Duration::UNLIMITED);
-    let ran = time("hours", 3600.0)?.unwrap_or(limit.map_or(Duration::minutes(90), |limit| Duration(limit.0 / 4 * 3)));
+    let limit = decision
+        .time()
+        .map(|time| time.value)
+        .filter(|&limit| limit != Duration::UNLIMITED);
+    let ran = time("hours", 3600.0)?
+        .unwrap_or(limit.map_or(Duration::minutes(90), |limit| Duration(limit.0 / 4 * 3)));
     if let Some(limit) = limit.filter(|&limit| ran > limit) {
-        return Err(format!("The job cannot have run that long: its limit is {}.", limit.in_words()));
+        return Err(format!(
+            "The job cannot have run that long: its limit is {}.",
+            limit.in_words()
+        ));
     }
-    let interval = time("every", 60.0)?.filter(|interval| interval.0 > 0).unwrap_or(Duration::minutes(20));
-    let (plain, checkpointed) = (loss(decision, ran, None), loss(decision, ran, Some(interval)));
-    let mark = if decision.trial().and_then(|trial| trial.cost).is_some_and(|cost| cost.illustrative) {
+    let interval = time("every", 60.0)?
+        .filter(|interval| interval.0 > 0)
+        .unwrap_or(Duration::minutes(20));
+    let (plain, checkpointed) = (
+        loss(decision, ran, None),
+        loss(decision, ran, Some(interval)),
+    );
+    let mark = if decision
+        .trial()
+        .and_then(|trial| trial.cost)
+        .is_some_and(|cost| cost.illustrative)
+    {
         " (illustrative)"
     } else {
         ""
@@ -102,13 +142,21 @@ fn cost(context: &Context, state: &State) -> Result<(String, Html), String> {
         cells(&[
             name,
             &loss.time.in_words(),
-            &loss.charged.map_or("Not known".into(), |hours| format!("{} billing-hours{mark}", decimal(hours, 1))),
+            &loss.charged.map_or("Not known".into(), |hours| {
+                format!("{} billing-hours{mark}", decimal(hours, 1))
+            }),
         ])
     };
     let losses = table(
         "The loss",
         "Case|Work lost|Charged for nothing",
-        vec![row("Without checkpoints", plain), row(&format!("With one every {}", interval.in_words()), checkpointed)],
+        vec![
+            row("Without checkpoints", plain),
+            row(
+                &format!("With one every {}", interval.in_words()),
+                checkpointed,
+            ),
+        ],
     );
     let moment = |moment: &Moment| {
         cells(&[
@@ -120,8 +168,14 @@ fn cost(context: &Context, state: &State) -> Result<(String, Html), String> {
             &moment.text,
         ])
     };
-    let events =
-        table("What happens", "When|What happens", timeline(context.policy, decision).iter().map(moment).collect());
+    let events = table(
+        "What happens",
+        "When|What happens",
+        timeline(context.policy, decision)
+            .iter()
+            .map(moment)
+            .collect(),
+    );
     let sentence = format!(
         "Stopped after {}, it loses all of that. With checkpoints it loses {}, and never more than {}.",
         ran.in_words(),
@@ -133,8 +187,15 @@ fn cost(context: &Context, state: &State) -> Result<(String, Html), String> {
 
 fn share(context: &Context, state: &State) -> State {
     let (input, _) = job_input(context.policy, &with_job(context, state));
-    let numbers = ["hours", "every"].into_iter().filter(|key| number(state.text(key)).is_some());
-    numbers.fold(job_state(context.policy, &input, &check_request(context.policy, &input)), |shared, key| {
-        shared.with(key, state.text(key))
-    })
+    let numbers = ["hours", "every"]
+        .into_iter()
+        .filter(|key| number(state.text(key)).is_some());
+    numbers.fold(
+        job_state(
+            context.policy,
+            &input,
+            &check_request(context.policy, &input),
+        ),
+        |shared, key| shared.with(key, state.text(key)),
+    )
 }

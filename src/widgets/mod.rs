@@ -36,14 +36,25 @@ pub struct Program {
     pub widgets: &'static [&'static Widget],
 }
 
-pub static CHECKER: Program = Program { name: "checker", widgets: &[&checker::WIDGET] };
-pub static CALCULATOR: Program = Program { name: "calculator", widgets: &[&calculator::WIDGET] };
-pub static AFTERMATH: Program =
-    Program { name: "aftermath", widgets: &[&explainer::WIDGET, &interruption::WIDGET, &queue::WIDGET] };
+pub static CHECKER: Program = Program {
+    name: "checker",
+    widgets: &[&checker::WIDGET],
+};
+pub static CALCULATOR: Program = Program {
+    name: "calculator",
+    widgets: &[&calculator::WIDGET],
+};
+pub static AFTERMATH: Program = Program {
+    name: "aftermath",
+    widgets: &[&explainer::WIDGET, &interruption::WIDGET, &queue::WIDGET],
+};
 pub static PROGRAMS: [&Program; 3] = [&CHECKER, &CALCULATOR, &AFTERMATH];
 
 pub fn all() -> impl Iterator<Item = &'static Widget> {
-    PROGRAMS.into_iter().flat_map(|program| program.widgets).copied()
+    PROGRAMS
+        .into_iter()
+        .flat_map(|program| program.widgets)
+        .copied()
 }
 
 pub fn named(name: &str) -> Option<&'static Widget> {
@@ -52,7 +63,10 @@ pub fn named(name: &str) -> Option<&'static Widget> {
 
 impl Program {
     pub fn widget(&self, name: &str) -> Option<&'static Widget> {
-        self.widgets.iter().copied().find(|widget| widget.name == name)
+        self.widgets
+            .iter()
+            .copied()
+            .find(|widget| widget.name == name)
     }
 }
 
@@ -92,11 +106,19 @@ pub struct View {
 
 impl View {
     fn add(&mut self, name: &'static str, html: Html) {
-        self.sections.push(Section { name, html, typed: false });
+        self.sections.push(Section {
+            name,
+            html,
+            typed: false,
+        });
     }
 
     fn add_typed(&mut self, name: &'static str, html: Html) {
-        self.sections.push(Section { name, html, typed: true });
+        self.sections.push(Section {
+            name,
+            html,
+            typed: true,
+        });
     }
 }
 
@@ -122,7 +144,9 @@ impl<'a> Host<'a> {
 
 impl Widget {
     pub fn view(&self, host: Host, state: &State) -> View {
-        let Some(context) = host.context(state) else { return View::default() };
+        let Some(context) = host.context(state) else {
+            return View::default();
+        };
         let (policy, asked) = (context.policy, state.text("cluster"));
         let mut view = (self.view)(&context, state);
         let notice = if !asked.is_empty() && !policy.id.eq_ignore_ascii_case(asked) {
@@ -136,21 +160,33 @@ impl Widget {
                 "The policy has changed since this link was made. The answer below follows the current one.".into()
             })
         };
-        let picker = (host.policies.len() > 1 && !host.embedded && self.name != queue::NAME).then(|| {
-            let clusters: Vec<(&str, &str)> =
-                host.policies.iter().map(|policy| (policy.id.as_str(), policy.cluster.name.as_str())).collect();
-            context.select("cluster", "Cluster", &clusters, &policy.id)
-        });
+        let picker =
+            (host.policies.len() > 1 && !host.embedded && self.name != queue::NAME).then(|| {
+                let clusters: Vec<(&str, &str)> = host
+                    .policies
+                    .iter()
+                    .map(|policy| (policy.id.as_str(), policy.cluster.name.as_str()))
+                    .collect();
+                context.select("cluster", "Cluster", &clusters, &policy.id)
+            });
         view.sections.insert(
             0,
-            Section { name: "top", html: html!("{}{}", notice.as_deref().map(controls::notice), picker), typed: false },
+            Section {
+                name: "top",
+                html: html!("{}{}", notice.as_deref().map(controls::notice), picker),
+                typed: false,
+            },
         );
         view
     }
 
     pub fn fragment(&self, host: Host, state: &State) -> String {
         host.context(state)
-            .map(|context| (self.share)(&context, state).stamped(context.policy).to_fragment())
+            .map(|context| {
+                (self.share)(&context, state)
+                    .stamped(context.policy)
+                    .to_fragment()
+            })
             .unwrap_or_default()
     }
 
@@ -164,9 +200,11 @@ impl Widget {
     pub fn act(&self, host: Host, state: &State, action: &str) -> Option<Effect> {
         match action.split_once(':') {
             None if action == "link" => Some(Effect::CopyLink(self.fragment(host, state))),
-            Some(("load", fragment)) => {
-                Some(Effect::Become(State::from_fragment(fragment).ok()?.with("cluster", state.text("cluster"))))
-            }
+            Some(("load", fragment)) => Some(Effect::Become(
+                State::from_fragment(fragment)
+                    .ok()?
+                    .with("cluster", state.text("cluster")),
+            )),
             Some(("line", line)) => line.parse().ok().map(Effect::Select),
             _ => (self.act)(&host.context(state)?, state, action),
         }
@@ -179,12 +217,16 @@ pub fn updated(state: &State, key: &str, value: &str) -> State {
         // Facts and presets belong to one cluster.
         "cluster" => ["paste", "answers", "found"]
             .into_iter()
-            .fold(State::default(), |next, key| next.with(key, state.text(key))),
+            .fold(State::default(), |next, key| {
+                next.with(key, state.text(key))
+            }),
         _ => state.clone(),
     };
     if key == "paste" && value.len().abs_diff(state.text(key).len()) > 40 {
         // A fresh paste, not an edit: what was chosen in the old text no longer applies.
-        ["found", "row", "asof", "whole"].into_iter().for_each(|key| next.remove(key));
+        ["found", "row", "asof", "whole"]
+            .into_iter()
+            .for_each(|key| next.remove(key));
     }
     next.put(key, value);
     next

@@ -19,13 +19,24 @@ pub static WIDGET: Widget = Widget {
 };
 
 fn chosen(state: &State) -> (&'static str, usize, usize) {
-    let example =
-        EXAMPLES.into_iter().find(|(name, _)| *name == state.text("example")).map_or("backfill", |(name, _)| name);
-    (example, state.text("hours").parse().unwrap_or(3).clamp(1, 8), state.text("usage").parse().unwrap_or(75).min(400))
+    let example = EXAMPLES
+        .into_iter()
+        .find(|(name, _)| *name == state.text("example"))
+        .map_or("backfill", |(name, _)| name);
+    (
+        example,
+        state.text("hours").parse().unwrap_or(3).clamp(1, 8),
+        state.text("usage").parse().unwrap_or(75).min(400),
+    )
 }
 
 fn picture(runs: &[Run]) -> Html {
-    let hours = runs.iter().map(|run| run.hours.end as usize).max().unwrap_or(1).max(12);
+    let hours = runs
+        .iter()
+        .map(|run| run.hours.end as usize)
+        .max()
+        .unwrap_or(1)
+        .max(12);
     let x = |hour: u32| 8 + hour as usize * 600 / hours;
     let mut marks: Html = (0..=hours as u32)
         .step_by(2)
@@ -58,13 +69,20 @@ fn picture(runs: &[Run]) -> Html {
 fn view(context: &Context, state: &State) -> View {
     let ((example, hours, usage), mut view) = (chosen(state), View::default());
     let runs = queue::play(&queue::example(example, hours as u32, usage as u32));
-    let choices = context.choices("example", "example", &EXAMPLES.map(|(name, title)| (title, name, name == example)));
+    let choices = context.choices(
+        "example",
+        "example",
+        &EXAMPLES.map(|(name, title)| (title, name, name == example)),
+    );
     view.add(
         "example",
         if context.host.embedded {
             Html::default()
         } else {
-            html!("<fieldset class=\"question\"><legend>Example queue</legend>{}</fieldset>", choices)
+            html!(
+                "<fieldset class=\"question\"><legend>Example queue</legend>{}</fieldset>",
+                choices
+            )
         },
     );
     view.add_typed(
@@ -75,8 +93,11 @@ fn view(context: &Context, state: &State) -> View {
             context.slider("usage", "Your group's usage", [0, 400, 25, usage])
         ),
     );
-    let starts: Vec<String> =
-        runs.iter().filter(|run| run.job == YOURS).map(|run| format!("at hour {}", run.hours.start)).collect();
+    let starts: Vec<String> = runs
+        .iter()
+        .filter(|run| run.job == YOURS)
+        .map(|run| format!("at hour {}", run.hours.start))
+        .collect();
     view.announcement = format!(
         "With a limit of {} and {usage}% of the share used, your job starts {}.",
         counted(hours as u64, "hour"),
@@ -96,17 +117,31 @@ fn view(context: &Context, state: &State) -> View {
         "answer",
         html!(
             "{}{}<p class=\"small\">{}</p><ol>{}</ol>",
-            answer("idle", "In this example", &view.announcement, Html::default()),
+            answer(
+                "idle",
+                "In this example",
+                &view.announcement,
+                Html::default()
+            ),
             picture(&runs),
             caveat,
             runs.iter().map(item).collect::<Html>()
         ),
     );
-    view.add("share", context.sharing("The link holds the example and the two sliders.", Html::default()));
+    view.add(
+        "share",
+        context.sharing(
+            "The link holds the example and the two sliders.",
+            Html::default(),
+        ),
+    );
     view
 }
 
 fn share(_: &Context, state: &State) -> State {
     let (example, hours, usage) = chosen(state);
-    State::default().with("example", example).with("hours", &hours.to_string()).with("usage", &usage.to_string())
+    State::default()
+        .with("example", example)
+        .with("hours", &hours.to_string())
+        .with("usage", &usage.to_string())
 }

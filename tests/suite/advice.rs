@@ -63,7 +63,12 @@ snakemake() { :; }
 "#;
 
 fn hazards_of(body: &str) -> Vec<Finding> {
-    check(&inline_policy(""), &script(&format!("#!/bin/bash\n{body}\n"))).body.hazards
+    check(
+        &inline_policy(""),
+        &script(&format!("#!/bin/bash\n{body}\n")),
+    )
+    .body
+    .hazards
 }
 
 #[test]
@@ -79,22 +84,37 @@ fn the_safe_way_leaves_the_content_of_every_earlier_file() {
             assert!(!run.err.contains("syntax error"), "{pattern}: {}", run.err);
             let files = folder.tree("");
             for name in OLD_FILES {
-                let is_backed_up = files
-                    .iter()
-                    .any(|(path, content)| path.extension() == Some("~1~".as_ref()) && content == name.as_bytes());
-                assert!(folder.read(name) == name || is_backed_up, "{name} is lost to:\n{pattern}");
+                let is_backed_up = files.iter().any(|(path, content)| {
+                    path.extension() == Some("~1~".as_ref()) && content == name.as_bytes()
+                });
+                assert!(
+                    folder.read(name) == name || is_backed_up,
+                    "{name} is lost to:\n{pattern}"
+                );
             }
         }
     }
-    assert_eq!(seen, hazards::ALL.iter().flat_map(|hazard| hazard.rules).map(|rule| rule.code).collect());
+    assert_eq!(
+        seen,
+        hazards::ALL
+            .iter()
+            .flat_map(|hazard| hazard.rules)
+            .map(|rule| rule.code)
+            .collect()
+    );
 }
 
 #[test]
 fn no_advice_tells_anyone_to_delete_or_force() {
-    let destructive =
-        regex::Regex::new(r"rm -|[Rr]emove the (old|file)|[Dd]elete|ln -\w*f|[Aa]dd `-f`|[Ee]mpty the").unwrap();
-    let found =
-        BODIES.into_iter().flat_map(hazards_of).flat_map(|hazard| [Some(hazard.message), hazard.pattern]).flatten();
+    let destructive = regex::Regex::new(
+        r"rm -|[Rr]emove the (old|file)|[Dd]elete|ln -\w*f|[Aa]dd `-f`|[Ee]mpty the",
+    )
+    .unwrap();
+    let found = BODIES
+        .into_iter()
+        .flat_map(hazards_of)
+        .flat_map(|hazard| [Some(hazard.message), hazard.pattern])
+        .flatten();
     for advice in rules::all().map(|rule| rule.manual.to_owned()).chain(found) {
         assert!(!destructive.is_match(&advice), "{advice}");
     }
@@ -102,19 +122,34 @@ fn no_advice_tells_anyone_to_delete_or_force() {
 
 #[test]
 fn a_copy_into_a_standing_folder_is_harmless_and_one_that_makes_its_folder_is_not() {
-    let clashes =
-        |target: &str| hazards_of(&format!("cd $TMPDIR\nsimulate --out run7\ncp -r $TMPDIR/run7 {target}")).len();
-    assert_eq!(["/scratch/ada", "$HOME/runs", "~/runs", "$PROJECT"].map(clashes), [0; 4]);
-    assert_eq!(["/scratch/ada/run7", "/scratch/ada/$SLURM_JOB_ID"].map(clashes), [1; 2]);
+    let clashes = |target: &str| {
+        hazards_of(&format!(
+            "cd $TMPDIR\nsimulate --out run7\ncp -r $TMPDIR/run7 {target}"
+        ))
+        .len()
+    };
+    assert_eq!(
+        ["/scratch/ada", "$HOME/runs", "~/runs", "$PROJECT"].map(clashes),
+        [0; 4]
+    );
+    assert_eq!(
+        ["/scratch/ada/run7", "/scratch/ada/$SLURM_JOB_ID"].map(clashes),
+        [1; 2]
+    );
 }
 
 #[test]
 fn a_name_alone_neither_hides_a_clash_nor_makes_one() {
-    for body in ["mkdir out || exit 1; fit > out/a", "cp -r $TMPDIR/out /scratch/ada/out", "set -e; mkdir -m 700 mine"]
-    {
+    for body in [
+        "mkdir out || exit 1; fit > out/a",
+        "cp -r $TMPDIR/out /scratch/ada/out",
+        "set -e; mkdir -m 700 mine",
+    ] {
         let found = hazards_of(body);
         assert!(
-            found.len() == 1 && found[0].rule.code == "fails-if-exists" && !found[0].message.contains("700"),
+            found.len() == 1
+                && found[0].rule.code == "fails-if-exists"
+                && !found[0].message.contains("700"),
             "{found:?}"
         );
     }

@@ -9,15 +9,26 @@ use serde_json::Value;
 const LONG: &str = "sshare-a-l-P";
 
 fn all_series() -> Vec<Value> {
-    [jsonl("slurm-22.05/fairshare.jsonl"), jsonl("slurm-24.11/fairshare.jsonl")].concat()
+    [
+        jsonl("slurm-22.05/fairshare.jsonl"),
+        jsonl("slurm-24.11/fairshare.jsonl"),
+    ]
+    .concat()
 }
 
 fn settings(series: &Value, tree: &Tree) -> Settings {
-    let time = |key: &str| Duration::from_slurm(series["settings"][key].to_string().trim_matches('"')).unwrap();
-    let decay = Decay { half_life: time("PriorityDecayHalfLife"), period: time("PriorityCalcPeriod") };
+    let time = |key: &str| {
+        Duration::from_slurm(series["settings"][key].to_string().trim_matches('"')).unwrap()
+    };
+    let decay = Decay {
+        half_life: time("PriorityDecayHalfLife"),
+        period: time("PriorityCalcPeriod"),
+    };
     Settings {
         decay,
-        dampening: text(&series["settings"]["FairShareDampeningFactor"]).parse().unwrap_or(1.0),
+        dampening: text(&series["settings"]["FairShareDampeningFactor"])
+            .parse()
+            .unwrap_or(1.0),
         algorithm: tree.algorithm.unwrap(),
     }
 }
@@ -38,7 +49,10 @@ fn rate(series: &Value, job: &Value) -> f64 {
     } else {
         amount("cpu=")
     };
-    billing * series["qos"][text(&job["qos"])]["usage_factor"].as_f64().unwrap()
+    billing
+        * series["qos"][text(&job["qos"])]["usage_factor"]
+            .as_f64()
+            .unwrap()
 }
 
 /// Whether the row lies in an account that is level with a sibling account. Slurm's order among those is not defined.
@@ -50,32 +64,53 @@ fn in_tied_account(tree: &Tree, levels: &[Option<f64>], row: usize) -> bool {
             && levels[one].is_some()
             && levels[one] == levels[other]
     };
-    tree.lineage(row).skip(1).any(|account| (1..tree.rows.len()).any(|other| tied(account, other)))
+    tree.lineage(row)
+        .skip(1)
+        .any(|account| (1..tree.rows.len()).any(|other| tied(account, other)))
 }
 
 #[test]
 fn from_one_snapshot_each_later_factor_is_slurms() {
     let mut failures = Vec::new();
     for series in all_series() {
-        let snapshots: Vec<&Value> =
-            items(&series["snapshots"]).iter().filter(|snapshot| snapshot["kind"] == "after_tick").collect();
+        let snapshots: Vec<&Value> = items(&series["snapshots"])
+            .iter()
+            .filter(|snapshot| snapshot["kind"] == "after_tick")
+            .collect();
         let changes: Vec<f64> = items(&series["jobs"])
             .iter()
             .flat_map(|job| [&job["start"], &job["end"]])
-            .chain(items(&series["associations"]).iter().map(|row| &row["added_at"]))
+            .chain(
+                items(&series["associations"])
+                    .iter()
+                    .map(|row| &row["added_at"]),
+            )
             .filter_map(Value::as_f64)
             .collect();
-        let (tolerance, mut compared) = (if series["name"] == "classic-group-added" { 0.04 } else { 0.005 }, 0);
+        let (tolerance, mut compared) = (
+            if series["name"] == "classic-group-added" {
+                0.04
+            } else {
+                0.005
+            },
+            0,
+        );
         for (index, start) in snapshots.iter().enumerate() {
-            let (tree, from) =
-                (sshare::parse(text(&start["forms"][LONG])).unwrap(), start["last_tick"].as_f64().unwrap());
-            let running =
-                |job: &&Value| job["start"].as_f64() < Some(from) && job["end"].as_f64().is_none_or(|end| end > from);
+            let (tree, from) = (
+                sshare::parse(text(&start["forms"][LONG])).unwrap(),
+                start["last_tick"].as_f64().unwrap(),
+            );
+            let running = |job: &&Value| {
+                job["start"].as_f64() < Some(from)
+                    && job["end"].as_f64().is_none_or(|end| end > from)
+            };
             let of_row = |row: &clusterdocs::engine::fairshare::Row| {
                 items(&series["jobs"])
                     .iter()
                     .filter(running)
-                    .filter(|job| job["account"] == row.account && job["user"].as_str() == row.user.as_deref())
+                    .filter(|job| {
+                        job["account"] == row.account && job["user"].as_str() == row.user.as_deref()
+                    })
                     .map(|job| rate(&series, job))
                     .sum()
             };
@@ -92,7 +127,9 @@ fn from_one_snapshot_each_later_factor_is_slurms() {
             let forecast = Forecast::new(&tree, settings(&series, &tree), 1, &plan);
             // The rates hold until a job starts or ends.
             for later in snapshots[index + 1..].iter().take_while(|later| {
-                !changes.iter().any(|&change| change >= from && Some(change) <= later["t"].as_f64())
+                !changes
+                    .iter()
+                    .any(|&change| change >= from && Some(change) <= later["t"].as_f64())
             }) {
                 let factors = forecast.factors(later["last_tick"].as_f64().unwrap() - from);
                 let levels: Vec<_> = factors.iter().map(|factors| factors.level_fs).collect();
@@ -102,9 +139,14 @@ fn from_one_snapshot_each_later_factor_is_slurms() {
                     .enumerate()
                     .filter(|(row, _)| *row > 0 && !in_tied_account(&tree, &levels, *row))
                 {
-                    let Ok(expected) = line.split('|').nth(7).unwrap().parse::<f64>() else { continue };
+                    let Ok(expected) = line.split('|').nth(7).unwrap().parse::<f64>() else {
+                        continue;
+                    };
                     compared += 1;
-                    if factors[row].fair_share.is_none_or(|got| (got - expected).abs() > tolerance) {
+                    if factors[row]
+                        .fair_share
+                        .is_none_or(|got| (got - expected).abs() > tolerance)
+                    {
                         failures.push(format!(
                             "{} {} to {} row {row}: {:?} for {expected}",
                             series["name"], start["t"], later["t"], factors[row].fair_share
@@ -121,8 +163,11 @@ fn from_one_snapshot_each_later_factor_is_slurms() {
 #[test]
 fn every_form_parses_and_agrees_with_the_long_one() {
     for series in all_series() {
-        let algorithm =
-            if text(&series["name"]).starts_with("tree") { Algorithm::FairTree } else { Algorithm::Classic };
+        let algorithm = if text(&series["name"]).starts_with("tree") {
+            Algorithm::FairTree
+        } else {
+            Algorithm::Classic
+        };
         for snapshot in items(&series["snapshots"]) {
             let whole = sshare::parse(text(&snapshot["forms"][LONG])).unwrap();
             for (form, output) in snapshot["forms"].as_object().unwrap() {
@@ -133,13 +178,21 @@ fn every_form_parses_and_agrees_with_the_long_one() {
                 .unwrap_or_else(|why| panic!("{why}\n{output}"));
                 assert_eq!(tree.complete, form.starts_with("sshare-a"), "{output}");
                 assert!(form == "sshare-U" || tree.algorithm == Some(algorithm));
-                for row in tree.rows.iter().filter(|row| !row.implied && form != "sshare-U") {
+                for row in tree
+                    .rows
+                    .iter()
+                    .filter(|row| !row.implied && form != "sshare-U")
+                {
                     let same = |other: &&clusterdocs::engine::fairshare::Row| {
                         other.name().starts_with(row.name().trim_end_matches('+'))
                             && other.usage.floor() == row.usage.floor()
                             && (other.share - row.share).abs() < 1e-4
                     };
-                    assert!(whole.rows.iter().any(|other| same(&other)), "{row:?} in\n{}", text(output));
+                    assert!(
+                        whole.rows.iter().any(|other| same(&other)),
+                        "{row:?} in\n{}",
+                        text(output)
+                    );
                 }
             }
         }
@@ -153,7 +206,11 @@ fn four_times_the_share_takes_two_half_lives_and_only_if_others_run() {
     let folder = Folder::with(&[("s.txt", FOUR_TIMES_OVER)]);
     let recovery = |more: &str| {
         serde_json::from_str::<Value>(
-            &folder.ok(&format!("fairshare s.txt --account ours --half-life 2d --format json{more}")).out,
+            &folder
+                .ok(&format!(
+                    "fairshare s.txt --account ours --half-life 2d --format json{more}"
+                ))
+                .out,
         )
         .unwrap()["recovers_in_seconds"]
             .clone()
@@ -162,28 +219,46 @@ fn four_times_the_share_takes_two_half_lives_and_only_if_others_run() {
     assert_eq!(recovery(" --rate theirs/bob=0"), Value::Null);
     assert_eq!(folder.run("fairshare s.txt --account nobody").status, 2);
     // 200 cores for 6 days, at a half-life of 2 days: 200 × 48 / ln 2 × (1 − 1/8) core-hours.
-    let counted = 200.0 * Decay { half_life: Duration::days(2), ..Decay::USUAL }.built(6.0 * 86_400.0) / 3600.0;
+    let counted = 200.0
+        * Decay {
+            half_life: Duration::days(2),
+            ..Decay::USUAL
+        }
+        .built(6.0 * 86_400.0)
+        / 3600.0;
     assert!((counted / 12_120.0 - 1.0).abs() < 0.002, "{counted}");
 }
 
 #[test]
 fn a_planned_job_delays_recovery_by_what_it_adds() {
     let tree = sshare::parse(FOUR_TIMES_OVER).unwrap();
-    let recovery =
-        |job| match Forecast::new(&tree, Settings::new(&tree, None), 1, &Plan { rates: vec![], job }).recovery(1) {
-            Recovery::In(time) => time,
-            other => panic!("{other:?}"),
-        };
+    let recovery = |job| match Forecast::new(
+        &tree,
+        Settings::new(&tree, None),
+        1,
+        &Plan { rates: vec![], job },
+    )
+    .recovery(1)
+    {
+        Recovery::In(time) => time,
+        other => panic!("{other:?}"),
+    };
     assert!(recovery(Some((10.0, Duration::days(1)))) > recovery(None));
 }
 
 #[test]
 fn a_mangled_paste_is_told_why() {
     for (paste, cause) in [
-        (FOUR_TIMES_OVER.replace("\n  ", "\n").replace("\n ", "\n"), "spaces in front"),
+        (
+            FOUR_TIMES_OVER.replace("\n  ", "\n").replace("\n ", "\n"),
+            "spaces in front",
+        ),
         (FOUR_TIMES_OVER.replace("400000", "400,000"), "Line 3"),
         (FOUR_TIMES_OVER.replace("400000", "400.000"), "Line 3"),
-        (FOUR_TIMES_OVER.replace("400000", "\u{1b}[1m400000"), "colour codes"),
+        (
+            FOUR_TIMES_OVER.replace("400000", "\u{1b}[1m400000"),
+            "colour codes",
+        ),
         ("Account|User\na|b".into(), "RawUsage"),
     ] {
         has(&sshare::parse(&paste).unwrap_err(), cause);

@@ -5,25 +5,52 @@ use clusterdocs::engine::check::Input;
 use clusterdocs::engine::restart::Answers;
 
 fn fixed(input: &Input) -> Option<String> {
-    answer(&policy("essen"), input)["fixed"].as_str().map(String::from)
+    answer(&policy("essen"), input)["fixed"]
+        .as_str()
+        .map(String::from)
 }
 
 fn offers(site: &str, paste: &str) -> Vec<String> {
     let got = answer(&policy(site), &pasted(paste));
-    items(&got["findings"]).iter().flat_map(|finding| items(&finding["fixes"])).map(|fix| text(fix).into()).collect()
+    items(&got["findings"])
+        .iter()
+        .flat_map(|finding| items(&finding["fixes"]))
+        .map(|fix| text(fix).into())
+        .collect()
 }
 
 #[test]
 fn a_fix_on_the_command_line_keeps_quotes_braces_and_arguments() {
     for (paste, right) in [
-        ("sbatch --constraint = 'a100|v100' job.sh", "sbatch --constraint='a100|v100' job.sh"),
-        ("sbatch --job-name = \"${NAME}_run\" job.sh", "sbatch --job-name=\"${NAME}_run\" job.sh"),
-        ("sbatch -J = \"$(date +%F) a\" job.sh", "sbatch -J \"$(date +%F) a\" job.sh"),
-        ("sbatch --job_name='a;b' job.sh", "sbatch --job-name='a;b' job.sh"),
-        ("sbatch --mem=\"1.5G\" job.sh –x “a”", "sbatch --mem=\"1536M\" job.sh –x “a”"),
-        ("sbatch -d 'afterany:1?afterany:2;' job.sh", "sbatch -d 'afterany:1?afterany:2' job.sh"),
+        (
+            "sbatch --constraint = 'a100|v100' job.sh",
+            "sbatch --constraint='a100|v100' job.sh",
+        ),
+        (
+            "sbatch --job-name = \"${NAME}_run\" job.sh",
+            "sbatch --job-name=\"${NAME}_run\" job.sh",
+        ),
+        (
+            "sbatch -J = \"$(date +%F) a\" job.sh",
+            "sbatch -J \"$(date +%F) a\" job.sh",
+        ),
+        (
+            "sbatch --job_name='a;b' job.sh",
+            "sbatch --job-name='a;b' job.sh",
+        ),
+        (
+            "sbatch --mem=\"1.5G\" job.sh –x “a”",
+            "sbatch --mem=\"1536M\" job.sh –x “a”",
+        ),
+        (
+            "sbatch -d 'afterany:1?afterany:2;' job.sh",
+            "sbatch -d 'afterany:1?afterany:2' job.sh",
+        ),
         ("sbatch\u{a0}-t\u{a0}5\u{a0}job.sh", "sbatch -t 5 job.sh"),
-        ("sbatch –time=5 Bob’s.sh a–b", "sbatch --time=5 Bob’s.sh a–b"),
+        (
+            "sbatch –time=5 Bob’s.sh a–b",
+            "sbatch --time=5 Bob’s.sh a–b",
+        ),
         ("sbatch --wrap=“sort a b”", "sbatch --wrap=\"sort a b\""),
         ("sbatch --array=1–10 job.sh", "sbatch --array=1-10 job.sh"),
     ] {
@@ -34,10 +61,22 @@ fn a_fix_on_the_command_line_keeps_quotes_braces_and_arguments() {
 #[test]
 fn a_fix_in_the_header_keeps_names_and_the_interpreter() {
     for (file, right) in [
-        ("#!/bin/sh\n#SBATCH -J pilot study -t 5\n", "#!/bin/sh\n#SBATCH -J \"pilot study\" -t 5\n"),
-        ("#!/bin/sh\n#SBATCH -o \"a b/${USER}_x\"\n", "#!/bin/sh\n#SBATCH -o \"a b/%u_x\"\n"),
-        ("# Mine\n#!/usr/bin/env python\nfit()\n", "#!/usr/bin/env python\n# Mine\nfit()\n"),
-        ("#!/bin/sh\nls\n#SBATCH --mem=1.5G\n", "#!/bin/sh\n#SBATCH --mem=1536M\nls\n"),
+        (
+            "#!/bin/sh\n#SBATCH -J pilot study -t 5\n",
+            "#!/bin/sh\n#SBATCH -J \"pilot study\" -t 5\n",
+        ),
+        (
+            "#!/bin/sh\n#SBATCH -o \"a b/${USER}_x\"\n",
+            "#!/bin/sh\n#SBATCH -o \"a b/%u_x\"\n",
+        ),
+        (
+            "# Mine\n#!/usr/bin/env python\nfit()\n",
+            "#!/usr/bin/env python\n# Mine\nfit()\n",
+        ),
+        (
+            "#!/bin/sh\nls\n#SBATCH --mem=1.5G\n",
+            "#!/bin/sh\n#SBATCH --mem=1536M\nls\n",
+        ),
     ] {
         assert_eq!(fixed(&script(file)).as_deref(), Some(right));
     }
@@ -61,7 +100,11 @@ fn what_cannot_be_proved_is_not_applied() {
         "#SBATCH --signal=USR1@60\ntrap save TERM\nfit & wait",
         "#SBATCH --signal=USR1@60\ntrap save USR1\nsrun fit & wait",
     ] {
-        assert_eq!(fixed(&script(&format!("#!/bin/bash\n{rest}\n"))), None, "{rest}");
+        assert_eq!(
+            fixed(&script(&format!("#!/bin/bash\n{rest}\n"))),
+            None,
+            "{rest}"
+        );
     }
     for paste in [
         "sbatch <<EOF\n#!/bin/bash\n#SBATCH --mem=1.5G\nfit\nEOF\n",
@@ -75,14 +118,27 @@ fn what_cannot_be_proved_is_not_applied() {
 
 #[test]
 fn only_the_readers_yeses_opt_a_job_into_restarts() {
-    for header in ["#SBATCH -p group_borrow -t 30", "#SBATCH --Requeue", "set -e\n#SBATCH --requeue"] {
+    for header in [
+        "#SBATCH -p group_borrow -t 30",
+        "#SBATCH --Requeue",
+        "set -e\n#SBATCH --requeue",
+    ] {
         let opts_in = |answers: &str, body: &str| {
             let file = format!("#!/bin/bash\n{header}\n{body}\n");
-            let input = Input { script: Some(file), answers: Answers::parse(answers).unwrap(), ..confident("") };
+            let input = Input {
+                script: Some(file),
+                answers: Answers::parse(answers).unwrap(),
+                ..confident("")
+            };
             fixed(&input).is_some_and(|fixed| fixed.contains("#SBATCH --requeue"))
         };
         assert!(opts_in("yyy-", "fit"), "{header}");
-        for (answers, body) in [("", "fit"), ("yy--", "fit"), ("yyn-", "fit"), ("yyy-", "fit >> all.csv")] {
+        for (answers, body) in [
+            ("", "fit"),
+            ("yy--", "fit"),
+            ("yyn-", "fit"),
+            ("yyy-", "fit >> all.csv"),
+        ] {
             assert!(!opts_in(answers, body), "{header} {answers} {body}");
         }
     }
@@ -90,16 +146,33 @@ fn only_the_readers_yeses_opt_a_job_into_restarts() {
 
 #[test]
 fn a_named_partition_takes_the_job_and_suits_it() {
-    assert_eq!(offers("essen", "sbatch -p interactive_backfill -t 4:00:00 job.sh"), ["Use `cpu_nodes`"]);
-    assert_eq!(offers("essen", "sbatch -p interactive_backfill -t 30 job.sh"), ["Use `cpu_short`"]);
-    assert_eq!(offers("essen", "sbatch -p cpu_short -t 3:00:00 job.sh"), ["Ask for 2 hours", "Use `cpu_nodes`"]);
-    assert_eq!(offers("essen", "sbatch -p cpu_shrot -t 3:00:00 job.sh"), [""; 0]);
+    assert_eq!(
+        offers("essen", "sbatch -p interactive_backfill -t 4:00:00 job.sh"),
+        ["Use `cpu_nodes`"]
+    );
+    assert_eq!(
+        offers("essen", "sbatch -p interactive_backfill -t 30 job.sh"),
+        ["Use `cpu_short`"]
+    );
+    assert_eq!(
+        offers("essen", "sbatch -p cpu_short -t 3:00:00 job.sh"),
+        ["Ask for 2 hours", "Use `cpu_nodes`"]
+    );
+    assert_eq!(
+        offers("essen", "sbatch -p cpu_shrot -t 3:00:00 job.sh"),
+        [""; 0]
+    );
     assert_eq!(
         offers("essen", "salloc -p cpu_short -t 3:00:00"),
         ["Ask for 2 hours", "Use `cpu_nodes`", "Use `interactive`"]
     );
-    assert_eq!(offers("yale", "sbatch -t 2-0 job.sh"), ["Ask for 1 day", "Use `week`"]);
+    assert_eq!(
+        offers("yale", "sbatch -t 2-0 job.sh"),
+        ["Ask for 1 day", "Use `week`"]
+    );
     assert!(
-        offers("yale", "sbatch --gpus=1 job.sh").iter().all(|offer| offer.contains("gpu") && !offer.contains("devel"))
+        offers("yale", "sbatch --gpus=1 job.sh")
+            .iter()
+            .all(|offer| offer.contains("gpu") && !offer.contains("devel"))
     );
 }

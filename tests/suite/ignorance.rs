@@ -11,7 +11,13 @@ fn essen(paste: &str) -> Value {
 
 fn borrowing(body: &str) -> Value {
     let file = format!("#!/bin/bash\n#SBATCH -p group_borrow -t 60 --requeue\n{body}\n");
-    answer(&policy("essen"), &Input { script: Some(file), ..confident("") })
+    answer(
+        &policy("essen"),
+        &Input {
+            script: Some(file),
+            ..confident("")
+        },
+    )
 }
 
 fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -26,17 +32,32 @@ fn the_answer_lists_what_was_not_checked() {
             "sbatch -c 48 --mem=400G -t 12:00:00 fit.sh",
             json!(["the time limit", "node sizes", "the script `fit.sh`"]),
         ),
-        ("essen", "-p cpu_short -t 5 --reservation=course", json!(["node sizes", "`--reservation`"])),
+        (
+            "essen",
+            "-p cpu_short -t 5 --reservation=course",
+            json!(["node sizes", "`--reservation`"]),
+        ),
         ("yale", "-p day -t 60", json!([])),
         ("yale", "sbatch -t 60 --wrap ls", json!([])),
-        ("yale", "#!/usr/bin/env python\n#SBATCH -t 60\n", json!(["the script's body"])),
+        (
+            "yale",
+            "#!/usr/bin/env python\n#SBATCH -t 60\n",
+            json!(["the script's body"]),
+        ),
     ] {
         let got = answer(&policy(site), &pasted(paste));
-        assert_eq!((text(&got["verdict"]), &got["not_checked"]), ("runs", &unchecked), "{paste}");
+        assert_eq!(
+            (text(&got["verdict"]), &got["not_checked"]),
+            ("runs", &unchecked),
+            "{paste}"
+        );
     }
     let unplaced = essen("-p $WHERE");
     assert_eq!(
-        [&unplaced["not_checked"][0], &unplaced["placement"]["interruption"]],
+        [
+            &unplaced["not_checked"][0],
+            &unplaced["placement"]["interruption"]
+        ],
         ["the partition's limits", "unknown"]
     );
 }
@@ -47,22 +68,42 @@ fn the_terminal_the_page_and_the_link_say_so_too() {
         "\"$0\" check --policy {}/content/policies/essen.toml --paste 'sbatch fit.sh'",
         root().display()
     ));
-    has(&run.out, "Not checked: the time limit, node sizes and the script `fit.sh`.");
+    has(
+        &run.out,
+        "Not checked: the time limit, node sizes and the script `fit.sh`.",
+    );
     let policies = [policy("essen")];
-    let link =
-        clusterdocs::engine::link::State::from_fragment(&text(&essen("sbatch fit.sh")["link"])["check/".len()..])
-            .unwrap();
-    let view = widgets::named("check").unwrap().view(crate::links::host(&policies), &link);
-    let shown = view.sections.into_iter().find(|section| section.name == "answer").unwrap().html.into_string();
-    has(&shown, "<b>Not checked:</b> the time limit, node sizes and the script");
+    let link = clusterdocs::engine::link::State::from_fragment(
+        &text(&essen("sbatch fit.sh")["link"])["check/".len()..],
+    )
+    .unwrap();
+    let view = widgets::named("check")
+        .unwrap()
+        .view(crate::links::host(&policies), &link);
+    let shown = view
+        .sections
+        .into_iter()
+        .find(|section| section.name == "answer")
+        .unwrap()
+        .html
+        .into_string();
+    has(
+        &shown,
+        "<b>Not checked:</b> the time limit, node sizes and the script",
+    );
 }
 
 #[test]
 fn a_link_keeps_the_warnings_and_an_unread_body() {
-    let reopened =
-        |paste| answer(&policy("essen"), &crate::links::reopened(&policy("essen"), text(&essen(paste)["link"])));
+    let reopened = |paste| {
+        answer(
+            &policy("essen"),
+            &crate::links::reopened(&policy("essen"), text(&essen(paste)["link"])),
+        )
+    };
     assert!(
-        items(&reopened("#!/usr/bin/python\n#SBATCH -t 30\n")["not_checked"]).contains(&"the script's body".into())
+        items(&reopened("#!/usr/bin/python\n#SBATCH -t 30\n")["not_checked"])
+            .contains(&"the script's body".into())
     );
     finding(&reopened("#!/bin/bsah\n#SBATCH -t 30\n"), "bad-interpreter");
     finding(&reopened("sbatch -w n1 job.sh"), "cluster-only");
@@ -84,9 +125,17 @@ fn a_request_beyond_any_machine_depends_and_a_large_one_runs() {
         "-p gpu_nodes -N 2 --gpus=500",
     ] {
         let got = essen(paste);
-        assert!(got["verdict"] == "depends" && codes(&got).contains(&"implausible-request"), "{paste}: {got}");
+        assert!(
+            got["verdict"] == "depends" && codes(&got).contains(&"implausible-request"),
+            "{paste}: {got}"
+        );
     }
-    for paste in ["-c 256 --mem=4T -t 30-0", "-n 5000", "-n 5000 --mem-per-cpu=8G", "-p gpu_nodes --gpus=64"] {
+    for paste in [
+        "-c 256 --mem=4T -t 30-0",
+        "-n 5000",
+        "-n 5000 --mem-per-cpu=8G",
+        "-p gpu_nodes --gpus=64",
+    ] {
         assert_eq!(essen(paste)["verdict"], "runs", "{paste}");
     }
 }
@@ -106,23 +155,46 @@ fn a_pasted_script_is_told_of_a_bad_first_line() {
     ] {
         for above in ["", "$ cat job.sh\n"] {
             let got = essen(&format!("{above}{top}\n{REST}"));
-            assert!(got["verdict"] == "refused" && codes(&got).contains(&"no-shebang"), "{above}{top}: {got}");
+            assert!(
+                got["verdict"] == "refused" && codes(&got).contains(&"no-shebang"),
+                "{above}{top}: {got}"
+            );
         }
     }
-    for paste in
-        ["#SBATCH -t 5\n#!/bin/bash\n./a\n", "/bin/bash\n#SBATCH -t 5\n", "sbatch <<EOF\n#SBATCH -t 5\n./a\nEOF\n"]
-    {
+    for paste in [
+        "#SBATCH -t 5\n#!/bin/bash\n./a\n",
+        "/bin/bash\n#SBATCH -t 5\n",
+        "sbatch <<EOF\n#SBATCH -t 5\n./a\nEOF\n",
+    ] {
         assert_eq!(finding(&essen(paste), "no-shebang")["severity"], "error");
     }
     let below_empty_line = essen(&format!("\n#!/bin/bash\n{REST}"));
     assert_eq!(
-        [&below_empty_line["verdict"], &finding(&below_empty_line, "no-shebang")["severity"]],
+        [
+            &below_empty_line["verdict"],
+            &finding(&below_empty_line, "no-shebang")["severity"]
+        ],
         ["runs", "warning"]
     );
-    for top in ["#!bin/bash", "#!/bin/bsah", "#!/user/bin/env bash", "#!/usr/bin/env/bash", "#!/bin/bash/", "#!"] {
-        assert_eq!(finding(&essen(&format!("{top}\n{REST}")), "bad-interpreter")["line"], 1);
+    for top in [
+        "#!bin/bash",
+        "#!/bin/bsah",
+        "#!/user/bin/env bash",
+        "#!/usr/bin/env/bash",
+        "#!/bin/bash/",
+        "#!",
+    ] {
+        assert_eq!(
+            finding(&essen(&format!("{top}\n{REST}")), "bad-interpreter")["line"],
+            1
+        );
     }
-    for top in ["", "# Resources\n", "#!/bin/bash -l\n", "#! /usr/local/bin/zsh\n"] {
+    for top in [
+        "",
+        "# Resources\n",
+        "#!/bin/bash -l\n",
+        "#! /usr/local/bin/zsh\n",
+    ] {
         assert_eq!(codes(&essen(&format!("{top}{REST}"))), [""; 0], "{top}");
     }
 }
@@ -132,36 +204,101 @@ fn a_hazard_is_found_however_far_it_lies() {
     let steps = |name: &str| repeated(400, |step| format!("step{step} > {name}{step}.txt\n"));
     let functions = repeated(50, |level| format!("f{level}() {{ f{}; }}\n", level + 1));
     for (body, code) in [
-        (format!("bash -c '\n{}fit >> all.csv'", steps("a")), "append-to-result"),
-        (format!("{}merge in/a.txt > all.csv\n{}rm in/*.txt", steps("a"), steps("b")), "consumes-input"),
-        (format!("{functions}f50() {{ fit >> all.csv; }}\neval f0"), "append-to-result"),
-        (format!("options='{}--append -o all.csv'\nfit $options", "-v ".repeat(3000)), "append-to-result"),
-        ("bash -euo pipefail -c 'x=1; fit >> all.csv'".into(), "append-to-result"),
-        ("bash -l <<EOF\nfit >> all.csv\nEOF".into(), "append-to-result"),
-        ("echo ${ID:-$(sbatch next.sh)}".into(), "duplicate-submission"),
-        ("case $(sbatch next.sh) in *) ;; esac".into(), "duplicate-submission"),
+        (
+            format!("bash -c '\n{}fit >> all.csv'", steps("a")),
+            "append-to-result",
+        ),
+        (
+            format!(
+                "{}merge in/a.txt > all.csv\n{}rm in/*.txt",
+                steps("a"),
+                steps("b")
+            ),
+            "consumes-input",
+        ),
+        (
+            format!("{functions}f50() {{ fit >> all.csv; }}\neval f0"),
+            "append-to-result",
+        ),
+        (
+            format!(
+                "options='{}--append -o all.csv'\nfit $options",
+                "-v ".repeat(3000)
+            ),
+            "append-to-result",
+        ),
+        (
+            "bash -euo pipefail -c 'x=1; fit >> all.csv'".into(),
+            "append-to-result",
+        ),
+        (
+            "bash -l <<EOF\nfit >> all.csv\nEOF".into(),
+            "append-to-result",
+        ),
+        (
+            "echo ${ID:-$(sbatch next.sh)}".into(),
+            "duplicate-submission",
+        ),
+        (
+            "case $(sbatch next.sh) in *) ;; esac".into(),
+            "duplicate-submission",
+        ),
         ("f() { fit >> all.csv; }; time f".into(), "append-to-result"),
-        ("fit() { command fit >> all.csv; }; fit".into(), "append-to-result"),
-        ("sbatch --wrap bash -c hostname".into(), "duplicate-submission"),
-        ("printf -v c %s 'fit >> all.csv'; command eval \"$c\"".into(), "append-to-result"),
-        ("cat > s.sh <<EOF\nfit >> all.csv\nEOF\nchmod +x s.sh; ./s.sh".into(), "append-to-result"),
-        ("find . -exec sh -c 'fit >> all.csv' \\;".into(), "append-to-result"),
+        (
+            "fit() { command fit >> all.csv; }; fit".into(),
+            "append-to-result",
+        ),
+        (
+            "sbatch --wrap bash -c hostname".into(),
+            "duplicate-submission",
+        ),
+        (
+            "printf -v c %s 'fit >> all.csv'; command eval \"$c\"".into(),
+            "append-to-result",
+        ),
+        (
+            "cat > s.sh <<EOF\nfit >> all.csv\nEOF\nchmod +x s.sh; ./s.sh".into(),
+            "append-to-result",
+        ),
+        (
+            "find . -exec sh -c 'fit >> all.csv' \\;".into(),
+            "append-to-result",
+        ),
         ("flock guard -c 'fit >> all.csv'".into(), "append-to-result"),
-        ("$CONTAINER $SHELL -c 'fit >> all.csv'".into(), "append-to-result"),
-        ("cat > id <<EOF\n$(sbatch next.sh)\nEOF".into(), "duplicate-submission"),
-        ("save() { echo \"${10}\" >> \"${11}\"; }\nsave 1 2 3 4 5 6 7 8 9 10 all.csv".into(), "append-to-result"),
+        (
+            "$CONTAINER $SHELL -c 'fit >> all.csv'".into(),
+            "append-to-result",
+        ),
+        (
+            "cat > id <<EOF\n$(sbatch next.sh)\nEOF".into(),
+            "duplicate-submission",
+        ),
+        (
+            "save() { echo \"${10}\" >> \"${11}\"; }\nsave 1 2 3 4 5 6 7 8 9 10 all.csv".into(),
+            "append-to-result",
+        ),
     ] {
         let got = borrowing(&body);
-        assert!(got["restart"] == "doubtful" && got["body_checked"] == true, "{got}");
+        assert!(
+            got["restart"] == "doubtful" && got["body_checked"] == true,
+            "{got}"
+        );
         finding(&got, code);
     }
 }
 
 #[test]
 fn an_analysis_that_stops_says_so() {
-    let long_function =
-        format!("f() {{ prog {}; }}\n{}", repeated(4000, |word| format!("a{word} ")), "f\n".repeat(12_000));
-    let long_document = format!("f() {{ cat > a.txt <<EOF\n{}EOF\n}}\n{}", "text\n".repeat(5000), "f\n".repeat(12_000));
+    let long_function = format!(
+        "f() {{ prog {}; }}\n{}",
+        repeated(4000, |word| format!("a{word} ")),
+        "f\n".repeat(12_000)
+    );
+    let long_document = format!(
+        "f() {{ cat > a.txt <<EOF\n{}EOF\n}}\n{}",
+        "text\n".repeat(5000),
+        "f\n".repeat(12_000)
+    );
     for body in [
         "eval 'if true; then fit'",
         "bash -c 'echo \"open'",
@@ -180,7 +317,10 @@ fn an_analysis_that_stops_says_so() {
         &long_document,
     ] {
         let got = borrowing(body);
-        assert!(got["restart"] == "doubtful" && got["body_checked"] == false, "{got}");
+        assert!(
+            got["restart"] == "doubtful" && got["body_checked"] == false,
+            "{got}"
+        );
         finding(&got, "body-unread");
         assert!(items(&got["not_checked"]).contains(&"the script's body".into()));
     }
@@ -188,20 +328,35 @@ fn an_analysis_that_stops_says_so() {
 
 #[test]
 fn a_long_plain_script_is_read_to_its_end() {
-    let step =
-        |n| format!("if [ ! -f out/{n}.csv ]; then\n  fit {n} > tmp/{n}.csv\n  mv tmp/{n}.csv out/{n}.csv\nfi\n");
+    let step = |n| {
+        format!(
+            "if [ ! -f out/{n}.csv ]; then\n  fit {n} > tmp/{n}.csv\n  mv tmp/{n}.csv out/{n}.csv\nfi\n"
+        )
+    };
     assert_eq!(borrowing(&repeated(5000, step))["restart"], "suitable");
-    assert_eq!(borrowing("eval \"$(conda shell.bash hook)\"\nfit")["restart"], "suitable");
+    assert_eq!(
+        borrowing("eval \"$(conda shell.bash hook)\"\nfit")["restart"],
+        "suitable"
+    );
 }
 
 #[test]
 fn nothing_in_a_long_command_is_dropped() {
     let listed = repeated(200, |number| format!("p{number},"));
     finding(&essen(&format!("-p {listed}")), "too-large");
-    assert_eq!(essen(&format!("-p {}nowhere", "cpu_nodes,".repeat(200)))["verdict"], "refused");
-    assert_eq!(essen(&format!("-{}t5", "v".repeat(200)))["job"]["time_limit_minutes"], 5);
+    assert_eq!(
+        essen(&format!("-p {}nowhere", "cpu_nodes,".repeat(200)))["verdict"],
+        "refused"
+    );
+    assert_eq!(
+        essen(&format!("-{}t5", "v".repeat(200)))["job"]["time_limit_minutes"],
+        5
+    );
     let exports = repeated(300, |number| format!("export SLURM_X{number}=1\n"));
-    assert_eq!(essen(&format!("export SBATCH_TIMELIMIT=5\n{exports}sbatch a.sh"))["job"]["time_limit_minutes"], 5);
+    assert_eq!(
+        essen(&format!("export SBATCH_TIMELIMIT=5\n{exports}sbatch a.sh"))["job"]["time_limit_minutes"],
+        5
+    );
 }
 
 #[test]

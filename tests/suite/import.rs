@@ -8,7 +8,11 @@ use clusterdocs::engine::units::{Duration, Memory};
 pub fn from_conf(conf: &str) -> Policy {
     let mut survey = Survey::default();
     survey.read("slurm.conf".as_ref(), conf, 0).unwrap();
-    let text = merge::merge("format = 1\n", &import::import(&survey, None, &[]).unwrap().tables).unwrap();
+    let text = merge::merge(
+        "format = 1\n",
+        &import::import(&survey, None, &[]).unwrap().tables,
+    )
+    .unwrap();
     file::parse("imported.toml".as_ref(), &text).unwrap().policy
 }
 
@@ -32,27 +36,50 @@ fn cluster() -> Folder {
     Folder::with(&[
         ("slurm.conf", CONF),
         ("nodes.conf", NODES),
-        ("qos", "Name|Priority|MaxWall\nnormal|0|\nzebraqos|9|\nzebralab-urgent|9|\nlong|0|14-00:00:00\n"),
+        (
+            "qos",
+            "Name|Priority|MaxWall\nnormal|0|\nzebraqos|9|\nzebralab-urgent|9|\nlong|0|14-00:00:00\n",
+        ),
     ])
 }
 
 #[test]
 fn slurm_conf_is_read_as_admins_write_it() {
-    let policy = file::parse("p.toml".as_ref(), &cluster().ok("policy import slurm.conf qos").out).unwrap().policy;
-    let [main, accel] = &policy.partitions[..] else { panic!("{policy:#?}") };
+    let policy = file::parse(
+        "p.toml".as_ref(),
+        &cluster().ok("policy import slurm.conf qos").out,
+    )
+    .unwrap()
+    .policy;
+    let [main, accel] = &policy.partitions[..] else {
+        panic!("{policy:#?}")
+    };
     assert_eq!(
-        main.nodes.iter().map(|node| (node.count.unwrap(), node.cpus, node.memory.0, node.gpus)).collect::<Vec<_>>(),
+        main.nodes
+            .iter()
+            .map(|node| (node.count.unwrap(), node.cpus, node.memory.0, node.gpus))
+            .collect::<Vec<_>>(),
         [(2, 16, 256_000, 4), (4, 16, 64_000, 0)]
     );
     assert_eq!(
-        (main.max_time.unwrap().value, accel.max_time.unwrap().value, main.default_mem_per_cpu.unwrap().value),
+        (
+            main.max_time.unwrap().value,
+            accel.max_time.unwrap().value,
+            main.default_mem_per_cpu.unwrap().value
+        ),
         (Duration::days(1), Duration::days(3), Memory(2000))
     );
     assert_eq!(
-        (main.preemption.is_some(), accel.preemption.as_ref().unwrap().grace.unwrap().value),
+        (
+            main.preemption.is_some(),
+            accel.preemption.as_ref().unwrap().grace.unwrap().value
+        ),
         (false, Duration(60))
     );
-    assert_eq!(answer(&policy, &pasted("-p own_zebralab"))["verdict"], "depends");
+    assert_eq!(
+        answer(&policy, &pasted("-p own_zebralab"))["verdict"],
+        "depends"
+    );
 }
 
 #[test]
@@ -65,13 +92,15 @@ fn planted_names_reach_neither_the_policy_nor_any_file_of_the_site() {
         assert!(!imported.out.contains("zebra"), "{}", imported.out);
         folder.write(
             "policies/cluster.toml",
-            &format!("{}\n# zebracomment\n[private]\npatterns = [\"zebranode*\"]\n", imported.out),
+            &format!(
+                "{}\n# zebracomment\n[private]\npatterns = [\"zebranode*\"]\n",
+                imported.out
+            ),
         );
         folder.ok("build --strict");
-        folder
-            .tree("site")
-            .iter()
-            .for_each(|(name, bytes)| assert!(!bytes.windows(5).any(|word| word == b"zebra"), "{name:?}"));
+        folder.tree("site").iter().for_each(|(name, bytes)| {
+            assert!(!bytes.windows(5).any(|word| word == b"zebra"), "{name:?}")
+        });
     }
 }
 
@@ -91,12 +120,21 @@ fn importing_again_keeps_what_was_written_by_hand_and_diff_names_a_change() {
     let diff = folder.run("policy diff slurm.conf --policy p.toml");
     assert_eq!(
         (diff.status, diff.out.trim()),
-        (1, "partition main: max_time is 1-00:00:00 in the policy, but 2-00:00:00 on the cluster")
+        (
+            1,
+            "partition main: max_time is 1-00:00:00 in the policy, but 2-00:00:00 on the cluster"
+        )
     );
     let before = folder.read("p.toml");
     folder.ok("policy import slurm.conf --policy p.toml --write");
-    assert_eq!(folder.read("p.toml"), before.replace("\"1-00:00:00\"", "\"2-00:00:00\""));
-    let got = answer(&file::load(&folder.path("p.toml")).unwrap().policy, &pasted(&crate::centres::reported("R18")));
+    assert_eq!(
+        folder.read("p.toml"),
+        before.replace("\"1-00:00:00\"", "\"2-00:00:00\"")
+    );
+    let got = answer(
+        &file::load(&folder.path("p.toml")).unwrap().policy,
+        &pasted(&crate::centres::reported("R18")),
+    );
     assert_eq!(got["verdict"], "against-policy");
     has(text(&got["summary"]), "at 6 hours. `sinfo` shows 3 days");
 }
@@ -106,19 +144,33 @@ fn every_saved_form_gives_the_same_policy_and_nothing_restricted() {
     for release in ["22.05", "24.11"] {
         let import = |names: &str| {
             Folder::with(&[])
-                .ok(&names.split(' ').fold("policy import".into(), |line: String, name| {
-                    format!("{line} $ROOT/tests/data/slurm-{release}/commands/{name}.txt")
-                }))
+                .ok(&names
+                    .split(' ')
+                    .fold("policy import".into(), |line: String, name| {
+                        format!("{line} $ROOT/tests/data/slurm-{release}/commands/{name}.txt")
+                    }))
                 .out
         };
-        let policy = import("scontrol-show-config scontrol-show-partition sinfo-limits sacctmgr-show-qos-P");
+        let policy =
+            import("scontrol-show-config scontrol-show-partition sinfo-limits sacctmgr-show-qos-P");
         assert_eq!(
             policy,
-            import("sacctmgr-show-qos sinfo-limits scontrol-show-partition-oneliner scontrol-show-config")
+            import(
+                "sacctmgr-show-qos sinfo-limits scontrol-show-partition-oneliner scontrol-show-config"
+            )
         );
         has(&policy, "grace = \"00:01:00\"");
-        for text in [policy, import("sinfo-a sinfo-N-l"), import("sacctmgr-show-qos")] {
-            assert!(!["alpha", "owner", "node01"].iter().any(|name| text.contains(name)), "{text}");
+        for text in [
+            policy,
+            import("sinfo-a sinfo-N-l"),
+            import("sacctmgr-show-qos"),
+        ] {
+            assert!(
+                !["alpha", "owner", "node01"]
+                    .iter()
+                    .any(|name| text.contains(name)),
+                "{text}"
+            );
         }
     }
 }
@@ -129,7 +181,10 @@ fn a_hash_in_scontrols_output_starts_no_comment() {
         "n",
         "NodeName=n1 CPUTot=8 OS=Linux 6.1 #1 SMP RealMemory=4096 Reason= State=IDLE\nPartitionName=p Nodes=n1 TotalCPUs=8",
     )]);
-    has(&folder.ok("policy import n").out, "cpus = 8, memory = \"4G\"");
+    has(
+        &folder.ok("policy import n").out,
+        "cpus = 8, memory = \"4G\"",
+    );
 }
 
 #[test]
@@ -144,13 +199,26 @@ fn includes_and_host_ranges_have_limits() {
 #[test]
 fn init_gives_a_site_that_builds_and_never_overwrites() {
     let folder = Folder::with(&[]);
-    ["init new", "policy check new/policies/cluster.toml", "build new --strict", "completions bash"]
-        .iter()
-        .for_each(|line| _ = folder.ok(line));
+    [
+        "init new",
+        "policy check new/policies/cluster.toml",
+        "build new --strict",
+        "completions bash",
+    ]
+    .iter()
+    .for_each(|line| _ = folder.ok(line));
     folder.write("new/policies/cluster.toml", "mine");
     folder.write("old/mkdocs.yml", "site_name: Old");
-    ["init new", "init old"].iter().for_each(|line| _ = folder.ok(line));
-    assert_eq!((folder.read("new/policies/cluster.toml").as_str(), folder.tree("old").len()), ("mine", 2));
+    ["init new", "init old"]
+        .iter()
+        .for_each(|line| _ = folder.ok(line));
+    assert_eq!(
+        (
+            folder.read("new/policies/cluster.toml").as_str(),
+            folder.tree("old").len()
+        ),
+        ("mine", 2)
+    );
 }
 
 #[test]

@@ -30,7 +30,9 @@ cpu = 2.0
 
 fn imported_again(conf: &str, policy: &str) -> (Folder, String) {
     let folder = Folder::with(&[("slurm.conf", conf), ("c.toml", policy)]);
-    let report = folder.ok("policy import slurm.conf --policy c.toml --write").err;
+    let report = folder
+        .ok("policy import slurm.conf --policy c.toml --write")
+        .err;
     (folder, report)
 }
 
@@ -40,9 +42,16 @@ fn importing_again_keeps_every_comment_and_reports_every_change() {
         let (folder, report) = imported_again(CONF, &POLICY.replace('\n', line_end));
         let written = folder.read("c.toml");
         for word in "one two three four five six seven eight nine ten eleven".split(' ') {
-            assert_eq!(written.matches(&format!("# {word}{line_end}")).count(), 1, "{word} in:\n{written}");
+            assert_eq!(
+                written.matches(&format!("# {word}{line_end}")).count(),
+                1,
+                "{word} in:\n{written}"
+            );
         }
-        has(&written, &"# six\n# seven\nnodes = ".replace('\n', line_end));
+        has(
+            &written,
+            &"# six\n# seven\nnodes = ".replace('\n', line_end),
+        );
         has(&written, "requires = [\"time\"]");
         for change in [
             "[defaults]: mem_per_cpu was 1G, and is removed",
@@ -54,7 +63,12 @@ fn importing_again_keeps_every_comment_and_reports_every_change() {
         ] {
             has(&report, change);
         }
-        assert!(!folder.ok("policy import slurm.conf --policy c.toml --write").err.contains("Changed"));
+        assert!(
+            !folder
+                .ok("policy import slurm.conf --policy c.toml --write")
+                .err
+                .contains("Changed")
+        );
         assert_eq!(folder.read("c.toml"), written);
     }
 }
@@ -62,24 +76,43 @@ fn importing_again_keeps_every_comment_and_reports_every_change() {
 #[test]
 fn preemption_that_a_plugin_may_bring_is_kept() {
     let (folder, report) = imported_again(&format!("JobSubmitPlugins=lua\n{CONF}"), POLICY);
-    has(&folder.read("c.toml"), "# eight\npreemption = { mode = \"requeue\" }");
+    has(
+        &folder.read("c.toml"),
+        "# eight\npreemption = { mode = \"requeue\" }",
+    );
     has(&report, "kept:\n  - partition batch: preemption");
 }
 
 #[test]
 fn ten_thousand_qos_are_imported() {
-    let rows: String = (0..10_000).map(|number| format!("q{number}|1|q{}\n", number + 1)).collect();
-    let folder = Folder::with(&[("slurm.conf", CONF), ("qos", &format!("Name|Priority|Preempt\n{rows}"))]);
+    let rows: String = (0..10_000)
+        .map(|number| format!("q{number}|1|q{}\n", number + 1))
+        .collect();
+    let folder = Folder::with(&[
+        ("slurm.conf", CONF),
+        ("qos", &format!("Name|Priority|Preempt\n{rows}")),
+    ]);
     assert_eq!(
-        file::parse("p.toml".as_ref(), &folder.ok("policy import slurm.conf qos").out).unwrap().policy.qos.len(),
+        file::parse(
+            "p.toml".as_ref(),
+            &folder.ok("policy import slurm.conf qos").out
+        )
+        .unwrap()
+        .policy
+        .qos
+        .len(),
         10_000
     );
 }
 
 #[test]
 fn kept_files_and_folders_keep_their_mode_and_owner() {
-    let folder =
-        Folder::with(&[("mkdocs.yml", "site_name: T"), ("docs/a.md", ""), ("slurm.conf", CONF), ("c.toml", POLICY)]);
+    let folder = Folder::with(&[
+        ("mkdocs.yml", "site_name: T"),
+        ("docs/a.md", ""),
+        ("slurm.conf", CONF),
+        ("c.toml", POLICY),
+    ]);
     folder.ok("build");
     folder.write("site/.git/objects/x", "");
     let modes = [
@@ -92,7 +125,11 @@ fn kept_files_and_folders_keep_their_mode_and_owner() {
     ];
     // Only root can give files away; anyone else checks that their own stay theirs.
     let own = folder.path("c.toml").metadata().unwrap();
-    let owner = if own.uid() == 0 { (1234, 4321) } else { (own.uid(), own.gid()) };
+    let owner = if own.uid() == 0 {
+        (1234, 4321)
+    } else {
+        (own.uid(), own.gid())
+    };
     for (name, mode) in modes {
         std::os::unix::fs::chown(folder.path(name), Some(owner.0), Some(owner.1)).unwrap();
         std::fs::set_permissions(folder.path(name), PermissionsExt::from_mode(mode)).unwrap();
@@ -101,7 +138,11 @@ fn kept_files_and_folders_keep_their_mode_and_owner() {
     folder.ok("policy import slurm.conf --policy c.toml --write");
     for (name, mode) in modes {
         let kept = folder.path(name).metadata().unwrap();
-        assert_eq!((kept.mode() & 0o7777, (kept.uid(), kept.gid())), (mode, owner), "{name}");
+        assert_eq!(
+            (kept.mode() & 0o7777, (kept.uid(), kept.gid())),
+            (mode, owner),
+            "{name}"
+        );
     }
 }
 
@@ -110,7 +151,10 @@ fn kept_files_and_folders_keep_their_mode_and_owner() {
 fn a_full_disk_leaves_no_empty_file_and_no_half_policy() {
     let folder = Folder::with(&[("slurm.conf", CONF), ("c.toml", POLICY)]);
     let before = folder.tree("");
-    for command in ["init new", "policy import slurm.conf --policy c.toml --write"] {
+    for command in [
+        "init new",
+        "policy import slurm.conf --policy c.toml --write",
+    ] {
         let run = folder.shell(&format!("trap '' XFSZ; ulimit -f 0; \"$0\" {command}"));
         assert!(
             run.status == 2 && run.err.contains("cannot write") && folder.tree("") == before,

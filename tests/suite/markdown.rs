@@ -20,16 +20,41 @@ const CASES: &[(&str, &[&str])] = &[
             "<p>three",
         ],
     ),
-    ("!!! note \"\"\n    x", &["<div class=\"admonition note\">\n\n<p>x"]),
+    (
+        "!!! note \"\"\n    x",
+        &["<div class=\"admonition note\">\n\n<p>x"],
+    ),
     (
         "1. item\n\n    === \"A\"\n        ```sh\n        ls\n        ```\n\n    === \"B\"\n        b\n\n2. next",
-        &["<li>", "id=\"__tabbed_1_1\"", "<pre", "id=\"__tabbed_1_2\"", "<p>b", "<li>", "next", "</ol>"],
+        &[
+            "<li>",
+            "id=\"__tabbed_1_1\"",
+            "<pre",
+            "id=\"__tabbed_1_2\"",
+            "<p>b",
+            "<li>",
+            "next",
+            "</ol>",
+        ],
     ),
-    ("- a\n    - b\n        - c\n  - d", &["<ul>", "a\n<ul>", "b\n<ul>", "c</li>", "</ul>", "<li>d"]),
-    ("text\n- a\n\n3. c", &["<p>text</p>", "<li>a", "<ol start=\"3\">"]),
+    (
+        "- a\n    - b\n        - c\n  - d",
+        &["<ul>", "a\n<ul>", "b\n<ul>", "c</li>", "</ul>", "<li>d"],
+    ),
+    (
+        "text\n- a\n\n3. c",
+        &["<p>text</p>", "<li>a", "<ol start=\"3\">"],
+    ),
     (
         "## Größe & CPUs\n## `--mem` flag\n#x\n## x\n## x\n## ?",
-        &["id=\"groe-cpus\"", "id=\"-mem-flag\"", "<h1 id=\"x\"", "id=\"x_1\"", "id=\"x_2\"", "id=\"_1\""],
+        &[
+            "id=\"groe-cpus\"",
+            "id=\"-mem-flag\"",
+            "<h1 id=\"x\"",
+            "id=\"x_1\"",
+            "id=\"x_2\"",
+            "id=\"_1\"",
+        ],
     ),
     (
         "## A {#own .wide}\n[b](other.md#deep){ .md-button } ![c](a b.png){: width=\"9\"}\n\np\n{: .lead}",
@@ -42,7 +67,12 @@ const CASES: &[(&str, &[&str])] = &[
     ),
     (
         "<div class=\"grid\" markdown>\n- *a*\n</div>\n*b*",
-        &["<div class=\"grid\">", "<li><em>a</em>", "</div>", "<em>b</em>"],
+        &[
+            "<div class=\"grid\">",
+            "<li><em>a</em>",
+            "</div>",
+            "<em>b</em>",
+        ],
     ),
     (
         "<details>\n<summary>S</summary>\n1. a\n```\nb\n```\n</details>\n\n<a href=\"other.md\">c</a>",
@@ -50,18 +80,32 @@ const CASES: &[(&str, &[&str])] = &[
     ),
     (
         "a[^y] b[^x]\n\n[^x]: X\n[^y]: Y",
-        &["id=\"fnref:y\"><a href=\"#fn:y\">2", "<li id=\"fn:x\">", "<li id=\"fn:y\">"],
+        &[
+            "id=\"fnref:y\"><a href=\"#fn:y\">2",
+            "<li id=\"fn:x\">",
+            "<li id=\"fn:y\">",
+        ],
     ),
-    ("| a | b |\n|---|---|\n| `x|y` | z \\| w |", &["<code>x|y</code>", "z | w"]),
+    (
+        "| a | b |\n|---|---|\n| `x|y` | z \\| w |",
+        &["<code>x|y</code>", "z | w"],
+    ),
     (
         "```{ .python title=\"f.py\" linenums=\"4\" hl_lines=\"2\" }\nimport a\nb\n```",
         &["f.py", "data-line=\"4\"", "class=\"k\">import", "line hll"],
     ),
     (
         "```slurm\n#SBATCH -t 5\n# c\n```\n```mermaid\na-->b\n```",
-        &["class=\"directive\"", "class=\"c\"", "<pre class=\"mermaid\"><code>a--&gt;b"],
+        &[
+            "class=\"directive\"",
+            "class=\"c\"",
+            "<pre class=\"mermaid\"><code>a--&gt;b",
+        ],
     ),
-    ("```\n--8<-- \"part.txt:2:2\"\n```\n\n--8<-- \"part.txt:named\"", &["<code>second\n</code>", "<p>inside</p>"]),
+    (
+        "```\n--8<-- \"part.txt:2:2\"\n```\n\n--8<-- \"part.txt:named\"",
+        &["<code>second\n</code>", "<p>inside</p>"],
+    ),
     (
         "T\n:   d\n\nHPC ++ctrl+c++ ==m== ~~s~~ :smile: :material-home: https://a.example `#!sh if`\n\n*[HPC]: Big",
         &[
@@ -78,11 +122,21 @@ const CASES: &[(&str, &[&str])] = &[
     ),
     (
         "- [x] a\n\n\\(a_1 * b_2\\) $x$\n\n$$\n- y\n$$",
-        &["checkbox", "arithmatex\">\\(a_1 * b_2\\)", "\\(x\\)", "<div class=\"arithmatex\">\\[ - y \\]"],
+        &[
+            "checkbox",
+            "arithmatex\">\\(a_1 * b_2\\)",
+            "\\(x\\)",
+            "<div class=\"arithmatex\">\\[ - y \\]",
+        ],
     ),
     (
         "[TOC]\n\n## A\n[x][deep] {{ host }} {{ port }} {{ unknown }}\n/// caption\nc\n///",
-        &["class=\"toc\"", "href=\"../other/#deep\"", "login 22 {{ unknown }}", "class=\"caption\""],
+        &[
+            "class=\"toc\"",
+            "href=\"../other/#deep\"",
+            "login 22 {{ unknown }}",
+            "class=\"caption\"",
+        ],
     ),
     (
         "---\ntitle: Given\n---\n{% for n in [1, 2] %}n{{ n }} {% endfor %}\n\n> !!! note\n>     q",
@@ -102,16 +156,34 @@ fn each_form_renders() {
     ]);
     for (number, (source, _)) in CASES.iter().enumerate() {
         folder.write(&format!("docs/p{number}.md"), source);
-        folder.write(&format!("docs/w{number}.md"), &format!("\u{feff}{}", source.replace('\n', "\r\n")));
+        folder.write(
+            &format!("docs/w{number}.md"),
+            &format!("\u{feff}{}", source.replace('\n', "\r\n")),
+        );
     }
     folder.ok("build --strict");
     let mut failures = Vec::new();
-    for ((number, (_, parts)), kind) in CASES.iter().enumerate().flat_map(|case| [(case, 'p'), (case, 'w')]) {
+    for ((number, (_, parts)), kind) in CASES
+        .iter()
+        .enumerate()
+        .flat_map(|case| [(case, 'p'), (case, 'w')])
+    {
         let page = folder.read(&format!("site/{kind}{number}/index.html"));
-        let article = page.split("<article").nth(1).unwrap().split("</article>").next().unwrap();
-        let found =
-            parts.iter().try_fold(article, |rest, part| rest.split_once(part).map(|(_, after)| after).ok_or(part));
-        failures.extend(found.err().map(|part| format!("{kind}{number} lacks {part:?}: {article}")));
+        let article = page
+            .split("<article")
+            .nth(1)
+            .unwrap()
+            .split("</article>")
+            .next()
+            .unwrap();
+        let found = parts.iter().try_fold(article, |rest, part| {
+            rest.split_once(part).map(|(_, after)| after).ok_or(part)
+        });
+        failures.extend(
+            found
+                .err()
+                .map(|part| format!("{kind}{number} lacks {part:?}: {article}")),
+        );
     }
     none_of(&failures);
 }
@@ -120,10 +192,15 @@ fn each_form_renders() {
 fn a_fence_that_shares_a_line_with_code_warns_and_hides_nothing() {
     let folder = Folder::with(&[
         ("mkdocs.yml", "site_name: T"),
-        ("docs/index.md", "```text\na```\n\n## One\n\n```text\nb```\n\nc\n```\n\n## Two"),
+        (
+            "docs/index.md",
+            "```text\na```\n\n## One\n\n```text\nb```\n\nc\n```\n\n## Two",
+        ),
         ("docs/b.md", "\n```\nopen"),
     ]);
     let err = folder.ok("build").err;
-    ["index.md:2", "index.md:7", "b.md:2"].iter().for_each(|place| has(&err, place));
+    ["index.md:2", "index.md:7", "b.md:2"]
+        .iter()
+        .for_each(|place| has(&err, place));
     has(&folder.read("site/index.html"), "id=\"two\"");
 }

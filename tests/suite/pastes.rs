@@ -7,7 +7,12 @@ const SCRIPT: &str = "#!/bin/bash\n#SBATCH -p cpu_short\n#SBATCH -t 30\n\n./fit\
 
 #[test]
 fn every_wrapping_gives_the_same_job() {
-    let prefixed = |prefix: &str| SCRIPT.lines().map(|line| format!("{prefix}{line}\n")).collect::<String>();
+    let prefixed = |prefix: &str| {
+        SCRIPT
+            .lines()
+            .map(|line| format!("{prefix}{line}\n"))
+            .collect::<String>()
+    };
     let forms = [
         "-p cpu_short -t 30".into(),
         "\u{feff}--partition=cpu_short\r\n\r\n--time=30\r\n".into(),
@@ -64,26 +69,80 @@ fn what_cannot_be_known_depends() {
 #[test]
 fn each_fault_is_found_on_its_line_and_fixed() {
     let cases = [
-        ("#!/bin/bash\r\n#SBATCH -t 5\r\n", "line-ends", 1, "#!/bin/bash\n#SBATCH -t 5\n"),
-        ("\u{feff}#!/bin/bash\n#SBATCH -t 5\n", "byte-order-mark", 1, "#!/bin/bash\n#SBATCH -t 5\n"),
+        (
+            "#!/bin/bash\r\n#SBATCH -t 5\r\n",
+            "line-ends",
+            1,
+            "#!/bin/bash\n#SBATCH -t 5\n",
+        ),
+        (
+            "\u{feff}#!/bin/bash\n#SBATCH -t 5\n",
+            "byte-order-mark",
+            1,
+            "#!/bin/bash\n#SBATCH -t 5\n",
+        ),
         (
             "#!/bin/bash\n#SBATCH –time=5 -J “a b” # é – ok\n",
             "typographic-character",
             2,
             "#!/bin/bash\n#SBATCH --time=5 -J \"a b\" # é – ok\n",
         ),
-        ("#!/bin/bash\n  #SBATCH -t 5\n", "not-a-directive", 2, "#!/bin/bash\n#SBATCH -t 5\n"),
-        ("#!/bin/bash\n#SBATCH -o $SLURM_JOB_ID.out\n", "variable-in-directive", 2, "#!/bin/bash\n#SBATCH -o %j.out\n"),
-        ("#!/bin/bash\n#SBATCH --mem=8 GB\n", "stray-word", 2, "#!/bin/bash\n#SBATCH --mem=8GB\n"),
-        ("#!/bin/bash\n#SBATCH --time=2h\n", "invalid-value", 2, "#!/bin/bash\n#SBATCH --time=02:00:00\n"),
-        ("#!/bin/bash\n#SBATCH --cpus_per_task=2\n", "unknown-option", 2, "#!/bin/bash\n#SBATCH --cpus-per-task=2\n"),
-        ("sbatch -mem=4G job.sh", "single-dash", 1, "sbatch --mem=4G job.sh"),
-        ("sbatch --exclusive user job.sh", "stray-script-name", 1, "sbatch --exclusive=user job.sh"),
-        ("> #!/bin/bash\n> ls\n> #SBATCH -t 5\n", "late-directive", 3, "> #!/bin/bash\n> #SBATCH -t 5\n> ls\n"),
+        (
+            "#!/bin/bash\n  #SBATCH -t 5\n",
+            "not-a-directive",
+            2,
+            "#!/bin/bash\n#SBATCH -t 5\n",
+        ),
+        (
+            "#!/bin/bash\n#SBATCH -o $SLURM_JOB_ID.out\n",
+            "variable-in-directive",
+            2,
+            "#!/bin/bash\n#SBATCH -o %j.out\n",
+        ),
+        (
+            "#!/bin/bash\n#SBATCH --mem=8 GB\n",
+            "stray-word",
+            2,
+            "#!/bin/bash\n#SBATCH --mem=8GB\n",
+        ),
+        (
+            "#!/bin/bash\n#SBATCH --time=2h\n",
+            "invalid-value",
+            2,
+            "#!/bin/bash\n#SBATCH --time=02:00:00\n",
+        ),
+        (
+            "#!/bin/bash\n#SBATCH --cpus_per_task=2\n",
+            "unknown-option",
+            2,
+            "#!/bin/bash\n#SBATCH --cpus-per-task=2\n",
+        ),
+        (
+            "sbatch -mem=4G job.sh",
+            "single-dash",
+            1,
+            "sbatch --mem=4G job.sh",
+        ),
+        (
+            "sbatch --exclusive user job.sh",
+            "stray-script-name",
+            1,
+            "sbatch --exclusive=user job.sh",
+        ),
+        (
+            "> #!/bin/bash\n> ls\n> #SBATCH -t 5\n",
+            "late-directive",
+            3,
+            "> #!/bin/bash\n> #SBATCH -t 5\n> ls\n",
+        ),
     ];
     for (paste, code, line, fixed) in cases {
         let got = answer(&policy("oracle"), &pasted(paste));
-        assert_eq!((&finding(&got, code)["line"], text(&got["fixed"])), (&line.into(), fixed), "{paste}");
+        assert_eq!(
+            (&finding(&got, code)["line"], text(&got["fixed"])),
+            (&line.into(), fixed),
+            "{paste}"
+        );
     }
 }
 
@@ -98,7 +157,9 @@ fn valid_but_unlikely_values_warn_and_are_left_alone() {
     ] {
         let got = answer(&policy("oracle"), &pasted(paste));
         assert!(
-            finding(&got, code)["severity"] == "warning" && got["verdict"] == "runs" && got["fixed"].is_null(),
+            finding(&got, code)["severity"] == "warning"
+                && got["verdict"] == "runs"
+                && got["fixed"].is_null(),
             "{got}"
         );
     }
@@ -106,10 +167,17 @@ fn valid_but_unlikely_values_warn_and_are_left_alone() {
 
 #[test]
 fn each_component_and_each_command_gets_an_answer() {
-    for paste in ["sbatch -n 2 : -p cpu_short -t 999 job.sh", "sbatch -n 2 a.sh\nsbatch -p cpu_short -t 999 b.sh"] {
+    for paste in [
+        "sbatch -n 2 : -p cpu_short -t 999 job.sh",
+        "sbatch -n 2 a.sh\nsbatch -p cpu_short -t 999 b.sh",
+    ] {
         let got = answer(&policy("oracle"), &pasted(paste));
         assert_eq!(
-            [&got["verdict"], &got["components"][0]["verdict"], &got["components"][1]["verdict"]],
+            [
+                &got["verdict"],
+                &got["components"][0]["verdict"],
+                &got["components"][1]["verdict"]
+            ],
             ["refused", "runs", "refused"]
         );
     }
@@ -119,12 +187,25 @@ fn each_component_and_each_command_gets_an_answer() {
 fn input_past_a_limit_is_refused_or_not_vouched_for() {
     let policy = policy("essen");
     finding(&answer(&policy, &pasted(&"#".repeat(3 << 20))), "too-large");
-    finding(&answer(&policy, &pasted(&"sbatch a.sh\n".repeat(200))), "too-large");
-    for body in ["$(".repeat(5000), "f() { f; f; }\nf".into(), "if true; then\n".repeat(5000)] {
+    finding(
+        &answer(&policy, &pasted(&"sbatch a.sh\n".repeat(200))),
+        "too-large",
+    );
+    for body in [
+        "$(".repeat(5000),
+        "f() { f; f; }\nf".into(),
+        "if true; then\n".repeat(5000),
+    ] {
         let got = answer(
             &policy,
-            &Input { script: Some(format!("#!/bin/bash\n#SBATCH -t 5 --requeue\n{body}")), ..confident("") },
+            &Input {
+                script: Some(format!("#!/bin/bash\n#SBATCH -t 5 --requeue\n{body}")),
+                ..confident("")
+            },
         );
-        assert!(got["body_checked"] == false && got["restart"] == "doubtful", "{got}");
+        assert!(
+            got["body_checked"] == false && got["restart"] == "doubtful",
+            "{got}"
+        );
     }
 }

@@ -7,18 +7,33 @@ const POLICY: &str = "format = 1\ncluster.name = \"T\"\n[[partition]]\nname = \"
 fn site(settings: &str, files: &[(&str, &str)]) -> Folder {
     let config = format!("site_name: T\n{settings}\n");
     Folder::with(
-        &[&[("mkdocs.yml", config.as_str()), ("policies/t.toml", POLICY), ("docs/index.md", "# T\n")], files].concat(),
+        &[
+            &[
+                ("mkdocs.yml", config.as_str()),
+                ("policies/t.toml", POLICY),
+                ("docs/index.md", "# T\n"),
+            ],
+            files,
+        ]
+        .concat(),
     )
 }
 
 fn publishes(folder: &Folder, text: &str) -> bool {
-    folder.tree("site").iter().any(|(_, bytes)| String::from_utf8_lossy(bytes).contains(text))
+    folder
+        .tree("site")
+        .iter()
+        .any(|(_, bytes)| String::from_utf8_lossy(bytes).contains(text))
 }
 
 #[track_caller]
 fn fails_with(folder: &Folder, parts: &[&str]) {
     let run = folder.run("build");
-    assert!(run.status == 1 && !folder.path("site").exists(), "{parts:?}: {}", run.err);
+    assert!(
+        run.status == 1 && !folder.path("site").exists(),
+        "{parts:?}: {}",
+        run.err
+    );
     for part in parts {
         has(&run.err, part);
     }
@@ -26,7 +41,10 @@ fn fails_with(folder: &Folder, parts: &[&str]) {
 
 #[test]
 fn private_text_is_found_however_it_is_written() {
-    let long_job = format!("```clusterdocs-check\n{}sbatch -J 'Project Falcon'\n```", "# filler\n".repeat(100));
+    let long_job = format!(
+        "```clusterdocs-check\n{}sbatch -J 'Project Falcon'\n```",
+        "# filler\n".repeat(100)
+    );
     for (name, text) in [
         ("docs/a.md", "This is Project\nFalcon."),
         ("docs/a.md", "Project&nbsp;*Falcon*"),
@@ -36,7 +54,10 @@ fn private_text_is_found_however_it_is_written() {
         ("docs/a.md", "ssh login[05-09]"),
         ("docs/a.md", "ssh login{05..09}"),
         ("docs/a.md", "ssh gpu03"),
-        ("docs/a.md", "<table><tr><td>a</td><td>login07</td></tr></table>"),
+        (
+            "docs/a.md",
+            "<table><tr><td>a</td><td>login07</td></tr></table>",
+        ),
         ("docs/a.md", "<a title=\"compute&#45;1\">x</a>"),
         ("docs/a.md", "[x](https://example.org/Project%20Falcon)"),
         ("docs/a.md", "---\ndescription: On login07\n---\nx"),
@@ -47,13 +68,19 @@ fn private_text_is_found_however_it_is_written() {
         ("docs/a.ipynb", r#""\u001b[32mlogin07""#),
         ("docs/a.json", r#""\/gpfs\/secret""#),
         ("docs/a.md", "<h2 id=\"compute-17\">Nodes</h2>"),
-        ("docs/a.svg", "<svg><text>Project <tspan>Falcon</tspan></text></svg>"),
+        (
+            "docs/a.svg",
+            "<svg><text>Project <tspan>Falcon</tspan></text></svg>",
+        ),
         ("docs/notes_login07.txt", ""),
         ("docs/project_falcon/a.md", ""),
     ] {
         fails_with(&site("", &[(name, text)]), &["error[private]", name]);
     }
-    let utf16: Vec<u8> = "\u{feff}Müller".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}Müller"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     for bytes in [&utf16[..], b"M\xfcller"] {
         let folder = site("", &[]);
         std::fs::write(folder.path("docs/a.txt"), bytes).unwrap();
@@ -63,15 +90,29 @@ fn private_text_is_found_however_it_is_written() {
 
 #[test]
 fn private_text_is_traced_to_the_setting_snippet_or_policy_that_holds_it() {
-    for setting in
-        ["repo_url: https://login07.example.org", "extra_css: [//login07/a.css]", "nav: [{Müller: index.md}]"]
-    {
+    for setting in [
+        "repo_url: https://login07.example.org",
+        "extra_css: [//login07/a.css]",
+        "nav: [{Müller: index.md}]",
+    ] {
         fails_with(&site(setting, &[]), &["error[private]", "mkdocs.yml:2"]);
     }
-    let snippet = [("docs/a.md", "--8<-- \"part.txt\""), ("part.txt", "\nlogin07")];
-    fails_with(&site("markdown_extensions: [pymdownx.snippets]", &snippet), &["part.txt:2"]);
-    let policy = POLICY.replace("[private]", "summary = \"\"\"Runs on\ncompute-17\"\"\"\n[private]");
-    fails_with(&site("", &[("policies/t.toml", &policy)]), &["error[private]", "t.toml:6"]);
+    let snippet = [
+        ("docs/a.md", "--8<-- \"part.txt\""),
+        ("part.txt", "\nlogin07"),
+    ];
+    fails_with(
+        &site("markdown_extensions: [pymdownx.snippets]", &snippet),
+        &["part.txt:2"],
+    );
+    let policy = POLICY.replace(
+        "[private]",
+        "summary = \"\"\"Runs on\ncompute-17\"\"\"\n[private]",
+    );
+    fails_with(
+        &site("", &[("policies/t.toml", &policy)]),
+        &["error[private]", "t.toml:6"],
+    );
 }
 
 #[test]
@@ -82,10 +123,16 @@ fn near_misses_and_the_themes_own_markup_pass() {
 
 #[test]
 fn a_text_file_too_large_to_search_is_not_published() {
-    fails_with(&site("", &[("docs/big.txt", &"line\n".repeat(7 << 20))]), &["big.txt", "limit"]);
+    fails_with(
+        &site("", &[("docs/big.txt", &"line\n".repeat(7 << 20))]),
+        &["big.txt", "limit"],
+    );
 }
 
-const HIDDEN: [(&str, &str); 2] = [("docs/keys.json", "hunter2"), ("docs/drafts/a.md", "hunter2")];
+const HIDDEN: [(&str, &str); 2] = [
+    ("docs/keys.json", "hunter2"),
+    ("docs/drafts/a.md", "hunter2"),
+];
 
 #[test]
 fn an_exclusion_is_honoured_as_its_author_meant_it() {
@@ -114,12 +161,21 @@ fn an_exclusion_that_cannot_be_read_stops_the_build() {
         ("exclude-docs: drafts/", "did you mean `exclude_docs`"),
         ("plugins: [file-filter]", "would be published"),
         ("exclude_docs: drafts/a", "matches no file"),
-        ("exclude_docs: drafts/\nexclude_docs: keys.json", "given twice"),
+        (
+            "exclude_docs: drafts/\nexclude_docs: keys.json",
+            "given twice",
+        ),
         ("extra:\n  exclude_docs: drafts/", "inside another setting"),
         ("exclude_docs: !ENV NO_SUCH_VARIABLE", "not set"),
         ("exclude_docs: !include list.txt", "tag"),
-        ("plugins:\n- exclude:\n  glob: [drafts/*]", "indented below it"),
-        ("plugins: [{macros: {j2_block_start_string: '[%'}}]", "published as text"),
+        (
+            "plugins:\n- exclude:\n  glob: [drafts/*]",
+            "indented below it",
+        ),
+        (
+            "plugins: [{macros: {j2_block_start_string: '[%'}}]",
+            "published as text",
+        ),
     ] {
         fails_with(&site(settings, &HIDDEN), &[cause]);
     }
@@ -134,13 +190,17 @@ fn a_macro_error_never_publishes_the_template() {
         ("{# hunter2 }", "comment"),
         ("{% include 'gone.md' %}", "gone.md"),
     ] {
-        let page = format!("# T {{% if false %}}hunter2{{% endif %}}\n\n{{# hunter2 #}}\n\n{fault}\n");
+        let page =
+            format!("# T {{% if false %}}hunter2{{% endif %}}\n\n{{# hunter2 #}}\n\n{fault}\n");
         let folder = site("plugins: [macros]", &[("docs/index.md", &page)]);
         has(&folder.ok("build").err, named);
         assert!(!publishes(&folder, "hunter2"), "{fault}");
         assert_eq!(folder.run("build --strict").status, 1);
     }
-    let folder = site("plugins: [macros]", &[("docs/index.md", "{# hunter2 #}\n\n`${#list[@]}`\n")]);
+    let folder = site(
+        "plugins: [macros]",
+        &[("docs/index.md", "{# hunter2 #}\n\n`${#list[@]}`\n")],
+    );
     folder.ok("build --strict");
     assert!(!publishes(&folder, "hunter2") && publishes(&folder, "${#list[@]}"));
 }
@@ -151,11 +211,19 @@ fn a_policys_text_stays_text_in_prose_tables_and_code() {
     let page = "{{ policy.partition_table }}\n\n{{ policy.partitions.batch.summary }}\n\n```\n{{ policy.partitions.batch.summary }}\n```";
     let folder = site(
         "plugins: [macros]\nmarkdown_extensions: [smarty, pymdownx.emoji]",
-        &[("policies/t.toml", &POLICY.replace("[private]", summary)), ("docs/index.md", page)],
+        &[
+            ("policies/t.toml", &POLICY.replace("[private]", summary)),
+            ("docs/index.md", page),
+        ],
     );
     folder.ok("build --strict");
     let html = folder.read("site/index.html");
-    assert_eq!(html.matches(" &lt;img id=live&gt; | [x](y) *z* --a :x: {{ 6 * 7 }}").count(), 3, "{html}");
+    assert_eq!(
+        html.matches(" &lt;img id=live&gt; | [x](y) *z* --a :x: {{ 6 * 7 }}")
+            .count(),
+        3,
+        "{html}"
+    );
     assert_eq!(html.matches("Use <code>a_b</code>").count(), 2);
 }
 
@@ -163,33 +231,86 @@ fn a_policys_text_stays_text_in_prose_tables_and_code() {
 fn a_small_site_cannot_grow_or_nest_without_bound() {
     let headings = "## A heading\n\n".repeat(1500);
     let abbreviation = format!("*[A]: {}\n\n{}", "long ".repeat(5000), "A ".repeat(10_000));
-    let variable = format!("---\nbig: {}\n---\n{}", "long".repeat(5000), "{{ big }}\n".repeat(3000));
-    let looped = format!("{{% for _ in range(9999) %}}{}{{% endfor %}}", "long ".repeat(5000));
-    for page in [headings + &"[TOC]\n\n".repeat(3000), abbreviation, variable, looped] {
+    let variable = format!(
+        "---\nbig: {}\n---\n{}",
+        "long".repeat(5000),
+        "{{ big }}\n".repeat(3000)
+    );
+    let looped = format!(
+        "{{% for _ in range(9999) %}}{}{{% endfor %}}",
+        "long ".repeat(5000)
+    );
+    for page in [
+        headings + &"[TOC]\n\n".repeat(3000),
+        abbreviation,
+        variable,
+        looped,
+    ] {
         fails_with(
-            &site("plugins: [macros]\nmarkdown_extensions: [abbr]", &[("docs/a.md", &page)]),
+            &site(
+                "plugins: [macros]\nmarkdown_extensions: [abbr]",
+                &[("docs/a.md", &page)],
+            ),
             &["a.md", "limit"],
         );
     }
-    fails_with(&site("", &[(&format!("docs/{}a.md", "d/".repeat(70)), "")]), &["limit of 64 folders"]);
-    let aliases: String =
-        (1..120).map(|n| format!("  a{n}: &a{n} {}*a{}{}\n", "[".repeat(55), n - 1, "]".repeat(55))).collect();
-    fails_with(&site(&format!("extra:\n  a0: &a0 [index.md]\n{aliases}nav: *a119"), &[]), &["limit of 64 levels"]);
+    fails_with(
+        &site("", &[(&format!("docs/{}a.md", "d/".repeat(70)), "")]),
+        &["limit of 64 folders"],
+    );
+    let aliases: String = (1..120)
+        .map(|n| {
+            format!(
+                "  a{n}: &a{n} {}*a{}{}\n",
+                "[".repeat(55),
+                n - 1,
+                "]".repeat(55)
+            )
+        })
+        .collect();
+    fails_with(
+        &site(
+            &format!("extra:\n  a0: &a0 [index.md]\n{aliases}nav: *a119"),
+            &[],
+        ),
+        &["limit of 64 levels"],
+    );
 }
 
 #[test]
 fn import_withholds_dotted_accounts_and_reads_booleans_as_slurm_does() {
     let import = |partitions: &str| {
-        let conf =
-            format!("ClusterName=hpc\nNodeName=cn1 CPUs=4\nPartitionName=batch Nodes=cn1 Default=Up\n{partitions}\n");
+        let conf = format!(
+            "ClusterName=hpc\nNodeName=cn1 CPUs=4\nPartitionName=batch Nodes=cn1 Default=Up\n{partitions}\n"
+        );
         Folder::with(&[("slurm.conf", &conf)]).run("policy import slurm.conf")
     };
     let owned =
         import("PartitionName=x AllowAccounts=smith.lab\nPartitionName=smith.lab\nPartitionName=gpu-smith_lab2").out;
-    assert!(owned.contains("partition = \"batch\"") && !owned.contains("smith"), "{owned}");
-    for setting in ["RootOnly=True", "RootOnly=UP", "RootOnly=1", "Hidden=up", "Hidden=yes"] {
-        assert!(!import(&format!("PartitionName=upkeep {setting}")).out.contains("upkeep"), "{setting}");
+    assert!(
+        owned.contains("partition = \"batch\"") && !owned.contains("smith"),
+        "{owned}"
+    );
+    for setting in [
+        "RootOnly=True",
+        "RootOnly=UP",
+        "RootOnly=1",
+        "Hidden=up",
+        "Hidden=yes",
+    ] {
+        assert!(
+            !import(&format!("PartitionName=upkeep {setting}"))
+                .out
+                .contains("upkeep"),
+            "{setting}"
+        );
     }
-    has(&import("PartitionName=upkeep RootOnly=False Hidden=down").out, "upkeep");
-    has(&import("PartitionName=upkeep Hidden=on").err, "write YES or NO");
+    has(
+        &import("PartitionName=upkeep RootOnly=False Hidden=down").out,
+        "upkeep",
+    );
+    has(
+        &import("PartitionName=upkeep Hidden=on").err,
+        "write YES or NO",
+    );
 }

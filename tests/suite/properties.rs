@@ -12,13 +12,21 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(2026), failure_persistence: None, ..Config::default() }
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(2026),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }
 
 fn noise() -> impl Strategy<Value = String> {
     let pieces = "#!/bin/bash\n|#SBATCH |sbatch |srun |$ |> |```\n|\n|\n|\r\n| | |-t |--mem=|-p |--gres=gpu:|-N|--array=|1|99999999999999999999|:|-|=|\"|'|\\|$(|)|${|}|`|<<EOF|EOF|é|–|“|\u{a0}|\u{feff}|if |then |fi|;|&&|>> |a.txt|#|hetjob|#PBS -l |cpu_short|[ -f |mv |JobID|Account";
-    prop::collection::vec(prop::sample::select(pieces.split('|').collect::<Vec<_>>()), 0..30)
-        .prop_map(|pieces| pieces.concat())
+    prop::collection::vec(
+        prop::sample::select(pieces.split('|').collect::<Vec<_>>()),
+        0..30,
+    )
+    .prop_map(|pieces| pieces.concat())
 }
 
 /// Headers with several mistakes, between lines that no fix may touch.
@@ -41,7 +49,10 @@ fn faulty_script() -> impl Strategy<Value = String> {
         "# kept “as is”",
         "",
     ];
-    (prop::collection::vec(prop::sample::select(lines.to_vec()), 1..8), prop::sample::select(vec!["\n", "\r\n"]))
+    (
+        prop::collection::vec(prop::sample::select(lines.to_vec()), 1..8),
+        prop::sample::select(vec!["\n", "\r\n"]),
+    )
         .prop_map(|(lines, end)| format!("#!/bin/bash{end}{}{end}", lines.join(end)))
 }
 
@@ -76,8 +87,9 @@ fn awkward_word() -> impl Strategy<Value = &'static str> {
 
 /// The words that Bash hands to `sbatch` and `fit`.
 fn words_in_bash(code: &str) -> Vec<String> {
-    let run = Folder::with(&[])
-        .shell(&format!("NAME=n; sbatch() {{ printf '%s\\0' \"$@\"; }}; fit() {{ sbatch \"$@\"; cat; }}\n{code}"));
+    let run = Folder::with(&[]).shell(&format!(
+        "NAME=n; sbatch() {{ printf '%s\\0' \"$@\"; }}; fit() {{ sbatch \"$@\"; cat; }}\n{code}"
+    ));
     assert_eq!(run.err, "", "{code}");
     run.out.split_terminator('\0').map(String::from).collect()
 }
@@ -103,17 +115,25 @@ fn line_with_marker() -> impl Strategy<Value = String> {
     let valueless = "-A|--account|-p|--qos|--gres|--gpus|--gpus-per-node|-t|--mem|-N|-a|--signal|--tres-per-task|-c";
     let secret = "--export=ALL,T=@|--export=@|-J@|--comment=@|--wrap=@|-o@.log|--mail-user=@|--chdir=/@|-C@|-w@|--@|@.sh|/home/@|-t@|-N1-2:@|\
         -a1-3%@|--signal=@|--exclusive=@|--mem=1@|-A$@|-p/@|--gres=/@|--tres-per-task=cpu=2,license/@:1|--reservation=@|-L@|-n@";
-    let secret =
-        prop::sample::select(secret.split('|').collect::<Vec<_>>()).prop_map(|place| place.replace('@', MARKER));
-    prop_oneof![prop::sample::select(valueless.split('|').collect::<Vec<_>>()).prop_map(String::from), secret]
+    let secret = prop::sample::select(secret.split('|').collect::<Vec<_>>())
+        .prop_map(|place| place.replace('@', MARKER));
+    prop_oneof![
+        prop::sample::select(valueless.split('|').collect::<Vec<_>>()).prop_map(String::from),
+        secret
+    ]
 }
 
 fn assert_not_in_links(tool: &str, state: &State) {
     static POLICIES: std::sync::LazyLock<[clusterdocs::engine::policy::Policy; 1]> =
         std::sync::LazyLock::new(|| [policy("essen")]);
-    let fragment = widgets::named(tool).unwrap().fragment(host(&*POLICIES), state);
+    let fragment = widgets::named(tool)
+        .unwrap()
+        .fragment(host(&*POLICIES), state);
     let shared = format!("{:?}", State::from_fragment(&fragment).unwrap());
-    assert!(!shared.to_lowercase().contains(MARKER), "{tool}: {state:?} gives {shared}");
+    assert!(
+        !shared.to_lowercase().contains(MARKER),
+        "{tool}: {state:?} gives {shared}"
+    );
 }
 
 proptest! {
@@ -181,20 +201,27 @@ proptest! {
 /// Groups of users, each with shares and usage.
 fn tree(scale: u64, groups: &[Vec<(u64, u64)>]) -> String {
     let usage = |users: &Vec<(u64, u64)>| users.iter().map(|user| user.1 * scale).sum::<u64>();
-    let mut text =
-        format!("Account|User|RawShares|RawUsage\nroot|||{}\n root|root|1|0\n", groups.iter().map(usage).sum::<u64>());
+    let mut text = format!(
+        "Account|User|RawShares|RawUsage\nroot|||{}\n root|root|1|0\n",
+        groups.iter().map(usage).sum::<u64>()
+    );
     for (group, users) in groups.iter().enumerate() {
         text += &format!(" g{group}||{}|{}\n", users[0].0, usage(users));
         users
             .iter()
             .enumerate()
-            .for_each(|(user, (shares, usage))| text += &format!("  g{group}|u{user}|{shares}|{}\n", usage * scale));
+            .for_each(|(user, (shares, usage))| {
+                text += &format!("  g{group}|u{user}|{shares}|{}\n", usage * scale)
+            });
     }
     text
 }
 
 fn groups() -> impl Strategy<Value = Vec<Vec<(u64, u64)>>> {
-    prop::collection::vec(prop::collection::vec((1..9_u64, 1000..9_000_000_u64), 1..4), 2..6)
+    prop::collection::vec(
+        prop::collection::vec((1..9_u64, 1000..9_000_000_u64), 1..4),
+        2..6,
+    )
 }
 
 proptest! {

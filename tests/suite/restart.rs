@@ -17,14 +17,26 @@ fn misjudged(file: &str) -> Vec<String> {
         let hazards = check(&policy, &confident(script)).body.hazards;
         let found: Vec<_> = hazards
             .iter()
-            .map(|hazard| (hazard.rule.code, LineIndex::new(script).line(hazard.span.unwrap().start)))
+            .map(|hazard| {
+                (
+                    hazard.rule.code,
+                    LineIndex::new(script).line(hazard.span.unwrap().start),
+                )
+            })
             .collect();
         let right = if case["safe"] == true {
             found.is_empty()
         } else {
-            found.iter().any(|&(_, line)| items(&case["lines"]).contains(&line.into()))
+            found
+                .iter()
+                .any(|&(_, line)| items(&case["lines"]).contains(&line.into()))
         };
-        (!right).then(|| format!("{}: {} at {}, but found {found:?}", case["id"], case["hazard"], case["lines"]))
+        (!right).then(|| {
+            format!(
+                "{}: {} at {}, but found {found:?}",
+                case["id"], case["hazard"], case["lines"]
+            )
+        })
     });
     wrong.collect()
 }
@@ -43,45 +55,84 @@ fn scripts_written_without_sight_of_the_analysis_are_judged_rightly() {
 fn a_hazard_overrules_four_yeses() {
     let got = answer(&policy("essen"), &confident(&reported("R09")));
     assert_eq!(
-        [&got["verdict"], &got["restart"], &finding(&got, "append-to-result")["severity"]],
+        [
+            &got["verdict"],
+            &got["restart"],
+            &finding(&got, "append-to-result")["severity"]
+        ],
         ["depends", "doubtful", "warning"]
     );
     finding(&got, "log-truncated");
-    assert_eq!(finding(&answer(&policy("essen"), &confident(&reported("R14"))), "premature-marker")["line"], 5);
     assert_eq!(
-        answer(&policy("essen"), &confident("sbatch -p group_borrow -t 5 --requeue --wrap 'fit >> all.csv'"))["verdict"],
+        finding(
+            &answer(&policy("essen"), &confident(&reported("R14"))),
+            "premature-marker"
+        )["line"],
+        5
+    );
+    assert_eq!(
+        answer(
+            &policy("essen"),
+            &confident("sbatch -p group_borrow -t 5 --requeue --wrap 'fit >> all.csv'")
+        )["verdict"],
         "depends"
     );
 }
 
 #[test]
 fn a_hazard_is_a_note_where_nothing_interrupts() {
-    let got = answer(&policy("essen"), &pasted("#!/bin/bash\n#SBATCH -t 1-0\nfit >> all.csv\n"));
-    assert_eq!([&got["verdict"], &finding(&got, "append-to-result")["severity"]], ["runs", "note"]);
+    let got = answer(
+        &policy("essen"),
+        &pasted("#!/bin/bash\n#SBATCH -t 1-0\nfit >> all.csv\n"),
+    );
+    assert_eq!(
+        [
+            &got["verdict"],
+            &finding(&got, "append-to-result")["severity"]
+        ],
+        ["runs", "note"]
+    );
 }
 
 #[test]
 fn a_server_is_unsuitable_whatever_the_answers() {
-    let restart = |line: &str| answer(&policy("essen"), &confident(&format!("{BORROWED}{line}\n")))["restart"].clone();
-    ["jupyter lab --no-browser", "apptainer exec db.sif mysqld", "python -m http.server"]
-        .iter()
-        .for_each(|line| assert_eq!(restart(line), "unsuitable"));
+    let restart = |line: &str| {
+        answer(&policy("essen"), &confident(&format!("{BORROWED}{line}\n")))["restart"].clone()
+    };
+    [
+        "jupyter lab --no-browser",
+        "apptainer exec db.sif mysqld",
+        "python -m http.server",
+    ]
+    .iter()
+    .for_each(|line| assert_eq!(restart(line), "unsuitable"));
     assert_eq!(restart("jupyter nbconvert --execute a.ipynb"), "suitable");
 }
 
 #[test]
 fn another_language_is_not_checked() {
-    let got = answer(&policy("essen"), &confident("#!/usr/bin/env python3\n#SBATCH -t 5\nopen('a', 'a')\n"));
+    let got = answer(
+        &policy("essen"),
+        &confident("#!/usr/bin/env python3\n#SBATCH -t 5\nopen('a', 'a')\n"),
+    );
     assert_eq!(got["body_checked"], false);
-    has(text(&finding(&got, "body-not-checked")["message"]), "Body not checked");
+    has(
+        text(&finding(&got, "body-not-checked")["message"]),
+        "Body not checked",
+    );
 }
 
 #[test]
 fn signals_that_would_not_arrive_are_pointed_out() {
-    let got =
-        answer(&policy("essen"), &confident(&format!("{BORROWED}#SBATCH --signal=USR1@60\ntrap save USR1\n./fit\n")));
+    let got = answer(
+        &policy("essen"),
+        &confident(&format!(
+            "{BORROWED}#SBATCH --signal=USR1@60\ntrap save USR1\n./fit\n"
+        )),
+    );
     assert_eq!(
-        ["signal-misses-shell", "no-warning", "blocked-trap"].map(|code| finding(&got, code)["line"].clone()),
+        ["signal-misses-shell", "no-warning", "blocked-trap"]
+            .map(|code| finding(&got, code)["line"].clone()),
         [3, 4, 5]
     );
 }
@@ -91,7 +142,11 @@ fn the_policy_says_what_is_node_local() {
     let script = pasted("#!/bin/bash\nfit --output $FAST/a.csv\n");
     assert!(check(&inline_policy(""), &script).body.hazards.is_empty());
     assert_eq!(
-        check(&inline_policy("storage.node_local = [\"$FAST\"]"), &script).body.hazards[0].rule.code,
+        check(&inline_policy("storage.node_local = [\"$FAST\"]"), &script)
+            .body
+            .hazards[0]
+            .rule
+            .code,
         "node-local-result"
     );
 }
@@ -101,14 +156,25 @@ const STAND_IN: &str = "#!/bin/bash\necho x >> calls\necho \"begun $1 $2\"\n[ \"
 
 #[test]
 fn each_template_survives_being_killed() {
-    let page = std::fs::read_to_string(root().join("content/docs/restart-safe-templates.md")).unwrap();
-    let templates: Vec<&str> = page.split("```bash\n").skip(1).filter_map(|block| block.split("```").next()).collect();
+    let page =
+        std::fs::read_to_string(root().join("content/docs/restart-safe-templates.md")).unwrap();
+    let templates: Vec<&str> = page
+        .split("```bash\n")
+        .skip(1)
+        .filter_map(|block| block.split("```").next())
+        .collect();
     assert_eq!(templates.len(), 4);
     for template in &templates {
         let got = answer(&policy("essen"), &confident(template));
-        assert!(got["restart"] == "suitable" && got["body_checked"] == true && !warns(&got), "{got:#}");
+        assert!(
+            got["restart"] == "suitable" && got["body_checked"] == true && !warns(&got),
+            "{got:#}"
+        );
     }
-    for template in templates.iter().filter(|template| !template.contains("snakemake")) {
+    for template in templates
+        .iter()
+        .filter(|template| !template.contains("snakemake"))
+    {
         let results = |deaths: &[usize]| {
             let folder = Folder::with(&[
                 ("job.sh", template),
@@ -116,22 +182,37 @@ fn each_template_survives_being_killed() {
                 ("data/input.csv", "1\n"),
                 ("data/sample_3.csv", "3\n"),
             ]);
-            std::fs::set_permissions(folder.path("analyse"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
-                .unwrap();
+            std::fs::set_permissions(
+                folder.path("analyse"),
+                std::os::unix::fs::PermissionsExt::from_mode(0o755),
+            )
+            .unwrap();
             for (attempt, &death) in deaths.iter().enumerate() {
                 let mut job = Command::new("bash");
-                job.arg("job.sh").current_dir(folder.path("")).process_group(0).envs([
-                    ("DIE_AT", death.to_string()),
-                    ("SLURM_JOB_ID", "7".into()),
-                    ("SLURM_ARRAY_TASK_ID", "3".into()),
-                ]);
-                assert_eq!(job.output().unwrap().status.success(), death == 0, "attempt {attempt} of\n{template}");
+                job.arg("job.sh")
+                    .current_dir(folder.path(""))
+                    .process_group(0)
+                    .envs([
+                        ("DIE_AT", death.to_string()),
+                        ("SLURM_JOB_ID", "7".into()),
+                        ("SLURM_ARRAY_TASK_ID", "3".into()),
+                    ]);
+                assert_eq!(
+                    job.output().unwrap().status.success(),
+                    death == 0,
+                    "attempt {attempt} of\n{template}"
+                );
             }
             (folder.tree("results"), folder.read("calls").lines().count())
         };
         let (clean, calls) = results(&[0]);
         assert!(!clean.is_empty());
-        (1..=calls)
-            .for_each(|death| assert_eq!(results(&[death, 0, 0]).0, clean, "killed in call {death} of\n{template}"));
+        (1..=calls).for_each(|death| {
+            assert_eq!(
+                results(&[death, 0, 0]).0,
+                clean,
+                "killed in call {death} of\n{template}"
+            )
+        });
     }
 }

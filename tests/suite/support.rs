@@ -17,27 +17,46 @@ pub fn data(name: &str) -> String {
 }
 
 pub fn jsonl(name: &str) -> Vec<Value> {
-    data(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    data(name)
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 pub fn policy(name: &str) -> Policy {
-    let folder = if name == "oracle" { "tests/policies" } else { "content/policies" };
-    file::load(&root().join(folder).join(format!("{name}.toml"))).unwrap().policy
-}
-
-pub fn inline_policy(body: &str) -> Policy {
-    file::parse(Path::new("test.toml"), &format!("format = 1\ncluster.name = \"Test\"\n{body}"))
-        .unwrap_or_else(|why| panic!("{why}"))
+    let folder = if name == "oracle" {
+        "tests/policies"
+    } else {
+        "content/policies"
+    };
+    file::load(&root().join(folder).join(format!("{name}.toml")))
+        .unwrap()
         .policy
 }
 
+pub fn inline_policy(body: &str) -> Policy {
+    file::parse(
+        Path::new("test.toml"),
+        &format!("format = 1\ncluster.name = \"Test\"\n{body}"),
+    )
+    .unwrap_or_else(|why| panic!("{why}"))
+    .policy
+}
+
 pub fn pasted(text: &str) -> Input {
-    Input { paste: text.into(), ..Input::default() }
+    Input {
+        paste: text.into(),
+        ..Input::default()
+    }
 }
 
 /// A job of someone who may borrow and says yes to everything.
 pub fn confident(text: &str) -> Input {
-    Input { answers: Answers::parse("yyyy").unwrap(), facts: vec![("borrowing".into(), true)], ..pasted(text) }
+    Input {
+        answers: Answers::parse("yyyy").unwrap(),
+        facts: vec![("borrowing".into(), true)],
+        ..pasted(text)
+    }
 }
 
 pub fn answer(policy: &Policy, input: &Input) -> Value {
@@ -60,21 +79,34 @@ pub fn finding<'a>(answer: &'a Value, code: &str) -> &'a Value {
 }
 
 pub fn codes(answer: &Value) -> Vec<&str> {
-    items(&answer["findings"]).iter().map(|finding| text(&finding["code"])).collect()
+    items(&answer["findings"])
+        .iter()
+        .map(|finding| text(&finding["code"]))
+        .collect()
 }
 
 /// A script file, with no command line.
 pub fn script(text: &str) -> Input {
-    Input { script: Some(text.into()), ..Input::default() }
+    Input {
+        script: Some(text.into()),
+        ..Input::default()
+    }
 }
 
 pub fn warns(answer: &Value) -> bool {
-    items(&answer["findings"]).iter().any(|finding| finding["severity"] != "note")
+    items(&answer["findings"])
+        .iter()
+        .any(|finding| finding["severity"] != "note")
 }
 
 #[track_caller]
 pub fn none_of(failures: &[String]) {
-    assert!(failures.is_empty(), "{} failures:\n{}", failures.len(), failures[..failures.len().min(20)].join("\n"));
+    assert!(
+        failures.is_empty(),
+        "{} failures:\n{}",
+        failures.len(),
+        failures[..failures.len().min(20)].join("\n")
+    );
 }
 
 pub struct Run {
@@ -100,7 +132,9 @@ pub struct Folder(tempfile::TempDir);
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        files.iter().for_each(|(name, content)| folder.write(name, content));
+        files
+            .iter()
+            .for_each(|(name, content)| folder.write(name, content));
         folder
     }
 
@@ -126,7 +160,10 @@ impl Folder {
             .filter(|entry| entry.file_type().is_file());
         files
             .map(|entry| {
-                (entry.path().strip_prefix(self.path(name)).unwrap().into(), std::fs::read(entry.path()).unwrap())
+                (
+                    entry.path().strip_prefix(self.path(name)).unwrap().into(),
+                    std::fs::read(entry.path()).unwrap(),
+                )
             })
             .collect()
     }
@@ -135,7 +172,10 @@ impl Folder {
     pub fn command(&self, line: &str) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_clusterdocs"));
         command
-            .args(line.split(' ').map(|word| word.replace("$ROOT", root().to_str().unwrap())))
+            .args(
+                line.split(' ')
+                    .map(|word| word.replace("$ROOT", root().to_str().unwrap())),
+            )
             .current_dir(self.0.path());
         command
     }
@@ -147,7 +187,9 @@ impl Folder {
     /// Runs Bash in the folder, with the binary as `$0`.
     pub fn shell(&self, code: &str) -> Run {
         let mut command = std::process::Command::new("bash");
-        command.args(["-c", code, env!("CARGO_BIN_EXE_clusterdocs")]).current_dir(self.0.path());
+        command
+            .args(["-c", code, env!("CARGO_BIN_EXE_clusterdocs")])
+            .current_dir(self.0.path());
         Run::of(command)
     }
 

@@ -12,7 +12,11 @@ fn output_that_cannot_be_written_is_a_failure() {
         "--help",
     ] {
         let run = Folder::with(&[]).shell(&format!("\"$0\" {command} > /dev/full"));
-        assert!(run.status == 2 && run.err.contains("cannot write the output"), "{command}: {}", run.err);
+        assert!(
+            run.status == 2 && run.err.contains("cannot write the output"),
+            "{command}: {}",
+            run.err
+        );
     }
 }
 
@@ -20,13 +24,25 @@ fn output_that_cannot_be_written_is_a_failure() {
 fn control_characters_are_shown_and_not_obeyed() {
     const NAME: &str = "a\u{1b}]0;x\u{7}\u{9b}\r";
     let folder = Folder::with(&[
-        (&format!("{NAME}.sh"), "#!/bin/sh\n#SBATCH --mem=\u{1b}[2J\u{9b}\n"),
-        ("sacct", "JobID|State|Elapsed\n1\u{7}|FAILED\u{8}\u{9b}|00:01:00\n"),
+        (
+            &format!("{NAME}.sh"),
+            "#!/bin/sh\n#SBATCH --mem=\u{1b}[2J\u{9b}\n",
+        ),
+        (
+            "sacct",
+            "JobID|State|Elapsed\n1\u{7}|FAILED\u{8}\u{9b}|00:01:00\n",
+        ),
         ("mkdocs.yml", "site_name: T"),
         (&format!("docs/{NAME}.md"), "[x](gone\u{9b}.md)"),
     ]);
     let colour = regex::Regex::new("\u{1b}\\[[0-9;]*m").unwrap();
-    for command in ["check a*.sh", "check a*.sh --format json", "check a*.sh $'\\a'", "explain sacct", "build"] {
+    for command in [
+        "check a*.sh",
+        "check a*.sh --format json",
+        "check a*.sh $'\\a'",
+        "explain sacct",
+        "build",
+    ] {
         // With colours forced, nothing is filtered on the way out, as on a terminal.
         let run = folder.shell(&format!("CLICOLOR_FORCE=1 \"$0\" {command} 2>&1"));
         let plain = colour.replace_all(&run.out, "").into_owned();
@@ -35,6 +51,7 @@ fn control_characters_are_shown_and_not_obeyed() {
             "{command}: {plain:?}"
         );
     }
-    let json: serde_json::Value = serde_json::from_str(&folder.shell("\"$0\" check a*.sh --format json").out).unwrap();
+    let json: serde_json::Value =
+        serde_json::from_str(&folder.shell("\"$0\" check a*.sh --format json").out).unwrap();
     assert_eq!(json["file"], format!("{NAME}.sh"));
 }

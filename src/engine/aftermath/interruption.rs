@@ -34,16 +34,38 @@ pub fn timeline(policy: &Policy, decision: &Decision) -> Vec<Moment> {
     if decision.interruption == Interruption::None {
         return Vec::new();
     }
-    let grace =
-        decision.trial().and_then(|trial| trial.preemption()?.grace).unwrap_or(Figure::slurm_default(Duration(0)));
-    let kill_wait = policy.slurm.kill_wait.map_or(Figure::slurm_default(Duration(30)), Figure::published);
+    let grace = decision
+        .trial()
+        .and_then(|trial| trial.preemption()?.grace)
+        .unwrap_or(Figure::slurm_default(Duration(0)));
+    let kill_wait = policy
+        .slurm
+        .kill_wait
+        .map_or(Figure::slurm_default(Duration(30)), Figure::published);
     let words = |time: Figure<Duration>| time.shown(|time| time.in_words());
-    let (over, slack) = (grace.value.0.min(1 << 40), if grace.value.0 > 0 { POLL } else { 1 });
+    let (over, slack) = (
+        grace.value.0.min(1 << 40),
+        if grace.value.0 > 0 { POLL } else { 1 },
+    );
     let killed = over + kill_wait.value.0.min(1 << 40);
     let mut moments = Vec::new();
-    let mut at =
-        |stage, earliest, slack, text: String| moments.push(Moment { stage, earliest, latest: earliest + slack, text });
-    at(Stage::Claimed, 0, 0, format!("A job with a better claim needs the nodes. The grace time is {}.", words(grace)));
+    let mut at = |stage, earliest, slack, text: String| {
+        moments.push(Moment {
+            stage,
+            earliest,
+            latest: earliest + slack,
+            text,
+        })
+    };
+    at(
+        Stage::Claimed,
+        0,
+        0,
+        format!(
+            "A job with a better claim needs the nodes. The grace time is {}.",
+            words(grace)
+        ),
+    );
     if over > 0 {
         let exits = if policy.version() < Version(24, 5) {
             " If the script exits now, this Slurm release does not requeue it."
@@ -65,17 +87,30 @@ pub fn timeline(policy: &Policy, decision: &Decision) -> Vec<Moment> {
             "The signal from `--signal` is sent; with `B:` it goes to the batch script.".into(),
         );
     }
-    at(Stage::ScriptSignalled, over, slack, "The batch script and its steps get SIGCONT and SIGTERM.".into());
+    at(
+        Stage::ScriptSignalled,
+        over,
+        slack,
+        "The batch script and its steps get SIGCONT and SIGTERM.".into(),
+    );
     at(
         Stage::Killed,
         killed,
         slack,
-        format!("After {}, whatever still runs is killed, and the other job starts.", words(kill_wait)),
+        format!(
+            "After {}, whatever still runs is killed, and the other job starts.",
+            words(kill_wait)
+        ),
     );
     if decision.interruption == Interruption::Requeue {
         at(Stage::Restarted, killed + REQUEUE_PAUSE, slack + 5, "At the earliest, the job starts again from its first line, with the same id and `SLURM_RESTART_COUNT=1`. It may wait much longer for free nodes.".into());
     } else {
-        at(Stage::Ended, killed, slack + 5, "The job ends for good as PREEMPTED.".into());
+        at(
+            Stage::Ended,
+            killed,
+            slack + 5,
+            "The job ends for good as PREEMPTED.".into(),
+        );
     }
     moments
 }
@@ -90,6 +125,16 @@ pub struct Loss {
 
 /// The loss when the job is stopped after `ran`, with a checkpoint at every `interval`.
 pub fn loss(decision: &Decision, ran: Duration, interval: Option<Duration>) -> Loss {
-    let time = Duration(interval.and_then(|interval| ran.0.checked_rem(interval.0)).unwrap_or(ran.0));
-    Loss { time, charged: decision.trial().and_then(|trial| trial.cost).map(|cost| cost.rate() * time.hours()) }
+    let time = Duration(
+        interval
+            .and_then(|interval| ran.0.checked_rem(interval.0))
+            .unwrap_or(ran.0),
+    );
+    Loss {
+        time,
+        charged: decision
+            .trial()
+            .and_then(|trial| trial.cost)
+            .map(|cost| cost.rate() * time.hours()),
+    }
 }

@@ -18,8 +18,12 @@ pub enum Output {
 }
 
 pub fn recognise(text: &str) -> Option<Output> {
-    let header =
-        |names| text.trim_start_matches('\u{feff}').split(['\n', '\r']).take(400).any(|line| is_header(line, names));
+    let header = |names| {
+        text.trim_start_matches('\u{feff}')
+            .split(['\n', '\r'])
+            .take(400)
+            .any(|line| is_header(line, names))
+    };
     if header("rawshares normshares rawusage normusage effectvusage levelfs") {
         Some(Output::Shares)
     } else if header(reasons::SQUEUE_COLUMNS) {
@@ -27,6 +31,9 @@ pub fn recognise(text: &str) -> Option<Output> {
     } else if header(sacct::COLUMNS) {
         Some(Output::Accounting)
     } else {
-        text.split(['\n', '\r']).take(400).any(reasons::is_in_line).then_some(Output::Waiting)
+        text.split(['\n', '\r'])
+            .take(400)
+            .any(reasons::is_in_line)
+            .then_some(Output::Waiting)
     }
 }

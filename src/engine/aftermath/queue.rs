@@ -37,8 +37,11 @@ impl Job {
 }
 
 pub const YOURS: &str = "Your job";
-pub const EXAMPLES: [(&str, &str); 3] =
-    [("backfill", "Backfill"), ("owner", "The owner returns"), ("share", "A used-up share")];
+pub const EXAMPLES: [(&str, &str); 3] = [
+    ("backfill", "Backfill"),
+    ("owner", "The owner returns"),
+    ("share", "A used-up share"),
+];
 
 /// The jobs of an example, given your time limit and your group's usage.
 pub fn example(name: &str, hours: u32, usage: u32) -> Vec<Job> {
@@ -112,7 +115,9 @@ pub fn play(jobs: &[Job]) -> Vec<Run> {
                     .collect();
                 (nodes.len() == job.nodes).then_some((start, nodes))
             };
-            let Some((start, nodes)) = (now..2 * HOURS).find_map(free) else { continue };
+            let Some((start, nodes)) = (now..2 * HOURS).find_map(free) else {
+                continue;
+            };
             let mut run = Run {
                 job: job.name,
                 nodes,
@@ -126,10 +131,15 @@ pub fn play(jobs: &[Job]) -> Vec<Run> {
                 waiting.push(job.clone());
                 continue;
             }
-            let passed = due.iter().skip(position + 1).find(|other| other.submitted < job.submitted);
+            let passed = due
+                .iter()
+                .skip(position + 1)
+                .find(|other| other.submitted < job.submitted);
             run.reason = reason(job, now, &runs, &held, passed);
             for victim in runs.iter_mut().filter(|other| {
-                yields(other) && other.hours.end > now && other.nodes.iter().any(|node| run.nodes.contains(node))
+                yields(other)
+                    && other.hours.end > now
+                    && other.nodes.iter().any(|node| run.nodes.contains(node))
             }) {
                 (victim.hours.end, victim.preempted) = (now, true);
                 run.reason = format!(
@@ -139,7 +149,10 @@ pub fn play(jobs: &[Job]) -> Vec<Run> {
                 waiting.extend(
                     jobs.iter()
                         .filter(|job| job.name == victim.job)
-                        .map(|job| Job { submitted: now + 1, ..job.clone() }),
+                        .map(|job| Job {
+                            submitted: now + 1,
+                            ..job.clone()
+                        }),
                 );
             }
             runs.push(run);
@@ -150,7 +163,11 @@ pub fn play(jobs: &[Job]) -> Vec<Run> {
 
 fn reason(job: &Job, now: u32, runs: &[Run], held: &[Run], passed: Option<&Job>) -> String {
     let in_pool = |run: &&Run| run.nodes.iter().any(|node| job.pool.contains(node));
-    let freed = runs.iter().filter(in_pool).find(|run| run.hours.end == now).map(|run| run.job);
+    let freed = runs
+        .iter()
+        .filter(in_pool)
+        .find(|run| run.hours.end == now)
+        .map(|run| run.job);
     match (held.iter().find(in_pool), passed, freed) {
         _ if runs.iter().any(|run| run.job == job.name) => {
             "The owner is done, so it starts again, from its first line.".into()
@@ -167,7 +184,9 @@ fn reason(job: &Job, now: u32, runs: &[Run], held: &[Run], passed: Option<&Job>)
             format!("It had to wait for {freed}: owning hardware displaces nobody on shared nodes.")
         }
         (.., Some(freed)) if job.submitted < now => {
-            format!("It has the highest priority of those waiting, and {freed} has freed its nodes.")
+            format!(
+                "It has the highest priority of those waiting, and {freed} has freed its nodes."
+            )
         }
         _ => "Nodes are free, and nobody with a higher priority needs them.".into(),
     }

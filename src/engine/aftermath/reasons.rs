@@ -58,17 +58,31 @@ static NAMES: [u8; TABLE.len()] = {
 };
 
 pub fn is_in_line(line: &str) -> bool {
-    row_for(line, false, str::from_utf8(&NAMES).unwrap_or_default().trim_end()).is_some()
+    row_for(
+        line,
+        false,
+        str::from_utf8(&NAMES).unwrap_or_default().trim_end(),
+    )
+    .is_some()
 }
 
 /// The row for a line, and the reason as the line has it. Everyday words such as "Priority" count only where a reason
 /// would stand, unless `expected`.
-fn row_for<'a>(line: &'a str, expected: bool, table: &'static str) -> Option<(&'static str, &'a str)> {
-    let lower = line.get(..line.len().min(2000)).unwrap_or(line).to_ascii_lowercase();
+fn row_for<'a>(
+    line: &'a str,
+    expected: bool,
+    table: &'static str,
+) -> Option<(&'static str, &'a str)> {
+    let lower = line
+        .get(..line.len().min(2000))
+        .unwrap_or(line)
+        .to_ascii_lowercase();
     let placed = |word: &str| {
         expected
             || lower.trim() == word
-            || ["(", "reason=", "reason: ", "error: "].iter().any(|lead| lower.contains(&format!("{lead}{word}")))
+            || ["(", "reason=", "reason: ", "error: "]
+                .iter()
+                .any(|lead| lower.contains(&format!("{lead}{word}")))
     };
     let camel = |word: &str| {
         word.chars().skip(1).any(|c| c.is_ascii_uppercase())
@@ -80,20 +94,35 @@ fn row_for<'a>(line: &'a str, expected: bool, table: &'static str) -> Option<(&'
         .filter(|word| word.len() > 3)
         .take(200)
         .map(|word| (word, word.to_ascii_lowercase()));
-    let words: Vec<(&str, String)> =
-        words.filter(|(word, lower)| placed(lower) || (camel(word) && !line.contains(&format!("{word}=")))).collect();
-    table.lines().filter(|row| !row.starts_with('#')).find_map(|row| {
-        let name = row.split('|').next()?;
-        let pattern = name.to_ascii_lowercase();
-        let reason = if name.contains(' ') {
-            lower.contains(&pattern).then_some(name)?
-        } else {
-            // A job's name can fit a wildcard too, and would then be shown and shared as a reason.
-            let is_limit = |word: &str| ["qos", "assoc", "max"].iter().any(|start| word.starts_with(start));
-            words.iter().find(|(_, word)| *word == pattern || (is_limit(word) && glob_matches(&pattern, word)))?.0
-        };
-        Some((row, reason))
-    })
+    let words: Vec<(&str, String)> = words
+        .filter(|(word, lower)| {
+            placed(lower) || (camel(word) && !line.contains(&format!("{word}=")))
+        })
+        .collect();
+    table
+        .lines()
+        .filter(|row| !row.starts_with('#'))
+        .find_map(|row| {
+            let name = row.split('|').next()?;
+            let pattern = name.to_ascii_lowercase();
+            let reason = if name.contains(' ') {
+                lower.contains(&pattern).then_some(name)?
+            } else {
+                // A job's name can fit a wildcard too, and would then be shown and shared as a reason.
+                let is_limit = |word: &str| {
+                    ["qos", "assoc", "max"]
+                        .iter()
+                        .any(|start| word.starts_with(start))
+                };
+                words
+                    .iter()
+                    .find(|(_, word)| {
+                        *word == pattern || (is_limit(word) && glob_matches(&pattern, word))
+                    })?
+                    .0
+            };
+            Some((row, reason))
+        })
 }
 
 pub fn in_line(line: &str, expected: bool) -> Option<Explanation<'static>> {
@@ -127,42 +156,74 @@ pub struct Waiting<'a> {
 pub fn explain<'a>(text: &str, policy: &'a Policy) -> Result<Waiting<'a>, String> {
     let mut waiting = Waiting::default();
     let Some(table) = Table::find(text, SQUEUE_COLUMNS)? else {
-        for line in text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).take(10_000) {
-            let named = line.split([' ', '=']).find_map(|word| policy.partition(word));
+        for line in text
+            .split(['\n', '\r'])
+            .filter(|line| !line.trim().is_empty())
+            .take(10_000)
+        {
+            let named = line
+                .split([' ', '='])
+                .find_map(|word| policy.partition(word));
             waiting.add(in_line(line, false), "", named, policy);
         }
         return Ok(waiting);
     };
-    let (id, named, state) = (table.column("jobid"), table.column("partition"), table.column("st state"));
+    let (id, named, state) = (
+        table.column("jobid"),
+        table.column("partition"),
+        table.column("st state"),
+    );
     let last = table.column("reason nodelist(reason)");
     let mut known = std::collections::BTreeMap::new();
-    for (_, cells) in
-        table.rows.iter().filter(|(_, cells)| id.is_none() || cell(cells, id).starts_with(|c: char| c.is_ascii_digit()))
-    {
+    for (_, cells) in table.rows.iter().filter(|(_, cells)| {
+        id.is_none() || cell(cells, id).starts_with(|c: char| c.is_ascii_digit())
+    }) {
         // A job's name can hold spaces, so the bracket is a surer mark than the column.
-        let bracket = cells.iter().enumerate().position(|(at, cell)| Some(at) >= last && cell.starts_with('('));
-        let reason = cells.get(bracket.or(last).unwrap_or(0)..).unwrap_or_default().join(" ");
+        let bracket = cells
+            .iter()
+            .enumerate()
+            .position(|(at, cell)| Some(at) >= last && cell.starts_with('('));
+        let reason = cells
+            .get(bracket.or(last).unwrap_or(0)..)
+            .unwrap_or_default()
+            .join(" ");
         if bracket.is_none()
-            && (table.column("reason").is_none() || among(cell(cells, state), "R RUNNING CG COMPLETING"))
+            && (table.column("reason").is_none()
+                || among(cell(cells, state), "R RUNNING CG COMPLETING"))
         {
             waiting.running += 1;
             continue;
         }
-        let entry = known.entry(reason.clone()).or_insert_with(|| in_line(&reason, true)).clone();
+        let entry = known
+            .entry(reason.clone())
+            .or_insert_with(|| in_line(&reason, true))
+            .clone();
         if entry.is_none() && waiting.unknown.len() < 20 && !waiting.unknown.contains(&reason) {
             waiting.unknown.push(reason);
         }
-        waiting.add(entry, cell(cells, id), partition(policy, cell(cells, named)), policy);
+        waiting.add(
+            entry,
+            cell(cells, id),
+            partition(policy, cell(cells, named)),
+            policy,
+        );
     }
     Ok(waiting)
 }
 
 impl<'a> Waiting<'a> {
-    fn add(&mut self, entry: Option<Explanation<'a>>, job: &str, partition: Option<&'a Partition>, policy: &Policy) {
+    fn add(
+        &mut self,
+        entry: Option<Explanation<'a>>,
+        job: &str,
+        partition: Option<&'a Partition>,
+        policy: &Policy,
+    ) {
         let Some(entry) = entry else { return };
         let same = |known: &Explanation| {
             known.reason == entry.reason
-                && known.partition.map(|known| &known.name) == partition.map(|partition| &partition.name)
+                && known.partition.map(|known| &known.name)
+                    == partition.map(|partition| &partition.name)
         };
         if !self.explanations.iter().any(same) && self.explanations.len() < 100 {
             self.explanations.push(Explanation {
@@ -181,27 +242,52 @@ fn on_this_cluster(reason: &str, partition: Option<&Partition>, policy: &Policy)
     let reason = reason.to_ascii_lowercase();
     let about = |words: &str| words.split(',').any(|word| reason.contains(word));
     let each = |figure: &dyn Fn(&Partition) -> Option<String>, lead: &str| {
-        let relevant = policy.partitions.iter().filter(|known| partition.is_none_or(|named| named.name == known.name));
+        let relevant = policy
+            .partitions
+            .iter()
+            .filter(|known| partition.is_none_or(|named| named.name == known.name));
         let parts: Vec<String> = relevant
-            .filter_map(|partition| Some(format!("{}: {}", code(&partition.name), figure(partition)?)))
+            .filter_map(|partition| {
+                Some(format!("{}: {}", code(&partition.name), figure(partition)?))
+            })
             .collect();
         (!parts.is_empty()).then(|| format!("{lead} {}.", parts.join("; ")))
     };
     if about("partitiontimelimit,time limit is") {
         each(
-            &|partition| Some(partition.submit_max_time.or(partition.max_time)?.shown(|time| time.in_words())),
+            &|partition| {
+                Some(
+                    partition
+                        .submit_max_time
+                        .or(partition.max_time)?
+                        .shown(|time| time.in_words()),
+                )
+            },
             "The time limits here are",
         )
     } else if about("invalid partition") {
         each(
-            &|partition| partition.summary.as_ref().map(|summary| summary.trim_end_matches('.').into()),
+            &|partition| {
+                partition
+                    .summary
+                    .as_ref()
+                    .map(|summary| summary.trim_end_matches('.').into())
+            },
             "The partitions here are",
         )
     } else if about("peruser") {
-        each(&|partition| partition.per_user.in_words(), "One user may hold, in")
+        each(
+            &|partition| partition.per_user.in_words(),
+            "One user may hold, in",
+        )
     } else if about("peraccount,grp") {
-        each(&|partition| partition.per_group.in_words(), "One group may hold, in")
-    } else if about("begintime") && partition.is_some_and(|partition| partition.preemption.is_some()) {
+        each(
+            &|partition| partition.per_group.in_words(),
+            "One group may hold, in",
+        )
+    } else if about("begintime")
+        && partition.is_some_and(|partition| partition.preemption.is_some())
+    {
         Some(
             "Jobs in this partition can be preempted, so it was probably requeued. It will start from its first line."
                 .into(),

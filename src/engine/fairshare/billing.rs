@@ -17,10 +17,22 @@ pub struct Cost {
 
 impl Cost {
     /// `None` if the allocation turns on figures that the policy lacks.
-    pub fn of(allocation: &Allocation, weights: Option<&Weights>, slurm: &Slurm, usage_factor: f64) -> Option<Self> {
-        let cpus_only = Weights { cpu: 1.0, ..Weights::default() };
+    pub fn of(
+        allocation: &Allocation,
+        weights: Option<&Weights>,
+        slurm: &Slurm,
+        usage_factor: f64,
+    ) -> Option<Self> {
+        let cpus_only = Weights {
+            cpu: 1.0,
+            ..Weights::default()
+        };
         let weight = weights.unwrap_or(&cpus_only);
-        let memory = if weight.memory_gib > 0.0 { allocation.memory?.gib() } else { 0.0 };
+        let memory = if weight.memory_gib > 0.0 {
+            allocation.memory?.gib()
+        } else {
+            0.0
+        };
         let gpus = allocation.gpus as f64;
         let typed = weight
             .gpu_types
@@ -35,7 +47,13 @@ impl Cost {
             ("GPUs", gpus * typed),
         ];
         let largest = |count: usize| {
-            terms.into_iter().take(count).fold(("CPUs", 0.0), |best, term| if term.1 > best.1 { term } else { best })
+            terms
+                .into_iter()
+                .take(count)
+                .fold(
+                    ("CPUs", 0.0),
+                    |best, term| if term.1 > best.1 { term } else { best },
+                )
         };
         let billing = if slurm.max_tres_gres {
             largest(3).1 + gpus * (weight.gpu + typed)

@@ -10,7 +10,10 @@ pub struct Decay {
 
 impl Decay {
     /// Slurm's defaults.
-    pub const USUAL: Self = Self { half_life: Duration::days(7), period: Duration::minutes(5) };
+    pub const USUAL: Self = Self {
+        half_life: Duration::days(7),
+        period: Duration::minutes(5),
+    };
 
     /// A half-life of zero turns decay off.
     pub fn is_off(self) -> bool {
@@ -19,7 +22,11 @@ impl Decay {
 
     /// The part of today's usage that still counts after `seconds`. Slurm uses 0.693, not ln 2.
     pub fn kept(self, seconds: f64) -> f64 {
-        if self.is_off() { 1.0 } else { ((1.0 - 0.693 / self.half_life.seconds()).ln() * seconds).exp() }
+        if self.is_off() {
+            1.0
+        } else {
+            ((1.0 - 0.693 / self.half_life.seconds()).ln() * seconds).exp()
+        }
     }
 
     /// The usage at which a rate of 1 levels off, given that Slurm adds and decays it once a period.
@@ -30,6 +37,10 @@ impl Decay {
 
     /// The usage that a rate of 1 has built up after `seconds`.
     pub fn built(self, seconds: f64) -> f64 {
-        if self.is_off() { seconds } else { self.plateau() * (1.0 - self.kept(seconds)) }
+        if self.is_off() {
+            seconds
+        } else {
+            self.plateau() * (1.0 - self.kept(seconds))
+        }
     }
 }

@@ -40,7 +40,10 @@ pub struct Tree {
 
 /// `sshare` cuts long names and ends them with `+`.
 fn is_named(printed: &str, name: &str) -> bool {
-    printed.eq_ignore_ascii_case(name) || printed.strip_suffix('+').is_some_and(|start| name.starts_with(start))
+    printed.eq_ignore_ascii_case(name)
+        || printed
+            .strip_suffix('+')
+            .is_some_and(|start| name.starts_with(start))
 }
 
 impl Tree {
@@ -50,8 +53,13 @@ impl Tree {
         for index in 0..rows.len() {
             let Some(row) = rows.get(index) else { continue };
             let level_parent = row.parent.and_then(|parent| {
-                rows.get(parent)
-                    .map(|above| if above.shares.is_none() { above.level_parent.unwrap_or(parent) } else { parent })
+                rows.get(parent).map(|above| {
+                    if above.shares.is_none() {
+                        above.level_parent.unwrap_or(parent)
+                    } else {
+                        parent
+                    }
+                })
             });
             if let (Some(children), Some(sum)) = (
                 row.parent.and_then(|parent| below.get_mut(parent)),
@@ -60,15 +68,29 @@ impl Tree {
                 *children = (children.0 + row.usage, children.1 + 1.0);
                 *sum += row.shares.unwrap_or(0.0);
             }
-            rows.get_mut(index).into_iter().for_each(|row| row.level_parent = level_parent);
+            rows.get_mut(index)
+                .into_iter()
+                .for_each(|row| row.level_parent = level_parent);
         }
         for (row, (usage, children)) in rows.iter_mut().zip(below) {
             // Each child's figure was rounded down, so a gap below their number is no usage.
-            row.own_usage = Some(row.usage - usage).filter(|&gap| children == 0.0 || gap > children).unwrap_or(0.0);
-            let sum = row.level_parent.and_then(|parent| sums.get(parent)).filter(|&&sum| sum > 0.0);
-            row.share = row.shares.zip(sum).map_or(0.0, |(shares, sum)| shares / sum);
+            row.own_usage = Some(row.usage - usage)
+                .filter(|&gap| children == 0.0 || gap > children)
+                .unwrap_or(0.0);
+            let sum = row
+                .level_parent
+                .and_then(|parent| sums.get(parent))
+                .filter(|&&sum| sum > 0.0);
+            row.share = row
+                .shares
+                .zip(sum)
+                .map_or(0.0, |(shares, sum)| shares / sum);
         }
-        Self { rows, algorithm: None, complete: true }
+        Self {
+            rows,
+            algorithm: None,
+            complete: true,
+        }
     }
 
     /// Equal groups beside `root`'s own share: the reader's in row 1, all others in row 2.
@@ -85,7 +107,10 @@ impl Tree {
             row("yours", Some(0), Some(1.0), own_usage),
             row("others", Some(0), Some(groups), others_usage),
         ];
-        Self { complete: false, ..Self::new(rows) }
+        Self {
+            complete: false,
+            ..Self::new(rows)
+        }
     }
 
     /// The row of an account, or of a user in it. An error if cut names make it ambiguous.
@@ -96,15 +121,24 @@ impl Tree {
                     .user
                     .as_deref()
                     .zip(user)
-                    .map_or(row.user.is_none() && user.is_none(), |(printed, user)| is_named(printed, user))
+                    .map_or(row.user.is_none() && user.is_none(), |(printed, user)| {
+                        is_named(printed, user)
+                    })
         };
-        let found: Vec<usize> =
-            self.rows.iter().enumerate().filter(|(_, row)| fits(row)).map(|(index, _)| index).collect();
+        let found: Vec<usize> = self
+            .rows
+            .iter()
+            .enumerate()
+            .filter(|(_, row)| fits(row))
+            .map(|(index, _)| index)
+            .collect();
         let name = user.map_or(account.into(), |user| format!("{account}/{user}"));
         match found.as_slice() {
             [index] => Ok(*index),
             [] => Err(format!("the sshare output has no row for `{name}`")),
-            _ => Err(format!("several rows could be `{name}`; `sshare -a -P` prints whole names")),
+            _ => Err(format!(
+                "several rows could be `{name}`; `sshare -a -P` prints whole names"
+            )),
         }
     }
 
@@ -115,6 +149,8 @@ impl Tree {
 
     /// The nearest row, from this one up, that has shares of its own.
     pub fn holder(&self, index: usize) -> usize {
-        self.lineage(index).find(|&index| self.rows.get(index).is_some_and(|row| row.shares.is_some())).unwrap_or(0)
+        self.lineage(index)
+            .find(|&index| self.rows.get(index).is_some_and(|row| row.shares.is_some()))
+            .unwrap_or(0)
     }
 }

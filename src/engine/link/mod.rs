@@ -13,8 +13,9 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 pub const VERSION: &str = "1";
 
 /// Keys of the job checker's links, which no fact may be named.
-pub const RESERVED_KEYS: [&str; 10] =
-    ["v", "policy", "cluster", "paste", "z", "answers", "found", "whole", "hours", "every"];
+pub const RESERVED_KEYS: [&str; 10] = [
+    "v", "policy", "cluster", "paste", "z", "answers", "found", "whole", "hours", "every",
+];
 
 /// A paste longer than this is compressed into `z`.
 const READABLE_BYTES: usize = 600;
@@ -25,7 +26,10 @@ pub struct State(Vec<(String, String)>);
 
 impl State {
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+        self.0
+            .iter()
+            .find(|(name, _)| name == key)
+            .map(|(_, value)| value.as_str())
     }
 
     pub fn text(&self, key: &str) -> &str {
@@ -49,12 +53,16 @@ impl State {
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+        self.0
+            .iter()
+            .map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
     /// Adds what a generated link carries beside its content.
     pub fn stamped(self, policy: &super::policy::Policy) -> Self {
-        self.with("cluster", &policy.id).with("v", VERSION).with("policy", &policy.fingerprint)
+        self.with("cluster", &policy.id)
+            .with("v", VERSION)
+            .with("policy", &policy.fingerprint)
     }
 
     pub fn from_fragment(fragment: &str) -> Result<Self, String> {
@@ -62,7 +70,9 @@ impl State {
             return Err(limits::too_large("The link", limits::LINK_BYTES) + ".");
         }
         let mut state = Self::default();
-        for (key, value) in form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()).take(256) {
+        for (key, value) in
+            form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()).take(256)
+        {
             state.put(&key, &value);
         }
         if state.get("v").is_some_and(|version| version != VERSION) {
@@ -72,18 +82,19 @@ impl State {
             ));
         }
         if let Some(packed) = state.get("z") {
-            let damaged =
-                || "The `z` part of this link is damaged. A mail program may have cut the link short.".to_owned();
+            let damaged = || {
+                "The `z` part of this link is damaged. A mail program may have cut the link short."
+                    .to_owned()
+            };
             let bytes = URL_SAFE_NO_PAD.decode(packed).map_err(|_| damaged())?;
             let inflated =
-                miniz_oxide::inflate::decompress_to_vec_with_limit(&bytes, limits::LINK_BYTES).map_err(|error| {
-                    match error.status {
+                miniz_oxide::inflate::decompress_to_vec_with_limit(&bytes, limits::LINK_BYTES)
+                    .map_err(|error| match error.status {
                         miniz_oxide::inflate::TINFLStatus::HasMoreOutput => {
                             limits::too_large("The link's content", limits::LINK_BYTES) + "."
                         }
                         _ => damaged(),
-                    }
-                })?;
+                    })?;
             state.put("paste", &String::from_utf8_lossy(&inflated));
             state.remove("z");
         }
@@ -96,7 +107,8 @@ impl State {
             if key == "paste" && value.len() > READABLE_BYTES {
                 fragment.append_pair(
                     "z",
-                    &URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(value.as_bytes(), 2)),
+                    &URL_SAFE_NO_PAD
+                        .encode(miniz_oxide::deflate::compress_to_vec(value.as_bytes(), 2)),
                 );
             } else {
                 fragment.append_pair(key, value);

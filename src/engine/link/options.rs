@@ -42,7 +42,9 @@ pub struct Writer<'a> {
 fn is_name(text: &str) -> bool {
     text.len() <= LONGEST_NAME
         && !text.starts_with('-')
-        && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.'))
+        && text
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.'))
 }
 
 impl Writer<'_> {
@@ -55,11 +57,18 @@ impl Writer<'_> {
                 None => format!("--{}", setting.name),
             });
         }
-        if let Some(hosts) = request.count("nodelist").filter(|&hosts| hosts > 1 && !request.has("nodes")) {
+        if let Some(hosts) = request
+            .count("nodelist")
+            .filter(|&hosts| hosts > 1 && !request.has("nodes"))
+        {
             words.push(format!("--nodes={hosts}"));
         }
         // Whoever opens the link must also learn that a script was not read.
-        if decision.unchecked.iter().any(|item| matches!(item, Unchecked::Script(_))) {
+        if decision
+            .unchecked
+            .iter()
+            .any(|item| matches!(item, Unchecked::Script(_)))
+        {
             words.push("your_script".into());
         }
         words.join(" ")
@@ -76,12 +85,24 @@ impl Writer<'_> {
             Value::Nodes { min, max } => format!("{min}-{max}"),
             Value::Gpus(gpus) if setting.name == "gres" => self.resources(gpus),
             Value::Gpus(gpus) => self.gpus(gpus),
-            Value::PerTask { cpus: Some(cpus), gpus } if gpus.count == 0 => format!("cpu={cpus}"),
-            Value::PerTask { cpus: Some(cpus), gpus } => format!("cpu={cpus},gres/gpu:{}", self.gpus(gpus)),
+            Value::PerTask {
+                cpus: Some(cpus),
+                gpus,
+            } if gpus.count == 0 => format!("cpu={cpus}"),
+            Value::PerTask {
+                cpus: Some(cpus),
+                gpus,
+            } => format!("cpu={cpus},gres/gpu:{}", self.gpus(gpus)),
             Value::PerTask { cpus: None, gpus } => format!("gres/gpu:{}", self.gpus(gpus)),
             Value::Array(array) => match array.to_string() {
                 short if short.len() <= LONGEST_ARRAY => short,
-                _ => format!("{}-{}", array.highest().saturating_sub(array.tasks().saturating_sub(1)), array.highest()),
+                _ => format!(
+                    "{}-{}",
+                    array
+                        .highest()
+                        .saturating_sub(array.tasks().saturating_sub(1)),
+                    array.highest()
+                ),
             },
             Value::Plain => return self.word(setting, request),
         })
@@ -90,28 +111,53 @@ impl Writer<'_> {
     fn word(&self, setting: &Setting, request: &Request) -> Option<String> {
         let text = setting.text.as_str();
         Some(match setting.name {
-            "partition" => text.split(',').map(|name| self.partition(name)).collect::<Vec<_>>().join(","),
+            "partition" => text
+                .split(',')
+                .map(|name| self.partition(name))
+                .collect::<Vec<_>>()
+                .join(","),
             "account" => self.account(text, request),
-            "qos" => self.policy.find_qos(text).map_or_else(|| self.unlisted(text), |qos| qos.name.clone()),
+            "qos" => self
+                .policy
+                .find_qos(text)
+                .map_or_else(|| self.unlisted(text), |qos| qos.name.clone()),
             "array" => String::new(),
             // These were read, so they are made of Slurm's own words and numbers.
-            "signal" | "exclusive" | "requeue" if !text.is_empty() => text.split_whitespace().collect(),
+            "signal" | "exclusive" | "requeue" if !text.is_empty() => {
+                text.split_whitespace().collect()
+            }
             _ => return None,
         })
     }
 
     /// A name that the policy does not have. With a dot, it is more likely a file's.
     fn unlisted(&self, name: &str) -> String {
-        let is_shared =
-            self.names == Names::OfTheJob && is_name(name) && !name.contains('.') && name.len() <= LONGEST_UNLISTED;
-        if is_shared || name.is_empty() { name } else { WITHHELD }.into()
+        let is_shared = self.names == Names::OfTheJob
+            && is_name(name)
+            && !name.contains('.')
+            && name.len() <= LONGEST_UNLISTED;
+        if is_shared || name.is_empty() {
+            name
+        } else {
+            WITHHELD
+        }
+        .into()
     }
 
     fn partition(&self, name: &str) -> String {
         match self.policy.partition(name) {
-            Some(partition) if self.names == Names::Public || !is_name(name) => partition.name_for(Some(WITHHELD)),
+            Some(partition) if self.names == Names::Public || !is_name(name) => {
+                partition.name_for(Some(WITHHELD))
+            }
             Some(_) => name.into(),
-            None if self.policy.retired.iter().any(|retired| retired.name == name) => name.into(),
+            None if self
+                .policy
+                .retired
+                .iter()
+                .any(|retired| retired.name == name) =>
+            {
+                name.into()
+            }
             None => self.unlisted(name),
         }
     }
@@ -119,9 +165,14 @@ impl Writer<'_> {
     fn account(&self, name: &str, request: &Request) -> String {
         let as_owner = name.to_ascii_lowercase().replace('-', "_");
         let owns = |listed: &str| {
-            self.policy.partition(listed).and_then(|partition| partition.owner_in(listed)) == Some(&as_owner)
+            self.policy
+                .partition(listed)
+                .and_then(|partition| partition.owner_in(listed))
+                == Some(&as_owner)
         };
-        let owns_a_partition = request.text("partition").is_some_and(|list| list.split(',').any(owns));
+        let owns_a_partition = request
+            .text("partition")
+            .is_some_and(|list| list.split(',').any(owns));
         if owns_a_partition && self.names == Names::OfTheJob && is_name(name) {
             name.into()
         } else {
@@ -130,12 +181,30 @@ impl Writer<'_> {
     }
 
     fn gpus(&self, gpus: &Gpus) -> String {
-        let Some(kind) = &gpus.kind else { return gpus.count.to_string() };
+        let Some(kind) = &gpus.kind else {
+            return gpus.count.to_string();
+        };
         let is_published = self.policy.partitions.iter().any(|partition| {
-            let of_nodes = partition.nodes.iter().filter_map(|node| node.gpu_type.as_ref());
-            partition.gpu_types.iter().flatten().chain(of_nodes).any(|known| known == kind)
+            let of_nodes = partition
+                .nodes
+                .iter()
+                .filter_map(|node| node.gpu_type.as_ref());
+            partition
+                .gpu_types
+                .iter()
+                .flatten()
+                .chain(of_nodes)
+                .any(|known| known == kind)
         });
-        format!("{}:{}", if is_published { kind.clone() } else { self.unlisted(kind) }, gpus.count)
+        format!(
+            "{}:{}",
+            if is_published {
+                kind.clone()
+            } else {
+                self.unlisted(kind)
+            },
+            gpus.count
+        )
     }
 
     fn resources(&self, gpus: &Gpus) -> String {

@@ -30,11 +30,17 @@ pub struct Figure<T> {
 
 impl<T> Figure<T> {
     pub fn published(value: T) -> Self {
-        Self { value, standing: Standing::Published }
+        Self {
+            value,
+            standing: Standing::Published,
+        }
     }
 
     pub fn slurm_default(value: T) -> Self {
-        Self { value, standing: Standing::SlurmDefault }
+        Self {
+            value,
+            standing: Standing::SlurmDefault,
+        }
     }
 
     pub fn is_illustrative(&self) -> bool {
@@ -60,15 +66,22 @@ impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for Figure<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let figure = |(illustrative, value)| Self {
             value,
-            standing: if illustrative { Standing::Illustrative } else { Standing::Published },
+            standing: if illustrative {
+                Standing::Illustrative
+            } else {
+                Standing::Published
+            },
         };
         #[cfg(not(target_arch = "wasm32"))]
         if deserializer.is_human_readable() {
             // An untagged enum would hide why the value is wrong.
             let written = serde_json::Value::deserialize(deserializer)?;
-            let inner =
-                written.as_object().filter(|table| table.len() == 1).and_then(|table| table.get("illustrative"));
-            let value = T::deserialize(inner.unwrap_or(&written)).map_err(serde::de::Error::custom)?;
+            let inner = written
+                .as_object()
+                .filter(|table| table.len() == 1)
+                .and_then(|table| table.get("illustrative"));
+            let value =
+                T::deserialize(inner.unwrap_or(&written)).map_err(serde::de::Error::custom)?;
             return Ok(figure((inner.is_some(), value)));
         }
         Deserialize::deserialize(deserializer).map(figure)

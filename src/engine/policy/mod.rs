@@ -63,12 +63,21 @@ impl Policy {
 
     /// An exact name wins over a pattern.
     pub fn partition(&self, name: &str) -> Option<&Partition> {
-        let exact = self.partitions.iter().find(|partition| partition.name == name);
-        exact.or_else(|| self.partitions.iter().find(|partition| partition.owner_in(name).is_some()))
+        let exact = self
+            .partitions
+            .iter()
+            .find(|partition| partition.name == name);
+        exact.or_else(|| {
+            self.partitions
+                .iter()
+                .find(|partition| partition.owner_in(name).is_some())
+        })
     }
 
     pub fn find_qos(&self, name: &str) -> Option<&Qos> {
-        self.qos.iter().find(|qos| qos.name.eq_ignore_ascii_case(name))
+        self.qos
+            .iter()
+            .find(|qos| qos.name.eq_ignore_ascii_case(name))
     }
 
     pub fn fact(&self, name: &str) -> Option<&Fact> {
@@ -76,7 +85,9 @@ impl Policy {
     }
 
     pub fn job_requeue(&self) -> Figure<bool> {
-        self.slurm.job_requeue.map_or(Figure::slurm_default(true), Figure::published)
+        self.slurm
+            .job_requeue
+            .map_or(Figure::slurm_default(true), Figure::published)
     }
 
     /// Every pointer into the site, for the generator to turn into a URL.

@@ -239,11 +239,16 @@ impl Partition {
     /// The account part of `name`, if this partition is a pattern that `name` fits.
     pub fn owner_in<'a>(&self, name: &'a str) -> Option<&'a str> {
         let (before, after) = self.name.split_once(ACCOUNT)?;
-        name.strip_prefix(before)?.strip_suffix(after).filter(|owner| !owner.is_empty())
+        name.strip_prefix(before)?
+            .strip_suffix(after)
+            .filter(|owner| !owner.is_empty())
     }
 
     pub fn name_for(&self, account: Option<&str>) -> String {
-        self.name.replace(ACCOUNT, &account.map_or("<account>".into(), |account| account.replace('-', "_")))
+        self.name.replace(
+            ACCOUNT,
+            &account.map_or("<account>".into(), |account| account.replace('-', "_")),
+        )
     }
 
     pub fn demands(&self, requirement: Requirement) -> bool {

@@ -50,7 +50,10 @@ fn spaced_equals(option: &Argument, value: &Argument) -> Finding {
     }
     let between = Span::new(option.span.end, value.span.start);
     if option.text.starts_with("--") {
-        finding.propose("Remove the spaces around `=`", vec![Edit::new(between, "=")])
+        finding.propose(
+            "Remove the spaces around `=`",
+            vec![Edit::new(between, "=")],
+        )
     } else {
         finding.propose("Remove the `=`", vec![Edit::new(between, " ")])
     }
@@ -58,7 +61,12 @@ fn spaced_equals(option: &Argument, value: &Argument) -> Finding {
 
 impl Reader<'_> {
     /// Applies the options to `request`, and returns the arguments from the first that is not one.
-    pub fn read<'a>(&mut self, mut rest: &'a [Argument], origin: Origin, request: &mut Request) -> &'a [Argument] {
+    pub fn read<'a>(
+        &mut self,
+        mut rest: &'a [Argument],
+        origin: Origin,
+        request: &mut Request,
+    ) -> &'a [Argument] {
         while let Some((argument, after)) = rest.split_first() {
             if argument.text == "--" {
                 return after;
@@ -66,13 +74,20 @@ impl Reader<'_> {
                 break;
             }
             rest = after;
-            let named = if argument.text.starts_with("--") { self.long(argument) } else { self.short(argument) };
+            let named = if argument.text.starts_with("--") {
+                self.long(argument)
+            } else {
+                self.short(argument)
+            };
             for (spec, attached) in named {
                 let mut given = attached.map(|lead| (argument, lead));
                 if spec.takes == Takes::Value && given.is_none() {
                     let Some((next, after)) = rest.split_first() else {
-                        self.findings
-                            .push(MISPLACED_VALUE.says(format!("`--{}` needs a value.", spec.name)).at(argument.span));
+                        self.findings.push(
+                            MISPLACED_VALUE
+                                .says(format!("`--{}` needs a value.", spec.name))
+                                .at(argument.span),
+                        );
                         continue;
                     };
                     (given, rest) = (Some((next, 0)), after);
@@ -82,7 +97,8 @@ impl Reader<'_> {
                             spec.name,
                             code(&next.text)
                         );
-                        self.findings.push(SWALLOWED_OPTION.says(message).at(argument.span));
+                        self.findings
+                            .push(SWALLOWED_OPTION.says(message).at(argument.span));
                     }
                     if let ("=", Some((value, after))) = (next.text.as_str(), rest.split_first()) {
                         self.findings.push(spaced_equals(argument, value));
@@ -97,9 +113,12 @@ impl Reader<'_> {
 
     fn long(&mut self, argument: &Argument) -> Vec<(&'static Spec, Option<usize>)> {
         let written = argument.text.get(2..).unwrap_or_default();
-        let (name, value) = written.split_once('=').map_or((written, None), |(name, value)| (name, Some(value)));
+        let (name, value) = written
+            .split_once('=')
+            .map_or((written, None), |(name, value)| (name, Some(value)));
         let place = argument.beginning(&format!("--{name}"));
-        let renamed = |to: &str| Vec::from_iter(place.map(|span| Edit::new(span, format!("--{to}"))));
+        let renamed =
+            |to: &str| Vec::from_iter(place.map(|span| Edit::new(span, format!("--{to}"))));
         let finding = match options::matching(name, self.tool, self.version).as_slice() {
             [spec] if spec.takes == Takes::Nothing && value.is_some() => {
                 MISPLACED_VALUE.says(format!("`--{}` takes no value.", spec.name))
@@ -108,37 +127,55 @@ impl Reader<'_> {
                 if name == "cores" {
                     let message = "`--cores` means `--cores-per-socket`: it picks a kind of node and gives one CPU.";
                     self.findings.push(
-                        CORES.says(message).at(argument.span).offer("Use `--cpus-per-task`", renamed("cpus-per-task")),
+                        CORES
+                            .says(message)
+                            .at(argument.span)
+                            .offer("Use `--cpus-per-task`", renamed("cpus-per-task")),
                     );
                 }
                 return vec![(spec, value.map(|_| name.len() + 3))];
             }
             [] if argument.open && name.contains(['$', '<']) => PLACEHOLDER.raised(),
             [] => {
-                let message = format!("{} has no option {}.", self.tool.name(), code(&format!("--{name}")));
+                let message = format!(
+                    "{} has no option {}.",
+                    self.tool.name(),
+                    code(&format!("--{name}"))
+                );
                 let mut tools = [Tool::Sbatch, Tool::Salloc, Tool::Srun].into_iter();
                 match (
-                    tools.find(|&tool| options::of(tool, self.version).any(|spec| spec.name == name)),
+                    tools.find(|&tool| {
+                        options::of(tool, self.version).any(|spec| spec.name == name)
+                    }),
                     self.meant(name),
                 ) {
-                    (Some(tool), _) => UNKNOWN_OPTION.says(format!("{message} It belongs to {}.", tool.name())),
+                    (Some(tool), _) => {
+                        UNKNOWN_OPTION.says(format!("{message} It belongs to {}.", tool.name()))
+                    }
                     (None, Some((meant, sure))) => UNKNOWN_OPTION
                         .says(format!("{message} Did you mean `--{meant}`?"))
-                        .with_fix(Applicability::if_sure(sure), format!("Use `--{meant}`"), renamed(meant)),
+                        .with_fix(
+                            Applicability::if_sure(sure),
+                            format!("Use `--{meant}`"),
+                            renamed(meant),
+                        ),
                     (None, None) => UNKNOWN_OPTION.says(message),
                 }
             }
             several => {
-                let names: Vec<String> = several.iter().take(6).map(|spec| format!("`--{}`", spec.name)).collect();
+                let names: Vec<String> = several
+                    .iter()
+                    .take(6)
+                    .map(|spec| format!("`--{}`", spec.name))
+                    .collect();
                 let finding = AMBIGUOUS_OPTION.says(format!(
                     "{} could mean {}.",
                     code(&format!("--{name}")),
                     listed(&names, "or")
                 ));
-                several
-                    .iter()
-                    .take(6)
-                    .fold(finding, |finding, spec| finding.offer(format!("Use `--{}`", spec.name), renamed(spec.name)))
+                several.iter().take(6).fold(finding, |finding, spec| {
+                    finding.offer(format!("Use `--{}`", spec.name), renamed(spec.name))
+                })
             }
         };
         self.findings.push(finding.at(argument.span));
@@ -155,30 +192,54 @@ impl Reader<'_> {
             "name" | "jobname" => "job-name",
             other => other,
         };
-        closest(plain, options::of(self.tool, self.version).map(|spec| spec.name)).map(|meant| (meant, meant == plain))
+        closest(
+            plain,
+            options::of(self.tool, self.version).map(|spec| spec.name),
+        )
+        .map(|meant| (meant, meant == plain))
     }
 
     fn short(&mut self, argument: &Argument) -> Vec<(&'static Spec, Option<usize>)> {
-        let name = argument.text.get(1..).unwrap_or_default().split('=').next().unwrap_or_default();
+        let name = argument
+            .text
+            .get(1..)
+            .unwrap_or_default()
+            .split('=')
+            .next()
+            .unwrap_or_default();
         if name.len() > 2 && options::of(self.tool, self.version).any(|spec| spec.name == name) {
-            let message = format!("With one dash, Slurm reads `-{name}` as short options, not as `--{name}`.");
+            let message = format!(
+                "With one dash, Slurm reads `-{name}` as short options, not as `--{name}`."
+            );
             let dash = Vec::from_iter(argument.beginning("-").map(|span| Edit::new(span, "--")));
-            self.findings.push(SINGLE_DASH.says(message).at(argument.span).propose("Add a dash", dash));
+            self.findings.push(
+                SINGLE_DASH
+                    .says(message)
+                    .at(argument.span)
+                    .propose("Add a dash", dash),
+            );
         }
         let mut named: Vec<(&Spec, Option<usize>)> = Vec::new();
         for (at, letter) in argument.text.char_indices().skip(1) {
             if named.iter().any(|(flag, _)| flag.short == Some(letter)) {
                 continue;
             }
-            let Some(spec) = options::of(self.tool, self.version).find(|spec| spec.short == Some(letter)) else {
+            let Some(spec) =
+                options::of(self.tool, self.version).find(|spec| spec.short == Some(letter))
+            else {
                 self.findings.push(
                     UNKNOWN_OPTION
-                        .says(format!("{} has no option {}.", self.tool.name(), code(&format!("-{letter}"))))
+                        .says(format!(
+                            "{} has no option {}.",
+                            self.tool.name(),
+                            code(&format!("-{letter}"))
+                        ))
                         .at(argument.span),
                 );
                 break;
             };
-            let attached = (spec.takes != Takes::Nothing && at + 1 < argument.text.len()).then_some(at + 1);
+            let attached =
+                (spec.takes != Takes::Nothing && at + 1 < argument.text.len()).then_some(at + 1);
             named.push((spec, attached));
             if spec.takes != Takes::Nothing {
                 break;
@@ -204,26 +265,43 @@ impl Reader<'_> {
             value: Value::Plain,
             origin,
             span,
-            value_place: word
-                .ending(text)
-                .map_or_else(|| ValuePlace::Word { span: word.span, lead: lead.into() }, ValuePlace::Letters),
+            value_place: word.ending(text).map_or_else(
+                || ValuePlace::Word {
+                    span: word.span,
+                    lead: lead.into(),
+                },
+                ValuePlace::Letters,
+            ),
         };
         if word.open {
             setting.value = Value::Open;
-            self.findings
-                .push(PLACEHOLDER.says(format!("The answer depends on what {} stands for.", code(text))).at(span));
+            self.findings.push(
+                PLACEHOLDER
+                    .says(format!(
+                        "The answer depends on what {} stands for.",
+                        code(text)
+                    ))
+                    .at(span),
+            );
         } else if given.is_some() {
             let read = |text: &str| values::read(spec.grammar, text, self.tool, self.version);
             setting.value = match read(text) {
                 Ok(value) => value,
                 Err(expected) => {
                     let mut finding = INVALID_VALUE
-                        .says(format!("`--{}` cannot be {}. It takes {expected}.", spec.name, code(text)))
+                        .says(format!(
+                            "`--{}` cannot be {}. It takes {expected}.",
+                            spec.name,
+                            code(text)
+                        ))
                         .at(span);
-                    if let Some(better) = values::repaired(spec.grammar, text)
-                        .filter(|better| !better.is_empty() && !better.contains(' ') && read(better).is_ok())
-                    {
-                        finding = finding.propose(format!("Write {}", code(&better)), setting.with_value(&better));
+                    if let Some(better) = values::repaired(spec.grammar, text).filter(|better| {
+                        !better.is_empty() && !better.contains(' ') && read(better).is_ok()
+                    }) {
+                        finding = finding.propose(
+                            format!("Write {}", code(&better)),
+                            setting.with_value(&better),
+                        );
                     }
                     self.findings.push(finding);
                     self.findings.extend(typography::in_value(text, span));
@@ -239,13 +317,18 @@ impl Reader<'_> {
     pub fn environment(&mut self, assignments: &[Argument], request: &mut Request) {
         for spec in options::of(self.tool, self.version) {
             for name in spec.variables(self.tool) {
-                let found = assignments
-                    .iter()
-                    .rev()
-                    .find_map(|word| Some((word, word.text.strip_prefix(name)?.strip_prefix('=')?)));
+                let found = assignments.iter().rev().find_map(|word| {
+                    Some((word, word.text.strip_prefix(name)?.strip_prefix('=')?))
+                });
                 let Some((word, value)) = found else { continue };
                 if spec.takes != Takes::Nothing {
-                    self.apply(spec, word, Some((word, name.len() + 1)), Origin::Environment, request);
+                    self.apply(
+                        spec,
+                        word,
+                        Some((word, name.len() + 1)),
+                        Origin::Environment,
+                        request,
+                    );
                 } else if word.open
                     || value.is_empty()
                     || value.eq_ignore_ascii_case("yes")

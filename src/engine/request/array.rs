@@ -29,10 +29,25 @@ fn whole(text: &str) -> Option<u64> {
 
 impl Indices {
     fn parse(item: &str) -> Option<Self> {
-        let item = item.split('%').next()?.trim_start_matches('[').trim_end_matches(']');
-        let (range, step) = item.split_once(':').filter(|(range, _)| range.contains('-')).unwrap_or((item, "1"));
-        let (first, last) = if range.is_empty() { ("0", "0") } else { range.split_once('-').unwrap_or((range, range)) };
-        let indices = Self { first: whole(first)?, last: whole(last)?, step: whole(step)? };
+        let item = item
+            .split('%')
+            .next()?
+            .trim_start_matches('[')
+            .trim_end_matches(']');
+        let (range, step) = item
+            .split_once(':')
+            .filter(|(range, _)| range.contains('-'))
+            .unwrap_or((item, "1"));
+        let (first, last) = if range.is_empty() {
+            ("0", "0")
+        } else {
+            range.split_once('-').unwrap_or((range, range))
+        };
+        let indices = Self {
+            first: whole(first)?,
+            last: whole(last)?,
+            step: whole(step)?,
+        };
         (indices.first <= indices.last && indices.step > 0).then_some(indices)
     }
 
@@ -51,16 +66,26 @@ impl Array {
         for next in written {
             match ranges.last_mut() {
                 Some(open) if open.step == 1 && next.last <= open.last => {}
-                Some(open) if open.step == 1 && next.step == 1 && next.first <= open.last => open.last = next.last,
+                Some(open) if open.step == 1 && next.step == 1 && next.first <= open.last => {
+                    open.last = next.last
+                }
                 _ => ranges.push(next),
             }
         }
         let throttle = text.rsplit_once('%').and_then(|(_, most)| whole(most));
-        (!ranges.is_empty()).then_some(Self { ranges, throttle, tasks: OnceCell::new() })
+        (!ranges.is_empty()).then_some(Self {
+            ranges,
+            throttle,
+            tasks: OnceCell::new(),
+        })
     }
 
     pub fn highest(&self) -> u64 {
-        self.ranges.iter().map(|range| range.last).max().unwrap_or(0)
+        self.ranges
+            .iter()
+            .map(|range| range.last)
+            .max()
+            .unwrap_or(0)
     }
 
     pub fn tasks(&self) -> u64 {
@@ -69,15 +94,24 @@ impl Array {
 
     fn count(&self) -> u64 {
         let with_repeats: u64 = self.ranges.iter().map(|range| range.count()).sum();
-        let apart = self.ranges.iter().zip(self.ranges.iter().skip(1)).all(|(one, next)| one.last < next.first);
+        let apart = self
+            .ranges
+            .iter()
+            .zip(self.ranges.iter().skip(1))
+            .all(|(one, next)| one.last < next.first);
         let highest = self.highest();
         if apart || highest >= MOST_TASKS || with_repeats > 2 * MOST_TASKS {
             return with_repeats.min(highest.saturating_add(1));
         }
         let mut used = vec![false; highest as usize + 1];
         for range in &self.ranges {
-            let indices = used.get_mut(range.first as usize..=range.last as usize).unwrap_or_default();
-            for index in indices.iter_mut().step_by(range.step.min(MOST_TASKS) as usize) {
+            let indices = used
+                .get_mut(range.first as usize..=range.last as usize)
+                .unwrap_or_default();
+            for index in indices
+                .iter_mut()
+                .step_by(range.step.min(MOST_TASKS) as usize)
+            {
                 *index = true;
             }
         }

@@ -64,29 +64,41 @@ pub struct Header {
 pub fn margin(input: &str, at: usize) -> &str {
     let above = input.get(..at).unwrap_or_default();
     let rest = above.trim_end_matches([' ', '\t', '>']);
-    above.get(rest.len()..).filter(|_| rest.is_empty() || rest.ends_with('\n')).unwrap_or_default()
+    above
+        .get(rest.len()..)
+        .filter(|_| rest.is_empty() || rest.ends_with('\n'))
+        .unwrap_or_default()
 }
 
 fn directive(line: &str) -> Option<&str> {
-    line.strip_prefix("#SBATCH").or_else(|| line.strip_prefix("#SLURM"))
+    line.strip_prefix("#SBATCH")
+        .or_else(|| line.strip_prefix("#SLURM"))
 }
 
 /// What stands before the options of a line that was probably meant as a directive.
 pub fn lookalike(line: &str) -> Option<&str> {
     let bare = line.trim_start_matches(typography::is_any_space);
-    let word = bare.strip_prefix('#').unwrap_or(bare).trim_start_matches([' ', '!', '$']);
+    let word = bare
+        .strip_prefix('#')
+        .unwrap_or(bare)
+        .trim_start_matches([' ', '!', '$']);
     let (word, rest) = word.split_at_checked(word.find(|c: char| !c.is_ascii_alphabetic())?)?;
     let spelled = word == "SBATCH"
         || (bare.starts_with('#')
             && closest(word, ["sbatch"]).is_some()
             && (word.contains('S') || !bare.starts_with("# ")));
-    let options = rest.trim_start().starts_with(|c| c == '-' || typography::is_dash(c));
+    let options = rest
+        .trim_start()
+        .starts_with(|c| c == '-' || typography::is_dash(c));
     (spelled && options).then(|| line.get(..line.len() - rest.len()))?
 }
 
 /// A space or another character between `#` and `SBATCH` is how people switch a directive off.
 fn is_a_slip(lead: &str) -> bool {
-    let word = lead.trim_start_matches(typography::is_any_space).strip_prefix('#').unwrap_or(" ");
+    let word = lead
+        .trim_start_matches(typography::is_any_space)
+        .strip_prefix('#')
+        .unwrap_or(" ");
     word.chars().all(|c| c.is_ascii_alphabetic()) && (word == "SBATCH" || !word.contains("SBATCH"))
 }
 
@@ -94,16 +106,25 @@ impl Script {
     pub fn scan(&self, input: &str, version: Version, findings: &mut Vec<Finding>) -> Header {
         self.check_bytes(input, findings);
         let source = &self.source;
-        let mut header =
-            Header { components: vec![Vec::new()], last_lines: vec![source.text.starts_with("#!").then_some(0)] };
-        let top = lines_at(&source.text).find(|(_, line)| !line.trim().is_empty()).map_or(0, |(at, _)| at);
+        let mut header = Header {
+            components: vec![Vec::new()],
+            last_lines: vec![source.text.starts_with("#!").then_some(0)],
+        };
+        let top = lines_at(&source.text)
+            .find(|(_, line)| !line.trim().is_empty())
+            .map_or(0, |(at, _)| at);
         for (at, whole) in lines_at(&source.text) {
             let line = whole.trim_end_matches(['\r', '\n']);
             let span = Span::new(at, at + line.len());
             if let Some(rest) = directive(line) {
-                let words = self.words(Span::new(span.end - rest.len(), span.end), version, findings);
+                let words = self.words(
+                    Span::new(span.end - rest.len(), span.end),
+                    version,
+                    findings,
+                );
                 if words.first().is_some_and(|word| {
-                    word.text.eq_ignore_ascii_case("hetjob") || word.text.eq_ignore_ascii_case("packjob")
+                    word.text.eq_ignore_ascii_case("hetjob")
+                        || word.text.eq_ignore_ascii_case("packjob")
                 }) {
                     header.components.push(Vec::new());
                     header.last_lines.push(None);
@@ -120,8 +141,9 @@ impl Script {
                         "it does not start with exactly `#SBATCH`"
                     };
                     let edit = Edit::new(source.span(Span::new(at, at + lead.len())), "#SBATCH");
-                    let finding =
-                        NOT_A_DIRECTIVE.says(format!("Slurm ignores this line, because {why}.")).at(source.span(span));
+                    let finding = NOT_A_DIRECTIVE
+                        .says(format!("Slurm ignores this line, because {why}."))
+                        .at(source.span(span));
                     findings.push(finding.with_fix(
                         Applicability::if_sure(is_a_slip(lead)),
                         "Make it a directive",
@@ -130,10 +152,13 @@ impl Script {
                 } else if line.starts_with("#$ -") {
                     findings.push(
                         NOT_A_DIRECTIVE
-                            .says("Slurm ignores Grid Engine's `#$` lines. Write `#SBATCH` options.")
+                            .says(
+                                "Slurm ignores Grid Engine's `#$` lines. Write `#SBATCH` options.",
+                            )
                             .at(source.span(span)),
                     );
-                } else if line.starts_with("#!") && line.contains("#SBATCH") && !line.contains('\r') {
+                } else if line.starts_with("#!") && line.contains("#SBATCH") && !line.contains('\r')
+                {
                     findings.push(
                         NOT_A_DIRECTIVE
                             .says("Slurm ignores a directive on the `#!` line. Give it a line of its own.")
@@ -166,16 +191,26 @@ impl Script {
         let bare = text.strip_prefix('\u{feff}').unwrap_or(text);
         if bare.len() < text.len() {
             let span = source.span(Span::new(0, 3));
-            let finding =
-                BYTE_ORDER_MARK.says("An invisible byte order mark stands before `#!`, so sbatch refuses the script.");
-            findings.push(finding.at(span).propose("Remove it", vec![Edit::new(span, "")]));
+            let finding = BYTE_ORDER_MARK.says(
+                "An invisible byte order mark stands before `#!`, so sbatch refuses the script.",
+            );
+            findings.push(
+                finding
+                    .at(span)
+                    .propose("Remove it", vec![Edit::new(span, "")]),
+            );
         }
         findings.extend(shebang::check(self, input));
         let windows = text.contains("\r\n");
         if windows || (text.contains('\r') && !text.trim_end().contains('\n')) {
             let edits: Vec<Edit> = text
                 .match_indices(if windows { "\r\n" } else { "\r" })
-                .map(|(at, _)| Edit::new(source.span(Span::new(at, at + 1)), if windows { "" } else { "\n" }))
+                .map(|(at, _)| {
+                    Edit::new(
+                        source.span(Span::new(at, at + 1)),
+                        if windows { "" } else { "\n" },
+                    )
+                })
                 .collect();
             let finding = match (windows, self.form) {
                 (true, Form::File | Form::Pasted) => {
@@ -188,7 +223,11 @@ impl Script {
                     .says("The lines end in CR alone, so Slurm sees one long line and no directive.")
                     .making(Verdict::Runs),
             };
-            findings.push(finding.at(edits.first().map(|edit| edit.span)).propose("Use Unix line ends", edits));
+            findings.push(
+                finding
+                    .at(edits.first().map(|edit| edit.span))
+                    .propose("Use Unix line ends", edits),
+            );
         }
     }
 
@@ -196,20 +235,27 @@ impl Script {
     fn words(&self, range: Span, version: Version, findings: &mut Vec<Finding>) -> Vec<Argument> {
         let source = &self.source;
         let line = range.of(&source.text);
-        let local = |start: usize, end: usize| source.span(Span::new(range.start + start, range.start + end));
+        let local = |start: usize, end: usize| {
+            source.span(Span::new(range.start + start, range.start + end))
+        };
         let mut chars = line.char_indices().peekable();
         let (mut words, mut read_to) = (Vec::new(), 0);
         loop {
             while chars.next_if(|(_, c)| c.is_ascii_whitespace()).is_some() {}
-            let Some(&(start, _)) = chars.peek().filter(|(_, c)| *c != '#') else { break };
+            let Some(&(start, _)) = chars.peek().filter(|(_, c)| *c != '#') else {
+                break;
+            };
             let (mut text, mut quote) = (String::new(), None);
-            while let Some((at, c)) = chars.next_if(|&(_, c)| quote.is_some() || !(c.is_ascii_whitespace() || c == '#'))
+            while let Some((at, c)) =
+                chars.next_if(|&(_, c)| quote.is_some() || !(c.is_ascii_whitespace() || c == '#'))
             {
                 match c {
                     '\\' => text.extend(
                         chars
                             .next_if(|(_, next)| {
-                                quote.is_some() || !next.is_ascii_whitespace() || version >= Version(24, 5)
+                                quote.is_some()
+                                    || !next.is_ascii_whitespace()
+                                    || version >= Version(24, 5)
                             })
                             .map(|(_, next)| next),
                     ),
@@ -217,10 +263,15 @@ impl Script {
                     '"' | '\'' if quote.is_none() => quote = Some(c),
                     '<' if self.form != Form::File
                         && quote.is_none()
-                        && line.get(at..).is_some_and(|rest| rest.chars().take(60).any(|c| c == '>')) =>
+                        && line
+                            .get(at..)
+                            .is_some_and(|rest| rest.chars().take(60).any(|c| c == '>')) =>
                     {
                         text.push(c);
-                        text.extend(std::iter::from_fn(|| chars.next_if(|(_, c)| *c != '>')).map(|(_, c)| c));
+                        text.extend(
+                            std::iter::from_fn(|| chars.next_if(|(_, c)| *c != '>'))
+                                .map(|(_, c)| c),
+                        );
                     }
                     _ => text.push(c),
                 }
@@ -228,11 +279,17 @@ impl Script {
             read_to = chars.peek().map_or(line.len(), |&(at, _)| at);
             let span = local(start, read_to);
             if quote.is_some() {
-                findings.push(OPEN_QUOTE.says("This quote is never closed, so sbatch refuses the script.").at(span));
+                findings.push(
+                    OPEN_QUOTE
+                        .says("This quote is never closed, so sbatch refuses the script.")
+                        .at(span),
+                );
             }
             if text.is_empty()
                 || chars.peek().is_some_and(|(_, c)| *c == '#')
-                    && line.get(read_to + 1..).is_some_and(|rest| !rest.starts_with(' '))
+                    && line
+                        .get(read_to + 1..)
+                        .is_some_and(|rest| !rest.starts_with(' '))
             {
                 findings.push(
                     CUT_DIRECTIVE
@@ -246,43 +303,66 @@ impl Script {
                 break;
             }
             let variable = text.contains('$');
-            let is_literal =
-                (variable && self.form != Form::Expanded) || text.starts_with("~/") || text.contains("=~/");
+            let is_literal = (variable && self.form != Form::Expanded)
+                || text.starts_with("~/")
+                || text.contains("=~/");
             let open = (variable && self.form == Form::Expanded)
                 || (self.form != Form::File && text.contains('<') && text.contains('>'));
-            let word =
-                Argument { open, ..Argument::at(source, Span::new(range.start + start, range.start + read_to), text) };
+            let word = Argument {
+                open,
+                ..Argument::at(
+                    source,
+                    Span::new(range.start + start, range.start + read_to),
+                    text,
+                )
+            };
             if is_literal {
                 findings.push(literal_variable(&word, words.last()));
             }
             words.push(word);
         }
-        typography::check(source, Span::new(range.start, range.start + read_to), findings);
+        typography::check(
+            source,
+            Span::new(range.start, range.start + read_to),
+            findings,
+        );
         words
     }
 }
 
 fn literal_variable(word: &Argument, before: Option<&Argument>) -> Finding {
     let finding = VARIABLE_IN_DIRECTIVE
-        .says(format!("No shell reads this line, so Slurm takes {} letter by letter.", code(&word.text)))
+        .says(format!(
+            "No shell reads this line, so Slurm takes {} letter by letter.",
+            code(&word.text)
+        ))
         .at(word.span);
-    let names_log = ["--out", "--err", "-o", "-e"].iter().any(|option| word.text.starts_with(option))
+    let names_log = ["--out", "--err", "-o", "-e"]
+        .iter()
+        .any(|option| word.text.starts_with(option))
         || before.is_some_and(|option| among(&option.text, "--output --error -o -e"));
     match with_log_patterns(&word.written).filter(|_| names_log) {
-        Some(better) => finding.propose(format!("Write {}", code(&better)), vec![Edit::new(word.span, better)]),
+        Some(better) => finding.propose(
+            format!("Write {}", code(&better)),
+            vec![Edit::new(word.span, better)],
+        ),
         None => finding,
     }
 }
 
 /// The word with Slurm's own pattern for each variable, if every one has a pattern.
 fn with_log_patterns(written: &str) -> Option<String> {
-    let (start, variables) = written.split_once('$').filter(|_| !written.contains(['~', '\\']))?;
+    let (start, variables) = written
+        .split_once('$')
+        .filter(|_| !written.contains(['~', '\\']))?;
     let mut better = start.to_owned();
     for piece in variables.split('$') {
         let (name, rest) = match piece.strip_prefix('{') {
             Some(braced) => braced.split_once('}')?,
             None => piece.split_at_checked(
-                piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len()),
+                piece
+                    .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                    .unwrap_or(piece.len()),
             )?,
         };
         better += match name {

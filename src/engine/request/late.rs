@@ -34,7 +34,12 @@ pub fn check(source: &Excerpt, header_end: usize, input: &str, findings: &mut Ve
         }
         let start = header_end + at;
         let edits = if is_comment {
-            moved(source, Span::new(start, start + line.len()), header_end, input)
+            moved(
+                source,
+                Span::new(start, start + line.len()),
+                header_end,
+                input,
+            )
         } else {
             Vec::new()
         };
@@ -53,14 +58,22 @@ fn end_of_script(body: &str, parsed: &shell::Script) -> usize {
     let exit = parsed.commands.iter().find(
         |command| matches!(&command.kind, Kind::Simple(words) if words.first().and_then(Word::literal) == Some("exit")),
     );
-    let second = lines_at(body).find(|&(at, line)| shebang::is_shebang(line) && parsed.is_comment_at(at));
-    exit.map_or(body.len(), |exit| exit.span.start).min(second.map_or(body.len(), |(at, _)| at))
+    let second =
+        lines_at(body).find(|&(at, line)| shebang::is_shebang(line) && parsed.is_comment_at(at));
+    exit.map_or(body.len(), |exit| exit.span.start)
+        .min(second.map_or(body.len(), |(at, _)| at))
 }
 
 fn moved(source: &Excerpt, line: Span, header_end: usize, input: &str) -> Vec<Edit> {
     let (from, to) = (source.span(line), source.origin(header_end));
     vec![
-        Edit::new(Span::at(to), format!("{}\n{}", line.of(&source.text).trim(), margin(input, to))),
-        Edit::new(Span::new(from.start - margin(input, from.start).len(), from.end), ""),
+        Edit::new(
+            Span::at(to),
+            format!("{}\n{}", line.of(&source.text).trim(), margin(input, to)),
+        ),
+        Edit::new(
+            Span::new(from.start - margin(input, from.start).len(), from.end),
+            "",
+        ),
     ]
 }

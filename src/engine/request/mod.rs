@@ -60,13 +60,26 @@ impl Argument {
     pub fn at(source: &Excerpt, local: Span, text: String) -> Self {
         let span = source.span(local);
         let in_one_piece = span.end - span.start == local.end - local.start;
-        let written = if in_one_piece { local.of(&source.text).into() } else { String::new() };
-        Self { text, span, open: false, written }
+        let written = if in_one_piece {
+            local.of(&source.text).into()
+        } else {
+            String::new()
+        };
+        Self {
+            text,
+            span,
+            open: false,
+            written,
+        }
     }
 
     /// A word that stands for another scheduler's or a workflow's setting at `span`.
     pub fn translated(text: String, span: Span) -> Self {
-        Self { text, span, ..Self::default() }
+        Self {
+            text,
+            span,
+            ..Self::default()
+        }
     }
 
     fn part(&self, start: usize, length: usize) -> Span {
@@ -76,12 +89,17 @@ impl Argument {
     /// Where the text with which the word begins was written, inside any quotes.
     fn beginning(&self, text: &str) -> Option<Span> {
         let bare = self.written.trim_start_matches(QUOTES);
-        bare.starts_with(text).then(|| self.part(self.written.len() - bare.len(), text.len()))
+        bare.starts_with(text)
+            .then(|| self.part(self.written.len() - bare.len(), text.len()))
     }
 
     /// Where the text with which the word ends was written, inside any quotes.
     fn ending(&self, text: &str) -> Option<Span> {
-        let before = self.written.trim_end_matches(QUOTES).strip_suffix(text).filter(|_| !text.is_empty())?;
+        let before = self
+            .written
+            .trim_end_matches(QUOTES)
+            .strip_suffix(text)
+            .filter(|_| !text.is_empty())?;
         Some(self.part(before.len(), text.len()))
     }
 }
@@ -127,7 +145,11 @@ impl Setting {
     pub fn with_value(&self, value: &str) -> Vec<Edit> {
         match &self.value_place {
             _ if self.origin == Origin::Translated => Vec::new(),
-            ValuePlace::Letters(span) if value.chars().all(|c| needs_no_quotes(c) || self.text.contains(c)) => {
+            ValuePlace::Letters(span)
+                if value
+                    .chars()
+                    .all(|c| needs_no_quotes(c) || self.text.contains(c)) =>
+            {
                 vec![Edit::new(*span, value)]
             }
             ValuePlace::Word { span, lead } if value.chars().all(needs_no_quotes) => {
@@ -174,31 +196,56 @@ impl Request {
 
     /// The span of the first of these options that was given.
     pub fn span(&self, names: &str) -> Option<Span> {
-        names.split(' ').find_map(|name| self.get(name)).map(|setting| setting.span)
+        names
+            .split(' ')
+            .find_map(|name| self.get(name))
+            .map(|setting| setting.span)
     }
 
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.get(name).filter(|setting| setting.value != Value::Open).map(|setting| setting.text.as_str())
+        self.get(name)
+            .filter(|setting| setting.value != Value::Open)
+            .map(|setting| setting.text.as_str())
     }
 
     pub fn count(&self, name: &str) -> Option<u64> {
-        if let Value::Count(count) = self.value(name)? { Some(*count) } else { None }
+        if let Value::Count(count) = self.value(name)? {
+            Some(*count)
+        } else {
+            None
+        }
     }
 
     pub fn time(&self, name: &str) -> Option<Duration> {
-        if let Value::Time(time) = self.value(name)? { Some(*time) } else { None }
+        if let Value::Time(time) = self.value(name)? {
+            Some(*time)
+        } else {
+            None
+        }
     }
 
     pub fn memory(&self, name: &str) -> Option<Memory> {
-        if let Value::Memory(size) = self.value(name)? { Some(*size) } else { None }
+        if let Value::Memory(size) = self.value(name)? {
+            Some(*size)
+        } else {
+            None
+        }
     }
 
     pub fn gpus(&self, name: &str) -> Option<&Gpus> {
-        if let Value::Gpus(gpus) = self.value(name)? { Some(gpus).filter(|gpus| gpus.count > 0) } else { None }
+        if let Value::Gpus(gpus) = self.value(name)? {
+            Some(gpus).filter(|gpus| gpus.count > 0)
+        } else {
+            None
+        }
     }
 
     pub fn array_tasks(&self) -> Option<u64> {
-        if let Value::Array(array) = self.value("array")? { Some(array.tasks()) } else { None }
+        if let Value::Array(array) = self.value("array")? {
+            Some(array.tasks())
+        } else {
+            None
+        }
     }
 
     pub fn is_batch(&self) -> bool {
@@ -214,14 +261,20 @@ impl Request {
     pub fn setting(&self, name: &str, value: &str) -> Vec<Edit> {
         match self.get(name) {
             Some(setting) => setting.with_value(value),
-            None if value.chars().all(needs_no_quotes) => self.adding(&format!("--{name}={value}"), false),
+            None if value.chars().all(needs_no_quotes) => {
+                self.adding(&format!("--{name}={value}"), false)
+            }
             None => Vec::new(),
         }
     }
 
     /// The edit that asks for `--requeue` or `--no-requeue`, in place of the other.
     pub fn requeueing(&self, wanted: bool) -> Vec<Edit> {
-        let (flag, opposite) = if wanted { ("--requeue", "no-requeue") } else { ("--no-requeue", "requeue") };
+        let (flag, opposite) = if wanted {
+            ("--requeue", "no-requeue")
+        } else {
+            ("--no-requeue", "requeue")
+        };
         match self.get(opposite) {
             Some(setting) if matches!(setting.origin, Origin::Directive | Origin::CommandLine) => {
                 vec![Edit::new(setting.span, flag)]
@@ -231,9 +284,19 @@ impl Request {
     }
 
     fn adding(&self, option: &str, must_win: bool) -> Vec<Edit> {
-        let opening = self.in_script.iter().filter(|_| !must_win).chain(&self.on_command_line).next();
+        let opening = self
+            .in_script
+            .iter()
+            .filter(|_| !must_win)
+            .chain(&self.on_command_line)
+            .next();
         opening
-            .map(|opening| Edit::new(Span::at(opening.at), format!("{}{option}{}", opening.before, opening.after)))
+            .map(|opening| {
+                Edit::new(
+                    Span::at(opening.at),
+                    format!("{}{option}{}", opening.before, opening.after),
+                )
+            })
             .into_iter()
             .collect()
     }

@@ -24,8 +24,12 @@ pub struct Spec {
     variables: Vec<(&'static str, &'static str)>,
 }
 
-static TABLE: LazyLock<Vec<Spec>> =
-    LazyLock::new(|| include_str!("options.txt").lines().filter_map(Spec::from_row).collect());
+static TABLE: LazyLock<Vec<Spec>> = LazyLock::new(|| {
+    include_str!("options.txt")
+        .lines()
+        .filter_map(Spec::from_row)
+        .collect()
+});
 
 fn letter(tool: Tool) -> char {
     match tool {
@@ -64,7 +68,10 @@ impl Spec {
     }
 
     pub fn variables(&self, tool: Tool) -> impl Iterator<Item = &'static str> {
-        self.variables.iter().filter(move |(tools, _)| tools.contains(letter(tool))).map(|&(_, name)| name)
+        self.variables
+            .iter()
+            .filter(move |(tools, _)| tools.contains(letter(tool)))
+            .map(|&(_, name)| name)
     }
 
     fn exists_in(&self, version: Version) -> bool {
@@ -76,18 +83,25 @@ impl Spec {
 }
 
 pub fn of(tool: Tool, version: Version) -> impl Iterator<Item = &'static Spec> {
-    TABLE.iter().filter(move |spec| spec.tools.contains(letter(tool)) && spec.exists_in(version))
+    TABLE
+        .iter()
+        .filter(move |spec| spec.tools.contains(letter(tool)) && spec.exists_in(version))
 }
 
 /// The options that a long name can mean: itself, or all that it abbreviates.
 pub fn matching(name: &str, tool: Tool, version: Version) -> Vec<&'static Spec> {
     match of(tool, version).find(|spec| spec.name == name) {
         Some(exact) => vec![exact],
-        None => of(tool, version).filter(|spec| spec.name.starts_with(name)).collect(),
+        None => of(tool, version)
+            .filter(|spec| spec.name.starts_with(name))
+            .collect(),
     }
 }
 
 /// Whether any of the commands, in any release, reads this environment variable.
 pub fn reads_variable(name: &str) -> bool {
-    TABLE.iter().flat_map(|spec| &spec.variables).any(|&(_, known)| known == name)
+    TABLE
+        .iter()
+        .flat_map(|spec| &spec.variables)
+        .any(|&(_, known)| known == name)
 }

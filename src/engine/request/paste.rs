@@ -40,13 +40,19 @@ struct Line<'a> {
 
 impl<'a> Line<'a> {
     fn from(self, rest: &'a str) -> Self {
-        Self { at: self.at + self.text.len() - rest.len(), text: rest, ..self }
+        Self {
+            at: self.at + self.text.len() - rest.len(),
+            text: rest,
+            ..self
+        }
     }
 }
 
 fn joined(lines: &[Line]) -> Excerpt {
     let mut excerpt = Excerpt::default();
-    lines.iter().for_each(|line| excerpt.push(line.text, line.at));
+    lines
+        .iter()
+        .for_each(|line| excerpt.push(line.text, line.at));
     excerpt
 }
 
@@ -58,10 +64,18 @@ pub fn after_prompt(line: &str) -> Option<&str> {
         .and_then(|rest| rest.split_once(") "))
         .filter(|(name, _)| !name.contains(' '))
         .map_or(line, |(_, rest)| rest);
-    let (at, mark) = line.char_indices().take(120).find(|&(_, c)| matches!(c, '$' | '%' | '>' | '#' | '❯'))?;
-    let (before, after) = (line.get(..at)?.trim_end(), line.get(at + mark.len_utf8()..)?);
-    let bracketed =
-        before.starts_with('[') && before.ends_with(']') && !before.starts_with("[ ") && !before.starts_with("[[");
+    let (at, mark) = line
+        .char_indices()
+        .take(120)
+        .find(|&(_, c)| matches!(c, '$' | '%' | '>' | '#' | '❯'))?;
+    let (before, after) = (
+        line.get(..at)?.trim_end(),
+        line.get(at + mark.len_utf8()..)?,
+    );
+    let bracketed = before.starts_with('[')
+        && before.ends_with(']')
+        && !before.starts_with("[ ")
+        && !before.starts_with("[[");
     let host = before.split(' ').next()?.contains('@') && before.split(' ').count() <= 2;
     let plain = !matches!(mark, '>' | '#') && before.len() == at && !before.contains(' ');
     let prompt = (bracketed || host || plain) && !before.contains(['=', '"', '\'', '<']);
@@ -70,12 +84,15 @@ pub fn after_prompt(line: &str) -> Option<&str> {
 }
 
 fn is_first_line(line: &str) -> bool {
-    is_shebang(line.trim_start()) || (line.contains(['#', '!']) && shebang::mistyped(line).is_some())
+    is_shebang(line.trim_start())
+        || (line.contains(['#', '!']) && shebang::mistyped(line).is_some())
 }
 
 fn starts_script(line: &str) -> bool {
     is_first_line(line)
-        || ["#SBATCH", "#SLURM ", "#PBS ", "#BSUB "].iter().any(|magic| line.starts_with(magic))
+        || ["#SBATCH", "#SLURM ", "#PBS ", "#BSUB "]
+            .iter()
+            .any(|magic| line.starts_with(magic))
         || directives::lookalike(line).is_some()
 }
 
@@ -86,38 +103,59 @@ fn starts_with_option(line: &str) -> bool {
 }
 
 fn mentions_tool(line: &str) -> bool {
-    ["sbatch", "salloc", "srun"].iter().any(|tool| line.contains(tool))
+    ["sbatch", "salloc", "srun"]
+        .iter()
+        .any(|tool| line.contains(tool))
 }
 
 /// Takes off Markdown fences, mail quoting and common indentation.
 fn unwrap(text: &str, base: usize) -> Vec<Line<'_>> {
-    let mut lines: Vec<Line> =
-        lines_at(text).map(|(at, text)| Line { at: base + at, text, starts_block: false }).collect();
-    let telling = |text: &str| starts_script(text.trim_start()) || mentions_tool(text) || starts_with_option(text);
+    let mut lines: Vec<Line> = lines_at(text)
+        .map(|(at, text)| Line {
+            at: base + at,
+            text,
+            starts_block: false,
+        })
+        .collect();
+    let telling = |text: &str| {
+        starts_script(text.trim_start()) || mentions_tool(text) || starts_with_option(text)
+    };
     if lines.first().is_some_and(|line| is_shebang(line.text)) {
         return lines;
     }
     if lines
         .iter()
         .find(|line| {
-            telling(line.text.trim_start_matches(['>', ' '])) && (line.text.starts_with('>') || !is_prose(line.text))
+            telling(line.text.trim_start_matches(['>', ' ']))
+                && (line.text.starts_with('>') || !is_prose(line.text))
         })
         .is_some_and(|line| line.text.starts_with('>'))
     {
-        let unquoted = |line: Line<'_>| line.text.len() - line.text.trim_start_matches(['>', ' ']).len();
+        let unquoted =
+            |line: Line<'_>| line.text.len() - line.text.trim_start_matches(['>', ' ']).len();
         let depth = lines
             .iter()
-            .filter(|line| line.text.starts_with('>') && line.text.trim_start_matches(['>', ' ']).trim() != "")
+            .filter(|line| {
+                line.text.starts_with('>') && line.text.trim_start_matches(['>', ' ']).trim() != ""
+            })
             .map(|&line| unquoted(line))
             .min()
             .unwrap_or(0);
         lines.retain(|line| line.text.starts_with('>'));
-        lines
-            .iter_mut()
-            .for_each(|line| *line = line.from(line.text.get(depth.min(unquoted(*line))..).unwrap_or_default()));
+        lines.iter_mut().for_each(|line| {
+            *line = line.from(
+                line.text
+                    .get(depth.min(unquoted(*line))..)
+                    .unwrap_or_default(),
+            )
+        });
     }
     let is_fence = |line: &Line| {
-        ["```", "~~~"].iter().any(|fence| line.text.trim_start_matches(['\u{feff}', ' ']).starts_with(fence))
+        ["```", "~~~"].iter().any(|fence| {
+            line.text
+                .trim_start_matches(['\u{feff}', ' '])
+                .starts_with(fence)
+        })
     };
     if lines.iter().any(is_fence) {
         let (mut inside, mut fresh) = (false, false);
@@ -128,13 +166,29 @@ fn unwrap(text: &str, base: usize) -> Vec<Line<'_>> {
         });
     }
     let indent = |line: &Line| line.text.len() - line.text.trim_start_matches([' ', '\t']).len();
-    let mut from_job = lines.iter().skip_while(|line| !telling(line.text) || is_prose(line.text));
-    let common = match (from_job.next(), from_job.find(|line| !line.text.trim().is_empty())) {
+    let mut from_job = lines
+        .iter()
+        .skip_while(|line| !telling(line.text) || is_prose(line.text));
+    let common = match (
+        from_job.next(),
+        from_job.find(|line| !line.text.trim().is_empty()),
+    ) {
         // If only the `#!` line is indented, the script is like that.
-        (Some(first), Some(second)) if is_first_line(first.text) => indent(first).min(indent(second)),
+        (Some(first), Some(second)) if is_first_line(first.text) => {
+            indent(first).min(indent(second))
+        }
         (first, _) => first.map_or(0, indent),
     };
-    lines.iter().map(|line| line.from(line.text.get(common.min(indent(line))..).unwrap_or_default())).collect()
+    lines
+        .iter()
+        .map(|line| {
+            line.from(
+                line.text
+                    .get(common.min(indent(line))..)
+                    .unwrap_or_default(),
+            )
+        })
+        .collect()
 }
 
 /// A sentence or title, as opposed to a line of shell.
@@ -151,17 +205,31 @@ fn is_prose(line: &str) -> bool {
 pub fn read(text: &str, base: usize) -> Paste {
     let lines = unwrap(text, base);
     let paste = sort(&lines, base, true);
-    let Some(script) = &paste.script else { return paste };
+    let Some(script) = &paste.script else {
+        return paste;
+    };
     // A script that only submits other jobs is a list of commands.
     let parsed = std::cell::LazyCell::new(|| shell::parse(&script.source.text));
-    let header = lines_at(&script.source.text).find(|(_, line)| starts_script(line) && !is_first_line(line));
+    let header =
+        lines_at(&script.source.text).find(|(_, line)| starts_script(line) && !is_first_line(line));
     let own_header = header.is_some_and(|(at, _)| {
-        !script.source.text.get(..at).is_some_and(|above| above.contains("<<"))
-            || !parsed.documents.iter().any(|document| document.span.contains(Span::at(at)))
+        !script
+            .source
+            .text
+            .get(..at)
+            .is_some_and(|above| above.contains("<<"))
+            || !parsed
+                .documents
+                .iter()
+                .any(|document| document.span.contains(Span::at(at)))
     });
     if !own_header && paste.calls.is_empty() && script.source.text.contains("sbatch") {
         let wrapper = sort(&lines, base, false);
-        if wrapper.calls.iter().any(|call| call.tool == Some(Tool::Sbatch)) {
+        if wrapper
+            .calls
+            .iter()
+            .any(|call| call.tool == Some(Tool::Sbatch))
+        {
             return wrapper;
         }
     }
@@ -170,7 +238,10 @@ pub fn read(text: &str, base: usize) -> Paste {
 
 /// Divides the lines into the script, commands, and what is neither.
 fn sort(lines: &[Line], base: usize, with_script: bool) -> Paste {
-    let mut paste = Paste { unwrapped: joined(lines), ..Paste::default() };
+    let mut paste = Paste {
+        unwrapped: joined(lines),
+        ..Paste::default()
+    };
     let (mut rest, mut exported, mut shown) = (lines, Vec::new(), None);
     // Lines of shell above a header that has no `#!` belong to it: they are what hides the directives.
     let mut loose = 0;
@@ -180,7 +251,9 @@ fn sort(lines: &[Line], base: usize, with_script: bool) -> Paste {
         let mut taken = 1;
         if with_script && starts_script(first.text) {
             let submits_it = |line: &Line| {
-                shown.is_some_and(|name: &str| line.text.starts_with("sbatch ") && line.text.contains(name))
+                shown.is_some_and(|name: &str| {
+                    line.text.starts_with("sbatch ") && line.text.contains(name)
+                })
             };
             let ends = |line: &Line| {
                 line.starts_block
@@ -190,16 +263,33 @@ fn sort(lines: &[Line], base: usize, with_script: bool) -> Paste {
             };
             taken += rest.iter().skip(1).take_while(|line| !ends(line)).count();
             let start = lines.len() - rest.len();
-            let above = if is_first_line(first.text) { above_first_line(lines, start, base) } else { loose };
+            let above = if is_first_line(first.text) {
+                above_first_line(lines, start, base)
+            } else {
+                loose
+            };
             let own = lines.get(start - above..start + taken).unwrap_or_default();
-            let form = if first.at == base && is_shebang(first.text) { Form::Pasted } else { Form::Fragment };
+            let form = if first.at == base && is_shebang(first.text) {
+                Form::Pasted
+            } else {
+                Form::Fragment
+            };
             match paste.script {
-                None => paste.script = Some(Script { source: joined(own), form, is_whole: false }),
-                Some(_) => paste.second_script = Some(Span::new(first.at, first.at + first.text.trim_end().len())),
+                None => {
+                    paste.script = Some(Script {
+                        source: joined(own),
+                        form,
+                        is_whole: false,
+                    })
+                }
+                Some(_) => {
+                    paste.second_script =
+                        Some(Span::new(first.at, first.at + first.text.trim_end().len()))
+                }
             }
             loose = 0;
-        } else if let Some(text) =
-            command.or(Some(first.text.trim_start_matches('\u{feff}')).filter(|text| !is_prose(text)))
+        } else if let Some(text) = command
+            .or(Some(first.text.trim_start_matches('\u{feff}')).filter(|text| !is_prose(text)))
         {
             prompted |= command.is_some();
             shown = text.trim().strip_prefix("cat ").or(shown);
@@ -207,13 +297,19 @@ fn sort(lines: &[Line], base: usize, with_script: bool) -> Paste {
             let telling = bare
                 || mentions_tool(text)
                 || text.contains("<<")
-                || ["SBATCH_", "SALLOC_", "SLURM_"].iter().any(|name| text.contains(name));
+                || ["SBATCH_", "SALLOC_", "SLURM_"]
+                    .iter()
+                    .any(|name| text.contains(name));
             if telling && paste.calls.len() <= limits::JOBS {
                 let source;
                 (source, taken) = logical_command(first.from(text), rest, bare);
                 paste.take_calls(source, bare, &mut exported);
             }
-            loose = if prompted || shown.is_some() || !paste.calls.is_empty() { 0 } else { loose + taken };
+            loose = if prompted || shown.is_some() || !paste.calls.is_empty() {
+                0
+            } else {
+                loose + taken
+            };
         } else {
             loose = 0;
         }
@@ -227,7 +323,10 @@ fn above_first_line(lines: &[Line], start: usize, base: usize) -> usize {
     let is_blank = |line: &Line| line.text.trim_matches(typography::is_any_space).is_empty();
     let is_script = |line: &Line| {
         let is_comment = line.text.starts_with('#') && !line.text.starts_with("# cat ");
-        is_comment || ["set -", "module ", "source "].iter().any(|command| line.text.starts_with(command))
+        is_comment
+            || ["set -", "module ", "source "]
+                .iter()
+                .any(|command| line.text.starts_with(command))
     };
     let (mut count, mut counted) = (0, 0);
     let below = lines.iter().take(start + 1).rev();
@@ -253,10 +352,13 @@ fn logical_command(first: Line, lines: &[Line], bare: bool) -> (Excerpt, usize) 
         if !in_document {
             quote = open_quote(last, quote);
             let named = last.split_once("<<").and_then(|(_, rest)| {
-                rest.trim_start_matches(['-', ' ', '\\']).split([' ', '\n', '\r', ')', '|']).next()
+                rest.trim_start_matches(['-', ' ', '\\'])
+                    .split([' ', '\n', '\r', ')', '|'])
+                    .next()
             });
-            delimiter =
-                delimiter.or(named.map(|name| name.trim_matches(['"', '\''])).filter(|name| shell::is_name(name)));
+            delimiter = delimiter.or(named
+                .map(|name| name.trim_matches(['"', '\'']))
+                .filter(|name| shell::is_name(name)));
             let continued = quote.is_some() || last.trim_end_matches(['\r', '\n']).ends_with('\\');
             in_document = !continued && delimiter.is_some();
             if line.starts_block
@@ -303,10 +405,16 @@ fn argument(word: &Word, source: &Excerpt) -> Argument {
         _ => "$(…)".into(),
     };
     let text: String = word.parts.iter().map(piece).collect();
-    let gap = (text.contains('<') && text.contains('>') && !text.starts_with("--wrap") && !text.contains("> "))
+    let gap = (text.contains('<')
+        && text.contains('>')
+        && !text.starts_with("--wrap")
+        && !text.contains("> "))
         || text == "..."
         || text == "…";
-    Argument { open: word.literal().is_none() || gap, ..Argument::at(source, word.span, text) }
+    Argument {
+        open: word.literal().is_none() || gap,
+        ..Argument::at(source, word.span, text)
+    }
 }
 
 /// Keeps the latest value of each variable that Slurm reads, and some that it does not, to warn of those.
@@ -315,7 +423,9 @@ fn export(exported: &mut Vec<Argument>, assignment: Argument) {
     let name = |word: &'_ Argument| word.text.split('=').next().unwrap_or_default().to_owned();
     let variable = name(&assignment);
     if !assignment.text.contains('=')
-        || !["SBATCH_", "SALLOC_", "SLURM", "SRUN_"].iter().any(|start| variable.starts_with(start))
+        || !["SBATCH_", "SALLOC_", "SLURM", "SRUN_"]
+            .iter()
+            .any(|start| variable.starts_with(start))
     {
         return;
     }
@@ -333,25 +443,50 @@ impl Paste {
             .filter(|(_, why)| !why.contains("block") && !why.contains("closes"))
             .map(|(span, why)| (source.span(span), why));
         let mut found = Vec::new();
-        parsed.commands.iter().for_each(|command| command.walk(&mut |command| found.push(command)));
-        let mut flags = Call { opening: source.origin(0), problem, ..Call::default() };
+        parsed
+            .commands
+            .iter()
+            .for_each(|command| command.walk(&mut |command| found.push(command)));
+        let mut flags = Call {
+            opening: source.origin(0),
+            problem,
+            ..Call::default()
+        };
         for command in found {
-            let Kind::Simple(words) = &command.kind else { continue };
-            let arguments = |words: &[Word]| words.iter().map(|word| argument(word, &source)).collect::<Vec<_>>();
+            let Kind::Simple(words) = &command.kind else {
+                continue;
+            };
+            let arguments = |words: &[Word]| {
+                words
+                    .iter()
+                    .map(|word| argument(word, &source))
+                    .collect::<Vec<_>>()
+            };
             let lead = words
                 .iter()
                 .take_while(|word| {
                     word.assigned_name().is_some()
-                        || word.literal().is_some_and(|word| among(word, "env time nohup exec command export"))
+                        || word
+                            .literal()
+                            .is_some_and(|word| among(word, "env time nohup exec command export"))
                 })
                 .count();
             let (before, rest) = words.split_at_checked(lead).unwrap_or_default();
             let document = command.redirects.iter().find_map(|redirect| {
-                if let Flow::Document(index) = redirect.flow { parsed.documents.get(index) } else { None }
+                if let Flow::Document(index) = redirect.flow {
+                    parsed.documents.get(index)
+                } else {
+                    None
+                }
             });
             let script = document.map(|document| here_document(&source, document));
             let program = rest.first().and_then(Word::literal).unwrap_or_default();
-            let tool = Tool::named(program.split(typography::is_odd_space).next().unwrap_or_default());
+            let tool = Tool::named(
+                program
+                    .split(typography::is_odd_space)
+                    .next()
+                    .unwrap_or_default(),
+            );
             let mut own = Excerpt::default();
             own.push_from(&source, command.span);
             if bare {
@@ -366,7 +501,10 @@ impl Paste {
                     arguments: arguments(rest),
                     opening: source.span(name.span).end,
                     source: own,
-                    document: script.map(|script| Script { is_whole: true, ..script }),
+                    document: script.map(|script| Script {
+                        is_whole: true,
+                        ..script
+                    }),
                     problem,
                 });
             } else if before.first().and_then(Word::literal) == Some("export") {
@@ -388,12 +526,23 @@ impl Paste {
 
 /// The script that the shell would hand over: tabs in front and the backslash of `\$` are gone.
 fn here_document(source: &Excerpt, document: &shell::Document) -> Script {
-    let form = if document.expands { Form::Expanded } else { Form::Document };
-    let mut script = Script { form, ..Script::default() };
+    let form = if document.expands {
+        Form::Expanded
+    } else {
+        Form::Document
+    };
+    let mut script = Script {
+        form,
+        ..Script::default()
+    };
     for (at, line) in lines_at(document.span.of(&source.text)) {
         let mut at = document.span.start + at + line.len() - line.trim_start_matches('\t').len();
         let pieces = if document.expands { usize::MAX } else { 1 };
-        for (index, piece) in line.trim_start_matches('\t').splitn(pieces, "\\$").enumerate() {
+        for (index, piece) in line
+            .trim_start_matches('\t')
+            .splitn(pieces, "\\$")
+            .enumerate()
+        {
             if index > 0 {
                 script.source.push("$", source.origin(at - 1));
             }

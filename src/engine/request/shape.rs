@@ -57,7 +57,9 @@ impl Shape {
     pub fn of(request: &Request, version: Version, findings: &mut Vec<Finding>) -> Self {
         check_conflicts(request, version, findings);
         let (task_cpus, task_gpus) = match request.value("tres-per-task") {
-            Some(Value::PerTask { cpus, gpus }) => (*cpus, Some(gpus).filter(|gpus| gpus.count > 0)),
+            Some(Value::PerTask { cpus, gpus }) => {
+                (*cpus, Some(gpus).filter(|gpus| gpus.count > 0))
+            }
             _ => (None, None),
         };
         let per_task = request.gpus("gpus-per-task").or(task_gpus);
@@ -69,10 +71,18 @@ impl Shape {
             .unwrap_or_default()
             .split(':')
             .map(|count| count.parse::<u16>().map_or(1, u64::from));
-        let layout = ["sockets-per-node", "cores-per-socket", "threads-per-core"]
-            .map(|name| combined.next().max(request.count(name)).unwrap_or(1).clamp(1, 0xffff));
+        let layout = ["sockets-per-node", "cores-per-socket", "threads-per-core"].map(|name| {
+            combined
+                .next()
+                .max(request.count(name))
+                .unwrap_or(1)
+                .clamp(1, 0xffff)
+        });
         let exclusive = request.get("exclusive").is_some_and(|setting| {
-            !crate::engine::text::among(&setting.text.to_ascii_lowercase(), "user mcs oversubscribe")
+            !crate::engine::text::among(
+                &setting.text.to_ascii_lowercase(),
+                "user mcs oversubscribe",
+            )
         });
         let shared_later = request
             .settings
@@ -106,11 +116,9 @@ impl Shape {
             shape.tasks_per_node = Some(layout.iter().product());
         }
         if let Err(why) = shape.reconcile_gpus(request, version) {
-            findings.push(
-                GPU_ARITHMETIC
-                    .says(why)
-                    .at(request.span("gpus-per-task gpus gpus-per-socket mem-per-gpu cpus-per-gpu gres")),
-            );
+            findings.push(GPU_ARITHMETIC.says(why).at(
+                request.span("gpus-per-task gpus gpus-per-socket mem-per-gpu cpus-per-gpu gres"),
+            ));
         }
         shape
     }
@@ -122,10 +130,14 @@ impl Shape {
         match (request.count("nodelist"), self.max_nodes) {
             (Some(hosts), Some(max)) if hosts > max && version < Version(23, 2) => {
                 findings.push(
-                    CONFLICT.says("`--nodelist` names more nodes than `--nodes` allows.").at(request.span("nodelist")),
+                    CONFLICT
+                        .says("`--nodelist` names more nodes than `--nodes` allows.")
+                        .at(request.span("nodelist")),
                 );
             }
-            (Some(hosts), max) if max.is_none_or(|max| hosts <= max) => self.min_nodes = self.min_nodes.max(hosts),
+            (Some(hosts), max) if max.is_none_or(|max| hosts <= max) => {
+                self.min_nodes = self.min_nodes.max(hosts)
+            }
             _ => {}
         }
         if let Some(tasks) = self.tasks.filter(|&tasks| tasks < self.min_nodes) {
@@ -141,7 +153,11 @@ impl Shape {
     }
 
     fn reconcile_gpus(&mut self, request: &Request, version: Version) -> Result<(), &'static str> {
-        if request.settings.iter().any(|setting| setting.value == Value::Open && enters_counts(setting.name)) {
+        if request
+            .settings
+            .iter()
+            .any(|setting| setting.value == Value::Open && enters_counts(setting.name))
+        {
             return Ok(());
         }
         let fails = |broken: bool, why| if broken { Err(why) } else { Ok(()) };
@@ -149,11 +165,16 @@ impl Shape {
             match self.tasks {
                 Some(tasks) if !self.wants_gpus() => self.gpus = tasks.div_ceil(per_gpu),
                 None if self.gpus > 0 => self.tasks = Some(self.gpus * per_gpu),
-                None if self.gpus_per_node > 0 => self.tasks_per_node = Some(self.gpus_per_node * per_gpu),
+                None if self.gpus_per_node > 0 => {
+                    self.tasks_per_node = Some(self.gpus_per_node * per_gpu)
+                }
                 _ => {}
             }
         }
-        fails(request.has("mem-per-gpu") && !self.wants_gpus(), "`--mem-per-gpu` needs a GPU request.")?;
+        fails(
+            request.has("mem-per-gpu") && !self.wants_gpus(),
+            "`--mem-per-gpu` needs a GPU request.",
+        )?;
         fails(
             self.cpus_per_gpu.is_some() && !self.wants_gpus() && version >= Version(23, 2),
             "`--cpus-per-gpu` needs a GPU request.",
@@ -164,7 +185,10 @@ impl Shape {
         )?;
         if self.gpus > 0 && self.gpus_per_node > 0 {
             let nodes = self.gpus / self.gpus_per_node;
-            fails(!self.gpus.is_multiple_of(self.gpus_per_node), "`--gpus` must be a multiple of the GPUs per node.")?;
+            fails(
+                !self.gpus.is_multiple_of(self.gpus_per_node),
+                "`--gpus` must be a multiple of the GPUs per node.",
+            )?;
             fails(
                 nodes < self.min_nodes || self.max_nodes.is_some_and(|max| nodes > max),
                 "`--gpus` divided by the GPUs per node is not the number of nodes.",
@@ -174,14 +198,26 @@ impl Shape {
         }
         if self.gpus > 0 && self.gpus_per_task > 0 {
             let tasks = self.gpus / self.gpus_per_task;
-            fails(!self.gpus.is_multiple_of(self.gpus_per_task), "`--gpus` must be a multiple of `--gpus-per-task`.")?;
             fails(
-                self.tasks.replace(tasks).is_some_and(|given| given != tasks),
+                !self.gpus.is_multiple_of(self.gpus_per_task),
+                "`--gpus` must be a multiple of `--gpus-per-task`.",
+            )?;
+            fails(
+                self.tasks
+                    .replace(tasks)
+                    .is_some_and(|given| given != tasks),
                 "`--gpus` divided by `--gpus-per-task` is not the number of tasks.",
             )?;
         }
-        let counted = self.tasks.or(self.tasks_per_node).or(self.max_nodes).is_some();
-        fails(self.gpus_per_task > 0 && !counted, "`--gpus-per-task` needs `--ntasks` or `--gpus` beside it.")?;
+        let counted = self
+            .tasks
+            .or(self.tasks_per_node)
+            .or(self.max_nodes)
+            .is_some();
+        fails(
+            self.gpus_per_task > 0 && !counted,
+            "`--gpus-per-task` needs `--ntasks` or `--gpus` beside it.",
+        )?;
         fails(
             self.gpus > 0 && self.gpus < self.min_nodes,
             "`--gpus` counts for the whole job, and each node needs at least one.",
@@ -195,9 +231,13 @@ pub fn enters_counts(name: &str) -> bool {
 }
 
 fn memory(request: &Request) -> Option<MemoryRequest> {
-    let per_cpu = request
-        .memory("mem-per-cpu")
-        .map(|size| if size.0 == 0 { MemoryRequest::PerNode(size) } else { MemoryRequest::PerCpu(size) });
+    let per_cpu = request.memory("mem-per-cpu").map(|size| {
+        if size.0 == 0 {
+            MemoryRequest::PerNode(size)
+        } else {
+            MemoryRequest::PerCpu(size)
+        }
+    });
     request
         .memory("mem")
         .map(MemoryRequest::PerNode)
@@ -218,13 +258,20 @@ fn check_conflicts(request: &Request, version: Version, findings: &mut Vec<Findi
         ("gres", "gpus-per-node", Version(26, 5)),
     ];
     for (first, second, since) in pairs {
-        let (Some(one), Some(other)) = (request.get(first), request.get(second)) else { continue };
+        let (Some(one), Some(other)) = (request.get(first), request.get(second)) else {
+            continue;
+        };
         if version >= since && (first != "gres" || request.gpus("gres").is_some()) {
-            let apart =
-                if one.origin == other.origin { "" } else { " The command line does not override the script here." };
+            let apart = if one.origin == other.origin {
+                ""
+            } else {
+                " The command line does not override the script here."
+            };
             findings.push(
                 CONFLICT
-                    .says(format!("`--{first}` and `--{second}` cannot be used together.{apart} Keep one."))
+                    .says(format!(
+                        "`--{first}` and `--{second}` cannot be used together.{apart} Keep one."
+                    ))
                     .at(other.span),
             );
         }

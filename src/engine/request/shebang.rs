@@ -19,7 +19,8 @@ const BOURNE_SHELLS: &str = "bash sh dash ksh zsh";
 const OTHER_INTERPRETERS: &str = "env csh tcsh fish rbash ash mksh perl python python3 Rscript";
 
 pub fn is_shebang(line: &str) -> bool {
-    line.trim_start_matches(BYTE_ORDER_MARK).starts_with("#!") && directives::lookalike(line).is_none()
+    line.trim_start_matches(BYTE_ORDER_MARK).starts_with("#!")
+        && directives::lookalike(line).is_none()
 }
 
 /// For a line such as `#/bin/bash`, `!#/bin/bash` or `/bin/bash`: the part from `bin` or `usr` on.
@@ -28,7 +29,9 @@ pub fn mistyped(line: &str) -> Option<&str> {
     let mut words = path.split_whitespace();
     let (folder, program) = words.next()?.rsplit_once('/')?;
     let names_interpreter = among(folder, "bin usr/bin usr/local/bin") && is_interpreter(program);
-    let is_bare = words.skip(usize::from(program == "env")).all(|word| word.starts_with('-'));
+    let is_bare = words
+        .skip(usize::from(program == "env"))
+        .all(|word| word.starts_with('-'));
     (names_interpreter && is_bare && !is_shebang(line.trim_start())).then_some(path)
 }
 
@@ -38,15 +41,27 @@ fn is_interpreter(program: &str) -> bool {
 
 /// The words after `#!`, even if comments stand above it.
 pub fn words(text: &str) -> Vec<&str> {
-    let lines = text.trim_start_matches(BYTE_ORDER_MARK).split(['\n', '\r']).map(str::trim_start);
-    let line = lines.take_while(|line| line.is_empty() || line.starts_with('#')).find(|line| is_shebang(line));
-    line.and_then(|line| line.strip_prefix("#!")).unwrap_or_default().split_whitespace().collect()
+    let lines = text
+        .trim_start_matches(BYTE_ORDER_MARK)
+        .split(['\n', '\r'])
+        .map(str::trim_start);
+    let line = lines
+        .take_while(|line| line.is_empty() || line.starts_with('#'))
+        .find(|line| is_shebang(line));
+    line.and_then(|line| line.strip_prefix("#!"))
+        .unwrap_or_default()
+        .split_whitespace()
+        .collect()
 }
 
 /// The program that runs the script, unless that is a Bourne-style shell.
 pub fn other_language(text: &str) -> Option<&str> {
-    let mut programs = words(text).into_iter().filter_map(|word| word.rsplit('/').next());
-    programs.find(|word| *word != "env" && !word.starts_with('-')).filter(|program| !among(program, BOURNE_SHELLS))
+    let mut programs = words(text)
+        .into_iter()
+        .filter_map(|word| word.rsplit('/').next());
+    programs
+        .find(|word| *word != "env" && !word.starts_with('-'))
+        .filter(|program| !among(program, BOURNE_SHELLS))
 }
 
 pub fn check(script: &Script, input: &str) -> Option<Finding> {
@@ -56,18 +71,36 @@ pub fn check(script: &Script, input: &str) -> Option<Finding> {
     if bare.starts_with("#!") {
         return check_interpreter(script, start);
     }
-    let (at, first) = lines_at(bare).find(|(_, line)| !line.trim().is_empty()).unwrap_or_default();
+    let (at, first) = lines_at(bare)
+        .find(|(_, line)| !line.trim().is_empty())
+        .unwrap_or_default();
     if let Some(path) = mistyped(first) {
-        let lead = script.source.span(Span::new(start, start + at + first.len() - path.len()));
-        let message = format!("{} does not start with `#!`, so sbatch refuses the script.", code(first.trim()));
-        return Some(NO_SHEBANG.says(message).at(lead).propose("Start it with `#!/`", vec![Edit::new(lead, "#!/")]));
+        let lead = script
+            .source
+            .span(Span::new(start, start + at + first.len() - path.len()));
+        let message = format!(
+            "{} does not start with `#!`, so sbatch refuses the script.",
+            code(first.trim())
+        );
+        return Some(
+            NO_SHEBANG
+                .says(message)
+                .at(lead)
+                .propose("Start it with `#!/`", vec![Edit::new(lead, "#!/")]),
+        );
     }
     let parsed = shell::parse(bare);
     let later = lines_at(bare).find(|&(at, line)| {
-        is_shebang(line.trim_start()) && parsed.is_comment_at(at + line.len() - line.trim_start().len())
+        is_shebang(line.trim_start())
+            && parsed.is_comment_at(at + line.len() - line.trim_start().len())
     });
     if let Some((at, line)) = later {
-        return Some(not_first(script, start, Span::new(start + at, start + at + line.len()), input));
+        return Some(not_first(
+            script,
+            start,
+            Span::new(start + at, start + at + line.len()),
+            input,
+        ));
     }
     if !script.is_whole {
         return None;
@@ -77,11 +110,16 @@ pub fn check(script: &Script, input: &str) -> Option<Finding> {
         return Some(NO_SHEBANG.says("The script is empty.").at(top));
     }
     let line = format!("#!/bin/bash\n{}", directives::margin(input, top.start));
-    Some(NO_SHEBANG.says("A batch script must start with `#!`, as in `#!/bin/bash`.").at(top).with_fix(
-        Applicability::if_sure(parsed.problem.is_none()),
-        "Start it with `#!`",
-        vec![Edit::new(top, line)],
-    ))
+    Some(
+        NO_SHEBANG
+            .says("A batch script must start with `#!`, as in `#!/bin/bash`.")
+            .at(top)
+            .with_fix(
+                Applicability::if_sure(parsed.problem.is_none()),
+                "Start it with `#!`",
+                vec![Edit::new(top, line)],
+            ),
+    )
 }
 
 fn not_first(script: &Script, start: usize, line: Span, input: &str) -> Finding {
@@ -93,12 +131,23 @@ fn not_first(script: &Script, start: usize, line: Span, input: &str) -> Finding 
     if !above.of(&source.text).trim().is_empty() {
         let (top, old) = (source.origin(start), source.span(line));
         let edits = vec![
-            Edit::new(Span::at(top), format!("{}\n{}", written.trim(), directives::margin(input, top))),
-            Edit::new(Span::new(old.start - directives::margin(input, old.start).len(), old.end), ""),
+            Edit::new(
+                Span::at(top),
+                format!("{}\n{}", written.trim(), directives::margin(input, top)),
+            ),
+            Edit::new(
+                Span::new(
+                    old.start - directives::margin(input, old.start).len(),
+                    old.end,
+                ),
+                "",
+            ),
         ];
-        let message =
-            "The `#!` line is not the first, so sbatch refuses the script. Not even a comment may stand above it.";
-        return NO_SHEBANG.says(message).at(shown).propose("Move it to the top", edits);
+        let message = "The `#!` line is not the first, so sbatch refuses the script. Not even a comment may stand above it.";
+        return NO_SHEBANG
+            .says(message)
+            .at(shown)
+            .propose("Move it to the top", edits);
     }
     // Empty lines at the top of a paste may have come with the pasting.
     let finding = if script.is_whole || mark > line.start {
@@ -108,22 +157,42 @@ fn not_first(script: &Script, start: usize, line: Span, input: &str) -> Finding 
             .says("An empty line stands above `#!`. If the file has it too, sbatch refuses it.")
             .making(Verdict::Runs)
     };
-    finding.at(shown).propose("Start it with `#!`", vec![Edit::new(source.span(above), "")])
+    finding.at(shown).propose(
+        "Start it with `#!`",
+        vec![Edit::new(source.span(above), "")],
+    )
 }
 
 fn check_interpreter(script: &Script, start: usize) -> Option<Finding> {
-    let line = script.source.text.get(start..)?.split(['\n', '\r']).next().filter(|line| is_shebang(line))?;
-    let path = line.strip_prefix("#!")?.split_whitespace().next().unwrap_or_default();
+    let line = script
+        .source
+        .text
+        .get(start..)?
+        .split(['\n', '\r'])
+        .next()
+        .filter(|line| is_shebang(line))?;
+    let path = line
+        .strip_prefix("#!")?
+        .split_whitespace()
+        .next()
+        .unwrap_or_default();
     let (folder, program) = path.rsplit_once('/').unwrap_or(("", path));
-    let is_near = |written: &str, usual: &str| strsim::osa_distance(&written.to_ascii_lowercase(), usual) <= 1;
+    let is_near = |written: &str, usual: &str| {
+        strsim::osa_distance(&written.to_ascii_lowercase(), usual) <= 1
+    };
 
     let is_filled_in = path.contains(['$', '<', '{']);
     let wrong_program = program.is_empty()
         || folder.ends_with("bin/env")
         || among(program, "bin batch sbatch")
         || (!is_interpreter(program) && is_near(program, "bash"));
-    let wrong_folder = ["/bin", "/usr/bin"].iter().any(|usual| is_near(folder, usual))
-        && !among(folder, "/bin /sbin /usr/bin /usr/sbin //bin //usr/bin /bin/ /usr/bin/");
+    let wrong_folder = ["/bin", "/usr/bin"]
+        .iter()
+        .any(|usual| is_near(folder, usual))
+        && !among(
+            folder,
+            "/bin /sbin /usr/bin /usr/sbin //bin //usr/bin /bin/ /usr/bin/",
+        );
     if is_filled_in || (path.starts_with('/') && !wrong_program && !wrong_folder) {
         return None;
     }
@@ -131,5 +200,9 @@ fn check_interpreter(script: &Script, start: usize) -> Option<Finding> {
         "{} looks mistyped. sbatch takes the script, but without that program the job fails as soon as it starts. The usual line is `#!/bin/bash`.",
         code(line.trim_end())
     );
-    Some(BAD_INTERPRETER.says(message).at(script.source.span(Span::new(start, start + line.len()))))
+    Some(
+        BAD_INTERPRETER
+            .says(message)
+            .at(script.source.span(Span::new(start, start + line.len()))),
+    )
 }

@@ -23,24 +23,34 @@ pub fn explain(words: &[Argument], index: usize, request: &Request) -> Option<Fi
         code(&word.text)
     );
     let finding = STRAY_WORD.says(message).at(word.span);
-    let Some(before) = earlier.last().filter(|before| follows(word, before)) else { return Some(finding) };
-    let Some(setting) = request.settings.iter().find(|setting| setting.span.end == before.span.end) else {
+    let Some(before) = earlier.last().filter(|before| follows(word, before)) else {
+        return Some(finding);
+    };
+    let Some(setting) = request
+        .settings
+        .iter()
+        .find(|setting| setting.span.end == before.span.end)
+    else {
         return Some(finding);
     };
     let space = Span::new(before.span.end, word.span.start);
     let is_unit = among(setting.name, "mem mem-per-cpu mem-per-gpu tmp")
         && among(&word.text.to_ascii_uppercase(), "K M G T KB MB GB TB");
     if among(setting.name, "job-name comment") && !setting.text.starts_with('-') {
-        return Some(
-            finding.propose("Put the words in quotes", quoted(before, &setting.text, rest).unwrap_or_default()),
-        );
+        return Some(finding.propose(
+            "Put the words in quotes",
+            quoted(before, &setting.text, rest).unwrap_or_default(),
+        ));
     }
     Some(if is_unit || before.text.ends_with(',') {
         finding.propose("Remove the space", vec![Edit::new(space, "")])
     } else if among(&before.text, "--exclusive --nice") {
         finding.propose("Join them with `=`", vec![Edit::new(space, "=")])
     } else {
-        finding.offer("Make the rest a comment", vec![Edit::new(Span::at(word.span.start), "# ")])
+        finding.offer(
+            "Make the rest a comment",
+            vec![Edit::new(Span::at(word.span.start), "# ")],
+        )
     })
 }
 
@@ -56,6 +66,12 @@ fn quoted(holder: &Argument, value: &str, rest: &[Argument]) -> Option<Vec<Edit>
         }
         last = word;
     }
-    let start = holder.ending(value).filter(|_| holder.written == holder.text)?.start;
-    Some(vec![Edit::new(Span::at(start), "\""), Edit::new(Span::at(last.span.end), "\"")])
+    let start = holder
+        .ending(value)
+        .filter(|_| holder.written == holder.text)?
+        .start;
+    Some(vec![
+        Edit::new(Span::at(start), "\""),
+        Edit::new(Span::at(last.span.end), "\""),
+    ])
 }

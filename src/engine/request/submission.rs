@@ -45,40 +45,59 @@ pub fn read(
 ) -> Submission {
     let arguments = call.map_or(&[][..], |call| &call.arguments);
     let interactive = arguments.iter().any(|argument| argument.text == "--pty");
-    let tool = call.and_then(|call| call.tool).unwrap_or(if interactive && script.is_none() {
-        Tool::Srun
-    } else {
-        Tool::Sbatch
-    });
+    let tool = call
+        .and_then(|call| call.tool)
+        .unwrap_or(if interactive && script.is_none() {
+            Tool::Srun
+        } else {
+            Tool::Sbatch
+        });
     if tool != Tool::Sbatch && script.is_some_and(|script| script.source.text.contains("#SBATCH")) {
-        findings.push(
-            DIRECTIVES_UNUSED
-                .says(format!("{} does not read the script's `#SBATCH` lines; only sbatch does.", tool.name())),
-        );
+        findings.push(DIRECTIVES_UNUSED.says(format!(
+            "{} does not read the script's `#SBATCH` lines; only sbatch does.",
+            tool.name()
+        )));
     }
     let script = script.filter(|_| tool == Tool::Sbatch);
-    let header = script.map(|script| script.scan(input, version, findings)).unwrap_or_default();
-    let mut reader = Reader { tool, version, findings };
+    let header = script
+        .map(|script| script.scan(input, version, findings))
+        .unwrap_or_default();
+    let mut reader = Reader {
+        tool,
+        version,
+        findings,
+    };
     let mut submission = Submission::default();
     let mut unread = Some(arguments);
     while (unread.is_some() || submission.components.len() < header.components.len())
         && submission.components.len() <= limits::JOBS
     {
         let index = submission.components.len();
-        let mut request = Request { tool, ..Request::default() };
+        let mut request = Request {
+            tool,
+            ..Request::default()
+        };
         if let (Some(script), Some(words)) = (script, header.components.get(index)) {
             let mut rest = reader.read(words, Origin::Directive, &mut request);
-            reader.findings.extend(stray::explain(words, words.len() - rest.len(), &request));
+            reader
+                .findings
+                .extend(stray::explain(words, words.len() - rest.len(), &request));
             // Slurm gives up here; reading on shows the reader all else that is wrong.
             while let Some((_, after)) = rest.split_first() {
                 rest = reader.read(after, Origin::Directive, &mut request);
             }
-            request.in_script =
-                header.last_lines.get(index).copied().flatten().map(|line| new_line_after(&script.source, line, input));
+            request.in_script = header
+                .last_lines
+                .get(index)
+                .copied()
+                .flatten()
+                .map(|line| new_line_after(&script.source, line, input));
             let ignores = request.has("ignore-pbs")
                 || arguments.iter().any(|word| word.text.starts_with("--ign"))
                 || call.is_some_and(|call| {
-                    call.environment.iter().any(|word| word.text.starts_with("SBATCH_IGNORE_PBS="))
+                    call.environment
+                        .iter()
+                        .any(|word| word.text.starts_with("SBATCH_IGNORE_PBS="))
                 });
             if index == 0 && !ignores {
                 let translated = foreign::translate(&script.source, reader.findings);
@@ -90,8 +109,10 @@ pub fn read(
             reader.environment(&call.environment, &mut request);
             if let Some(words) = unread.take() {
                 let mut rest = reader.read(words, Origin::CommandLine, &mut request);
-                let separator =
-                    rest.iter().position(|word| word.text == ":").filter(|&at| at == 0 || tool == Tool::Srun);
+                let separator = rest
+                    .iter()
+                    .position(|word| word.text == ":")
+                    .filter(|&at| at == 0 || tool == Tool::Srun);
                 if let Some(at) = separator {
                     (unread, rest) = (rest.get(at + 1..), &[]);
                 }
@@ -99,9 +120,16 @@ pub fn read(
                 submission.program = rest.to_vec();
             }
             drop_outranked_memory(&mut request, &from_script);
-            let (before, after) = if call.tool.is_some() { (" ", "") } else { ("", " ") };
-            request.on_command_line =
-                (index == 0).then(|| Opening { at: call.opening, before: before.into(), after: after.into() });
+            let (before, after) = if call.tool.is_some() {
+                (" ", "")
+            } else {
+                ("", " ")
+            };
+            request.on_command_line = (index == 0).then(|| Opening {
+                at: call.opening,
+                before: before.into(),
+                after: after.into(),
+            });
         }
         unread = unread.filter(|_| call.is_some());
         if let Some(previous) = submission.components.last() {
@@ -117,7 +145,11 @@ pub fn read(
 }
 
 fn new_line_after(source: &Excerpt, line: usize, input: &str) -> Opening {
-    let text = source.text.get(line..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+    let text = source
+        .text
+        .get(line..)
+        .and_then(|rest| rest.lines().next())
+        .unwrap_or_default();
     let prefix = directives::margin(input, source.origin(line));
     Opening {
         at: source.span(Span::new(line, line + text.len())).end,
@@ -130,15 +162,18 @@ fn new_line_after(source: &Excerpt, line: usize, input: &str) -> Opening {
 fn drop_outranked_memory(request: &mut Request, from_script: &Request) {
     let is_memory = |name| among(name, "mem mem-per-cpu mem-per-gpu");
     let outranks = |name| {
-        request
-            .settings
-            .iter()
-            .any(|other| is_memory(other.name) && other.name != name && other.origin != Origin::Environment)
+        request.settings.iter().any(|other| {
+            is_memory(other.name) && other.name != name && other.origin != Origin::Environment
+        })
     };
     let outranked: Vec<&str> = request
         .settings
         .iter()
-        .filter(|setting| is_memory(setting.name) && setting.origin == Origin::Environment && outranks(setting.name))
+        .filter(|setting| {
+            is_memory(setting.name)
+                && setting.origin == Origin::Environment
+                && outranks(setting.name)
+        })
         .map(|setting| setting.name)
         .collect();
     for name in outranked {
@@ -150,7 +185,11 @@ fn drop_outranked_memory(request: &mut Request, from_script: &Request) {
 /// Options that pass from one component of a heterogeneous job to the next.
 fn inherit(previous: &Request, request: &mut Request) {
     let passes = "account qos time time-min requeue no-requeue signal begin dependency open-mode reservation nice";
-    for setting in previous.settings.iter().filter(|setting| among(setting.name, passes)) {
+    for setting in previous
+        .settings
+        .iter()
+        .filter(|setting| among(setting.name, passes))
+    {
         let overridden = request.has(setting.name)
             || (setting.name.ends_with("requeue") && request.span("requeue no-requeue").is_some());
         if !overridden {
@@ -166,9 +205,17 @@ fn check_program(
     findings: &mut Vec<Finding>,
     version: Version,
 ) {
-    let Some((name, after)) = program.split_first() else { return };
-    let before = all.len().checked_sub(program.len() + 1).and_then(|at| all.get(at));
-    if request.get("wrap").is_some_and(|wrap| wrap.origin == Origin::CommandLine) {
+    let Some((name, after)) = program.split_first() else {
+        return;
+    };
+    let before = all
+        .len()
+        .checked_sub(program.len() + 1)
+        .and_then(|at| all.get(at));
+    if request
+        .get("wrap")
+        .is_some_and(|wrap| wrap.origin == Origin::CommandLine)
+    {
         return findings.push(
             WRAP_WITH_SCRIPT
                 .says(format!(
@@ -177,9 +224,16 @@ fn check_program(
                 ))
                 .at(name.span),
         );
-    } else if name.open && (request.is_batch() || !after.is_empty() && name.text.contains(['O', '…', '<'])) {
+    } else if name.open
+        && (request.is_batch() || !after.is_empty() && name.text.contains(['O', '…', '<']))
+    {
         return findings.push(
-            PLACEHOLDER.says(format!("The answer depends on what {} stands for.", code(&name.text))).at(name.span),
+            PLACEHOLDER
+                .says(format!(
+                    "The answer depends on what {} stands for.",
+                    code(&name.text)
+                ))
+                .at(name.span),
         );
     }
     let detached = before.filter(|word| {
@@ -188,30 +242,46 @@ fn check_program(
     });
     let wordlike = !name.text.contains(['.', '/'])
         && (name.text.starts_with(|c: char| !is_letter(c))
-            || after.iter().any(|word| [".sh", ".sbatch", ".slurm"].iter().any(|ending| word.text.ends_with(ending))));
+            || after.iter().any(|word| {
+                [".sh", ".sbatch", ".slurm"]
+                    .iter()
+                    .any(|ending| word.text.ends_with(ending))
+            }));
     let finding = STRAY_SCRIPT
         .says(format!(
             "{} is taken as the {}, and no option after it is read.",
             code(&name.text),
-            if request.is_batch() { "script's name" } else { "program" }
+            if request.is_batch() {
+                "script's name"
+            } else {
+                "program"
+            }
         ))
         .at(name.span);
     if name.text.starts_with(typography::is_dash) {
         findings.push(finding.making(Verdict::Refused));
     } else if let Some(option) = detached {
-        findings.push(
-            finding.propose("Join them with `=`", vec![Edit::new(Span::new(option.span.end, name.span.start), "=")]),
-        );
-    } else if wordlike && (request.is_batch() || !name.text.starts_with(|c: char| is_letter(c) || c == '$')) {
+        findings.push(finding.propose(
+            "Join them with `=`",
+            vec![Edit::new(Span::new(option.span.end, name.span.start), "=")],
+        ));
+    } else if wordlike
+        && (request.is_batch() || !name.text.starts_with(|c: char| is_letter(c) || c == '$'))
+    {
         findings.push(finding);
     } else if request.is_batch()
         || among(&name.text, "bash /bin/bash zsh")
-            && after.first().is_some_and(|word| word.text.starts_with('-') && !among(&word.text, "-c -i -l"))
+            && after
+                .first()
+                .is_some_and(|word| word.text.starts_with('-') && !among(&word.text, "-c -i -l"))
     {
         let is_slurms = |word: &&Argument| match word.text.strip_prefix("--") {
             Some(long) => link::is_shareable(long.split('=').next().unwrap_or_default()),
             None => options::of(request.tool, version).any(|spec| {
-                link::is_shareable(spec.name) && spec.short.is_some_and(|short| word.text == format!("-{short}"))
+                link::is_shareable(spec.name)
+                    && spec
+                        .short
+                        .is_some_and(|short| word.text == format!("-{short}"))
             }),
         };
         if let (Some(option), Some(last)) = (after.iter().find(is_slurms), after.last()) {
@@ -226,13 +296,22 @@ fn check_program(
                 Edit::new(Span::new(name.span.start, option.span.start), ""),
                 Edit::new(Span::at(last.span.end), format!(" {}", name.written)),
             ];
-            let mut trial = Reader { tool: request.tool, version, findings: &mut Vec::new() };
-            let only_options =
-                trial.read(after, Origin::CommandLine, &mut Request::default()).is_empty() && trial.findings.is_empty();
+            let mut trial = Reader {
+                tool: request.tool,
+                version,
+                findings: &mut Vec::new(),
+            };
+            let only_options = trial
+                .read(after, Origin::CommandLine, &mut Request::default())
+                .is_empty()
+                && trial.findings.is_empty();
             let movable = after.first().is_some_and(|first| first.span == option.span)
                 && only_options
                 && !name.written.is_empty();
-            findings.push(finding.offer("Put the options first", if movable { edits } else { vec![] }));
+            findings.push(finding.offer(
+                "Put the options first",
+                if movable { edits } else { vec![] },
+            ));
         }
     }
 }
@@ -243,23 +322,38 @@ fn check_typography(call: &Call, program: &[Argument], findings: &mut Vec<Findin
     let start = program.first().and_then(|name| {
         let mut positions = text.char_indices().map(|(at, _)| at);
         let at = positions.find(|&at| call.source.origin(at) >= name.span.start)?;
-        let is_plain =
-            Span::new(0, at).of(text).is_ascii() && !name.text.starts_with(|c: char| !c.is_ascii() && !is_letter(c));
+        let is_plain = Span::new(0, at).of(text).is_ascii()
+            && !name
+                .text
+                .starts_with(|c: char| !c.is_ascii() && !is_letter(c));
         is_plain.then_some(at)
     });
-    typography::check(&call.source, Span::new(0, start.unwrap_or(text.len())), findings);
+    typography::check(
+        &call.source,
+        Span::new(0, start.unwrap_or(text.len())),
+        findings,
+    );
 }
 
 fn check_call(call: &Call, tool: Tool, version: Version, findings: &mut Vec<Finding>) {
     if let Some((span, why)) = call.problem {
-        findings.push(BROKEN_COMMAND.says(format!("The shell cannot run this: {why}.")).at(span));
+        findings.push(
+            BROKEN_COMMAND
+                .says(format!("The shell cannot run this: {why}."))
+                .at(span),
+        );
     }
     for word in &call.environment {
         let name = word.text.split('=').next().unwrap_or_default();
         if (name.starts_with("SBATCH_") || name.starts_with("SALLOC_"))
-            && !options::of(tool, version).any(|spec| spec.variables(tool).any(|known| known == name))
+            && !options::of(tool, version)
+                .any(|spec| spec.variables(tool).any(|known| known == name))
         {
-            findings.push(UNUSED_VARIABLE.says(format!("{} does not read {}.", tool.name(), code(name))).at(word.span));
+            findings.push(
+                UNUSED_VARIABLE
+                    .says(format!("{} does not read {}.", tool.name(), code(name)))
+                    .at(word.span),
+            );
         }
     }
 }

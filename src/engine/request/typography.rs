@@ -18,7 +18,11 @@ pub fn is_dash(c: char) -> bool {
 }
 
 pub fn is_odd_space(c: char) -> bool {
-    is_invisible(c) || matches!(c, '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' | '\u{3000}')
+    is_invisible(c)
+        || matches!(
+            c,
+            '\u{a0}' | '\u{2002}'..='\u{200a}' | '\u{202f}' | '\u{3000}'
+        )
 }
 
 fn is_invisible(c: char) -> bool {
@@ -50,7 +54,9 @@ pub fn plain_value(text: &str) -> String {
 
 /// Names the character that keeps Slurm from reading a value.
 pub fn in_value(text: &str, span: Span) -> Option<Finding> {
-    text.chars().find(|&c| is_dash(c) || c == WIDE_COLON).map(|c| named(c).at(span))
+    text.chars()
+        .find(|&c| is_dash(c) || c == WIDE_COLON)
+        .map(|c| named(c).at(span))
 }
 
 fn named(c: char) -> Finding {
@@ -101,7 +107,11 @@ impl<'a> Scanner<'a> {
     /// Replaces the character that was just read, unless it is plain.
     fn replace(&mut self, odd: char, plain: &'static str) {
         if !odd.is_ascii() {
-            self.found.push(Replacement { at: self.at - odd.len_utf8(), odd, plain });
+            self.found.push(Replacement {
+                at: self.at - odd.len_utf8(),
+                odd,
+                plain,
+            });
         }
     }
 
@@ -130,16 +140,25 @@ impl<'a> Scanner<'a> {
 
     /// Some scripts join their letters with these.
     fn invisible(&mut self, c: char) -> Place {
-        if !self.rest().starts_with(|next: char| !next.is_ascii() && crate::engine::text::is_letter(next)) {
+        if !self
+            .rest()
+            .starts_with(|next: char| !next.is_ascii() && crate::engine::text::is_letter(next))
+        {
             self.replace(c, "");
         }
         self.place
     }
 
     fn dash(&mut self, c: char) -> Place {
-        let name = self.rest().chars().take(3).take_while(char::is_ascii_lowercase).count();
-        let starts_option =
-            self.rest().starts_with(|next: char| next.is_ascii_alphabetic() || next == '-' || is_dash(next));
+        let name = self
+            .rest()
+            .chars()
+            .take(3)
+            .take_while(char::is_ascii_lowercase)
+            .count();
+        let starts_option = self
+            .rest()
+            .starts_with(|next: char| next.is_ascii_alphabetic() || next == '-' || is_dash(next));
         let (plain, next) = match self.place {
             // One long dash in front of a long name replaced two.
             Place::WordStart if c != '-' && name == 3 => ("--", Place::OptionName),
@@ -156,13 +175,18 @@ impl<'a> Scanner<'a> {
         let quote = straight(opening).unwrap_or('"');
         let rest = self.rest();
         let mut marks = rest.char_indices().filter(|&(at, c)| {
-            straight(c) == Some(quote) && !(quote == '"' && Span::new(0, at).of(rest).ends_with('\\'))
+            straight(c) == Some(quote)
+                && !(quote == '"' && Span::new(0, at).of(rest).ends_with('\\'))
         });
         let ends_word = |&(at, c): &(usize, char)| {
-            rest.get(at + c.len_utf8()..).is_some_and(|after| after.is_empty() || after.starts_with(is_any_space))
+            rest.get(at + c.len_utf8()..)
+                .is_some_and(|after| after.is_empty() || after.starts_with(is_any_space))
         };
         let closing = if opening == quote {
-            marks.clone().find(|&(_, c)| c == quote).or_else(|| marks.find(ends_word))
+            marks
+                .clone()
+                .find(|&(_, c)| c == quote)
+                .or_else(|| marks.find(ends_word))
         } else {
             marks.find(|mark| mark.1 == quote || ends_word(mark))
         };
@@ -184,13 +208,26 @@ pub fn check(source: &Excerpt, range: Span, findings: &mut Vec<Finding>) {
     if text.is_ascii() {
         return;
     }
-    let found = Scanner { text, at: 0, place: Place::WordStart, found: Vec::new() }.scan();
+    let found = Scanner {
+        text,
+        at: 0,
+        place: Place::WordStart,
+        found: Vec::new(),
+    }
+    .scan();
     let span = |replacement: &Replacement| {
         let start = range.start + replacement.at;
         source.span(Span::new(start, start + replacement.odd.len_utf8()))
     };
     if let Some(first) = found.first() {
-        let edits = found.iter().map(|replacement| Edit::new(span(replacement), replacement.plain)).collect();
-        findings.push(named(first.odd).at(span(first)).propose("Use plain characters", edits));
+        let edits = found
+            .iter()
+            .map(|replacement| Edit::new(span(replacement), replacement.plain))
+            .collect();
+        findings.push(
+            named(first.odd)
+                .at(span(first))
+                .propose("Use plain characters", edits),
+        );
     }
 }

@@ -22,12 +22,26 @@ pub enum Workflow {
 
 pub fn recognise(source: &Excerpt, findings: &mut Vec<Finding>) -> Option<Workflow> {
     let entry = |line: &'_ str| {
-        let (key, value) = line.trim().trim_start_matches("- ").split_once([':', '='])?;
-        Some((key.trim().to_owned(), value.split(" #").next()?.trim().trim_matches(['"', '\'']).to_owned()))
+        let (key, value) = line
+            .trim()
+            .trim_start_matches("- ")
+            .split_once([':', '='])?;
+        Some((
+            key.trim().to_owned(),
+            value
+                .split(" #")
+                .next()?
+                .trim()
+                .trim_matches(['"', '\''])
+                .to_owned(),
+        ))
     };
     let opens = |words: &str| {
         source.text.lines().any(|line| {
-            line.trim_start().split([' ', '.', '{']).next().is_some_and(|first| among(first, words))
+            line.trim_start()
+                .split([' ', '.', '{'])
+                .next()
+                .is_some_and(|first| among(first, words))
                 && line.contains(['{', '='])
         })
     };
@@ -43,7 +57,9 @@ pub fn recognise(source: &Excerpt, findings: &mut Vec<Finding>) -> Option<Workfl
     }
     let (mut arguments, mut in_defaults, mut readable) = (Vec::new(), false, false);
     for (at, line) in lines_at(&source.text) {
-        let Some((key, value)) = entry(line) else { continue };
+        let Some((key, value)) = entry(line) else {
+            continue;
+        };
         let span = source.span(Span::new(at, at + line.trim_end().len()));
         if !line.starts_with([' ', '\t', '-', '#']) {
             in_defaults = key == "default-resources";
@@ -71,7 +87,8 @@ pub fn recognise(source: &Excerpt, findings: &mut Vec<Finding>) -> Option<Workfl
             "nodes" | "gres" | "qos" => &key,
             _ => continue,
         };
-        let value = super::values::repaired(if name == "mem" { "memory" } else { name }, &value).unwrap_or(value);
+        let value = super::values::repaired(if name == "mem" { "memory" } else { name }, &value)
+            .unwrap_or(value);
         arguments.push(Argument {
             open: value.contains(['(', '*', ' ', '{']),
             ..Argument::translated(format!("--{name}={value}"), span)

@@ -20,12 +20,18 @@ pub struct Budget {
 
 impl Budget {
     pub fn for_input(bytes: usize) -> Self {
-        Self { left: Cell::new(BASE + FOR_EACH_BYTE * bytes) }
+        Self {
+            left: Cell::new(BASE + FOR_EACH_BYTE * bytes),
+        }
     }
 
     /// What was spent of the budget for an input, as the length of a text that would earn as much.
     pub fn spent_on(&self, bytes: usize) -> usize {
-        Self::for_input(bytes).left.get().saturating_sub(self.left.get()) / FOR_EACH_BYTE
+        Self::for_input(bytes)
+            .left
+            .get()
+            .saturating_sub(self.left.get())
+            / FOR_EACH_BYTE
     }
 
     /// Whether there was enough. Once there was not, there never is.
@@ -42,7 +48,9 @@ impl Budget {
     pub(super) fn reserve(&self) -> Self {
         let part = self.left.get() / 3;
         self.spend(part);
-        Self { left: Cell::new(part) }
+        Self {
+            left: Cell::new(part),
+        }
     }
 
     pub(super) fn restore(&self, reserve: Self) {
@@ -67,8 +75,12 @@ impl Gap {
         match self {
             Self::Syntax(why) => why.into(),
             Self::SyntaxInString(why) => format!("in the text that this line runs, {why}"),
-            Self::UnknownText => "this line runs commands that are known only when the job runs".into(),
-            Self::UnknownFunction => "which function this line calls is settled only when the job runs".into(),
+            Self::UnknownText => {
+                "this line runs commands that are known only when the job runs".into()
+            }
+            Self::UnknownFunction => {
+                "which function this line calls is settled only when the job runs".into()
+            }
             Self::TooDeep => "it nests more deeply than the analysis follows".into(),
             Self::TooMuch => "it repeats or grows more than the analysis follows".into(),
         }

@@ -30,7 +30,13 @@ impl Clash {
     pub fn is_harmful_unnoticed(self) -> bool {
         !matches!(
             self,
-            Self::Redirection | Self::Folder | Self::Lock | Self::Link | Self::Unzip | Self::Clone | Self::Table
+            Self::Redirection
+                | Self::Folder
+                | Self::Lock
+                | Self::Link
+                | Self::Unzip
+                | Self::Clone
+                | Self::Table
         )
     }
 
@@ -44,15 +50,23 @@ impl Clash {
         match self {
             Self::Redirection => "so this fails under `noclobber`. Name the file after the job.",
             Self::Folder => "so this fails. Use `mkdir -p`.",
-            Self::Lock => "so the restart is locked out. `flock` holds a lock only while the job lives.",
+            Self::Lock => {
+                "so the restart is locked out. `flock` holds a lock only while the job lives."
+            }
             Self::Link => "so this fails. Make the link only if it is missing.",
             Self::Unzip => "so this fails. Unpack into a folder named after the job.",
-            Self::Packer => "so this fails and keeps a half-made file. Write under another name, and rename it.",
+            Self::Packer => {
+                "so this fails and keeps a half-made file. Write under another name, and rename it."
+            }
             Self::Clone => "so this fails. Clone into a temporary folder, and rename it.",
             Self::Table => "so this fails. Use `CREATE TABLE IF NOT EXISTS`.",
-            Self::Tree => "so the second copy lands inside the first. Copy into a folder named after the job.",
+            Self::Tree => {
+                "so the second copy lands inside the first. Copy into a folder named after the job."
+            }
             Self::Backup => "so its backup replaces the original's. Keep numbered backups.",
-            Self::SkippedCopy => "so a half-made copy is kept as if it were whole. `rsync` leaves no half-made file.",
+            Self::SkippedCopy => {
+                "so a half-made copy is kept as if it were whole. `rsync` leaves no half-made file."
+            }
             Self::SkippedDownload => {
                 "so a half-made download is kept as if it were whole. Download under another name, and rename it."
             }

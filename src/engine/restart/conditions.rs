@@ -45,12 +45,19 @@ impl Condition {
     }
 
     pub fn negated(self) -> Self {
-        Self { when_true: self.when_false, when_false: self.when_true }
+        Self {
+            when_true: self.when_false,
+            when_false: self.when_true,
+        }
     }
 
     /// What a copy costs.
     pub fn size(&self) -> usize {
-        self.when_true.iter().chain(&self.when_false).map(|(test, _)| ITEM + test.path().len()).sum()
+        self.when_true
+            .iter()
+            .chain(&self.when_false)
+            .map(|(test, _)| ITEM + test.path().len())
+            .sum()
     }
 
     pub fn asks_queue(&self) -> bool {
@@ -59,7 +66,14 @@ impl Condition {
 
     /// What holds where the next command runs, and where it does not.
     pub fn sides(&self, on_success: bool) -> (Facts, Facts) {
-        let Self { when_true, when_false } = if on_success { self.clone() } else { self.clone().negated() };
+        let Self {
+            when_true,
+            when_false,
+        } = if on_success {
+            self.clone()
+        } else {
+            self.clone().negated()
+        };
         (when_true, when_false)
     }
 
@@ -77,20 +91,35 @@ impl Condition {
             });
             each.max()
         };
-        let when_false =
-            if trust(&next.when_false) >= trust(&self.when_false) { next.when_false } else { self.when_false };
-        Self { when_true: self.when_true.into_iter().chain(next.when_true).collect(), when_false }
+        let when_false = if trust(&next.when_false) >= trust(&self.when_false) {
+            next.when_false
+        } else {
+            self.when_false
+        };
+        Self {
+            when_true: self.when_true.into_iter().chain(next.when_true).collect(),
+            when_false,
+        }
     }
 }
 
 impl Shell<'_> {
     /// The arguments of `test`, `[` or `[[`.
     pub fn test(&self, fields: &[Field], span: Span) -> Condition {
-        let words: Vec<&str> =
-            fields.iter().map(|field| field.text.as_str()).filter(|word| !among(word, "] ]] ( )")).collect();
+        let words: Vec<&str> = fields
+            .iter()
+            .map(|field| field.text.as_str())
+            .filter(|word| !among(word, "] ]] ( )"))
+            .collect();
         // Joining each term looks at all the earlier ones.
-        let terms = 1 + words.iter().filter(|word| among(word, "&& -a || -o")).count();
-        let size: usize = words.iter().map(|word| self.settings.folder.len() + word.len()).sum();
+        let terms = 1 + words
+            .iter()
+            .filter(|word| among(word, "&& -a || -o"))
+            .count();
+        let size: usize = words
+            .iter()
+            .map(|word| self.settings.folder.len() + word.len())
+            .sum();
         if !self.spend(size.saturating_mul(terms)) {
             return Condition::default();
         }
@@ -111,12 +140,18 @@ impl Shell<'_> {
     fn term(&self, words: &[&str], span: Span) -> Condition {
         let negations = words.iter().take_while(|word| **word == "!").count();
         let condition = match words.get(negations..).unwrap_or_default() {
-            [operator, path] if among(operator, "-e -f -s -d -r -L -h -x") => self.exists(path, span),
+            [operator, path] if among(operator, "-e -f -s -d -r -L -h -x") => {
+                self.exists(path, span)
+            }
             [path, "-nt", _] => self.exists(path, span),
             [path, "-ot", _] => self.exists(path, span).negated(),
             values => Condition::on_values(&values.join(" "), span),
         };
-        if negations % 2 == 1 { condition.negated() } else { condition }
+        if negations % 2 == 1 {
+            condition.negated()
+        } else {
+            condition
+        }
     }
 
     pub fn exists(&self, path: &str, span: Span) -> Condition {

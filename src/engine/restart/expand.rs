@@ -15,13 +15,19 @@ pub fn has_substitution(text: &str) -> bool {
 }
 
 fn names_in(expression: &str) -> impl Iterator<Item = &str> {
-    expression.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|name| shell::is_name(name))
+    expression
+        .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+        .filter(|name| shell::is_name(name))
 }
 
 /// The variable that an arithmetic expression changes.
 fn changed_by(expression: &str) -> Option<&str> {
-    let changes = ["++", "--", "+=", "-="].iter().any(|operator| expression.contains(operator))
-        || expression.split_once('=').is_some_and(|(name, rest)| shell::is_name(name.trim()) && !rest.starts_with('='));
+    let changes = ["++", "--", "+=", "-="]
+        .iter()
+        .any(|operator| expression.contains(operator))
+        || expression
+            .split_once('=')
+            .is_some_and(|(name, rest)| shell::is_name(name.trim()) && !rest.starts_with('='));
     names_in(expression).next().filter(|_| changes)
 }
 
@@ -35,7 +41,11 @@ impl<'a> Shell<'a> {
         if self.trace.budget.is_spent() {
             return Vec::new();
         }
-        let values = self.variables.get(name).cloned().unwrap_or_else(|| vec![self.built_in(name)]);
+        let values = self
+            .variables
+            .get(name)
+            .cloned()
+            .unwrap_or_else(|| vec![self.built_in(name)]);
         self.spend(values.iter().map(|value| ITEM + value.len()).sum());
         values
     }
@@ -43,7 +53,9 @@ impl<'a> Shell<'a> {
     fn built_in(&mut self, name: &str) -> String {
         match name {
             "RANDOM" | "SRANDOM" | "EPOCHSECONDS" | "EPOCHREALTIME" => self.fresh(),
-            "$" | "BASHPID" | "SLURM_RESTART_COUNT" | "HOSTNAME" | "SLURMD_NODENAME" => format!("{FRESH}{name}}}"),
+            "$" | "BASHPID" | "SLURM_RESTART_COUNT" | "HOSTNAME" | "SLURMD_NODENAME" => {
+                format!("{FRESH}{name}}}")
+            }
             "PWD" => self.settings.folder.clone(),
             "OLDPWD" => self.settings.previous_folder.clone(),
             "SLURM_SUBMIT_DIR" => paths::START.into(),
@@ -75,12 +87,20 @@ impl<'a> Shell<'a> {
                 if word.quoted {
                     values
                 } else {
-                    values.iter().flat_map(|value| value.split_whitespace()).map(Into::into).collect()
+                    values
+                        .iter()
+                        .flat_map(|value| value.split_whitespace())
+                        .map(Into::into)
+                        .collect()
                 }
             }
             _ => vec![self.value(word)],
         };
-        if self.spend(2 * ITEM * fields.len()) { fields } else { Vec::new() }
+        if self.spend(2 * ITEM * fields.len()) {
+            fields
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn value(&mut self, word: &'a Word) -> String {
@@ -88,7 +108,9 @@ impl<'a> Shell<'a> {
         for part in &word.parts {
             let piece = match part {
                 Part::Text(text) => text.clone(),
-                Part::Variable { name, modifier } => self.variable(name, modifier, word.span).join(" "),
+                Part::Variable { name, modifier } => {
+                    self.variable(name, modifier, word.span).join(" ")
+                }
                 Part::Command { source, body } => self.substitute(source.of(self.text), body),
                 Part::Arithmetic(expression) => self.arithmetic(expression, word.span),
                 Part::Array(_) => "*".into(),
@@ -127,24 +149,32 @@ impl<'a> Shell<'a> {
             Some(_) => value,
             None => match modifier {
                 "##*/" => paths::name(&value).into(),
-                "%/*" => value.rsplit_once('/').map_or(value.as_str(), |(folder, _)| folder).into(),
+                "%/*" => value
+                    .rsplit_once('/')
+                    .map_or(value.as_str(), |(folder, _)| folder)
+                    .into(),
                 "%.*" | "%%.*" => value
                     .rsplit_once('.')
                     .filter(|(_, ending)| !ending.contains('/'))
                     .map_or(value.as_str(), |(stem, _)| stem)
                     .into(),
                 _ if modifier.starts_with(":?") || modifier.starts_with('?') => value,
-                _ if modifier.starts_with('%') => {
-                    value.strip_suffix(modifier.trim_start_matches('%')).unwrap_or(&value).into()
-                }
+                _ if modifier.starts_with('%') => value
+                    .strip_suffix(modifier.trim_start_matches('%'))
+                    .unwrap_or(&value)
+                    .into(),
                 _ if modifier.starts_with('[') => value
                     .rsplit_once('/')
-                    .map_or(format!("${{@{name}}}"), |(folder, _)| format!("{folder}/${{@{name}}}")),
+                    .map_or(format!("${{@{name}}}"), |(folder, _)| {
+                        format!("{folder}/${{@{name}}}")
+                    }),
                 _ => match modifier
                     .strip_prefix('/')
                     .and_then(|rest| rest.trim_start_matches(['/', '%', '#']).split_once('/'))
                 {
-                    Some((from, to)) if !from.is_empty() && value.contains(from) => value.replacen(from, to, 1),
+                    Some((from, to)) if !from.is_empty() && value.contains(from) => {
+                        value.replacen(from, to, 1)
+                    }
                     _ => format!("{value}${{({}}}", fingerprint(modifier.as_bytes())),
                 },
             },
@@ -179,10 +209,15 @@ impl<'a> Shell<'a> {
     }
 
     fn fresh_if_changing(&mut self, source: &str) -> Option<String> {
-        let words: Vec<&str> = source.split(|c: char| c.is_whitespace() || "|;()".contains(c)).collect();
+        let words: Vec<&str> = source
+            .split(|c: char| c.is_whitespace() || "|;()".contains(c))
+            .collect();
         let counts_files = words.contains(&"wc") && words.iter().any(|word| among(word, "ls find"));
         let changes = words.iter().any(|word| {
-            among(word, "date uuidgen hostname /dev/urandom /dev/random rand /proc/sys/kernel/random/uuid")
+            among(
+                word,
+                "date uuidgen hostname /dev/urandom /dev/random rand /proc/sys/kernel/random/uuid",
+            )
         });
         (changes || counts_files).then(|| self.fresh())
     }
@@ -190,22 +225,38 @@ impl<'a> Shell<'a> {
     fn substitute(&mut self, source: &str, body: &'a [Command]) -> String {
         self.spend(source.len());
         let start = self.trace.events.len();
-        if let [Command { kind: Kind::Simple(words), span, redirects }] = body
+        if let [
+            Command {
+                kind: Kind::Simple(words),
+                span,
+                redirects,
+            },
+        ] = body
             && redirects.iter().all(|redirect| redirect.descriptor == 2)
             && let Some((program, rest)) = words.split_first()
-            && let Some(program) = program
-                .literal()
-                .filter(|program| among(program, "mktemp basename dirname realpath readlink pwd echo printf ls seq"))
+            && let Some(program) = program.literal().filter(|program| {
+                among(
+                    program,
+                    "mktemp basename dirname realpath readlink pwd echo printf ls seq",
+                )
+            })
         {
             let fields: Vec<String> = rest.iter().flat_map(|word| self.fields(word)).collect();
-            let operands: Vec<&str> =
-                fields.iter().map(String::as_str).filter(|field| !field.starts_with('-')).collect();
+            let operands: Vec<&str> = fields
+                .iter()
+                .map(String::as_str)
+                .filter(|field| !field.starts_with('-'))
+                .collect();
             let first = operands.first().copied().unwrap_or_default();
             return match program {
                 "mktemp" => {
                     let path = self.temporary(&fields);
                     self.record(
-                        if fields.iter().any(|field| field.starts_with("-d")) { Act::Folder } else { Act::Note },
+                        if fields.iter().any(|field| field.starts_with("-d")) {
+                            Act::Folder
+                        } else {
+                            Act::Note
+                        },
                         &path,
                         *span,
                         "",
@@ -217,40 +268,70 @@ impl<'a> Shell<'a> {
                     .and_then(|ending| paths::name(first).strip_suffix(ending))
                     .unwrap_or(paths::name(first))
                     .into(),
-                "dirname" => first.rsplit_once('/').map_or(".", |(folder, _)| folder).into(),
+                "dirname" => first
+                    .rsplit_once('/')
+                    .map_or(".", |(folder, _)| folder)
+                    .into(),
                 "realpath" | "readlink" | "pwd" => paths::resolve(&self.settings.folder, first),
                 "ls" if !first.contains('*') => format!("{first}/*"),
                 _ => operands.join(if program == "printf" { "" } else { " " }),
             };
         }
-        let outcome = self.elsewhere(|place| place.captured = true, |shell| shell.subshell(|shell| shell.list(body)));
-        let worked = self.trace.events.iter().skip(start).any(|event| event.act == Act::Work);
-        let read =
-            self.trace.all().skip(start).find(|(_, event)| event.act == Act::Read && !worked).map(|(index, _)| index);
+        let outcome = self.elsewhere(
+            |place| place.captured = true,
+            |shell| shell.subshell(|shell| shell.list(body)),
+        );
+        let worked = self
+            .trace
+            .events
+            .iter()
+            .skip(start)
+            .any(|event| event.act == Act::Work);
+        let read = self
+            .trace
+            .all()
+            .skip(start)
+            .find(|(_, event)| event.act == Act::Read && !worked)
+            .map(|(index, _)| index);
         match (self.fresh_if_changing(source), read) {
             _ if outcome.condition.asks_queue() => QUEUE.into(),
             (Some(fresh), _) if !worked => fresh,
             (_, Some(event)) => format!("${{<{event}}}"),
             // `expr` and `bc` pass on what their operands were computed from.
-            _ if source.starts_with("expr") || source.contains("| bc") => self.computed(&source.replace('=', " ")),
+            _ if source.starts_with("expr") || source.contains("| bc") => {
+                self.computed(&source.replace('=', " "))
+            }
             _ => format!("${{({}}}", fingerprint(source.as_bytes())),
         }
     }
 
     fn temporary(&mut self, fields: &[String]) -> String {
-        let given = fields.iter().position(|field| field == "-p").map(|at| at + 1);
+        let given = fields
+            .iter()
+            .position(|field| field == "-p")
+            .map(|at| at + 1);
         let folder = given
             .and_then(|at| fields.get(at).map(String::as_str))
-            .or_else(|| fields.iter().find_map(|field| field.strip_prefix("--tmpdir=")));
+            .or_else(|| {
+                fields
+                    .iter()
+                    .find_map(|field| field.strip_prefix("--tmpdir="))
+            });
         let template = fields
             .iter()
             .enumerate()
             .find(|&(at, field)| !field.starts_with('-') && Some(at) != given)
             .map(|(_, field)| field.as_str());
-        let name = format!("{}{}", template.unwrap_or("tmp.").replace("XXX", ""), self.fresh());
+        let name = format!(
+            "{}{}",
+            template.unwrap_or("tmp.").replace("XXX", ""),
+            self.fresh()
+        );
         match folder {
             Some(folder) => format!("{folder}/{name}"),
-            None if template.is_none() || fields.iter().any(|field| among(field, "-t --tmpdir")) => {
+            None if template.is_none()
+                || fields.iter().any(|field| among(field, "-t --tmpdir")) =>
+            {
                 format!("{}/{name}", self.lookup("TMPDIR").join(""))
             }
             None => name,
@@ -258,7 +339,9 @@ impl<'a> Shell<'a> {
     }
 
     pub fn assign(&mut self, word: &'a Word) {
-        let Some(name) = word.assigned_name() else { return };
+        let Some(name) = word.assigned_name() else {
+            return;
+        };
         let text = self.value(word);
         let (left, value) = text.split_once('=').unwrap_or_default();
         let mut values = match word.parts.last() {
@@ -276,7 +359,10 @@ impl<'a> Shell<'a> {
         // A default in one branch must not erase what another branch read from a file.
         let keeps = !self.open_guards.is_empty()
             && value.parse::<u64>().is_ok()
-            && self.variables.get(name).is_some_and(|old| old.iter().any(|old| old.starts_with("${<")));
+            && self
+                .variables
+                .get(name)
+                .is_some_and(|old| old.iter().any(|old| old.starts_with("${<")));
         if !keeps {
             self.variables.insert(name.into(), values);
         }
@@ -287,9 +373,16 @@ impl<'a> Shell<'a> {
         let mut names = Vec::new();
         for command in body {
             match &command.kind {
-                Kind::Arithmetic(expression) => names.extend(changed_by(expression).map(String::from)),
+                Kind::Arithmetic(expression) => {
+                    names.extend(changed_by(expression).map(String::from))
+                }
                 Kind::Simple(words) if words.first().and_then(Word::literal) == Some("let") => {
-                    names.extend(words.iter().filter_map(|word| changed_by(word.literal()?)).map(String::from))
+                    names.extend(
+                        words
+                            .iter()
+                            .filter_map(|word| changed_by(word.literal()?))
+                            .map(String::from),
+                    )
                 }
                 Kind::Simple(words) => names.extend(
                     words
@@ -306,9 +399,14 @@ impl<'a> Shell<'a> {
 
     /// A file whose content bounds a loop is a record of progress, not a running total.
     pub fn note_progress(&mut self, value: &str) {
-        let events = value.split("${<").skip(1).filter_map(|rest| rest.split('}').next()?.parse::<usize>().ok());
+        let events = value
+            .split("${<")
+            .skip(1)
+            .filter_map(|rest| rest.split('}').next()?.parse::<usize>().ok());
         for index in events {
-            let Some(path) = self.trace.events.get(index).map(|event| event.path.clone()) else { continue };
+            let Some(path) = self.trace.events.get(index).map(|event| event.path.clone()) else {
+                continue;
+            };
             if !self.spend(path.len()) {
                 return;
             }

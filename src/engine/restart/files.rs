@@ -9,8 +9,7 @@ use super::trace::{Act, TOUCH, Test};
 use crate::engine::text::{Span, among};
 
 /// They read their operands and print.
-const FILTERS: &str =
-    "cat zcat bzcat xzcat head tail wc cut tr uniq paste join column md5sum sha1sum sha256sum jq tac nl comm shuf";
+const FILTERS: &str = "cat zcat bzcat xzcat head tail wc cut tr uniq paste join column md5sum sha1sum sha256sum jq tac nl comm shuf";
 const PACKERS: [(&str, &str, &str); 5] = [
     ("gzip pigz bgzip", "gunzip unpigz", ".gz"),
     ("bzip2 pbzip2", "bunzip2", ".bz2"),
@@ -32,43 +31,76 @@ impl<'f> Call<'f> {
 
     /// What it costs to look through the arguments.
     fn size(&self) -> usize {
-        self.all.iter().map(|field| 4 + field.text.len()).sum::<usize>() / 2
+        self.all
+            .iter()
+            .map(|field| 4 + field.text.len())
+            .sum::<usize>()
+            / 2
     }
 
     fn keeps_every_backup(&self) -> bool {
-        self.all.iter().any(|field| among(&field.text, "--backup=numbered --backup=t"))
+        self.all
+            .iter()
+            .any(|field| among(&field.text, "--backup=numbered --backup=t"))
     }
 
     /// The value of an option that ends in `letter`, or of its long form.
     fn value(&self, letter: char, long: &str) -> Option<&'f str> {
         let is_it = |text: &str| {
-            text.strip_prefix("--").map_or(text.starts_with('-') && text.ends_with(letter), |name| name == long)
+            text.strip_prefix("--")
+                .map_or(text.starts_with('-') && text.ends_with(letter), |name| {
+                    name == long
+                })
         };
-        let attached =
-            self.all.iter().find_map(|field| field.text.strip_prefix("--")?.strip_prefix(long)?.strip_prefix('='));
-        attached
-            .or_else(|| self.all.iter().skip_while(|field| !is_it(&field.text)).nth(1).map(|field| field.text.as_str()))
+        let attached = self.all.iter().find_map(|field| {
+            field
+                .text
+                .strip_prefix("--")?
+                .strip_prefix(long)?
+                .strip_prefix('=')
+        });
+        attached.or_else(|| {
+            self.all
+                .iter()
+                .skip_while(|field| !is_it(&field.text))
+                .nth(1)
+                .map(|field| field.text.as_str())
+        })
     }
 }
 
 impl Shell<'_> {
     pub fn file_command(&mut self, name: &str, all: &[Field], span: Span) -> Option<Outcome> {
-        let operands =
-            all.iter().map(|field| field.text.as_str()).filter(|text| !text.starts_with('-') && !text.is_empty());
+        let operands = all
+            .iter()
+            .map(|field| field.text.as_str())
+            .filter(|text| !text.starts_with('-') && !text.is_empty());
         let call = Call {
             all,
-            operands: operands.filter(|text| among(name, "mkdir cp mv rm") || text.parse::<u64>().is_err()).collect(),
+            operands: operands
+                .filter(|text| among(name, "mkdir cp mv rm") || text.parse::<u64>().is_err())
+                .collect(),
             span,
         };
         let each = |shell: &mut Self, act, skip, detail| {
-            call.operands.iter().skip(skip).for_each(|path| shell.record(act, path, span, detail))
+            call.operands
+                .iter()
+                .skip(skip)
+                .for_each(|path| shell.record(act, path, span, detail))
         };
         match name {
             "touch" => each(self, Act::Note, 0, TOUCH),
             "truncate" => each(self, Act::Note, 0, ""),
-            "rm" | "unlink" | "rmdir" => {
-                each(self, Act::Remove, 0, if call.has("f", "force") { "" } else { "insists" })
-            }
+            "rm" | "unlink" | "rmdir" => each(
+                self,
+                Act::Remove,
+                0,
+                if call.has("f", "force") {
+                    ""
+                } else {
+                    "insists"
+                },
+            ),
             "tee" if call.has("a", "append") => each(self, Act::Append, 0, ""),
             "tee" => each(self, Act::Stream, 0, ""),
             "mkdir" | "lockfile" => {
@@ -76,47 +108,80 @@ impl Shell<'_> {
                 let mode = call.value('m', "mode");
                 for path in call.operands.iter().filter(|path| Some(**path) != mode) {
                     if insists {
-                        let clash = if paths::is_lock(path) { Clash::Lock } else { Clash::Folder };
+                        let clash = if paths::is_lock(path) {
+                            Clash::Lock
+                        } else {
+                            Clash::Folder
+                        };
                         self.record(Act::Clash(clash), path, span, "");
                     }
                     self.record(Act::Folder, path, span, "");
                 }
                 return Some(
-                    call.operands.last().filter(|_| insists).map(|path| self.claim(path, span)).unwrap_or_default(),
+                    call.operands
+                        .last()
+                        .filter(|_| insists)
+                        .map(|path| self.claim(path, span))
+                        .unwrap_or_default(),
                 );
             }
-            "ln" | "cp" | "mv" | "rsync" | "scp" | "install" => return Some(self.transfer(name, &call)),
+            "ln" | "cp" | "mv" | "rsync" | "scp" | "install" => {
+                return Some(self.transfer(name, &call));
+            }
             "find" if all.iter().any(|field| among(&field.text, "-delete rm")) => {
-                let pattern =
-                    all.iter().skip_while(|field| field.text != "-name").nth(1).map_or("*", |field| &field.text);
-                self.record(Act::Remove, &format!("{}/{pattern}", call.operands.first()?), span, "");
+                let pattern = all
+                    .iter()
+                    .skip_while(|field| field.text != "-name")
+                    .nth(1)
+                    .map_or("*", |field| &field.text);
+                self.record(
+                    Act::Remove,
+                    &format!("{}/{pattern}", call.operands.first()?),
+                    span,
+                    "",
+                );
             }
             "find" => {}
             "grep" | "egrep" | "fgrep" | "zgrep" => {
                 each(self, Act::Read, 1, "");
-                let test = call
-                    .operands
-                    .get(1)
-                    .map_or(Test::Checked, |path| Test::Lacks(paths::resolve(&self.settings.folder, path)));
+                let test = call.operands.get(1).map_or(Test::Checked, |path| {
+                    Test::Lacks(paths::resolve(&self.settings.folder, path))
+                });
                 return Some(Outcome {
                     condition: Condition::new(Some(Test::Checked), test, span),
                     ..Outcome::default()
                 });
             }
             "sed" | "perl" if call.has("i", "in-place") => {
-                let (programs, files) =
-                    call.operands.split_at_checked(all.iter().filter(|field| field.text == "-e").count().max(1))?;
-                let act = if programs.iter().flat_map(|program| program.split(';')).all(is_idempotent) {
+                let (programs, files) = call.operands.split_at_checked(
+                    all.iter().filter(|field| field.text == "-e").count().max(1),
+                )?;
+                let act = if programs
+                    .iter()
+                    .flat_map(|program| program.split(';'))
+                    .all(is_idempotent)
+                {
                     Act::Read
                 } else {
                     Act::Edit
                 };
-                files.iter().for_each(|path| self.record(act, path, span, ""));
+                files
+                    .iter()
+                    .for_each(|path| self.record(act, path, span, ""));
             }
             "sed" | "awk" | "gawk" => {
-                let appended = call.operands.iter().find_map(|program| program.split_once(">>")?.1.split('"').nth(1));
-                appended.into_iter().for_each(|path| self.record(Act::Append, path, span, ""));
-                let act = if call.operands.contains(&"inplace") { Act::Edit } else { Act::Read };
+                let appended = call
+                    .operands
+                    .iter()
+                    .find_map(|program| program.split_once(">>")?.1.split('"').nth(1));
+                appended
+                    .into_iter()
+                    .for_each(|path| self.record(Act::Append, path, span, ""));
+                let act = if call.operands.contains(&"inplace") {
+                    Act::Edit
+                } else {
+                    Act::Read
+                };
                 call.operands
                     .iter()
                     .skip(1)
@@ -128,10 +193,14 @@ impl Shell<'_> {
             }
             "sort" => {
                 let output = call.value('o', "output");
-                let inputs =
-                    call.operands.iter().filter(|path| paths::looks_like_path(path) && (Some(**path) != output));
+                let inputs = call
+                    .operands
+                    .iter()
+                    .filter(|path| paths::looks_like_path(path) && (Some(**path) != output));
                 inputs.for_each(|path| self.record(Act::Read, path, span, "sort"));
-                output.into_iter().for_each(|path| self.record(Act::Stream, path, span, ""));
+                output
+                    .into_iter()
+                    .for_each(|path| self.record(Act::Stream, path, span, ""));
             }
             "tar" => self.tar(&call)?,
             "unzip" => {
@@ -158,7 +227,9 @@ impl Shell<'_> {
     }
 
     fn was_made_a_folder(&self, resolved: &str) -> bool {
-        self.trace.last_on(resolved).is_some_and(|event| event.act == Act::Folder)
+        self.trace
+            .last_on(resolved)
+            .is_some_and(|event| event.act == Act::Folder)
     }
 
     fn is_folder(&self, path: &str) -> bool {
@@ -170,8 +241,12 @@ impl Shell<'_> {
     }
 
     fn was_written(&self, path: &str) -> bool {
-        let last = self.trace.last_on(&paths::resolve(&self.settings.folder, path));
-        last.is_some_and(|event| matches!(event.act, Act::Stream | Act::Note) && event.detail.is_empty())
+        let last = self
+            .trace
+            .last_on(&paths::resolve(&self.settings.folder, path));
+        last.is_some_and(|event| {
+            matches!(event.act, Act::Stream | Act::Note) && event.detail.is_empty()
+        })
     }
 
     /// A target with the source's own name is the copy, however much that name sounds like a folder to put it in.
@@ -190,34 +265,55 @@ impl Shell<'_> {
             || name.contains("${SLURM_")
             || name.contains("${@")
             || self.was_made_a_folder(parent);
-        let is_elsewhere = !paths::within(&resolved, &self.settings.folder) || target.starts_with(['/', '~']);
+        let is_elsewhere =
+            !paths::within(&resolved, &self.settings.folder) || target.starts_with(['/', '~']);
         is_elsewhere && !is_new
     }
 
     fn transfer(&mut self, name: &str, call: &Call) -> Outcome {
-        let named_folder = call.value('t', "target-directory").filter(|_| name != "rsync");
-        let Some(&target) = named_folder.as_ref().or(call.operands.last()) else { return Outcome::default() };
-        let sources: Vec<&str> = call.operands.iter().copied().filter(|path| *path != target).collect();
+        let named_folder = call
+            .value('t', "target-directory")
+            .filter(|_| name != "rsync");
+        let Some(&target) = named_folder.as_ref().or(call.operands.last()) else {
+            return Outcome::default();
+        };
+        let sources: Vec<&str> = call
+            .operands
+            .iter()
+            .copied()
+            .filter(|path| *path != target)
+            .collect();
         let mut outcome = Outcome::default();
         for source in &sources {
             if !self.spend(call.size() + self.settings.folder.len()) {
                 break;
             }
             let contents = source.ends_with("/.") || (name == "rsync" && source.ends_with('/'));
-            let untyped =
-                !paths::name(target).contains(['.', '$']) && paths::name(source).contains('.') && name != "ln";
+            let untyped = !paths::name(target).contains(['.', '$'])
+                && paths::name(source).contains('.')
+                && name != "ln";
             let into = !call.has("T", "no-target-directory")
                 && (named_folder.is_some()
                     || sources.len() > 1
                     || untyped
                     || source.contains('*')
                     || self.takes_copies(target, source));
-            let path = if into && !contents { format!("{target}/{}", paths::name(source)) } else { target.into() };
-            let local = |shell: &Self, path: &str| shell.trace.is_local(&paths::resolve(&shell.settings.folder, path));
+            let path = if into && !contents {
+                format!("{target}/{}", paths::name(source))
+            } else {
+                target.into()
+            };
+            let local = |shell: &Self, path: &str| {
+                shell
+                    .trace
+                    .is_local(&paths::resolve(&shell.settings.folder, path))
+            };
             let tree = if name == "mv" {
                 self.is_folder(source) && !self.was_written(source)
             } else {
-                name == "cp" && call.has("rRa", "recursive archive") && !paths::name(source).contains('.')
+                name == "cp"
+                    && call.has("rRa", "recursive archive")
+                    && !paths::name(source).contains('.')
             };
             let nests = tree && !into && !contents && !call.has("T", "no-target-directory");
             if nests && !self.is_standing_folder(target, source) {
@@ -233,7 +329,11 @@ impl Shell<'_> {
                     Act::Rename
                 }
                 "mv" if local(self, source) == local(self, target) => Act::Rename,
-                "rsync" if !contents && paths::name(source).contains('.') && !call.has("P", "inplace partial") => {
+                "rsync"
+                    if !contents
+                        && paths::name(source).contains('.')
+                        && !call.has("P", "inplace partial") =>
+                {
                     Act::Rename
                 }
                 _ => Act::Stream,
@@ -248,16 +348,23 @@ impl Shell<'_> {
                 call.span,
                 &paths::resolve(&self.settings.folder, &path),
             );
-            self.record(act, &path, call.span, &paths::resolve(&self.settings.folder, source));
+            self.record(
+                act,
+                &path,
+                call.span,
+                &paths::resolve(&self.settings.folder, source),
+            );
         }
         outcome
     }
 
     fn pack(&mut self, name: &str, call: &Call) -> Option<()> {
-        let &(_, unpackers, ending) =
-            PACKERS.iter().find(|(packers, unpackers, _)| among(name, packers) || among(name, unpackers))?;
+        let &(_, unpackers, ending) = PACKERS
+            .iter()
+            .find(|(packers, unpackers, _)| among(name, packers) || among(name, unpackers))?;
         let unpacks = among(name, unpackers) || call.has("d", "decompress");
-        let keeps = call.has("k", "keep") || (matches!(ending, ".zst" | ".lz4") && !call.has("", "rm"));
+        let keeps =
+            call.has("k", "keep") || (matches!(ending, ".zst" | ".lz4") && !call.has("", "rm"));
         let named = call.value('o', "");
         for &source in call.operands.iter().filter(|path| Some(**path) != named) {
             if !self.spend(call.size()) {
@@ -273,7 +380,12 @@ impl Shell<'_> {
                 format!("{source}{ending}")
             };
             let made = named.unwrap_or(&made);
-            self.record(if keeps { Act::Read } else { Act::Take }, source, call.span, "");
+            self.record(
+                if keeps { Act::Read } else { Act::Take },
+                source,
+                call.span,
+                "",
+            );
             if !call.has("f", "force") {
                 self.record(Act::Clash(Clash::Packer), made, call.span, "");
             }
@@ -288,30 +400,56 @@ impl Shell<'_> {
             .iter()
             .map(|field| field.text.as_str())
             .find(|text| {
-                !text.starts_with("--") && text.contains(['c', 'x', 'r', 't', 'u']) && !text.contains(['/', '.', '$'])
+                !text.starts_with("--")
+                    && text.contains(['c', 'x', 'r', 't', 'u'])
+                    && !text.contains(['/', '.', '$'])
             })
             .unwrap_or_default();
-        let operands: Vec<&str> = call.operands.iter().copied().filter(|word| *word != mode).collect();
+        let operands: Vec<&str> = call
+            .operands
+            .iter()
+            .copied()
+            .filter(|word| *word != mode)
+            .collect();
         let archive = call.value('f', "file").or(operands.first().copied())?;
         let folder = call.value('C', "directory");
         if mode.contains('x') || call.has("", "extract") {
             self.record(Act::Read, archive, call.span, "");
-            self.record(Act::Stream, &format!("{}/*", folder.unwrap_or(".")), call.span, "unpacked");
+            self.record(
+                Act::Stream,
+                &format!("{}/*", folder.unwrap_or(".")),
+                call.span,
+                "unpacked",
+            );
         } else if !mode.contains('t') {
-            let act = if call.has("", "remove-files") { Act::Take } else { Act::Read };
-            for member in operands.iter().filter(|word| **word != archive && Some(**word) != folder) {
+            let act = if call.has("", "remove-files") {
+                Act::Take
+            } else {
+                Act::Read
+            };
+            for member in operands
+                .iter()
+                .filter(|word| **word != archive && Some(**word) != folder)
+            {
                 if self.trace.budget.is_spent() {
                     break;
                 }
                 self.record(
                     act,
-                    &format!("{}{member}", folder.map_or(String::new(), |folder| format!("{folder}/"))),
+                    &format!(
+                        "{}{member}",
+                        folder.map_or(String::new(), |folder| format!("{folder}/"))
+                    ),
                     call.span,
                     "",
                 );
             }
             self.record(
-                if mode.contains(['r', 'u']) || call.has("", "append") { Act::Append } else { Act::Stream },
+                if mode.contains(['r', 'u']) || call.has("", "append") {
+                    Act::Append
+                } else {
+                    Act::Stream
+                },
                 archive,
                 call.span,
                 "",
@@ -328,12 +466,22 @@ impl Shell<'_> {
             .or(call.operands.last())
             .copied()
             .unwrap_or_default();
-        let own_name = format!("{}/{}", call.value('P', "directory-prefix").unwrap_or("."), paths::name(url));
-        let named = if name == "wget" { call.value('O', "output-document") } else { call.value('o', "output") };
+        let own_name = format!(
+            "{}/{}",
+            call.value('P', "directory-prefix").unwrap_or("."),
+            paths::name(url)
+        );
+        let named = if name == "wget" {
+            call.value('O', "output-document")
+        } else {
+            call.value('o', "output")
+        };
         let path = match named {
             Some("-") => return,
             Some(path) => path,
-            None if name == "wget" && call.all.iter().any(|field| field.text.ends_with("O-")) => return,
+            None if name == "wget" && call.all.iter().any(|field| field.text.ends_with("O-")) => {
+                return;
+            }
             None if name == "wget" || call.has("O", "remote-name") => &own_name,
             None => {
                 return call
@@ -342,7 +490,12 @@ impl Shell<'_> {
                     .for_each(|path| self.record(Act::Read, path, call.span, ""));
             }
         };
-        if name == "wget" && call.all.iter().any(|field| among(&field.text, "-nc --no-clobber")) {
+        if name == "wget"
+            && call
+                .all
+                .iter()
+                .any(|field| among(&field.text, "-nc --no-clobber"))
+        {
             self.record(Act::Clash(Clash::SkippedDownload), path, call.span, "");
         } else if name == "wget" && named.is_none() && !call.has("cN", "continue timestamping") {
             self.record(Act::Clash(Clash::SecondDownload), path, call.span, "");
@@ -354,9 +507,14 @@ impl Shell<'_> {
 /// Whether running this sed program on its own output changes nothing more.
 fn is_idempotent(program: &str) -> bool {
     let program = program.trim();
-    let Some(rest) = program.strip_prefix('s') else { return program.starts_with('/') && program.ends_with("/d") };
+    let Some(rest) = program.strip_prefix('s') else {
+        return program.starts_with('/') && program.ends_with("/d");
+    };
     let mut parts = rest.split(rest.chars().next().unwrap_or('/')).skip(1);
-    let (pattern, replacement) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let (pattern, replacement) = (
+        parts.next().unwrap_or_default(),
+        parts.next().unwrap_or_default(),
+    );
     let literal = pattern.trim_start_matches('^').trim_end_matches('$');
     let strips_again = replacement.is_empty() && literal.contains(['.', '[']);
     !literal.is_empty()

@@ -14,12 +14,20 @@ pub struct PathIndex {
 
 impl PathIndex {
     pub fn add(&mut self, pattern: &str, event: usize) {
-        let lists = if paths::is_wild(pattern) { &mut self.wild } else { &mut self.plain };
+        let lists = if paths::is_wild(pattern) {
+            &mut self.wild
+        } else {
+            &mut self.plain
+        };
         lists.entry(pattern.into()).or_default().push(event);
     }
 
     pub fn last_on(&self, pattern: &str) -> Option<usize> {
-        self.plain.get(pattern).or(self.wild.get(pattern))?.last().copied()
+        self.plain
+            .get(pattern)
+            .or(self.wild.get(pattern))?
+            .last()
+            .copied()
     }
 
     /// The answer is whole even if it uses up the budget, so that no finding rests on half of one.
@@ -43,7 +51,11 @@ impl PathIndex {
             budget.spend(ancestor.len());
             lists.extend(self.plain.get(ancestor));
         }
-        let inside = if paths::is_wild(pattern) { start.into() } else { format!("{pattern}/") };
+        let inside = if paths::is_wild(pattern) {
+            start.into()
+        } else {
+            format!("{pattern}/")
+        };
         let below = self
             .plain
             .range::<str, _>((Bound::Included(inside.as_str()), Bound::Unbounded))

@@ -41,7 +41,11 @@ pub struct Settings {
 impl Settings {
     /// What a copy costs.
     pub fn size(&self) -> usize {
-        let pushed: usize = self.pushed_folders.iter().map(|folder| ITEM + folder.len()).sum();
+        let pushed: usize = self
+            .pushed_folders
+            .iter()
+            .map(|folder| ITEM + folder.len())
+            .sum();
         self.folder.len() + self.previous_folder.len() + pushed
     }
 }
@@ -121,8 +125,10 @@ pub fn run(text: &str, script: &Script, errexit: bool, policy: &Policy, budget: 
     };
     shell.trace.budget = budget;
     let roots = policy.storage.node_local.as_deref().unwrap_or(&usual);
-    shell.trace.node_local =
-        roots.iter().map(|root| paths::resolve("", &shell.expand_text(root, Span::at(0)))).collect();
+    shell.trace.node_local = roots
+        .iter()
+        .map(|root| paths::resolve("", &shell.expand_text(root, Span::at(0))))
+        .collect();
     shell.list(&script.commands);
     shell.place.in_trap = true;
     // A handler can set further traps.
@@ -143,7 +149,9 @@ impl<'a> Shell<'a> {
     }
 
     pub fn leave_gap(&mut self, span: Span, gap: Gap) {
-        self.trace.gap.get_or_insert((self.place.span.unwrap_or(span), gap));
+        self.trace
+            .gap
+            .get_or_insert((self.place.span.unwrap_or(span), gap));
     }
 
     pub fn record(&mut self, act: Act, path: &str, span: Span, detail: &str) {
@@ -198,7 +206,11 @@ impl<'a> Shell<'a> {
     }
 
     /// Runs `body` with a changed place, and puts the place back.
-    pub fn elsewhere<T>(&mut self, change: impl FnOnce(&mut Place), body: impl FnOnce(&mut Self) -> T) -> T {
+    pub fn elsewhere<T>(
+        &mut self,
+        change: impl FnOnce(&mut Place),
+        body: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let outer = self.place.clone();
         change(&mut self.place);
         let result = body(self);
@@ -252,14 +264,21 @@ impl<'a> Shell<'a> {
             lost_functions: std::mem::take(&mut self.lost_functions),
             loop_items: std::mem::take(&mut self.loop_items),
             settings: self.settings.clone(),
-            place: Place { span: self.place.span.or(Some(span)), depth: self.place.depth + 1, ..self.place.clone() },
+            place: Place {
+                span: self.place.span.or(Some(span)),
+                depth: self.place.depth + 1,
+                ..self.place.clone()
+            },
             open_guards: std::mem::take(&mut self.open_guards),
             traps: std::mem::take(&mut self.traps),
             piped: String::new(),
             ..*self
         };
         let result = body(&mut inner);
-        let defined = inner.functions.into_iter().filter(|(_, function)| std::ptr::eq(function.script, script));
+        let defined = inner
+            .functions
+            .into_iter()
+            .filter(|(_, function)| std::ptr::eq(function.script, script));
         inner.lost_functions.extend(defined.map(|(name, _)| name));
         self.trace = inner.trace;
         self.variables = inner.variables;
@@ -311,7 +330,10 @@ impl<'a> Shell<'a> {
             Kind::Chain(first, rest) => self.chain(first, rest),
             Kind::Not(inner) => {
                 let outcome = self.tested(|shell| shell.run(inner));
-                Outcome { condition: outcome.condition.negated(), ..outcome }
+                Outcome {
+                    condition: outcome.condition.negated(),
+                    ..outcome
+                }
             }
             Kind::Background(inner) => {
                 let start = self.trace.events.len();
@@ -326,8 +348,15 @@ impl<'a> Shell<'a> {
                     .or(self.unchecked);
                 Outcome::default()
             }
-            Kind::If { branches, otherwise } => self.conditional(branches, otherwise),
-            Kind::While { until, condition, body } => self.while_loop(*until, condition, body),
+            Kind::If {
+                branches,
+                otherwise,
+            } => self.conditional(branches, otherwise),
+            Kind::While {
+                until,
+                condition,
+                body,
+            } => self.while_loop(*until, condition, body),
             Kind::For { name, items, body } => self.for_loop(name, items, body),
             Kind::Case { subject, arms } => {
                 self.value(subject);
@@ -338,17 +367,27 @@ impl<'a> Shell<'a> {
             }
             Kind::Function { name, body } => {
                 self.spend(name.len());
-                let function = Function { body, text: self.text, script: self.script, span: self.place.span };
+                let function = Function {
+                    body,
+                    text: self.text,
+                    script: self.script,
+                    span: self.place.span,
+                };
                 let earlier = self.functions.insert(name.clone(), function);
                 let is_conditional = self.place.depth > 1 && self.place.span.is_none();
-                if is_conditional && earlier.is_some_and(|earlier| !std::ptr::eq(earlier.body, function.body)) {
+                if is_conditional
+                    && earlier.is_some_and(|earlier| !std::ptr::eq(earlier.body, function.body))
+                {
                     self.lost_functions.insert(name.clone());
                 }
                 Outcome::default()
             }
             Kind::Arithmetic(expression) => {
                 let value = self.arithmetic(expression, command.span);
-                Outcome { condition: Condition::on_values(&value, command.span), ..Outcome::default() }
+                Outcome {
+                    condition: Condition::on_values(&value, command.span),
+                    ..Outcome::default()
+                }
             }
         }
     }
@@ -357,23 +396,37 @@ impl<'a> Shell<'a> {
         if !self.spend(self.settings.size()) {
             return Outcome::default();
         }
-        let (settings, guards, left_early) = (self.settings.clone(), self.open_guards.len(), self.left_early);
+        let (settings, guards, left_early) = (
+            self.settings.clone(),
+            self.open_guards.len(),
+            self.left_early,
+        );
         let outcome = body(self);
         self.close_guards(guards);
         (self.settings, self.left_early) = (settings, left_early);
-        Outcome { leaves: None, ..outcome }
+        Outcome {
+            leaves: None,
+            ..outcome
+        }
     }
 
     fn tested(&mut self, body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
         self.elsewhere(|place| place.tested = true, body)
     }
 
-    fn branch(&mut self, tests: &[(Test, Span)], body: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+    fn branch(
+        &mut self,
+        tests: &[(Test, Span)],
+        body: impl FnOnce(&mut Self) -> Outcome,
+    ) -> Outcome {
         let guards = self.open_guards.len();
         self.assume(tests);
         let outcome = body(self);
         self.close_guards(guards);
-        self.left_early = outcome.leaves.filter(|&leave| leave != Leave::Script).or(self.left_early);
+        self.left_early = outcome
+            .leaves
+            .filter(|&leave| leave != Leave::Script)
+            .or(self.left_early);
         outcome
     }
 
@@ -385,7 +438,12 @@ impl<'a> Shell<'a> {
             self.close_guards(guards);
         }
         self.left_early = outer;
-        Outcome { leaves: outcome.leaves.filter(|&leave| leave == Leave::Script && kind == Leave::Function), ..outcome }
+        Outcome {
+            leaves: outcome
+                .leaves
+                .filter(|&leave| leave == Leave::Script && kind == Leave::Function),
+            ..outcome
+        }
     }
 
     fn pipeline(&mut self, stages: &'a [Command]) -> Outcome {
@@ -396,7 +454,10 @@ impl<'a> Shell<'a> {
             let inner = index + 1 < stages.len();
             let masked = inner && !self.settings.pipefail;
             outcome = self.elsewhere(
-                |place| (place.captured, place.tested) = (place.captured || inner, place.tested || masked),
+                |place| {
+                    (place.captured, place.tested) =
+                        (place.captured || inner, place.tested || masked)
+                },
                 |shell| shell.subshell(|shell| shell.run(stage)),
             );
         }
@@ -419,16 +480,33 @@ impl<'a> Shell<'a> {
                 break;
             }
             let (taken, skipped) = so_far.condition.sides(*and);
-            let (left, tested) = (start..self.trace.events.len(), self.place.tested || index + 1 < rest.len());
-            let next =
-                self.elsewhere(|place| place.tested = tested, |shell| shell.branch(&taken, |shell| shell.run(command)));
-            if if *and { self.trace.has_work(left.end..usize::MAX) } else { next.leaves.is_some() } {
-                self.trace.events.iter_mut().skip(left.start).take(left.len()).for_each(|event| event.fatal = true);
+            let (left, tested) = (
+                start..self.trace.events.len(),
+                self.place.tested || index + 1 < rest.len(),
+            );
+            let next = self.elsewhere(
+                |place| place.tested = tested,
+                |shell| shell.branch(&taken, |shell| shell.run(command)),
+            );
+            if if *and {
+                self.trace.has_work(left.end..usize::MAX)
+            } else {
+                next.leaves.is_some()
+            } {
+                self.trace
+                    .events
+                    .iter_mut()
+                    .skip(left.start)
+                    .take(left.len())
+                    .for_each(|event| event.fatal = true);
                 start = left.end;
             }
             so_far = if next.leaves.is_some() {
                 self.assume(&skipped);
-                Outcome { failure: so_far.failure.filter(|_| *and), ..Outcome::default() }
+                Outcome {
+                    failure: so_far.failure.filter(|_| *and),
+                    ..Outcome::default()
+                }
             } else {
                 Outcome {
                     condition: so_far.condition.joined(*and, next.condition),
@@ -440,10 +518,15 @@ impl<'a> Shell<'a> {
         so_far
     }
 
-    fn conditional(&mut self, branches: &'a [(Vec<Command>, Vec<Command>)], otherwise: &'a [Command]) -> Outcome {
+    fn conditional(
+        &mut self,
+        branches: &'a [(Vec<Command>, Vec<Command>)],
+        otherwise: &'a [Command],
+    ) -> Outcome {
         let guards = self.open_guards.len();
         // What is known on each path that goes on after `fi`.
-        let (mut onward, mut passed, mut leaves, mut failure) = (Vec::new(), Vec::new(), None, None);
+        let (mut onward, mut passed, mut leaves, mut failure) =
+            (Vec::new(), Vec::new(), None, None);
         for (test, body) in branches {
             let tested = self.tested(|shell| shell.list(test));
             let (taken, skipped) = tested.condition.sides(true);
@@ -474,26 +557,48 @@ impl<'a> Shell<'a> {
         self.unchecked = outcome.failure.or(self.unchecked);
     }
 
-    fn while_loop(&mut self, until: bool, condition: &'a [Command], body: &'a [Command]) -> Outcome {
+    fn while_loop(
+        &mut self,
+        until: bool,
+        condition: &'a [Command],
+        body: &'a [Command],
+    ) -> Outcome {
         let tested = self.tested(|shell| shell.list(condition));
         let (going_on, finished) = tested.condition.sides(!until);
         let counters = self.counters_in(body);
-        let asked: String = condition.iter().map(|command| command.span.of(self.text)).collect();
-        self.spend(asked.len() + body.iter().map(|command| command.span.of(self.text).len()).sum::<usize>());
-        let asked: BTreeSet<&str> = asked.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').collect();
+        let asked: String = condition
+            .iter()
+            .map(|command| command.span.of(self.text))
+            .collect();
+        self.spend(
+            asked.len()
+                + body
+                    .iter()
+                    .map(|command| command.span.of(self.text).len())
+                    .sum::<usize>(),
+        );
+        let asked: BTreeSet<&str> = asked
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .collect();
         for name in counters.iter().filter(|name| asked.contains(name.as_str())) {
             let value = self.lookup(name).join(" ");
             self.note_progress(&value);
         }
         let start = self.trace.events.len();
         self.branch(
-            &going_on.iter().filter(|(test, _)| matches!(test, Test::Absent(_))).cloned().collect::<Vec<_>>(),
+            &going_on
+                .iter()
+                .filter(|(test, _)| matches!(test, Test::Absent(_)))
+                .cloned()
+                .collect::<Vec<_>>(),
             |shell| {
                 shell.loop_body(body);
                 Outcome::default()
             },
         );
-        if going_on.iter().any(|(test, _)| matches!(test, Test::Present(_)))
+        if going_on
+            .iter()
+            .any(|(test, _)| matches!(test, Test::Present(_)))
             && !counters.is_empty()
             && !self.trace.has_work(start..usize::MAX)
         {
@@ -519,9 +624,10 @@ impl<'a> Shell<'a> {
         let item = format!("${{@{name}}}");
         let value = match values.first() {
             Some(first) if first.contains('*') => first.replacen('*', &item, 1),
-            Some(first) if first.contains('/') => {
-                first.rsplit_once('/').map(|(folder, _)| format!("{folder}/{item}")).unwrap_or(item)
-            }
+            Some(first) if first.contains('/') => first
+                .rsplit_once('/')
+                .map(|(folder, _)| format!("{folder}/{item}"))
+                .unwrap_or(item),
             _ => item,
         };
         self.variables.insert(name.into(), vec![value]);

@@ -44,7 +44,10 @@ pub const QUESTIONS: [(&str, &str); 4] = [
         "Is a half-written file never taken for a finished one?",
         "Yes if it renames outputs into place, works in a folder named by the job id, or resumes from checkpoints.",
     ),
-    ("Does it have a time limit, and ask for `--requeue`?", "The job's own options answer this one."),
+    (
+        "Does it have a time limit, and ask for `--requeue`?",
+        "The job's own options answer this one.",
+    ),
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -55,7 +58,10 @@ impl Answers {
     pub fn parse(letters: &str) -> Result<Self, &'static str> {
         let mut answers = Self::default();
         for (index, letter) in letters.trim().chars().enumerate() {
-            *answers.0.get_mut(index).ok_or("there are only four questions")? = match letter.to_ascii_lowercase() {
+            *answers
+                .0
+                .get_mut(index)
+                .ok_or("there are only four questions")? = match letter.to_ascii_lowercase() {
                 'y' => Some(true),
                 'n' => Some(false),
                 '-' => None,
@@ -67,12 +73,18 @@ impl Answers {
 
     /// Yes to the three that the reader answers, and no denial of the fourth.
     pub fn vouch(self) -> bool {
-        matches!(self.0, [Some(true), Some(true), Some(true), Some(true) | None])
+        matches!(
+            self.0,
+            [Some(true), Some(true), Some(true), Some(true) | None]
+        )
     }
 
     /// Empty if nothing is answered.
     pub fn letters(self) -> String {
-        let letters = self.0.iter().map(|answer| answer.map_or('-', |yes| if yes { 'y' } else { 'n' }));
+        let letters = self
+            .0
+            .iter()
+            .map(|answer| answer.map_or('-', |yes| if yes { 'y' } else { 'n' }));
         letters.filter(|_| self != Self::default()).collect()
     }
 }
@@ -155,7 +167,9 @@ impl Analysis {
     }
 
     pub fn starts_server(&self) -> bool {
-        self.hazards.iter().any(|hazard| hazard.is(&hazards::server::SERVER))
+        self.hazards
+            .iter()
+            .any(|hazard| hazard.is(&hazards::server::SERVER))
     }
 }
 
@@ -177,20 +191,36 @@ pub fn analyse(source: &Excerpt, policy: &Policy, budget: &mut Budget) -> Analys
             code(language)
         ));
         let first_line = Span::new(0, source.text.lines().next().unwrap_or_default().len());
-        return Analysis { remarks: vec![note.at(source.span(first_line))], ..Analysis::default() };
+        return Analysis {
+            remarks: vec![note.at(source.span(first_line))],
+            ..Analysis::default()
+        };
     }
     let errexit = shebang::words(&source.text)
         .iter()
         .any(|word| word.starts_with('-') && !word.starts_with("--") && word.contains('e'));
-    follow(&source.text, errexit, policy, budget, &|span| source.span(span))
+    follow(&source.text, errexit, policy, budget, &|span| {
+        source.span(span)
+    })
 }
 
 /// For `--wrap`, where every finding points at the option.
-pub fn analyse_command(command: &str, span: Span, policy: &Policy, budget: &mut Budget) -> Analysis {
+pub fn analyse_command(
+    command: &str,
+    span: Span,
+    policy: &Policy,
+    budget: &mut Budget,
+) -> Analysis {
     follow(command, false, policy, budget, &|_| span)
 }
 
-fn follow(text: &str, errexit: bool, policy: &Policy, budget: &mut Budget, locate: &dyn Fn(Span) -> Span) -> Analysis {
+fn follow(
+    text: &str,
+    errexit: bool,
+    policy: &Policy,
+    budget: &mut Budget,
+    locate: &dyn Fn(Span) -> Span,
+) -> Analysis {
     let script = shell::parse(text);
     let for_hazards = budget.reserve();
     let trace = interpret::run(text, &script, errexit, policy, budget.clone());
@@ -200,40 +230,74 @@ fn follow(text: &str, errexit: bool, policy: &Policy, budget: &mut Budget, locat
     for hazard in hazards::ALL {
         (hazard.find)(&trace, &mut analysis);
     }
-    let ran_out = (ran_out_following || trace.budget.is_spent()).then_some((Span::at(0), Gap::TooMuch));
-    let gap = script.problem.map(|(span, why)| (span, Gap::Syntax(why))).or(trace.gap).or(ran_out);
+    let ran_out =
+        (ran_out_following || trace.budget.is_spent()).then_some((Span::at(0), Gap::TooMuch));
+    let gap = script
+        .problem
+        .map(|(span, why)| (span, Gap::Syntax(why)))
+        .or(trace.gap)
+        .or(ran_out);
     *budget = trace.budget;
     analysis.checked = gap.is_none() && !script.commands.is_empty();
     if let Some((span, gap)) = gap {
         // What was not read may hold anything, so it counts against the script.
         let message = format!("Body not checked to its end: {}.", gap.in_words());
-        analysis.hazards.push(hazards::unread::UNREAD.says(message).at(span));
+        analysis
+            .hazards
+            .push(hazards::unread::UNREAD.says(message).at(span));
     }
-    super::sort_by_rank(&mut analysis.hazards, |hazard| (hazard.span.map_or(0, |span| span.start as u64), 0));
-    analysis.hazards.dedup_by(|one, other| one.span == other.span && one.is(other.rule));
+    super::sort_by_rank(&mut analysis.hazards, |hazard| {
+        (hazard.span.map_or(0, |span| span.start as u64), 0)
+    });
+    analysis
+        .hazards
+        .dedup_by(|one, other| one.span == other.span && one.is(other.rule));
     analysis.evidence.dedup_by_key(|evidence| evidence.span);
     for finding in analysis.hazards.iter_mut().chain(&mut analysis.remarks) {
         finding.span = finding.span.map(locate);
     }
-    analysis.evidence.iter_mut().for_each(|evidence| evidence.span = locate(evidence.span));
-    for span in [&mut analysis.signal_trap, &mut analysis.blocks_trap, &mut analysis.first_step] {
+    analysis
+        .evidence
+        .iter_mut()
+        .for_each(|evidence| evidence.span = locate(evidence.span));
+    for span in [
+        &mut analysis.signal_trap,
+        &mut analysis.blocks_trap,
+        &mut analysis.first_step,
+    ] {
         *span = span.map(locate);
     }
     analysis
 }
 
 fn summarise(trace: &Trace) -> Analysis {
-    let programs = || trace.events.iter().filter(|event| event.act == Act::Work && !event.in_trap);
+    let programs = || {
+        trace
+            .events
+            .iter()
+            .filter(|event| event.act == Act::Work && !event.in_trap)
+    };
     let blocker = |&(_, set_at): &(Span, usize)| {
-        trace.events.iter().skip(set_at).find(|event| event.act == Act::Work && !event.in_trap && !event.background)
+        trace
+            .events
+            .iter()
+            .skip(set_at)
+            .find(|event| event.act == Act::Work && !event.in_trap && !event.background)
     };
     Analysis {
         signal_trap: trace.signal_trap.map(|(span, _)| span),
-        blocks_trap: trace.signal_trap.as_ref().and_then(blocker).map(|event| event.span),
+        blocks_trap: trace
+            .signal_trap
+            .as_ref()
+            .and_then(blocker)
+            .map(|event| event.span),
         trapped: trace.trapped.clone(),
         first_step: trace.first_step,
         programs: programs().count(),
-        writes_home: trace.events.iter().any(|event| event.writes() && event.path.starts_with("${HOME}")),
+        writes_home: trace
+            .events
+            .iter()
+            .any(|event| event.writes() && event.path.starts_with("${HOME}")),
         ..Analysis::default()
     }
 }

@@ -9,18 +9,18 @@ your_command >> "your_file.$SLURM_JOB_ID"    # join such files when the jobs hav
 pub const WORK_ON_A_COPY: &str = r#"copy=$(mktemp -d)
 cp -a your_file "$copy"    # then work on the copy, and leave the original alone"#;
 
-pub const OWN_FILE: &str = r#"your_command >| "your_file.$SLURM_JOB_ID"    # and use this name in the lines below"#;
+pub const OWN_FILE: &str =
+    r#"your_command >| "your_file.$SLURM_JOB_ID"    # and use this name in the lines below"#;
 
 pub const OWN_COPY: &str =
     r#"cp -rT your_folder "your_folder.$SLURM_JOB_ID"    # and use this name in the lines below"#;
 
-pub const OWN_UNZIP: &str =
-    r#"unzip -o your_file -d "your_folder.$SLURM_JOB_ID"    # and use this name in the lines below"#;
+pub const OWN_UNZIP: &str = r#"unzip -o your_file -d "your_folder.$SLURM_JOB_ID"    # and use this name in the lines below"#;
 
-pub const COPY_OUT: &str = r#"rsync -a your_file "$SLURM_SUBMIT_DIR/results.$SLURM_JOB_ID/"    # as the last step"#;
+pub const COPY_OUT: &str =
+    r#"rsync -a your_file "$SLURM_SUBMIT_DIR/results.$SLURM_JOB_ID/"    # as the last step"#;
 
-pub const COPY_OUT_THEN_MARK: &str =
-    r#"rsync -a your_file "$SLURM_SUBMIT_DIR/results.$SLURM_JOB_ID/" && touch your_marker    # and read it from there"#;
+pub const COPY_OUT_THEN_MARK: &str = r#"rsync -a your_file "$SLURM_SUBMIT_DIR/results.$SLURM_JOB_ID/" && touch your_marker    # and read it from there"#;
 
 pub const MARK_LAST: &str = "if [ ! -e your_marker ]; then
     your_command && touch your_marker    # last, and only on success

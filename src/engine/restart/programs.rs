@@ -59,43 +59,69 @@ fn requoted(word: &str) -> String {
 }
 
 pub fn has_option(fields: &[Field], letters: &str, long: &str) -> bool {
-    fields.iter().any(|field| match field.text.strip_prefix("--") {
-        Some(name) => among(name.split('=').next().unwrap_or_default(), long),
-        None => field
-            .text
-            .strip_prefix('-')
-            .is_some_and(|short| short.chars().take_while(char::is_ascii_alphanumeric).any(|c| letters.contains(c))),
-    })
+    fields
+        .iter()
+        .any(|field| match field.text.strip_prefix("--") {
+            Some(name) => among(name.split('=').next().unwrap_or_default(), long),
+            None => field.text.strip_prefix('-').is_some_and(|short| {
+                short
+                    .chars()
+                    .take_while(char::is_ascii_alphanumeric)
+                    .any(|c| letters.contains(c))
+            }),
+        })
 }
 
 /// Skips the options in front of a wrapped command.
 fn after_options(mut fields: &[Field], takes_value: impl Fn(&str) -> bool) -> &[Field] {
     while let Some((first, rest)) = fields.split_first().filter(|(first, _)| {
         first.text.starts_with('-')
-            || first.text.split_once('=').is_some_and(|(name, _)| crate::engine::shell::is_name(name))
+            || first
+                .text
+                .split_once('=')
+                .is_some_and(|(name, _)| crate::engine::shell::is_name(name))
     }) {
-        fields = if takes_value(&first.text) { rest.get(1..).unwrap_or_default() } else { rest };
+        fields = if takes_value(&first.text) {
+            rest.get(1..).unwrap_or_default()
+        } else {
+            rest
+        };
     }
     fields
 }
 
 /// The command that a launcher starts.
 fn unwrapped<'f>(name: &str, arguments: &'f [Field]) -> Option<&'f [Field]> {
-    let skipping =
-        |fields: &'f [Field], valued: &'static str| after_options(fields, move |option| among(option, valued));
-    let subcommand = arguments.split_first().filter(|(first, _)| among(&first.text, "exec run")).map(|(_, rest)| rest);
+    let skipping = |fields: &'f [Field], valued: &'static str| {
+        after_options(fields, move |option| among(option, valued))
+    };
+    let subcommand = arguments
+        .split_first()
+        .filter(|(first, _)| among(&first.text, "exec run"))
+        .map(|(_, rest)| rest);
     let inner = match name {
         "srun" => after_options(arguments, |word| SRUN_OPTIONS_WITH_VALUE.contains(word)),
-        "mpirun" | "mpiexec" => skipping(arguments, "-n -np -N -x -ppn --map-by --bind-to --hostfile -hostfile"),
+        "mpirun" | "mpiexec" => skipping(
+            arguments,
+            "-n -np -N -x -ppn --map-by --bind-to --hostfile -hostfile",
+        ),
         "time" | "env" | "nohup" | "nice" | "stdbuf" | "exec" | "command" | "setsid" => {
             skipping(arguments, "-n -f -o -u")
         }
-        "flock" if skipping(arguments, "-w").get(1).is_some_and(|field| among(&field.text, "-c --command")) => {
+        "flock"
+            if skipping(arguments, "-w")
+                .get(1)
+                .is_some_and(|field| among(&field.text, "-c --command")) =>
+        {
             return None;
         }
         "timeout" | "flock" | "taskset" => skipping(arguments, "-s -k -w").get(1..)?,
-        "apptainer" | "singularity" => skipping(subcommand?, "-B --bind --env --pwd -H --home -W").get(1..)?,
-        "conda" | "mamba" | "micromamba" | "uv" | "pixi" | "poetry" => skipping(subcommand?, "-n -p --name --prefix"),
+        "apptainer" | "singularity" => {
+            skipping(subcommand?, "-B --bind --env --pwd -H --home -W").get(1..)?
+        }
+        "conda" | "mamba" | "micromamba" | "uv" | "pixi" | "poetry" => {
+            skipping(subcommand?, "-n -p --name --prefix")
+        }
         _ => return None,
     };
     Some(inner).filter(|inner| !inner.is_empty())
@@ -105,25 +131,42 @@ impl Shell<'_> {
     pub fn program(&mut self, mut fields: &[Field], fed: &str, span: Span) -> Outcome {
         let mut step = false;
 
-        while let Some(inner) = fields.split_first().and_then(|(first, rest)| unwrapped(paths::name(&first.text), rest))
+        while let Some(inner) = fields
+            .split_first()
+            .and_then(|(first, rest)| unwrapped(paths::name(&first.text), rest))
         {
             step |= fields.first().is_some_and(|first| first.text == "srun");
             fields = inner;
         }
-        let Some((first, arguments)) = fields.split_first() else { return Outcome::default() };
+        let Some((first, arguments)) = fields.split_first() else {
+            return Outcome::default();
+        };
         let name = paths::name(&first.text);
         let start = self.trace.events.len();
-        let shown = if among(name, HAND_ON_OR_READ) { None } else { self.run_shown_code(fields, fed, span) };
+        let shown = if among(name, HAND_ON_OR_READ) {
+            None
+        } else {
+            self.run_shown_code(fields, fed, span)
+        };
         let mut outcome = shown
             .or_else(|| self.known(name, arguments, fed, span))
             .or_else(|| self.file_command(name, arguments, span))
             .unwrap_or_else(|| {
                 self.work(fields, span);
-                Outcome { condition: Condition::new(None, Test::Checked, span), ..Outcome::default() }
+                Outcome {
+                    condition: Condition::new(None, Test::Checked, span),
+                    ..Outcome::default()
+                }
             });
-        if let (true, Some((index, event))) =
-            (step, self.trace.events.iter_mut().enumerate().skip(start).find(|(_, event)| event.act == Act::Work))
-        {
+        if let (true, Some((index, event))) = (
+            step,
+            self.trace
+                .events
+                .iter_mut()
+                .enumerate()
+                .skip(start)
+                .find(|(_, event)| event.act == Act::Work),
+        ) {
             event.detail = STEP.into();
             outcome.failure = Some(index).filter(|_| !event.fatal);
             self.trace.first_step.get_or_insert(event.span);
@@ -135,32 +178,55 @@ impl Shell<'_> {
         let words: Vec<&str> = arguments.iter().map(|field| field.text.as_str()).collect();
         let has = |list: &str| words.iter().any(|word| among(word, list));
         let line = words.join(" ");
-        let asking = |test| Some(Outcome { condition: Condition::both(test, span), ..Outcome::default() });
+        let asking = |test| {
+            Some(Outcome {
+                condition: Condition::both(test, span),
+                ..Outcome::default()
+            })
+        };
         // `python -m uvicorn` and `python manage.py` name the real program later.
         let named: Vec<&str> = [name]
             .into_iter()
-            .chain(words.iter().copied().filter(|word| name.starts_with("python") && !word.starts_with('-')))
+            .chain(
+                words
+                    .iter()
+                    .copied()
+                    .filter(|word| name.starts_with("python") && !word.starts_with('-')),
+            )
             .take(2)
             .collect();
         let serves = named.iter().any(|name| {
             among(name, SERVERS)
-                || SERVER_COMMANDS.iter().any(|(programs, commands)| among(name, programs) && has(commands))
+                || SERVER_COMMANDS
+                    .iter()
+                    .any(|(programs, commands)| among(name, programs) && has(commands))
         });
         match name {
             _ if serves || line.contains("runApp(") => self.record(Act::Server, "", span, name),
             "parallel" | "xargs" => {
-                let template =
-                    after_options(arguments, |option| among(option, "-j -P -n -I -L -a --jobs --joblog --colsep"));
+                let template = after_options(arguments, |option| {
+                    among(option, "-j -P -n -I -L -a --jobs --joblog --colsep")
+                });
                 let template: Vec<&str> = template
                     .iter()
                     .map(|field| field.text.as_str())
                     .take_while(|word| !word.starts_with(":::"))
                     .collect();
                 let quoted = |word: &&str| {
-                    if name == "xargs" { requoted(word) } else { (*word).into() }
+                    if name == "xargs" {
+                        requoted(word)
+                    } else {
+                        (*word).into()
+                    }
                 };
-                let text = template.iter().map(quoted).collect::<Vec<String>>().join(" ").replace("{}", "${item}");
-                self.variables.insert("item".into(), vec!["${@item}".into()]);
+                let text = template
+                    .iter()
+                    .map(quoted)
+                    .collect::<Vec<String>>()
+                    .join(" ")
+                    .replace("{}", "${item}");
+                self.variables
+                    .insert("item".into(), vec!["${@item}".into()]);
                 self.subshell(|shell| shell.run_text(&text, span));
             }
             "squeue" | "sacct" => return asking(Test::Queue),
@@ -170,11 +236,16 @@ impl Shell<'_> {
             "mail" | "mailx" | "sendmail" | "mutt" | "msmtp" => {
                 self.record(Act::Outward, "", span, "sends the mail again")
             }
-            "curl" | "wget" if posts(name, &words) => self.record(Act::Outward, "", span, "sends the request again"),
+            "curl" | "wget" if posts(name, &words) => {
+                self.record(Act::Outward, "", span, "sends the request again")
+            }
             "redis-cli"
-                if words
-                    .iter()
-                    .any(|word| among(&word.to_ascii_lowercase(), "incr incrby rpush lpush append xadd publish")) =>
+                if words.iter().any(|word| {
+                    among(
+                        &word.to_ascii_lowercase(),
+                        "incr incrby rpush lpush append xadd publish",
+                    )
+                }) =>
             {
                 self.record(Act::Outward, "", span, "adds the entry again")
             }
@@ -184,9 +255,12 @@ impl Shell<'_> {
             "ssh" if line.contains(">>") || line.contains("sbatch ") => {
                 self.record(Act::Outward, "", span, "repeats the remote command")
             }
-            "git" if has("commit") => {
-                self.record(Act::Outward, "", span, "commits again, or fails because there is nothing to commit")
-            }
+            "git" if has("commit") => self.record(
+                Act::Outward,
+                "",
+                span,
+                "commits again, or fails because there is nothing to commit",
+            ),
             "git" if has("clone") => {
                 let target = paths::name(words.last()?).trim_end_matches(".git");
                 let target = if words.last()?.contains(':') || words.last()?.ends_with(".git") {
@@ -204,7 +278,10 @@ impl Shell<'_> {
             }
             "conda" | "mamba" | "micromamba" if has("create") => return None,
             "ls" | "stat" | "compgen" if self.place.tested => {
-                return Some(Outcome { condition: self.exists(words.last()?, span), ..Outcome::default() });
+                return Some(Outcome {
+                    condition: self.exists(words.last()?, span),
+                    ..Outcome::default()
+                });
             }
             _ if among(name, HARMLESS) => {}
             _ => return None,
@@ -217,42 +294,70 @@ impl Shell<'_> {
             .iter()
             .find(|field| paths::looks_like_path(&field.text) && !field.text.contains(".org"))
             .map_or("database", |field| &field.text);
-        for (text, span) in arguments.iter().map(|field| (field.text.as_str(), field.span)).chain([(fed, span)]) {
+        for (text, span) in arguments
+            .iter()
+            .map(|field| (field.text.as_str(), field.span))
+            .chain([(fed, span)])
+        {
             for statement in text.to_ascii_lowercase().replace("\n.", ";.").split(';') {
                 if !self.spend(ITEM + database.len()) {
                     return;
                 }
-                let words: Vec<&str> =
-                    statement.split(|c: char| c.is_whitespace() || c == '(').filter(|word| !word.is_empty()).collect();
+                let words: Vec<&str> = statement
+                    .split(|c: char| c.is_whitespace() || c == '(')
+                    .filter(|word| !word.is_empty())
+                    .collect();
                 let has = |list: &str| words.iter().any(|word| among(word, list));
                 let after = |list: &str| {
                     words
                         .iter()
                         .skip_while(|word| !among(word, list))
-                        .find(|word| !among(word, "into from table truncate if not exists copy \\copy update"))
+                        .find(|word| {
+                            !among(
+                                word,
+                                "into from table truncate if not exists copy \\copy update",
+                            )
+                        })
                 };
                 // A table is tracked as a file inside its database.
                 let table = |name: Option<&&str>| format!("{database}/{}", name.unwrap_or(&"rows"));
                 match words.first().copied().unwrap_or_default() {
-                    "drop" | "delete" | "truncate" => {
-                        self.record(Act::Remove, &table(after("table from truncate")), span, "rows")
-                    }
+                    "drop" | "delete" | "truncate" => self.record(
+                        Act::Remove,
+                        &table(after("table from truncate")),
+                        span,
+                        "rows",
+                    ),
                     "create" if has("table") && !has("exists replace temp temporary") => {
                         self.record(Act::Clash(Clash::Table), &table(after("table")), span, "")
                     }
-                    "insert" if !has("replace ignore conflict duplicate exists") => {
-                        self.record(Act::Outward, &table(after("into")), span, "inserts the rows again")
+                    "insert" if !has("replace ignore conflict duplicate exists") => self.record(
+                        Act::Outward,
+                        &table(after("into")),
+                        span,
+                        "inserts the rows again",
+                    ),
+                    "copy" | "\\copy" if has("from") => self.record(
+                        Act::Outward,
+                        &table(after("copy \\copy")),
+                        span,
+                        "inserts the rows again",
+                    ),
+                    ".import" | "load" => self.record(
+                        Act::Outward,
+                        &table(words.last()),
+                        span,
+                        "inserts the rows again",
+                    ),
+                    "update" if statement.contains(['+']) => self.record(
+                        Act::Outward,
+                        &table(after("update")),
+                        span,
+                        "adds to the value again",
+                    ),
+                    "insert" | "replace" | "update" => {
+                        self.record(Act::Rename, &table(None), span, "")
                     }
-                    "copy" | "\\copy" if has("from") => {
-                        self.record(Act::Outward, &table(after("copy \\copy")), span, "inserts the rows again")
-                    }
-                    ".import" | "load" => {
-                        self.record(Act::Outward, &table(words.last()), span, "inserts the rows again")
-                    }
-                    "update" if statement.contains(['+']) => {
-                        self.record(Act::Outward, &table(after("update")), span, "adds to the value again")
-                    }
-                    "insert" | "replace" | "update" => self.record(Act::Rename, &table(None), span, ""),
                     _ => {}
                 }
             }
@@ -262,7 +367,9 @@ impl Shell<'_> {
     /// A program that we know nothing of: its arguments are all the evidence.
     fn work(&mut self, fields: &[Field], span: Span) {
         self.record(Act::Work, "", span, "");
-        let appends = fields.iter().any(|field| among(&field.text, "--append oflag=append"));
+        let appends = fields
+            .iter()
+            .any(|field| among(&field.text, "--append oflag=append"));
         let mut mentioned: Vec<(Option<Act>, &str, Span)> = Vec::new();
         let mut flag = "";
         for field in fields.iter().skip(1) {
@@ -270,7 +377,11 @@ impl Shell<'_> {
             let (name, value) = text
                 .split_once('=')
                 .filter(|(name, _)| !name.contains(['/', ' ']))
-                .unwrap_or(if text.starts_with('-') { (text, "") } else { (flag, text) });
+                .unwrap_or(if text.starts_with('-') {
+                    (text, "")
+                } else {
+                    (flag, text)
+                });
             flag = if value.is_empty() { name } else { "" };
             let name = name.trim_start_matches('-').to_ascii_lowercase();
             let starts = |list: &str| list.split(' ').any(|start| name.starts_with(start));
@@ -283,7 +394,10 @@ impl Shell<'_> {
                 && !name.contains("format")
                 && value.parse::<u64>().is_err()
                 && (name != "s" || value.ends_with(".sam"));
-            if value.is_empty() || starts("tmp temp scratch cache work") || !(output || paths::looks_like_path(value)) {
+            if value.is_empty()
+                || starts("tmp temp scratch cache work")
+                || !(output || paths::looks_like_path(value))
+            {
                 continue;
             }
             let source = [".py", ".R", ".r", ".jl", ".sh", ".pl", ".m", ".jar", ".sif"]
@@ -291,18 +405,35 @@ impl Shell<'_> {
                 .any(|ending| value.ends_with(ending));
             let input = source
                 || !name.is_empty()
-                || value.split('/').any(|part| among(part, "data reads raw input inputs ref"));
+                || value
+                    .split('/')
+                    .any(|part| among(part, "data reads raw input inputs ref"));
             mentioned.extend((!source).then_some((
-                if output { Some(if appends { Act::Append } else { Act::Stream }) } else { input.then_some(Act::Read) },
+                if output {
+                    Some(if appends { Act::Append } else { Act::Stream })
+                } else {
+                    input.then_some(Act::Read)
+                },
                 value,
                 field.span,
             )));
         }
-        let named_output =
-            self.place.captured || mentioned.iter().any(|mention| matches!(mention.0, Some(Act::Stream | Act::Append)));
+        let named_output = self.place.captured
+            || mentioned
+                .iter()
+                .any(|mention| matches!(mention.0, Some(Act::Stream | Act::Append)));
         for (index, &(act, path, span)) in mentioned.iter().enumerate() {
             let last_of_several = index > 0 && index + 1 == mentioned.len() && !named_output;
-            self.record(act.unwrap_or(if last_of_several { Act::Guess } else { Act::Read }), path, span, "");
+            self.record(
+                act.unwrap_or(if last_of_several {
+                    Act::Guess
+                } else {
+                    Act::Read
+                }),
+                path,
+                span,
+                "",
+            );
         }
     }
 }
@@ -311,7 +442,8 @@ fn posts(program: &str, words: &[&str]) -> bool {
     let has = |list: &str| words.iter().any(|word| among(word, list));
     let sends = words.iter().any(|word| {
         word.starts_with("--post-")
-            || (program == "curl" && (word.starts_with("--data") || among(word, "-d -F --form --json")))
+            || (program == "curl"
+                && (word.starts_with("--data") || among(word, "-d -F --form --json")))
     });
     (sends || has("POST -XPOST PATCH")) && !has("PUT -XPUT GET -G --get")
 }

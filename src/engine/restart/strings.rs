@@ -9,37 +9,69 @@ use crate::engine::request::shebang;
 use crate::engine::text::{Span, among};
 
 fn is_shell(field: &Field) -> bool {
-    among(paths::name(&field.text), "bash sh zsh dash ksh ${SHELL} ${BASH}")
+    among(
+        paths::name(&field.text),
+        "bash sh zsh dash ksh ${SHELL} ${BASH}",
+    )
 }
 
 /// A shell's options, and the words after them.
 fn split_options(arguments: &[Field]) -> (&[Field], &[Field]) {
     let mut count = 0;
-    while let Some(option) = arguments.get(count).filter(|field| field.text.starts_with(['-', '+'])) {
+    while let Some(option) = arguments
+        .get(count)
+        .filter(|field| field.text.starts_with(['-', '+']))
+    {
         let is_short = !option.text.starts_with("--");
-        count += if option.text == "--rcfile" || (is_short && option.text.ends_with(['o', 'O'])) { 2 } else { 1 };
+        count += if option.text == "--rcfile" || (is_short && option.text.ends_with(['o', 'O'])) {
+            2
+        } else {
+            1
+        };
     }
-    arguments.split_at_checked(count).unwrap_or((arguments, &[]))
+    arguments
+        .split_at_checked(count)
+        .unwrap_or((arguments, &[]))
 }
 
 /// The text of `-c`, for the first shell in the command, whatever program starts it.
 fn command_text(fields: &[Field]) -> Option<&str> {
-    if fields.first().is_some_and(|program| among(paths::name(&program.text), "flock sg su script")) {
-        let after_option = fields.iter().skip_while(|field| !among(&field.text, "-c --command")).nth(1);
+    if fields
+        .first()
+        .is_some_and(|program| among(paths::name(&program.text), "flock sg su script"))
+    {
+        let after_option = fields
+            .iter()
+            .skip_while(|field| !among(&field.text, "-c --command"))
+            .nth(1);
         if let Some(text) = after_option {
             return Some(&text.text);
         }
     }
     let (options, operands) = split_options(fields.get(fields.iter().position(is_shell)? + 1..)?);
-    operands.first().filter(|_| has_option(options, "c", "")).map(|text| text.text.as_str())
+    operands
+        .first()
+        .filter(|_| has_option(options, "c", ""))
+        .map(|text| text.text.as_str())
 }
 
 fn reads_its_input(fields: &[Field]) -> bool {
-    let words: Vec<&str> = fields.iter().take(2).map(|field| paths::name(&field.text)).collect();
-    if matches!(words.as_slice(), ["source" | ".", "stdin"] | ["apptainer" | "singularity", "shell"]) {
+    let words: Vec<&str> = fields
+        .iter()
+        .take(2)
+        .map(|field| paths::name(&field.text))
+        .collect();
+    if matches!(
+        words.as_slice(),
+        ["source" | ".", "stdin"] | ["apptainer" | "singularity", "shell"]
+    ) {
         return true;
     }
-    let Some(arguments) = fields.iter().position(is_shell).and_then(|shell| fields.get(shell + 1..)) else {
+    let Some(arguments) = fields
+        .iter()
+        .position(is_shell)
+        .and_then(|shell| fields.get(shell + 1..))
+    else {
         return false;
     };
     let (options, operands) = split_options(arguments);
@@ -50,8 +82,10 @@ fn reads_its_input(fields: &[Field]) -> bool {
 /// `eval "$(conda shell.bash hook)"`, is that program's doing.
 fn is_unknown(text: &str) -> bool {
     let command = text.split_whitespace().next().unwrap_or_default();
-    let is_one_symbol =
-        command.strip_prefix("${").and_then(|rest| rest.split_once('}')).is_some_and(|(_, rest)| rest.is_empty());
+    let is_one_symbol = command
+        .strip_prefix("${")
+        .and_then(|rest| rest.split_once('}'))
+        .is_some_and(|(_, rest)| rest.is_empty());
     is_one_symbol && command == text.trim() && !command.starts_with("${(")
 }
 
@@ -80,10 +114,13 @@ impl Shell<'_> {
         } else {
             Some(program).filter(|program| program.text.contains('/'))?
         };
-        let written = self.trace.last_on(&paths::resolve(&self.settings.folder, &file.text))?;
+        let written = self
+            .trace
+            .last_on(&paths::resolve(&self.settings.folder, &file.text))?;
         match written.act {
             Act::Note
-                if written.detail != super::trace::TOUCH && shebang::other_language(&written.detail).is_none() =>
+                if written.detail != super::trace::TOUCH
+                    && shebang::other_language(&written.detail).is_none() =>
             {
                 Some(written.detail.clone())
             }

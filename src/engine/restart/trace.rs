@@ -66,13 +66,22 @@ impl Event {
     pub fn writes(&self) -> bool {
         matches!(
             self.act,
-            Act::Stream | Act::Guess | Act::Note | Act::Append | Act::AppendLine | Act::Rename | Act::Folder
+            Act::Stream
+                | Act::Guess
+                | Act::Note
+                | Act::Append
+                | Act::AppendLine
+                | Act::Rename
+                | Act::Folder
         )
     }
 
     /// Leaves nothing of what the path held.
     fn may_clear(&self) -> bool {
-        matches!(self.act, Act::Remove | Act::Take | Act::Stream | Act::Note | Act::Rename) && self.detail != TOUCH
+        matches!(
+            self.act,
+            Act::Remove | Act::Take | Act::Stream | Act::Note | Act::Rename
+        ) && self.detail != TOUCH
     }
 
     /// On storage that outlasts the job, and not a log.
@@ -83,7 +92,8 @@ impl Event {
     /// Takes time, and a result is missing if it is skipped.
     pub fn is_work(&self) -> bool {
         !self.in_trap
-            && (self.act == Act::Work || (matches!(self.act, Act::Stream | Act::Append | Act::Rename) && self.lasts()))
+            && (self.act == Act::Work
+                || (matches!(self.act, Act::Stream | Act::Append | Act::Rename) && self.lasts()))
     }
 }
 
@@ -109,7 +119,9 @@ impl Test {
     /// Empty if it is not about a file.
     pub fn path(&self) -> &str {
         match self {
-            Self::Absent(path) | Self::Present(path) | Self::Lacks(path) | Self::Claimed(path) => path,
+            Self::Absent(path) | Self::Present(path) | Self::Lacks(path) | Self::Claimed(path) => {
+                path
+            }
             Self::Checked | Self::Queue | Self::Status | Self::Other => "",
         }
     }
@@ -162,7 +174,9 @@ impl Trace {
     }
 
     pub fn is_local(&self, path: &str) -> bool {
-        self.node_local.iter().any(|root| paths::may_hold(root, path))
+        self.node_local
+            .iter()
+            .any(|root| paths::may_hold(root, path))
     }
 
     pub fn all(&self) -> impl Iterator<Item = (usize, &Event)> {
@@ -180,11 +194,14 @@ impl Trace {
 
     /// The latest event on exactly this path.
     pub fn last_on(&self, path: &str) -> Option<&Event> {
-        self.events.get(self.by_path.last_on(&paths::pattern(path))?)
+        self.events
+            .get(self.by_path.last_on(&paths::pattern(path))?)
     }
 
     pub fn has_work(&self, range: Range<usize>) -> bool {
-        self.work.get(self.work.partition_point(|&index| index < range.start)).is_some_and(|&index| index < range.end)
+        self.work
+            .get(self.work.partition_point(|&index| index < range.start))
+            .is_some_and(|&index| index < range.end)
     }
 
     /// Events in `range` on the path, on a folder above it, or on something inside it. In order.
@@ -194,9 +211,17 @@ impl Trace {
 
     fn look_up(&self, among: &PathIndex, path: &str, range: Range<usize>) -> Vec<(usize, &Event)> {
         let found = among.overlapping(&paths::pattern(path), range, &self.budget);
-        let events: Vec<_> = found.into_iter().filter_map(|index| Some((index, self.events.get(index)?))).collect();
+        let events: Vec<_> = found
+            .into_iter()
+            .filter_map(|index| Some((index, self.events.get(index)?)))
+            .collect();
         // Callers compare the path with each of them.
-        self.budget.spend(events.iter().map(|(_, event)| (path.len() + event.path.len()) / 4).sum());
+        self.budget.spend(
+            events
+                .iter()
+                .map(|(_, event)| (path.len() + event.path.len()) / 4)
+                .sum(),
+        );
         events
     }
 

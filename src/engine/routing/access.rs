@@ -31,7 +31,10 @@ pub const MEMBER: &str = "member";
 /// A job outside what its partition admits: queued for good, or refused if the cluster enforces that at submission.
 pub(super) fn outside_partition(case: Case, trial: &mut Trial, finding: Finding) {
     let (verdict, outcome) = match case.policy.slurm.enforce_part_limits {
-        Some(Enforcement::No) => (Verdict::NeverStarts, " Slurm accepts the job and never starts it."),
+        Some(Enforcement::No) => (
+            Verdict::NeverStarts,
+            " Slurm accepts the job and never starts it.",
+        ),
         Some(_) => (Verdict::Refused, ""),
         None => (
             Verdict::NeverStarts,
@@ -40,16 +43,30 @@ pub(super) fn outside_partition(case: Case, trial: &mut Trial, finding: Finding)
     };
     trial.breaks_list = true;
     let message = finding.message.clone() + outcome;
-    trial.raise(Finding { message, ..finding.making(verdict) });
+    trial.raise(Finding {
+        message,
+        ..finding.making(verdict)
+    });
 }
 
 /// The reader's answer to a fact. While it is open, so is the verdict.
 pub(super) fn ask(case: Case, trial: &mut Trial, name: &str, option: &str) -> Option<bool> {
     trial.asks.push(name.into());
-    let answer = case.facts.iter().rfind(|(fact, _)| fact == name).map(|&(_, answer)| answer);
+    let answer = case
+        .facts
+        .iter()
+        .rfind(|(fact, _)| fact == name)
+        .map(|&(_, answer)| answer);
     if answer.is_none() {
-        let question = case.policy.fact(name).map_or("Do you belong to this account?", |fact| &fact.question);
-        trial.raise(OPEN_FACT.says(format!("Only you can tell: {question}")).at(case.request.span(option)));
+        let question = case
+            .policy
+            .fact(name)
+            .map_or("Do you belong to this account?", |fact| &fact.question);
+        trial.raise(
+            OPEN_FACT
+                .says(format!("Only you can tell: {question}"))
+                .at(case.request.span(option)),
+        );
     }
     answer
 }
@@ -65,12 +82,18 @@ pub(super) fn check<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         } else {
             "was closed when the policy was written"
         };
-        trial.raise(NOT_IN_SERVICE.says(format!("{} {state}.", code(&trial.name))).at(request.span("partition")));
+        trial.raise(
+            NOT_IN_SERVICE
+                .says(format!("{} {state}.", code(&trial.name)))
+                .at(request.span("partition")),
+        );
     }
     if let Some(note) = &partition.rollout {
         trial.raise(ROLLOUT.says(note));
     }
-    let named_account = request.text("account").is_some_and(|account| !account.is_empty());
+    let named_account = request
+        .text("account")
+        .is_some_and(|account| !account.is_empty());
     if named_account
         && case.policy.slurm.accounts == Accounts::Asked
         && ask(case, trial, MEMBER, "account") == Some(false)
@@ -89,21 +112,32 @@ pub(super) fn check<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
 fn check_entitlement(case: Case, trial: &mut Trial) {
     let (partition, request) = (trial.partition, case.request);
     let owner = partition.owner_in(&trial.name).map(str::to_owned);
-    let account = request.text("account").map(|account| account.to_ascii_lowercase().replace('-', "_"));
+    let account = request
+        .text("account")
+        .map(|account| account.to_ascii_lowercase().replace('-', "_"));
     if owner.is_some() && owner == account {
         return trial.because(format!("The job's account owns {}.", code(&trial.name)));
     }
-    let allowed = partition.access.as_ref().map_or(Some(owner.is_none()), |fact| ask(case, trial, fact, "partition"));
+    let allowed = partition
+        .access
+        .as_ref()
+        .map_or(Some(owner.is_none()), |fact| {
+            ask(case, trial, fact, "partition")
+        });
     trial.breaks_list |= allowed.is_none();
     if allowed != Some(false) {
         return;
     }
-    let finding =
-        NOT_ENTITLED.says(format!("This account may not use {}.", code(&trial.name))).at(request.span("partition"));
+    let finding = NOT_ENTITLED
+        .says(format!("This account may not use {}.", code(&trial.name)))
+        .at(request.span("partition"));
     if owner.is_some() && account.is_none() {
         trial.raise(
             OPEN_FACT
-                .says(format!("{} is for its owning account. Name yours with `--account`.", code(&trial.name)))
+                .says(format!(
+                    "{} is for its owning account. Name yours with `--account`.",
+                    code(&trial.name)
+                ))
                 .at(request.span("partition")),
         );
     } else if case.policy.slurm.enforce_part_limits.is_some() {
@@ -134,20 +168,36 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
     } else {
         "is the default, assigned automatically"
     };
-    let label = if trial.qos_rules.is_some_and(|qos| qos.illustrative) { " (an illustrative label)" } else { "" };
+    let label = if trial.qos_rules.is_some_and(|qos| qos.illustrative) {
+        " (an illustrative label)"
+    } else {
+        ""
+    };
     trial.because(format!("QOS {}{label} {how}.", code(name)));
     match asked.map(|asked| (asked, policy.find_qos(asked))) {
         Some((asked, Some(qos))) if qos.protected => {
             // Cutting a variable out of `export` would leave another command.
-            let option =
-                case.request.get("qos").filter(|qos| matches!(qos.origin, Origin::Directive | Origin::CommandLine));
+            let option = case
+                .request
+                .get("qos")
+                .filter(|qos| matches!(qos.origin, Origin::Directive | Origin::CommandLine));
             let removal = Vec::from_iter(option.map(|qos| Edit::new(qos.span, "")));
-            let finding =
-                PROTECTED_QOS.says(format!("Nobody may choose the QOS {}; the scheduler assigns it.", code(asked)));
-            trial.raise(finding.at(span).see(&qos.docs).propose("Remove `--qos`", removal));
+            let finding = PROTECTED_QOS.says(format!(
+                "Nobody may choose the QOS {}; the scheduler assigns it.",
+                code(asked)
+            ));
+            trial.raise(
+                finding
+                    .at(span)
+                    .see(&qos.docs)
+                    .propose("Remove `--qos`", removal),
+            );
         }
         Some((asked, Some(qos))) => {
-            let granted = qos.access.as_ref().and_then(|fact| ask(case, trial, fact, "qos"));
+            let granted = qos
+                .access
+                .as_ref()
+                .and_then(|fact| ask(case, trial, fact, "qos"));
             if granted == Some(false) {
                 trial.raise(
                     NOT_ENTITLED
@@ -159,7 +209,9 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         }
         Some((asked, None)) if policy.slurm.accounts != Accounts::Unchecked => {
             let finding = if policy.cluster.all_qos_listed {
-                UNKNOWN_QOS.says(format!("There is no QOS {}.", code(asked))).making(Verdict::Refused)
+                UNKNOWN_QOS
+                    .says(format!("There is no QOS {}.", code(asked)))
+                    .making(Verdict::Refused)
             } else {
                 UNKNOWN_QOS.says(format!(
                     "The policy lists no QOS {}. The job runs only if it exists and is granted to you.",
@@ -171,10 +223,17 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         _ => {}
     }
     let listed = |names: &[String]| names.iter().any(|listed| listed.eq_ignore_ascii_case(name));
-    let allowed = partition.allow_qos.as_deref().map_or(!listed(&partition.deny_qos), listed);
+    let allowed = partition
+        .allow_qos
+        .as_deref()
+        .map_or(!listed(&partition.deny_qos), listed);
     if !allowed {
         let finding = QOS_NOT_ALLOWED
-            .says(format!("{} does not take jobs with QOS {}.", code(&trial.name), code(name)))
+            .says(format!(
+                "{} does not take jobs with QOS {}.",
+                code(&trial.name),
+                code(name)
+            ))
             .at(case.request.span("qos partition"));
         let choices = partition
             .allow_qos

@@ -48,36 +48,54 @@ const GPU_OPTIONS: &str = "gpus gres gpus-per-node gpus-per-task gpus-per-socket
 pub(super) fn check(case: Case, trial: &mut Trial) {
     let (partition, request, name) = (trial.partition, case.request, code(&trial.name));
     let shape = with_defaults(case, trial);
-    let standing =
-        if partition.nodes.iter().any(|node| node.illustrative) { Standing::Illustrative } else { Standing::Published };
+    let standing = if partition.nodes.iter().any(|node| node.illustrative) {
+        Standing::Illustrative
+    } else {
+        Standing::Published
+    };
     let packed = packing::pack(&shape, &partition.nodes);
     trial.allocation = packed.clone().unwrap_or_else(|_| packing::unplaced(&shape));
-    trial.allocation.illustrative =
-        standing == Standing::Illustrative || trial.memory.is_some_and(|memory| memory.is_illustrative());
+    trial.allocation.illustrative = standing == Standing::Illustrative
+        || trial.memory.is_some_and(|memory| memory.is_illustrative());
     if partition.nodes.is_empty() || standing == Standing::Illustrative {
         trial.unchecked.push(Unchecked::NodeSizes);
-    } else if trial.allocation.nodes > 1 && partition.nodes.iter().any(|node| node.count.is_none()) {
+    } else if trial.allocation.nodes > 1 && partition.nodes.iter().any(|node| node.count.is_none())
+    {
         trial.unchecked.push(Unchecked::NodeCount);
     }
     let types: Option<Vec<&String>> = match &partition.gpu_types {
         Some(types) => Some(types.iter().collect()),
-        None => (!partition.nodes.is_empty())
-            .then(|| partition.nodes.iter().filter_map(|node| node.gpu_type.as_ref()).collect()),
+        None => (!partition.nodes.is_empty()).then(|| {
+            partition
+                .nodes
+                .iter()
+                .filter_map(|node| node.gpu_type.as_ref())
+                .collect()
+        }),
     };
     let has_gpus = partition
         .gpu_types
         .as_ref()
         .map(|types| !types.is_empty())
-        .or(types.as_ref().map(|_| partition.nodes.iter().any(|node| node.gpus > 0)));
-    let largest = |size: fn(&crate::engine::policy::Node) -> u64| partition.nodes.iter().map(size).max().unwrap_or(0);
+        .or(types
+            .as_ref()
+            .map(|_| partition.nodes.iter().any(|node| node.gpus > 0)));
+    let largest = |size: fn(&crate::engine::policy::Node) -> u64| {
+        partition.nodes.iter().map(size).max().unwrap_or(0)
+    };
     let mark = standing.suffix();
     // Slurm does not look at the nodes for a job that a limit keeps waiting, except a listed partition's own limit.
     let lenient = case.policy.slurm.enforce_part_limits == Some(Enforcement::No);
-    let one_of_several = request.text("partition").is_some_and(|list| list.trim_end_matches(',').contains(','));
-    let size_is_a_limit =
-        standing == Standing::Published && case.policy.version() < Version(23, 2) && !(lenient && one_of_several);
-    let over_qos_time =
-        trial.findings.iter().any(|finding| finding.is(&OVER_QUOTA) && finding.verdict == Verdict::NeverStarts);
+    let one_of_several = request
+        .text("partition")
+        .is_some_and(|list| list.trim_end_matches(',').contains(','));
+    let size_is_a_limit = standing == Standing::Published
+        && case.policy.version() < Version(23, 2)
+        && !(lenient && one_of_several);
+    let over_qos_time = trial
+        .findings
+        .iter()
+        .any(|finding| finding.is(&OVER_QUOTA) && finding.verdict == Verdict::NeverStarts);
     let over_partition = (trial.verdict() == Verdict::NeverStarts && trial.breaks_list)
         || (size_is_a_limit && matches!(packed, Err(Misfit::TooFew { .. })));
     let waiting = over_qos_time || (lenient && !one_of_several && over_partition);
@@ -142,20 +160,34 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
             .says(format!("The job's tasks, memory and GPUs do not fit on the nodes that it can have in {name}{mark}."))
             .at(request.span("nodes ntasks gpus")),
     };
-    trial.raise(resting_on(if waiting { finding.making(Verdict::NeverStarts) } else { finding }, standing));
+    trial.raise(resting_on(
+        if waiting {
+            finding.making(Verdict::NeverStarts)
+        } else {
+            finding
+        },
+        standing,
+    ));
 }
 
 /// The shape with the partition's defaults and its memory-per-CPU rule applied.
 fn with_defaults(case: Case, trial: &mut Trial) -> Shape {
-    let (partition, defaults, mut shape) = (trial.partition, &case.policy.defaults, case.shape.clone());
+    let (partition, defaults, mut shape) =
+        (trial.partition, &case.policy.defaults, case.shape.clone());
     let kind = |figure: Option<Figure<Memory>>, kind: fn(Memory) -> MemoryRequest| {
-        figure.map(|size| Figure { value: kind(size.value), standing: size.standing })
+        figure.map(|size| Figure {
+            value: kind(size.value),
+            standing: size.standing,
+        })
     };
-    let default = kind(partition.default_mem_per_gpu.filter(|_| shape.wants_gpus()), MemoryRequest::PerGpu)
-        .or(kind(partition.default_mem_per_cpu, MemoryRequest::PerCpu))
-        .or(kind(partition.default_mem_per_node, MemoryRequest::PerNode))
-        .or(kind(defaults.mem_per_cpu, MemoryRequest::PerCpu))
-        .or(kind(defaults.mem_per_node, MemoryRequest::PerNode));
+    let default = kind(
+        partition.default_mem_per_gpu.filter(|_| shape.wants_gpus()),
+        MemoryRequest::PerGpu,
+    )
+    .or(kind(partition.default_mem_per_cpu, MemoryRequest::PerCpu))
+    .or(kind(partition.default_mem_per_node, MemoryRequest::PerNode))
+    .or(kind(defaults.mem_per_cpu, MemoryRequest::PerCpu))
+    .or(kind(defaults.mem_per_node, MemoryRequest::PerNode));
     trial.memory = shape
         .memory
         .map(Figure::published)
@@ -167,13 +199,21 @@ fn with_defaults(case: Case, trial: &mut Trial) -> Shape {
         .filter(|_| shape.wants_gpus() && case.request.span("cpus-per-task cpus-per-gpu").is_none())
     {
         shape.cpus_per_gpu = Some(default.value);
-        trial.because(format!("Each GPU comes with {} by default.", default.shown(|&count| counted(count, "CPU"))));
+        trial.because(format!(
+            "Each GPU comes with {} by default.",
+            default.shown(|&count| counted(count, "CPU"))
+        ));
     }
-    let Some(most) = partition.max_mem_per_cpu.filter(|most| most.0 > 0) else { return shape };
+    let Some(most) = partition.max_mem_per_cpu.filter(|most| most.0 > 0) else {
+        return shape;
+    };
     match shape.memory {
         Some(MemoryRequest::PerCpu(size)) if size > most => {
             let ratio = size.0.div_ceil(most.0).min(0xffff);
-            shape.cpus_per_task = shape.cpus_per_task.saturating_mul(ratio).min(u32::MAX.into());
+            shape.cpus_per_task = shape
+                .cpus_per_task
+                .saturating_mul(ratio)
+                .min(u32::MAX.into());
             shape.memory = Some(MemoryRequest::PerCpu(Memory(size.0.div_ceil(ratio))));
             trial.memory = shape.memory.map(Figure::published);
         }
@@ -190,16 +230,39 @@ fn with_defaults(case: Case, trial: &mut Trial) -> Shape {
 }
 
 fn check_bounds(case: Case, trial: &mut Trial, shape: &Shape) {
-    let (partition, request, name, allocation) =
-        (trial.partition, case.request, code(&trial.name), trial.allocation.clone());
+    let (partition, request, name, allocation) = (
+        trial.partition,
+        case.request,
+        code(&trial.name),
+        trial.allocation.clone(),
+    );
     let nodes = |message: String| NODE_COUNT.says(message).at(request.span("nodes ntasks"));
     if let Some(most) = partition.max_nodes.filter(|&most| allocation.nodes > most) {
-        outside_partition(case, trial, nodes(format!("{name} allows {} for one job.", counted(most, "node"))));
+        outside_partition(
+            case,
+            trial,
+            nodes(format!(
+                "{name} allows {} for one job.",
+                counted(most, "node")
+            )),
+        );
     }
-    if let Some(least) = partition.min_nodes.filter(|&least| shape.max_nodes.is_some_and(|most| most < least)) {
-        outside_partition(case, trial, nodes(format!("{name} takes jobs of at least {}.", counted(least, "node"))));
+    if let Some(least) = partition
+        .min_nodes
+        .filter(|&least| shape.max_nodes.is_some_and(|most| most < least))
+    {
+        outside_partition(
+            case,
+            trial,
+            nodes(format!(
+                "{name} takes jobs of at least {}.",
+                counted(least, "node")
+            )),
+        );
     }
-    if let Some(most) = partition.max_mem_per_node.filter(|most| allocation.memory > Some(most.times(allocation.nodes)))
+    if let Some(most) = partition
+        .max_mem_per_node
+        .filter(|most| allocation.memory > Some(most.times(allocation.nodes)))
     {
         trial.raise(
             NODE_SHARE
@@ -207,13 +270,18 @@ fn check_bounds(case: Case, trial: &mut Trial, shape: &Shape) {
                 .at(request.span("mem mem-per-cpu")),
         );
     }
-    if let Some(most) = partition
-        .max_cpus_per_node
-        .filter(|&most| shape.cpus_per_task.saturating_mul(shape.tasks_per_node.unwrap_or(1)) > most)
-    {
+    if let Some(most) = partition.max_cpus_per_node.filter(|&most| {
+        shape
+            .cpus_per_task
+            .saturating_mul(shape.tasks_per_node.unwrap_or(1))
+            > most
+    }) {
         trial.raise(
             NODE_SHARE
-                .says(format!("{name} allows {} on one node.", counted(most, "CPU")))
+                .says(format!(
+                    "{name} allows {} on one node.",
+                    counted(most, "CPU")
+                ))
                 .at(request.span("cpus-per-task ntasks-per-node")),
         );
     }
@@ -221,10 +289,18 @@ fn check_bounds(case: Case, trial: &mut Trial, shape: &Shape) {
 }
 
 fn check_features(case: Case, trial: &Trial) -> Option<Finding> {
-    let (constraint, span) =
-        (case.request.text("constraint").filter(|text| !text.is_empty())?, case.request.span("constraint"));
+    let (constraint, span) = (
+        case.request
+            .text("constraint")
+            .filter(|text| !text.is_empty())?,
+        case.request.span("constraint"),
+    );
     let Some(features) = &trial.partition.features else {
-        return Some(NOT_CHECKED.says("Only the cluster knows whether a node has this feature.").at(span));
+        return Some(
+            NOT_CHECKED
+                .says("Only the cluster knows whether a node has this feature.")
+                .at(span),
+        );
     };
     let named = constraint
         .split(['&', '|', ',', '(', ')', '[', ']'])
@@ -233,8 +309,16 @@ fn check_features(case: Case, trial: &Trial) -> Option<Finding> {
     let (known, missing): (Vec<&str>, Vec<&str>) =
         named.partition(|name| features.iter().any(|feature| feature == name));
     let finding = NO_SUCH_FEATURE
-        .says(format!("No node of {} has the feature {}.", code(&trial.name), code(missing.first()?)))
+        .says(format!(
+            "No node of {} has the feature {}.",
+            code(&trial.name),
+            code(missing.first()?)
+        ))
         .at(span);
     // With alternatives it is enough that the missing name exists somewhere on the cluster.
-    Some(if constraint.contains('|') && !known.is_empty() { finding.making(Verdict::Depends) } else { finding })
+    Some(if constraint.contains('|') && !known.is_empty() {
+        finding.making(Verdict::Depends)
+    } else {
+        finding
+    })
 }

@@ -31,67 +31,123 @@ rules! {
 
 /// An illustrative figure can warn, never refuse.
 pub(super) fn resting_on(finding: Finding, standing: Standing) -> Finding {
-    if standing == Standing::Illustrative { finding.making(Verdict::Runs) } else { finding }
+    if standing == Standing::Illustrative {
+        finding.making(Verdict::Runs)
+    } else {
+        finding
+    }
 }
 
 /// The QOS whose limits apply, the one that takes precedence first.
 fn governing<'a>(case: Case<'a, '_>, trial: &Trial<'a>) -> Vec<&'a Qos> {
-    let of_partition = trial.partition.limits_qos.as_ref().and_then(|name| case.policy.find_qos(name));
+    let of_partition = trial
+        .partition
+        .limits_qos
+        .as_ref()
+        .and_then(|name| case.policy.find_qos(name));
     let mut both: Vec<&Qos> = of_partition.into_iter().chain(trial.qos_rules).collect();
-    if trial.qos_rules.is_some_and(|qos| qos.overrides_partition_qos) {
+    if trial
+        .qos_rules
+        .is_some_and(|qos| qos.overrides_partition_qos)
+    {
         both.reverse();
     }
     both
 }
 
 fn over_quota(finding: Finding, denied: bool) -> Finding {
-    if denied { finding.making(Verdict::Refused) } else { finding }
+    if denied {
+        finding.making(Verdict::Refused)
+    } else {
+        finding
+    }
 }
 
 pub(super) fn check_time<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
     let (request, partition, name) = (case.request, trial.partition, code(&trial.name));
     let qos = governing(case, trial);
-    let wall = qos.iter().find_map(|qos| qos.max_time.map(|limit| (qos, limit)));
+    let wall = qos
+        .iter()
+        .find_map(|qos| qos.max_time.map(|limit| (qos, limit)));
     let ceiling = wall.map(|(_, limit)| limit).or(partition.max_time);
     let default = partition
         .default_time
         .or(case.policy.defaults.time)
-        .or(ceiling.map(|limit| if limit.is_illustrative() { limit } else { Figure::slurm_default(limit.value) }));
-    trial.time = request.time("time").map(Figure::published).or(default.filter(|_| !request.has("time")));
-    if [partition.max_time, partition.submit_max_time, ceiling].iter().flatten().all(Figure::is_illustrative) {
+        .or(ceiling.map(|limit| {
+            if limit.is_illustrative() {
+                limit
+            } else {
+                Figure::slurm_default(limit.value)
+            }
+        }));
+    trial.time = request
+        .time("time")
+        .map(Figure::published)
+        .or(default.filter(|_| !request.has("time")));
+    if [partition.max_time, partition.submit_max_time, ceiling]
+        .iter()
+        .flatten()
+        .all(Figure::is_illustrative)
+    {
         trial.unchecked.push(Unchecked::TimeLimit);
     }
     let Some(time) = trial.time else { return };
     let span = request.span("time qos partition");
     let asks = format!(
         "The job {} {}",
-        if request.has("time") { "asks for" } else { "gets a default of" },
-        if time.value == Duration::UNLIMITED { "unlimited time".into() } else { time.value.in_words() }
+        if request.has("time") {
+            "asks for"
+        } else {
+            "gets a default of"
+        },
+        if time.value == Duration::UNLIMITED {
+            "unlimited time".into()
+        } else {
+            time.value.in_words()
+        }
     );
     let shorten = |finding: Finding, limit: Figure<Duration>| {
-        finding
-            .at(span)
-            .offer(format!("Ask for {}", limit.value.in_words()), request.setting("time", &limit.value.to_string()))
+        finding.at(span).offer(
+            format!("Ask for {}", limit.value.in_words()),
+            request.setting("time", &limit.value.to_string()),
+        )
     };
     let exceeds = |limit: &Figure<Duration>| time.value > limit.value;
     let words = |limit: Figure<Duration>| limit.shown(|limit| limit.in_words());
-    if request.time("time-min").is_some_and(|least| least > time.value) {
+    if request
+        .time("time-min")
+        .is_some_and(|least| least > time.value)
+    {
         trial.raise(TIME_MIN.raised().at(request.span("time-min")));
     }
     if let Some(limit) = partition.submit_max_time.filter(exceeds) {
         let shown = partition
             .max_time
-            .map(|limit| format!(" `sinfo` shows {}, because it cannot see that rule.", words(limit)))
+            .map(|limit| {
+                format!(
+                    " `sinfo` shows {}, because it cannot see that rule.",
+                    words(limit)
+                )
+            })
             .unwrap_or_default();
         trial.raise(resting_on(
             shorten(
-                SUBMIT_RULE.says(format!("{asks}, but a submit rule caps {name} at {}.{shown}", words(limit))),
+                SUBMIT_RULE.says(format!(
+                    "{asks}, but a submit rule caps {name} at {}.{shown}",
+                    words(limit)
+                )),
                 limit,
             ),
             limit.standing,
         ));
-    } else if let Some(limit) = partition.max_time.filter(|_| !qos.iter().any(|qos| qos.overrides_partition_time)) {
-        let finding = shorten(TIME_LIMIT.says(format!("{asks}, but {name} allows {}.", words(limit))), limit);
+    } else if let Some(limit) = partition
+        .max_time
+        .filter(|_| !qos.iter().any(|qos| qos.overrides_partition_time))
+    {
+        let finding = shorten(
+            TIME_LIMIT.says(format!("{asks}, but {name} allows {}.", words(limit))),
+            limit,
+        );
         match (exceeds(&limit), limit.is_illustrative()) {
             (true, true) => trial.raise(resting_on(finding, limit.standing)),
             (true, false) => outside_partition(case, trial, finding),
@@ -99,22 +155,44 @@ pub(super) fn check_time<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         }
     }
     if let Some((limiting, limit)) = wall.filter(|(_, limit)| exceeds(limit)) {
-        let finding =
-            shorten(OVER_QUOTA.says(format!("{asks}, but QOS `{}` allows {}.", limiting.name, words(limit))), limit);
-        trial.raise(resting_on(over_quota(finding, qos.iter().any(|qos| qos.deny_on_limit)), limit.standing));
+        let finding = shorten(
+            OVER_QUOTA.says(format!(
+                "{asks}, but QOS `{}` allows {}.",
+                limiting.name,
+                words(limit)
+            )),
+            limit,
+        );
+        trial.raise(resting_on(
+            over_quota(finding, qos.iter().any(|qos| qos.deny_on_limit)),
+            limit.standing,
+        ));
     }
 }
 
 /// A resource that `Limits` can bound: its noun, the options that ask for it, and its figure.
-type Resource = (&'static str, &'static str, fn(&Limits) -> Option<Figure<u64>>);
+type Resource = (
+    &'static str,
+    &'static str,
+    fn(&Limits) -> Option<Figure<u64>>,
+);
 type Scope = (&'static str, fn(&Qos) -> &Limits);
 
 const RESOURCES: [Resource; 5] = [
-    ("CPU", "cpus-per-task ntasks ntasks-per-node nodes exclusive", |limits| limits.cpus),
+    (
+        "CPU",
+        "cpus-per-task ntasks ntasks-per-node nodes exclusive",
+        |limits| limits.cpus,
+    ),
     ("memory", "mem mem-per-cpu mem-per-gpu", |limits| {
-        limits.memory.map(|size| Figure { value: size.value.0, standing: size.standing })
+        limits.memory.map(|size| Figure {
+            value: size.value.0,
+            standing: size.standing,
+        })
     }),
-    ("GPU", "gpus gres gpus-per-node gpus-per-task", |limits| limits.gpus),
+    ("GPU", "gpus gres gpus-per-node gpus-per-task", |limits| {
+        limits.gpus
+    }),
     ("node", "nodes ntasks", |limits| limits.nodes),
     ("submitted job", "array", |limits| limits.submitted),
 ];
@@ -126,7 +204,11 @@ const SCOPES: [Scope; 4] = [
 ];
 
 pub(super) fn check_quotas<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
-    let (qos, partition, allocation) = (governing(case, trial), trial.partition, trial.allocation.clone());
+    let (qos, partition, allocation) = (
+        governing(case, trial),
+        trial.partition,
+        trial.allocation.clone(),
+    );
     let denied = qos.iter().any(|qos| qos.deny_on_limit);
     let amounts = [
         allocation.cpus,
@@ -137,34 +219,78 @@ pub(super) fn check_quotas<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
     ];
     for ((noun, options, figure), amount) in RESOURCES.into_iter().zip(amounts) {
         let words = |amount: &u64| {
-            if noun == "memory" { format!("{} of memory", Memory(*amount).in_words()) } else { counted(*amount, noun) }
+            if noun == "memory" {
+                format!("{} of memory", Memory(*amount).in_words())
+            } else {
+                counted(*amount, noun)
+            }
         };
         let of_qos = SCOPES.iter().filter_map(|(whom, limits)| {
-            qos.iter().find_map(|qos| Some((format!("QOS `{}` allows {whom}", qos.name), figure(limits(qos))?, None)))
+            qos.iter().find_map(|qos| {
+                Some((
+                    format!("QOS `{}` allows {whom}", qos.name),
+                    figure(limits(qos))?,
+                    None,
+                ))
+            })
         });
-        let of_partition = [("one user", &partition.per_user), ("one group", &partition.per_group)]
-            .into_iter()
-            .filter_map(|(whom, limits)| Some((format!("{} allows {whom}", code(&trial.name)), figure(limits)?, None)));
+        let of_partition = [
+            ("one user", &partition.per_user),
+            ("one group", &partition.per_group),
+        ]
+        .into_iter()
+        .filter_map(|(whom, limits)| {
+            Some((
+                format!("{} allows {whom}", code(&trial.name)),
+                figure(limits)?,
+                None,
+            ))
+        });
         let of_accounts = case.policy.quotas.iter().filter_map(|quota| {
-            Some(("the account's quota is".into(), figure(&quota.per_group)?, quota.fact.as_ref()))
+            Some((
+                "the account's quota is".into(),
+                figure(&quota.per_group)?,
+                quota.fact.as_ref(),
+            ))
         });
-        for (who, limit, fact) in of_qos.chain(of_partition).chain(of_accounts).collect::<Vec<_>>() {
-            if amount > limit.value && fact.is_none_or(|fact| ask(case, trial, fact, options) == Some(true)) {
+        for (who, limit, fact) in of_qos
+            .chain(of_partition)
+            .chain(of_accounts)
+            .collect::<Vec<_>>()
+        {
+            if amount > limit.value
+                && fact.is_none_or(|fact| ask(case, trial, fact, options) == Some(true))
+            {
                 let finding = OVER_QUOTA
-                    .says(format!("The job needs {}, but {who} {}.", words(&amount), limit.shown(words)))
+                    .says(format!(
+                        "The job needs {}, but {who} {}.",
+                        words(&amount),
+                        limit.shown(words)
+                    ))
                     .at(case.request.span(options));
-                trial.raise(resting_on(over_quota(finding, denied || options == "array"), limit.standing));
+                trial.raise(resting_on(
+                    over_quota(finding, denied || options == "array"),
+                    limit.standing,
+                ));
                 break;
             }
         }
-        if let Some(least) = qos.iter().find_map(|qos| figure(&qos.minimum)).filter(|least| amount < least.value) {
+        if let Some(least) = qos
+            .iter()
+            .find_map(|qos| figure(&qos.minimum))
+            .filter(|least| amount < least.value)
+        {
             let finding = UNDER_MINIMUM
                 .says(format!("Its QOS demands at least {}.", least.shown(words)))
                 .at(case.request.span(options));
             trial.raise(resting_on(over_quota(finding, denied), least.standing));
         }
     }
-    let running = qos.iter().map(|qos| &qos.per_user).chain([&partition.per_user]).find_map(|limits| limits.running);
+    let running = qos
+        .iter()
+        .map(|qos| &qos.per_user)
+        .chain([&partition.per_user])
+        .find_map(|limits| limits.running);
     if let Some(limit) = running {
         trial.because(format!(
             "One user may run {} at a time here; further ones wait.",
@@ -172,7 +298,9 @@ pub(super) fn check_quotas<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         ));
     }
     if partition.per_group != Limits::default() {
-        trial.because("The group's quota is shared, so the job also waits while colleagues fill it.".into());
+        trial.because(
+            "The group's quota is shared, so the job also waits while colleagues fill it.".into(),
+        );
     }
 }
 
@@ -201,12 +329,21 @@ pub(super) fn check_controller(policy: &Policy, request: &Request, findings: &mu
         ("bb", "burst buffers exist"),
         ("bbf", "burst buffers exist"),
     ];
-    for (option, what) in
-        unknowable.into_iter().filter(|(option, _)| request.text(option).is_some_and(|text| !text.is_empty()))
+    for (option, what) in unknowable
+        .into_iter()
+        .filter(|(option, _)| request.text(option).is_some_and(|text| !text.is_empty()))
     {
-        findings.push(NOT_CHECKED.says(format!("Only the cluster knows whether {what}.")).at(request.span(option)));
+        findings.push(
+            NOT_CHECKED
+                .says(format!("Only the cluster knows whether {what}."))
+                .at(request.span(option)),
+        );
     }
-    if policy.version() >= Version(26, 5) && request.text("dependency").is_some_and(|text| text.contains("ok:")) {
+    if policy.version() >= Version(26, 5)
+        && request
+            .text("dependency")
+            .is_some_and(|text| text.contains("ok:"))
+    {
         findings.push(
             NOT_CHECKED
                 .says("Slurm refuses this dependency if it no longer knows that job.")
@@ -217,7 +354,10 @@ pub(super) fn check_controller(policy: &Policy, request: &Request, findings: &mu
         .text("signal")
         .and_then(|signal| signal.split_once(':'))
         .is_some_and(|(prefix, _)| prefix.contains(['R', 'r']));
-    let preempts = policy.partitions.iter().any(|partition| partition.preemption.is_some())
+    let preempts = policy
+        .partitions
+        .iter()
+        .any(|partition| partition.preemption.is_some())
         || policy.qos.iter().any(|qos| qos.preemption.is_some());
     if reserved && !preempts && policy.version() >= Version(24, 11) {
         findings.push(
@@ -226,11 +366,13 @@ pub(super) fn check_controller(policy: &Policy, request: &Request, findings: &mu
                 .at(request.span("signal")),
         );
     }
-    for resource in request
-        .value("gres")
-        .iter()
-        .flat_map(|value| if let Value::Gpus(gpus) = value { gpus.others.as_slice() } else { &[] })
-    {
+    for resource in request.value("gres").iter().flat_map(|value| {
+        if let Value::Gpus(gpus) = value {
+            gpus.others.as_slice()
+        } else {
+            &[]
+        }
+    }) {
         let finding = match &policy.slurm.gres_types {
             Some(types) if !types.contains(resource) => super::fit::NO_SUCH_GPU
                 .says(format!("The cluster has no resource {}. A GPU is `gpu:1` or `gpu:type:1`.", code(resource))),

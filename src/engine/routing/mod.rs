@@ -86,9 +86,17 @@ impl<'a> Trial<'a> {
         fit::check(case, &mut trial);
         limits::check_quotas(case, &mut trial);
         plausibility::check(case, &mut trial);
-        let usage_factor =
-            partition.usage_factor.unwrap_or(1.0) * trial.qos_rules.and_then(|qos| qos.usage_factor).unwrap_or(1.0);
-        trial.cost = Cost::of(&trial.allocation, partition.billing.as_ref(), &case.policy.slurm, usage_factor);
+        let usage_factor = partition.usage_factor.unwrap_or(1.0)
+            * trial
+                .qos_rules
+                .and_then(|qos| qos.usage_factor)
+                .unwrap_or(1.0);
+        trial.cost = Cost::of(
+            &trial.allocation,
+            partition.billing.as_ref(),
+            &case.policy.slurm,
+            usage_factor,
+        );
         trial
     }
 
@@ -97,7 +105,10 @@ impl<'a> Trial<'a> {
     }
 
     fn because(&mut self, text: String) {
-        self.reasons.push(Reason { text, docs: self.partition.docs.clone() });
+        self.reasons.push(Reason {
+            text,
+            docs: self.partition.docs.clone(),
+        });
     }
 
     fn raise(&mut self, finding: Finding) {
@@ -108,11 +119,18 @@ impl<'a> Trial<'a> {
     /// A QOS's own preemption wins over the partition's.
     pub fn preemption(&self) -> Option<&'a Preemption> {
         let of_qos = self.qos_rules.and_then(|qos| qos.preemption.as_ref());
-        of_qos.or(self.partition.preemption.as_ref()).filter(|preemption| preemption.mode != Interruption::None)
+        of_qos
+            .or(self.partition.preemption.as_ref())
+            .filter(|preemption| preemption.mode != Interruption::None)
     }
 
     pub fn shown_name(&self) -> String {
-        code(&self.name) + if self.partition.illustrative { " (illustrative)" } else { "" }
+        code(&self.name)
+            + if self.partition.illustrative {
+                " (illustrative)"
+            } else {
+                ""
+            }
     }
 }
 
@@ -143,29 +161,41 @@ impl<'a> Decision<'a> {
 
     /// Without a partition that the policy describes, nothing is known of preemption either.
     pub fn known_interruption(&self) -> Option<Interruption> {
-        let is_open = self.interruption == Interruption::None && self.unchecked.contains(&Unchecked::Partition);
+        let is_open = self.interruption == Interruption::None
+            && self.unchecked.contains(&Unchecked::Partition);
         (!is_open).then_some(self.interruption)
     }
 
     /// What the job is given, or what it asks for where its partition is not known.
     pub fn allocation(&self) -> Allocation {
-        self.trial().map_or_else(|| packing::unplaced(&self.shape), |trial| trial.allocation.clone())
+        self.trial().map_or_else(
+            || packing::unplaced(&self.shape),
+            |trial| trial.allocation.clone(),
+        )
     }
 
     /// The time limit, unless it turns on which of several partitions starts the job.
     pub fn time(&self) -> Option<Figure<Duration>> {
-        let shared = self
-            .trial()?
-            .time
-            .filter(|time| self.trials.iter().all(|trial| trial.time.is_some_and(|other| other.value == time.value)));
+        let shared = self.trial()?.time.filter(|time| {
+            self.trials
+                .iter()
+                .all(|trial| trial.time.is_some_and(|other| other.value == time.value))
+        });
         self.request.time("time").map(Figure::published).or(shared)
     }
 }
 
-pub fn decide<'a>(policy: &'a Policy, request: Request, facts: &Facts, findings: &mut Vec<Finding>) -> Decision<'a> {
+pub fn decide<'a>(
+    policy: &'a Policy,
+    request: Request,
+    facts: &Facts,
+    findings: &mut Vec<Finding>,
+) -> Decision<'a> {
     let mut own = Vec::new();
     let shape = Shape::of(&request, policy.version(), &mut own);
-    let asked = request.span("requeue no-requeue").map(|_| !request.has("no-requeue"));
+    let asked = request
+        .span("requeue no-requeue")
+        .map(|_| !request.has("no-requeue"));
     let may_requeue = request.is_batch() && asked.unwrap_or(policy.job_requeue().value);
     let mut decision = Decision {
         request,
@@ -184,10 +214,17 @@ pub fn decide<'a>(policy: &'a Policy, request: Request, facts: &Facts, findings:
     placement::place(policy, &mut decision, &mut own);
     limits::check_controller(policy, &decision.request, &mut own);
     let only_the_cluster_knows = |setting: &&Setting| {
-        own.iter().any(|finding| finding.is(&limits::NOT_CHECKED) && finding.span == Some(setting.span))
+        own.iter()
+            .any(|finding| finding.is(&limits::NOT_CHECKED) && finding.span == Some(setting.span))
     };
-    let settings = decision.request.settings.iter().filter(only_the_cluster_knows);
-    decision.unchecked.extend(settings.map(|setting| Unchecked::Option(setting.name)));
+    let settings = decision
+        .request
+        .settings
+        .iter()
+        .filter(only_the_cluster_knows);
+    decision
+        .unchecked
+        .extend(settings.map(|setting| Unchecked::Option(setting.name)));
     decision.verdict = worst(&own);
     findings.append(&mut own);
     decision

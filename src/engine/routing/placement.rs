@@ -16,20 +16,37 @@ rules! {
     LOST_IF_PREEMPTED = "lost-if-preempted", Warning, Runs, "The job can be stopped and will not come back.";
 }
 
-pub(super) fn place<'a>(policy: &'a Policy, decision: &mut Decision<'a>, findings: &mut Vec<Finding>) {
+pub(super) fn place<'a>(
+    policy: &'a Policy,
+    decision: &mut Decision<'a>,
+    findings: &mut Vec<Finding>,
+) {
     preempt(decision, findings);
     let request = &decision.request;
     let offered = |from: &[String]| {
-        decision.trials.iter().any(|trial| from.contains(&trial.partition.name) && !trial.verdict().is_no())
+        decision
+            .trials
+            .iter()
+            .any(|trial| from.contains(&trial.partition.name) && !trial.verdict().is_no())
     };
-    for placement in policy.placements.iter().filter(|placement| offered(&placement.from)) {
+    for placement in policy
+        .placements
+        .iter()
+        .filter(|placement| offered(&placement.from))
+    {
         let (place, limit) = (&placement.summary, placement.max_time.in_words());
         let obstacle = if !request.is_batch() {
             Some("that is for batch jobs".into())
         } else if decision.shape.wants_gpus() {
             Some("that is for jobs without GPUs".into())
-        } else if !request.is_open("time") && request.time("time").is_none_or(|time| time > placement.max_time) {
-            Some(format!("that needs an explicit time limit of at most {limit}"))
+        } else if !request.is_open("time")
+            && request
+                .time("time")
+                .is_none_or(|time| time > placement.max_time)
+        {
+            Some(format!(
+                "that needs an explicit time limit of at most {limit}"
+            ))
         } else {
             (placement.interruption == Interruption::Requeue && !decision.may_requeue)
                 .then(|| "that is for jobs that may be requeued".into())
@@ -37,7 +54,9 @@ pub(super) fn place<'a>(policy: &'a Policy, decision: &mut Decision<'a>, finding
         let text = match (&obstacle, placement.staged, placement.interruption) {
             (Some(_), true, _) => continue,
             (Some(obstacle), ..) => format!("It is not placed on {place}: {obstacle}."),
-            (None, true, _) => format!("It would also qualify for {place}, which is announced but not yet enabled."),
+            (None, true, _) => format!(
+                "It would also qualify for {place}, which is announced but not yet enabled."
+            ),
             (None, _, Interruption::None) => format!(
                 "As a CPU-only batch job of at most {limit}, it may be placed on {place}, where it is never preempted."
             ),
@@ -45,14 +64,19 @@ pub(super) fn place<'a>(policy: &'a Policy, decision: &mut Decision<'a>, finding
                 "As a CPU-only batch job of at most {limit}, it may be placed on {place}, which can be reclaimed."
             ),
         };
-        decision.reasons.push(Reason { text, docs: placement.docs.clone() });
+        decision.reasons.push(Reason {
+            text,
+            docs: placement.docs.clone(),
+        });
         if obstacle.is_some() || placement.staged {
             continue;
         }
         decision.spare_capacity.push(placement);
         decision.interruption = decision.interruption.max(placement.interruption);
-        if let Some(note) =
-            placement.rollout.as_ref().filter(|note| !findings.iter().any(|finding| finding.message == **note))
+        if let Some(note) = placement
+            .rollout
+            .as_ref()
+            .filter(|note| !findings.iter().any(|finding| finding.message == **note))
         {
             findings.push(ROLLOUT.says(note).see(&placement.docs));
         }
@@ -73,8 +97,14 @@ pub(super) fn place<'a>(policy: &'a Policy, decision: &mut Decision<'a>, finding
 fn preempt(decision: &mut Decision, findings: &mut Vec<Finding>) {
     let request = &decision.request;
     for trial in &decision.trials {
-        let Some(preemption) = trial.preemption() else { continue };
-        if preemption.exempt_time.zip(trial.time).is_some_and(|(exempt, time)| time.value <= exempt) {
+        let Some(preemption) = trial.preemption() else {
+            continue;
+        };
+        if preemption
+            .exempt_time
+            .zip(trial.time)
+            .is_some_and(|(exempt, time)| time.value <= exempt)
+        {
             decision.reasons.push(Reason {
                 text: "The job ends before it may be preempted.".into(),
                 docs: trial.partition.docs.clone(),
@@ -84,13 +114,21 @@ fn preempt(decision: &mut Decision, findings: &mut Vec<Finding>) {
         let when = preemption
             .exempt_time
             .filter(|exempt| exempt.0 > 0)
-            .map_or("At any time".into(), |exempt| format!("After its first {}", exempt.in_words()));
+            .map_or("At any time".into(), |exempt| {
+                format!("After its first {}", exempt.in_words())
+            });
         let returns = preemption.mode == Interruption::Requeue
             && decision.may_requeue
             && (request.has("requeue") || !preemption.only_with_flag);
-        decision.interruption =
-            decision.interruption.max(if returns { Interruption::Requeue } else { Interruption::Cancel });
-        let stopped = format!("{when} in {}, a job with a better claim can stop this one", code(&trial.name));
+        decision.interruption = decision.interruption.max(if returns {
+            Interruption::Requeue
+        } else {
+            Interruption::Cancel
+        });
+        let stopped = format!(
+            "{when} in {}, a job with a better claim can stop this one",
+            code(&trial.name)
+        );
         if returns {
             decision.reasons.push(Reason {
                 text: format!("{stopped}. It then waits again and starts from its first line."),
@@ -108,6 +146,13 @@ fn preempt(decision: &mut Decision, findings: &mut Vec<Finding>) {
             .says(format!("{stopped}, and it will not come back. {cure}"))
             .at(request.span("no-requeue qos partition"))
             .see(&trial.partition.docs);
-        findings.push(finding.offer("Add `--requeue`", if curable { request.requeueing(true) } else { Vec::new() }));
+        findings.push(finding.offer(
+            "Add `--requeue`",
+            if curable {
+                request.requeueing(true)
+            } else {
+                Vec::new()
+            },
+        ));
     }
 }

@@ -23,21 +23,47 @@ struct Amounts {
     memory: Memory,
 }
 
-const LARGEST_NODE: Amounts = Amounts { nodes: 1, cpus: 1024, gpus: 16, memory: Memory(16 * TIB) };
-const LARGEST_JOB: Amounts = Amounts { nodes: 4096, cpus: 200_000, gpus: 4096, memory: Memory(1024 * TIB) };
+const LARGEST_NODE: Amounts = Amounts {
+    nodes: 1,
+    cpus: 1024,
+    gpus: 16,
+    memory: Memory(16 * TIB),
+};
+const LARGEST_JOB: Amounts = Amounts {
+    nodes: 4096,
+    cpus: 200_000,
+    gpus: 4096,
+    memory: Memory(1024 * TIB),
+};
 
 impl Amounts {
     fn in_all(shape: &Shape) -> Self {
         let asked = packing::unplaced(shape);
-        Self { nodes: asked.nodes, cpus: asked.cpus, gpus: asked.gpus, memory: asked.memory.unwrap_or_default() }
+        Self {
+            nodes: asked.nodes,
+            cpus: asked.cpus,
+            gpus: asked.gpus,
+            memory: asked.memory.unwrap_or_default(),
+        }
     }
 
     /// The least that one node must hold, however the job is spread.
     fn on_one_node(shape: &Shape) -> Self {
         let whole = Self::in_all(shape);
-        let most_nodes =
-            shape.max_nodes.or(shape.tasks).unwrap_or(if shape.gpus > 0 { shape.gpus } else { whole.nodes });
-        let most_nodes = if shape.tasks_per_node.is_some() { most_nodes.min(whole.nodes) } else { most_nodes }.max(1);
+        let most_nodes = shape
+            .max_nodes
+            .or(shape.tasks)
+            .unwrap_or(if shape.gpus > 0 {
+                shape.gpus
+            } else {
+                whole.nodes
+            });
+        let most_nodes = if shape.tasks_per_node.is_some() {
+            most_nodes.min(whole.nodes)
+        } else {
+            most_nodes
+        }
+        .max(1);
         let gpus = whole.gpus.div_ceil(most_nodes).max(shape.gpus_per_node);
         let cpus = whole
             .cpus
@@ -51,7 +77,12 @@ impl Amounts {
             Some(MemoryRequest::PerGpu(size)) => size.times(gpus),
             None => Memory(0),
         };
-        Self { nodes: 1, cpus, gpus, memory }
+        Self {
+            nodes: 1,
+            cpus,
+            gpus,
+            memory,
+        }
     }
 
     /// The first amount that is above `most`, and the options that ask for it.
@@ -59,11 +90,20 @@ impl Amounts {
         if self.nodes > most.nodes {
             Some((format!("{} nodes", self.nodes), "nodes ntasks"))
         } else if self.cpus > most.cpus {
-            Some((format!("{} CPUs", self.cpus), "cpus-per-task cpus-per-gpu ntasks-per-node ntasks mincpus"))
+            Some((
+                format!("{} CPUs", self.cpus),
+                "cpus-per-task cpus-per-gpu ntasks-per-node ntasks mincpus",
+            ))
         } else if self.gpus > most.gpus {
-            Some((format!("{} GPUs", self.gpus), "gpus gres gpus-per-node gpus-per-task"))
+            Some((
+                format!("{} GPUs", self.gpus),
+                "gpus gres gpus-per-node gpus-per-task",
+            ))
         } else if self.memory > most.memory {
-            Some((format!("{} of memory", self.memory.in_words()), "mem mem-per-cpu mem-per-gpu"))
+            Some((
+                format!("{} of memory", self.memory.in_words()),
+                "mem mem-per-cpu mem-per-gpu",
+            ))
         } else {
             None
         }
@@ -73,11 +113,15 @@ impl Amounts {
 pub(super) fn check(case: Case, trial: &mut Trial) {
     let name = code(&trial.name);
     let sizes_unknown = trial.unchecked.contains(&Unchecked::NodeSizes);
-    let on_one_node = Amounts::on_one_node(case.shape).above(&LARGEST_NODE).filter(|_| sizes_unknown);
+    let on_one_node = Amounts::on_one_node(case.shape)
+        .above(&LARGEST_NODE)
+        .filter(|_| sizes_unknown);
     let in_all = Amounts::in_all(case.shape)
         .above(&LARGEST_JOB)
         .filter(|_| sizes_unknown || trial.unchecked.contains(&Unchecked::NodeCount));
-    let excess = on_one_node.map(|(amount, options)| (amount + " on one node", options)).or(in_all);
+    let excess = on_one_node
+        .map(|(amount, options)| (amount + " on one node", options))
+        .or(in_all);
     if let Some((amount, options)) = excess {
         let message = format!(
             "The job needs {amount}, more than almost any cluster has, and the policy has no figure for {name} to check that against."
@@ -86,7 +130,11 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
     }
     let endless = case.request.time("time").filter(|&time| time > LONGEST);
     if let Some(time) = endless.filter(|_| trial.unchecked.contains(&Unchecked::TimeLimit)) {
-        let amount = if time == Duration::UNLIMITED { "unlimited time".into() } else { time.in_words() };
+        let amount = if time == Duration::UNLIMITED {
+            "unlimited time".into()
+        } else {
+            time.in_words()
+        };
         let message = format!(
             "The job asks for {amount}, more than almost any cluster allows, and the policy has no time limit for {name} to check that against."
         );

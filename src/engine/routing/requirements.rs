@@ -25,7 +25,9 @@ rules! {
 
 pub(super) fn check(case: Case, trial: &mut Trial) {
     let (request, name) = (case.request, code(&trial.name));
-    let gpus_open = ["gres", "gpus", "gpus-per-node", "gpus-per-task"].iter().any(|option| request.is_open(option));
+    let gpus_open = ["gres", "gpus", "gpus-per-node", "gpus-per-task"]
+        .iter()
+        .any(|option| request.is_open(option));
     for requirement in &trial.partition.requires {
         let finding = match requirement {
             Requirement::Batch if !request.is_batch() => BATCH_ONLY.says(format!("{name} takes batch jobs only, and {} is not one.", request.tool.name())),

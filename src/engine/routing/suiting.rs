@@ -25,28 +25,41 @@ impl Mismatch {
 
 fn is_for_gpus(partition: &Partition) -> bool {
     let only_gpu_nodes = if partition.nodes.is_empty() {
-        partition.gpu_types.as_ref().is_some_and(|types| !types.is_empty())
+        partition
+            .gpu_types
+            .as_ref()
+            .is_some_and(|types| !types.is_empty())
     } else {
         partition.nodes.iter().all(|node| node.gpus > 0)
     };
-    partition.demands(Requirement::Gpu) || (only_gpu_nodes && !partition.demands(Requirement::NoGpu))
+    partition.demands(Requirement::Gpu)
+        || (only_gpu_nodes && !partition.demands(Requirement::NoGpu))
 }
 
 fn is_for_sessions(policy: &Policy, partition: &Partition) -> bool {
-    let is_default_for_sessions =
-        policy.defaults.interactive_partition.as_ref().is_some_and(|name| name.value == partition.name);
-    partition
-        .interactive
-        .unwrap_or(is_default_for_sessions || partition.name.to_ascii_lowercase().contains("interactive"))
+    let is_default_for_sessions = policy
+        .defaults
+        .interactive_partition
+        .as_ref()
+        .is_some_and(|name| name.value == partition.name);
+    partition.interactive.unwrap_or(
+        is_default_for_sessions || partition.name.to_ascii_lowercase().contains("interactive"),
+    )
 }
 
 pub(super) fn mismatch(case: Case, partition: &Partition) -> Option<Mismatch> {
     let (policy, shape) = (case.policy, case.shape);
-    let is_described =
-        partition.gpu_types.is_some() || !partition.nodes.is_empty() || partition.demands(Requirement::Gpu);
+    let is_described = partition.gpu_types.is_some()
+        || !partition.nodes.is_empty()
+        || partition.demands(Requirement::Gpu);
     if shape.wants_gpus() && !is_described {
         Some(Mismatch::GpusUnknown)
-    } else if policy.defaults.partition.as_ref().is_some_and(|default| default.value == partition.name) {
+    } else if policy
+        .defaults
+        .partition
+        .as_ref()
+        .is_some_and(|default| default.value == partition.name)
+    {
         None
     } else if !shape.wants_gpus() && is_for_gpus(partition) {
         Some(Mismatch::ForGpus)
@@ -69,6 +82,9 @@ impl Trial<'_> {
 
     /// Fit to suggest to a reader who never named it: it asks nothing of them, and cannot stop the job.
     pub fn is_alternative(&self) -> bool {
-        self.would_do() && self.preemption().is_none() && self.asks.is_empty() && self.findings.is_empty()
+        self.would_do()
+            && self.preemption().is_none()
+            && self.asks.is_empty()
+            && self.findings.is_empty()
     }
 }

@@ -20,9 +20,18 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let (request, version) = (&subject.decision.request, subject.policy.version());
     let appends = request
         .text("open-mode")
-        .map_or(subject.policy.slurm.job_file_append == Some(true), |mode| mode.starts_with(['a', 'A']));
-    let per_attempt = version >= Version(25, 11) && request.text("output").is_some_and(|name| name.contains("%r"));
-    if subject.decision.interruption == Interruption::Requeue && request.has("requeue") && !appends && !per_attempt {
+        .map_or(subject.policy.slurm.job_file_append == Some(true), |mode| {
+            mode.starts_with(['a', 'A'])
+        });
+    let per_attempt = version >= Version(25, 11)
+        && request
+            .text("output")
+            .is_some_and(|name| name.contains("%r"));
+    if subject.decision.interruption == Interruption::Requeue
+        && request.has("requeue")
+        && !appends
+        && !per_attempt
+    {
         let finding = LOG_TRUNCATED
             .says("A restart keeps the job id and empties the log. `--open-mode=append` keeps the earlier attempts.")
             .at(request.span("output requeue"));
@@ -33,13 +42,16 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         ));
     }
     let folder = |name| Some((request.text(name)?.rsplit_once('/')?.0, request.span(name)));
-    if let Some((folder, span)) =
-        folder("output").or(folder("error")).filter(|(folder, _)| !matches!(*folder, "" | "." | "/dev" | "/tmp"))
+    if let Some((folder, span)) = folder("output")
+        .or(folder("error"))
+        .filter(|(folder, _)| !matches!(*folder, "" | "." | "/dev" | "/tmp"))
     {
         let outcome = match subject.policy.slurm.version {
             Some(version) if version < Version(23, 2) => "If it is missing, the job fails at once.",
             Some(_) => "If it is missing, Slurm tries to create it.",
-            None => "If it is missing, Slurm tries to create it from 23.02 on; before that the job fails.",
+            None => {
+                "If it is missing, Slurm tries to create it from 23.02 on; before that the job fails."
+            }
         };
         findings.push(
             LOG_FOLDER

@@ -20,12 +20,20 @@ pub struct Subject<'a> {
     pub answers: Answers,
 }
 
-pub const CHECKS: [fn(&Subject, &mut Vec<Finding>); 5] =
-    [restart_answers::check, signals::check, logs::check, surprises::check, advice::check];
+pub const CHECKS: [fn(&Subject, &mut Vec<Finding>); 5] = [
+    restart_answers::check,
+    signals::check,
+    logs::check,
+    surprises::check,
+    advice::check,
+];
 
 /// Every rule, under the headings of the reference.
 pub fn groups() -> [(&'static str, Vec<&'static Rule>); 5] {
-    use request::{arguments, directives, foreign, late, shape, shebang, stray, submission, typography, workflow};
+    use request::{
+        arguments, directives, foreign, late, shape, shebang, stray, submission, typography,
+        workflow,
+    };
     use routing::{access, fit, limits, partitions, placement, plausibility, requirements};
     [
         (
@@ -61,8 +69,18 @@ pub fn groups() -> [(&'static str, Vec<&'static Rule>); 5] {
             ]
             .concat(),
         ),
-        ("Restart hazards", hazards::ALL.iter().flat_map(|hazard| hazard.rules).copied().collect()),
-        ("Being interrupted", [restart_answers::RULES, signals::RULES, logs::RULES].concat()),
+        (
+            "Restart hazards",
+            hazards::ALL
+                .iter()
+                .flat_map(|hazard| hazard.rules)
+                .copied()
+                .collect(),
+        ),
+        (
+            "Being interrupted",
+            [restart_answers::RULES, signals::RULES, logs::RULES].concat(),
+        ),
         ("After the job", aftermath::efficiency::RULES.to_vec()),
     ]
 }

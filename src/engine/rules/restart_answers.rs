@@ -23,36 +23,43 @@ rules! {
 pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let (decision, answers) = (subject.decision, subject.answers);
     let request = &decision.request;
-    let demanding = decision.trials.iter().find(|trial| trial.partition.demands(Requirement::RestartSafe));
+    let demanding = decision
+        .trials
+        .iter()
+        .find(|trial| trial.partition.demands(Requirement::RestartSafe));
     let denied = answers.0.contains(&Some(false)) || subject.body.starts_server();
     if let Some(trial) = demanding {
         let name = code(&trial.name);
         let finding = match suitability(answers, request, subject.body) {
-            Suitability::Unsuitable if subject.body.starts_server() => Some(
-                NOT_RESTART_SAFE
-                    .says(format!("{name} can be reclaimed at any moment, so it is no place for a server.")),
-            ),
+            Suitability::Unsuitable if subject.body.starts_server() => Some(NOT_RESTART_SAFE.says(
+                format!("{name} can be reclaimed at any moment, so it is no place for a server."),
+            )),
             Suitability::Unsuitable if denied => {
                 Some(NOT_RESTART_SAFE.says(format!("{name} needs a yes to all four questions.")))
             }
             // The partition's own rules have already named the missing flag.
             Suitability::Unsuitable if trial.verdict() >= Verdict::AgainstPolicy => None,
-            Suitability::Unsuitable => {
-                Some(NOT_RESTART_SAFE.says(format!("{name} needs a batch job with `--time` and `--requeue`.")))
+            Suitability::Unsuitable => Some(NOT_RESTART_SAFE.says(format!(
+                "{name} needs a batch job with `--time` and `--requeue`."
+            ))),
+            Suitability::Doubtful if subject.body.has_gap() => {
+                Some(RESTART_UNSETTLED.says(format!(
+                    "{name} is for restart-safe jobs, and part of the script could not be checked."
+                )))
             }
-            Suitability::Doubtful if subject.body.has_gap() => Some(
-                RESTART_UNSETTLED
-                    .says(format!("{name} is for restart-safe jobs, and part of the script could not be checked.")),
-            ),
-            Suitability::Doubtful => {
-                Some(RESTART_UNSETTLED.says(format!("{name} is for restart-safe jobs, and the script shows a hazard.")))
-            }
-            Suitability::Unanswered => {
-                Some(RESTART_UNSETTLED.says(format!("{name} is for restart-safe jobs. Answer the four questions.")))
-            }
+            Suitability::Doubtful => Some(RESTART_UNSETTLED.says(format!(
+                "{name} is for restart-safe jobs, and the script shows a hazard."
+            ))),
+            Suitability::Unanswered => Some(RESTART_UNSETTLED.says(format!(
+                "{name} is for restart-safe jobs. Answer the four questions."
+            ))),
             Suitability::Suitable => None,
         };
-        findings.extend(finding.map(|finding| finding.at(request.span("partition")).see(&trial.partition.docs)));
+        findings.extend(finding.map(|finding| {
+            finding
+                .at(request.span("partition"))
+                .see(&trial.partition.docs)
+        }));
     }
     if denied || subject.body.has_hazard() {
         // Nothing may talk an unsafe job into being requeued.
@@ -63,7 +70,8 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     }
     let cannot_restart = answers.0[0] == Some(false);
     let preemptible = decision.interruption == Interruption::Requeue;
-    if !decision.may_requeue || !(cannot_restart || (denied && preemptible && demanding.is_none())) {
+    if !decision.may_requeue || !(cannot_restart || (denied && preemptible && demanding.is_none()))
+    {
         return;
     }
     let cause = if preemptible {
@@ -71,10 +79,21 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     } else {
         "It is never preempted, but Slurm would rerun it after a node failure."
     };
-    let (mut label, mut edits) = (String::from("Add `--no-requeue`"), request.requeueing(false));
+    let (mut label, mut edits) = (
+        String::from("Add `--no-requeue`"),
+        request.requeueing(false),
+    );
     if demanding.is_some() {
-        let default = subject.policy.defaults.partition.as_ref().map(|name| &name.value);
-        let alternatives = decision.others.iter().filter(|trial| trial.is_alternative());
+        let default = subject
+            .policy
+            .defaults
+            .partition
+            .as_ref()
+            .map(|name| &name.value);
+        let alternatives = decision
+            .others
+            .iter()
+            .filter(|trial| trial.is_alternative());
         match alternatives.min_by_key(|trial| Some(&trial.name) != default) {
             Some(other) => {
                 label = format!("Use `{}` with `--no-requeue`", other.name);
@@ -86,7 +105,9 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     findings.retain(|finding| !finding.is(&crate::engine::routing::placement::REQUEUE_BY_DEFAULT));
     findings.push(
         MUST_NOT_RESTART
-            .says(format!("This job is not safe to restart. {cause} `--no-requeue` prevents that."))
+            .says(format!(
+                "This job is not safe to restart. {cause} `--no-requeue` prevents that."
+            ))
             .at(request.span("requeue"))
             .propose(label, edits),
     );

@@ -26,25 +26,46 @@ rules! {
 
 pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let (decision, body) = (subject.decision, subject.body);
-    let (request, interruptible) = (&decision.request, decision.interruption != Interruption::None);
+    let (request, interruptible) = (
+        &decision.request,
+        decision.interruption != Interruption::None,
+    );
     if let Some(trap) = body.signal_trap {
-        if let Some(signal) = request
-            .get("signal")
-            .filter(|signal| !signal.text.split_once(':').is_some_and(|(prefix, _)| prefix.contains(['B', 'b'])))
-        {
+        if let Some(signal) = request.get("signal").filter(|signal| {
+            !signal
+                .text
+                .split_once(':')
+                .is_some_and(|(prefix, _)| prefix.contains(['B', 'b']))
+        }) {
             // Sent to a shell that has no trap for it, the signal would end the job.
-            let is_trapped = body.trapped.contains(&signal_name(signal.text.split('@').next().unwrap_or_default()));
-            let edits = if is_trapped { signal.with_value(&format!("B:{}", signal.text)) } else { Vec::new() };
+            let is_trapped = body.trapped.contains(&signal_name(
+                signal.text.split('@').next().unwrap_or_default(),
+            ));
+            let edits = if is_trapped {
+                signal.with_value(&format!("B:{}", signal.text))
+            } else {
+                Vec::new()
+            };
             // A step that listens for the signal would no longer get it.
             let applicability = Applicability::if_sure(body.first_step.is_none());
             if is_trapped || signal.text.contains(':') {
-                findings.push(SIGNAL_MISSES_SHELL.raised().at(signal.span).with_fix(applicability, "Add `B:`", edits));
+                findings.push(SIGNAL_MISSES_SHELL.raised().at(signal.span).with_fix(
+                    applicability,
+                    "Add `B:`",
+                    edits,
+                ));
             }
         }
         if let Some(blocker) = body.blocks_trap {
             let finding = BLOCKED_TRAP.says("While this command runs in the foreground, the trap above it cannot. Start it with `&`, then `wait`.").at(blocker);
-            findings
-                .push(Finding { severity: if interruptible { Severity::Warning } else { Severity::Note }, ..finding });
+            findings.push(Finding {
+                severity: if interruptible {
+                    Severity::Warning
+                } else {
+                    Severity::Note
+                },
+                ..finding
+            });
         }
         if interruptible && !(subject.policy.slurm.send_user_signal && request.has("signal")) {
             findings.push(NO_WARNING.says("On preemption this trap gets no advance warning: the batch shell is signalled only when the grace time is over.").at(trap));
@@ -57,7 +78,10 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         );
     }
     if decision.interruption == Interruption::Requeue && body.checked {
-        if let Some(step) = body.first_step.filter(|_| subject.policy.version() < Version(24, 5)) {
+        if let Some(step) = body
+            .first_step
+            .filter(|_| subject.policy.version() < Version(24, 5))
+        {
             findings.push(EXITS_IN_GRACE.says("Preemption kills this step first. If the script then exits, this Slurm release does not requeue the job.").at(step));
         }
         if request.has("requeue") {

@@ -27,26 +27,49 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         } else if setting.text.matches(':').count() == 1 && !setting.text.contains('-') {
             let hours = format!("{}:00", setting.text);
             let finding = MINUTES_NOT_HOURS
-                .says(format!("{} is minutes and seconds, so the job gets {}.", code(&setting.text), time.in_words()))
+                .says(format!(
+                    "{} is minutes and seconds, so the job gets {}.",
+                    code(&setting.text),
+                    time.in_words()
+                ))
                 .at(setting.span);
-            findings.push(finding.offer(format!("I meant hours: `{hours}`"), setting.with_value(&hours)));
+            findings.push(finding.offer(
+                format!("I meant hours: `{hours}`"),
+                setting.with_value(&hours),
+            ));
         }
     }
     for name in ["mem", "mem-per-cpu", "mem-per-gpu"] {
-        let (Some(setting), Some(size)) = (request.get(name), request.memory(name)) else { continue };
+        let (Some(setting), Some(size)) = (request.get(name), request.memory(name)) else {
+            continue;
+        };
         if size.0 == 0 {
             findings.push(
                 ALL_MEMORY
-                    .says(format!("`--{name}=0` asks for all the memory of each node, not for none."))
+                    .says(format!(
+                        "`--{name}=0` asks for all the memory of each node, not for none."
+                    ))
                     .at(setting.span),
             );
-        } else if size.0 <= if name == "mem" { 256 } else { 64 } && !setting.text.contains(is_letter) {
-            let finding =
-                TINY_MEMORY.says(format!("Without a unit, `--{name}={0}` is {0} MiB.", size.0)).at(setting.span);
-            findings.push(finding.offer(format!("I meant `{}G`", size.0), setting.with_value(&format!("{}G", size.0))));
+        } else if size.0 <= if name == "mem" { 256 } else { 64 }
+            && !setting.text.contains(is_letter)
+        {
+            let finding = TINY_MEMORY
+                .says(format!(
+                    "Without a unit, `--{name}={0}` is {0} MiB.",
+                    size.0
+                ))
+                .at(setting.span);
+            findings.push(finding.offer(
+                format!("I meant `{}G`", size.0),
+                setting.with_value(&format!("{}G", size.0)),
+            ));
         }
     }
-    let nodes = subject.decision.trial().map_or(1, |trial| trial.allocation.nodes);
+    let nodes = subject
+        .decision
+        .trial()
+        .map_or(1, |trial| trial.allocation.nodes);
     if nodes > 1 && request.span("nodes nodelist ntasks-per-node").is_none() {
         findings.push(SPREAD.says(format!("This job needs {nodes} nodes. Only a program built for that, as with MPI, can use more than the first.")).at(request.span("ntasks gpus")));
     }

@@ -33,7 +33,9 @@ impl<'a> Parser<'a> {
     fn closes(&self) -> bool {
         let rest = self.rest();
         rest.is_empty()
-            || [")", ";;", ";&"].iter().any(|closing| rest.starts_with(closing))
+            || [")", ";;", ";&"]
+                .iter()
+                .any(|closing| rest.starts_with(closing))
             || (self.in_backticks && rest.starts_with('`'))
             || among(self.next_word(), "then elif else fi do done esac }")
     }
@@ -41,7 +43,10 @@ impl<'a> Parser<'a> {
     /// The next word, if it is short enough to be a keyword.
     fn next_word(&self) -> &'a str {
         let rest = self.rest();
-        let length = rest.bytes().take(10).position(|b| ends_word(b.into()) || b == b'`');
+        let length = rest
+            .bytes()
+            .take(10)
+            .position(|b| ends_word(b.into()) || b == b'`');
         Span::new(0, length.unwrap_or(rest.len())).of(rest)
     }
 
@@ -75,7 +80,11 @@ impl<'a> Parser<'a> {
     }
 
     fn finish(&self, start: usize, kind: Kind) -> Command {
-        Command { kind, redirects: Vec::new(), span: self.since(start) }
+        Command {
+            kind,
+            redirects: Vec::new(),
+            span: self.since(start),
+        }
     }
 
     fn chain(&mut self) -> Command {
@@ -85,7 +94,11 @@ impl<'a> Parser<'a> {
         loop {
             let and = self.eat("&&");
             if !and && !self.eat("||") {
-                return if rest.is_empty() { first } else { self.finish(start, Kind::Chain(Box::new(first), rest)) };
+                return if rest.is_empty() {
+                    first
+                } else {
+                    self.finish(start, Kind::Chain(Box::new(first), rest))
+                };
             }
             self.line_breaks();
             rest.push((and, self.pipeline()));
@@ -101,13 +114,23 @@ impl<'a> Parser<'a> {
             self.line_breaks();
             stages.push(self.command());
         }
-        let whole = if stages.len() == 1 { stages.remove(0) } else { self.finish(start, Kind::Pipeline(stages)) };
-        if negated { self.finish(start, Kind::Not(Box::new(whole))) } else { whole }
+        let whole = if stages.len() == 1 {
+            stages.remove(0)
+        } else {
+            self.finish(start, Kind::Pipeline(stages))
+        };
+        if negated {
+            self.finish(start, Kind::Not(Box::new(whole)))
+        } else {
+            whole
+        }
     }
 
     fn command(&mut self) -> Command {
         let start = self.at;
-        let Some(kind) = self.compound() else { return self.simple() };
+        let Some(kind) = self.compound() else {
+            return self.simple();
+        };
         let mut command = self.finish(start, kind);
         self.blanks();
         while let Some(redirect) = self.redirect() {
@@ -135,7 +158,11 @@ impl<'a> Parser<'a> {
             self.conditional(start)
         } else if among(self.next_word(), "while until") {
             let until = !self.keyword("while") && self.keyword("until");
-            Kind::While { until, condition: self.list(), body: self.loop_body(start) }
+            Kind::While {
+                until,
+                condition: self.list(),
+                body: self.loop_body(start),
+            }
         } else if self.keyword("for") {
             self.for_loop(start)
         } else if self.keyword("case") {
@@ -160,9 +187,16 @@ impl<'a> Parser<'a> {
             self.close("then", start);
             branches.push((condition, self.list()));
         }
-        let otherwise = if self.keyword("else") { self.list() } else { Vec::new() };
+        let otherwise = if self.keyword("else") {
+            self.list()
+        } else {
+            Vec::new()
+        };
         self.close("fi", start);
-        Kind::If { branches, otherwise }
+        Kind::If {
+            branches,
+            otherwise,
+        }
     }
 
     fn loop_body(&mut self, start: usize) -> Vec<Command> {
@@ -176,10 +210,28 @@ impl<'a> Parser<'a> {
         self.blanks();
         let (name, mut items) = if self.eat("((") {
             let header = self.arithmetic();
-            let name = header.split('=').next().unwrap_or_default().trim().to_owned();
-            (name, vec![Word { parts: vec![Part::Arithmetic(header)], ..Word::default() }])
+            let name = header
+                .split('=')
+                .next()
+                .unwrap_or_default()
+                .trim()
+                .to_owned();
+            (
+                name,
+                vec![Word {
+                    parts: vec![Part::Arithmetic(header)],
+                    ..Word::default()
+                }],
+            )
         } else {
-            (self.word().unwrap_or_default().literal().unwrap_or_default().to_owned(), Vec::new())
+            (
+                self.word()
+                    .unwrap_or_default()
+                    .literal()
+                    .unwrap_or_default()
+                    .to_owned(),
+                Vec::new(),
+            )
         };
         self.line_breaks();
         self.keyword("in");
@@ -190,7 +242,11 @@ impl<'a> Parser<'a> {
         }
         self.eat(";");
         self.line_breaks();
-        Kind::For { name, items, body: self.loop_body(start) }
+        Kind::For {
+            name,
+            items,
+            body: self.loop_body(start),
+        }
     }
 
     fn case(&mut self, start: usize) -> Kind {
@@ -213,8 +269,13 @@ impl<'a> Parser<'a> {
 
     fn function(&mut self, name: &Word) -> Kind {
         self.line_breaks();
-        let body = self.nested(Self::command).unwrap_or_else(|| self.finish(self.at, Kind::Group(Vec::new())));
-        Kind::Function { name: name.literal().unwrap_or_default().into(), body: Box::new(body) }
+        let body = self
+            .nested(Self::command)
+            .unwrap_or_else(|| self.finish(self.at, Kind::Group(Vec::new())));
+        Kind::Function {
+            name: name.literal().unwrap_or_default().into(),
+            body: Box::new(body),
+        }
     }
 
     /// Inside `[[ ]]` operators are plain words.
@@ -251,7 +312,11 @@ impl<'a> Parser<'a> {
             } else if let Some(word) = self.word() {
                 words.push(word);
             } else {
-                return Command { kind: Kind::Simple(words), redirects, span };
+                return Command {
+                    kind: Kind::Simple(words),
+                    redirects,
+                    span,
+                };
             }
             span.end = self.at;
             self.blanks();
@@ -266,7 +331,12 @@ impl<'a> Parser<'a> {
 
     fn redirect(&mut self) -> Option<Redirect> {
         let start = self.at;
-        let digits = self.rest().bytes().take(4).take_while(u8::is_ascii_digit).count();
+        let digits = self
+            .rest()
+            .bytes()
+            .take(4)
+            .take_while(u8::is_ascii_digit)
+            .count();
         let written: Option<u32> = Span::new(0, digits).of(self.rest()).parse().ok();
         self.at += digits;
         let document = Flow::Document(self.script.documents.len());
@@ -284,17 +354,33 @@ impl<'a> Parser<'a> {
             (">", Flow::Write),
             ("<", Flow::Read),
         ];
-        let is_word = self.rest().starts_with("<(") || self.rest().starts_with(">(") || self.placeholder().is_some();
-        let Some((operator, flow)) = operators.into_iter().find(|(operator, _)| !is_word && self.eat(operator)) else {
+        let is_word = self.rest().starts_with("<(")
+            || self.rest().starts_with(">(")
+            || self.placeholder().is_some();
+        let Some((operator, flow)) = operators
+            .into_iter()
+            .find(|(operator, _)| !is_word && self.eat(operator))
+        else {
             self.at = start;
             return None;
         };
         self.blanks();
-        let target = self.word().unwrap_or_else(|| Word { span: self.since(start), ..Word::default() });
+        let target = self.word().unwrap_or_else(|| Word {
+            span: self.since(start),
+            ..Word::default()
+        });
         if let Flow::Document(index) = flow {
-            self.awaited.push((index, target.literal().unwrap_or_default().into()));
-            self.script.documents.push(Document { span: Span::at(self.at), expands: !target.quoted });
+            self.awaited
+                .push((index, target.literal().unwrap_or_default().into()));
+            self.script.documents.push(Document {
+                span: Span::at(self.at),
+                expands: !target.quoted,
+            });
         }
-        Some(Redirect { descriptor: written.unwrap_or(u32::from(!operator.starts_with('<'))), flow, target })
+        Some(Redirect {
+            descriptor: written.unwrap_or(u32::from(!operator.starts_with('<'))),
+            flow,
+            target,
+        })
     }
 }

@@ -43,14 +43,17 @@ impl Word {
 
     /// The name in `name=value` or `name+=value`.
     pub fn assigned_name(&self) -> Option<&str> {
-        let Part::Text(text) = self.parts.first()? else { return None };
+        let Part::Text(text) = self.parts.first()? else {
+            return None;
+        };
         let name = text.split_once('=')?.0.trim_end_matches('+');
         is_name(name.split('[').next()?).then_some(name)
     }
 }
 
 pub fn is_name(text: &str) -> bool {
-    text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    text.starts_with(|c: char| !c.is_ascii_digit())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,18 +127,35 @@ impl Command {
             Kind::Simple(words) => {
                 let parts = words.iter().flat_map(|word| &word.parts);
                 parts
-                    .flat_map(|part| if let Part::Command { body, .. } = part { body.as_slice() } else { &[] })
+                    .flat_map(|part| {
+                        if let Part::Command { body, .. } = part {
+                            body.as_slice()
+                        } else {
+                            &[]
+                        }
+                    })
                     .collect()
             }
-            Kind::Pipeline(body) | Kind::Group(body) | Kind::Subshell(body) | Kind::For { body, .. } => {
-                body.iter().collect()
-            }
+            Kind::Pipeline(body)
+            | Kind::Group(body)
+            | Kind::Subshell(body)
+            | Kind::For { body, .. } => body.iter().collect(),
             Kind::Not(body) | Kind::Background(body) | Kind::Function { body, .. } => vec![body],
-            Kind::Chain(first, rest) => [&**first].into_iter().chain(rest.iter().map(|link| &link.1)).collect(),
-            Kind::If { branches, otherwise } => {
-                branches.iter().flat_map(|(test, body)| test.iter().chain(body)).chain(otherwise).collect()
-            }
-            Kind::While { condition, body, .. } => condition.iter().chain(body).collect(),
+            Kind::Chain(first, rest) => [&**first]
+                .into_iter()
+                .chain(rest.iter().map(|link| &link.1))
+                .collect(),
+            Kind::If {
+                branches,
+                otherwise,
+            } => branches
+                .iter()
+                .flat_map(|(test, body)| test.iter().chain(body))
+                .chain(otherwise)
+                .collect(),
+            Kind::While {
+                condition, body, ..
+            } => condition.iter().chain(body).collect(),
             Kind::Case { arms, .. } => arms.iter().flatten().collect(),
             Kind::Arithmetic(_) => vec![],
         };
@@ -173,18 +193,26 @@ pub struct Script {
 
 impl Script {
     pub fn is_comment_at(&self, at: usize) -> bool {
-        let next = self.tokens.get(self.tokens.partition_point(|(span, _)| span.start < at));
+        let next = self
+            .tokens
+            .get(self.tokens.partition_point(|(span, _)| span.start < at));
         next.is_some_and(|&(span, token)| span.start == at && token == Token::Comment)
     }
 
     pub fn is_in_document(&self, at: usize) -> bool {
-        let next = self.documents.get(self.documents.partition_point(|document| document.span.end <= at));
+        let next = self.documents.get(
+            self.documents
+                .partition_point(|document| document.span.end <= at),
+        );
         next.is_some_and(|document| document.span.start <= at)
     }
 
     /// Inside a branch, loop, function or any other command.
     pub fn is_in_command(&self, at: usize) -> bool {
-        let next = self.commands.get(self.commands.partition_point(|command| command.span.end <= at));
+        let next = self.commands.get(
+            self.commands
+                .partition_point(|command| command.span.end <= at),
+        );
         next.is_some_and(|command| command.span.start <= at)
     }
 }
@@ -222,7 +250,14 @@ pub fn parse_expansions(text: &str) -> (Word, Script) {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0, awaited: Vec::new(), in_backticks: false, script: Script::default() }
+        Self {
+            text,
+            at: 0,
+            depth: 0,
+            awaited: Vec::new(),
+            in_backticks: false,
+            script: Script::default(),
+        }
     }
 
     fn rest(&self) -> &'a str {
@@ -250,7 +285,13 @@ impl<'a> Parser<'a> {
     }
 
     fn mark(&mut self, start: usize, token: Token) {
-        if start < self.at && self.script.tokens.last().is_none_or(|(last, _)| last.end <= start) {
+        if start < self.at
+            && self
+                .script
+                .tokens
+                .last()
+                .is_none_or(|(last, _)| last.end <= start)
+        {
             self.script.tokens.push((self.since(start), token));
         }
     }

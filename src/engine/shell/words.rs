@@ -4,7 +4,10 @@ use super::{Parser, Part, Token, Word};
 use crate::engine::text::Span;
 
 pub(super) fn ends_word(c: char) -> bool {
-    matches!(c, ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>')
+    matches!(
+        c,
+        ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>'
+    )
 }
 
 fn push_char(word: &mut Word, c: char) {
@@ -17,7 +20,12 @@ fn push_char(word: &mut Word, c: char) {
 impl Parser<'_> {
     /// Skips spaces, continued lines and a comment.
     pub(super) fn blanks(&mut self) {
-        while self.eat(" ") || self.eat("\t") || self.eat("\r") || self.eat("\\\n") || self.eat("\\\r\n") {}
+        while self.eat(" ")
+            || self.eat("\t")
+            || self.eat("\r")
+            || self.eat("\\\n")
+            || self.eat("\\\r\n")
+        {}
         if self.peek() == Some('#') {
             let start = self.at;
             self.at += self.rest().find('\n').unwrap_or(self.rest().len());
@@ -34,8 +42,16 @@ impl Parser<'_> {
                 self.substitution(&mut word, ")");
             } else if let Some(length) = self.placeholder() {
                 self.at += length;
-                self.since(here).of(self.text).chars().for_each(|c| push_char(&mut word, c));
-            } else if c == '(' && self.since(start).of(self.text).ends_with(['=', '@', '?', '*', '+', '!']) {
+                self.since(here)
+                    .of(self.text)
+                    .chars()
+                    .for_each(|c| push_char(&mut word, c));
+            } else if c == '('
+                && self
+                    .since(start)
+                    .of(self.text)
+                    .ends_with(['=', '@', '?', '*', '+', '!'])
+            {
                 self.bump();
                 let items = self.nested(Self::array).unwrap_or_default();
                 word.parts.push(Part::Array(items));
@@ -66,7 +82,10 @@ impl Parser<'_> {
     /// The length of a `<placeholder>` here. Documentation is full of them, and no script redirects that way.
     pub(super) fn placeholder(&self) -> Option<usize> {
         let inside = self.rest().strip_prefix('<')?;
-        let length = inside.bytes().take(60).position(|b| !(b.is_ascii_alphanumeric() || b" _-.:/|".contains(&b)))?;
+        let length = inside
+            .bytes()
+            .take(60)
+            .position(|b| !(b.is_ascii_alphanumeric() || b" _-.:/|".contains(&b)))?;
         let (name, after) = inside.split_at_checked(length)?;
         (after.starts_with('>') && !name.is_empty() && name.trim() == name).then_some(length + 2)
     }
@@ -137,19 +156,31 @@ impl Parser<'_> {
             self.substitution(word, "`");
         } else if self.eat("${") {
             let inside = self.balanced('{', '}', 1);
-            let length = inside.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(inside.len());
-            let (name, modifier) = inside.split_at_checked(length.max(1)).unwrap_or((&inside, ""));
-            word.parts.push(Part::Variable { name: name.into(), modifier: modifier.into() });
+            let length = inside
+                .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                .unwrap_or(inside.len());
+            let (name, modifier) = inside
+                .split_at_checked(length.max(1))
+                .unwrap_or((&inside, ""));
+            word.parts.push(Part::Variable {
+                name: name.into(),
+                modifier: modifier.into(),
+            });
         } else if let Some(after) = self.rest().strip_prefix('$') {
             let length = match after.chars().next() {
                 Some('0'..='9' | '@' | '*' | '#' | '?' | '$' | '!') => 1,
-                _ => after.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(after.len()),
+                _ => after
+                    .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+                    .unwrap_or(after.len()),
             };
             if length == 0 {
                 return false;
             }
             self.at += 1 + length;
-            word.parts.push(Part::Variable { name: Span::new(0, length).of(after).into(), modifier: String::new() });
+            word.parts.push(Part::Variable {
+                name: Span::new(0, length).of(after).into(),
+                modifier: String::new(),
+            });
         } else {
             return false;
         }

@@ -23,7 +23,11 @@ static GAP: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 fn differs_in_case(policy: &Policy, name: &str) -> bool {
-    policy.partition(name).is_none() && policy.partitions.iter().any(|known| known.name.eq_ignore_ascii_case(name))
+    policy.partition(name).is_none()
+        && policy
+            .partitions
+            .iter()
+            .any(|known| known.name.eq_ignore_ascii_case(name))
 }
 
 /// `srun` without a partition or terminal is a step inside some job, which the example does not show.
@@ -33,15 +37,26 @@ fn is_step(request: &Request) -> bool {
 
 fn is_fault(finding: &Finding, policy: &Policy, report: &Report, text: &str) -> bool {
     let written = finding.span.map(|span| span.of(text)).unwrap_or_default();
-    let in_group = |rules: &[&crate::engine::finding::Rule]| rules.iter().any(|rule| finding.is(rule));
+    let in_group =
+        |rules: &[&crate::engine::finding::Rule]| rules.iter().any(|rule| finding.is(rule));
     let own = |request: &&Request| {
-        finding.span.is_none_or(|span| request.settings.iter().any(|setting| setting.span == span))
+        finding
+            .span
+            .is_none_or(|span| request.settings.iter().any(|setting| setting.span == span))
     };
-    let request = report.decisions.iter().map(|decision| &decision.request).find(own);
-    let placing = crate::engine::rules::groups()[1].1.iter().any(|rule| finding.is(rule));
+    let request = report
+        .decisions
+        .iter()
+        .map(|decision| &decision.request)
+        .find(own);
+    let placing = crate::engine::rules::groups()[1]
+        .1
+        .iter()
+        .any(|rule| finding.is(rule));
     // A few lines of a header leave out whatever is not their point.
     let partial = !text.contains("#!") && text.contains("#SBATCH");
-    let unplaced = request.is_some_and(|request| is_step(request) || (partial && !request.has("partition")));
+    let unplaced =
+        request.is_some_and(|request| is_step(request) || (partial && !request.has("partition")));
     let wrong = finding.verdict.is_no()
         || finding.is(&LATE_DIRECTIVE) && text.contains("#!")
         || finding.is(&typography::TYPOGRAPHIC);
@@ -57,29 +72,44 @@ fn is_fault(finding: &Finding, policy: &Policy, report: &Report, text: &str) -> 
 
 /// `None` if the text is not a Slurm job.
 pub fn check(policy: &Policy, text: &str) -> Option<Checked> {
-    if !["#SBATCH", "sbatch", "salloc", "srun"].iter().any(|word| text.contains(word)) {
+    if !["#SBATCH", "sbatch", "salloc", "srun"]
+        .iter()
+        .any(|word| text.contains(word))
+    {
         return None;
     }
-    let input = Input { paste: text.into(), ..Input::default() };
+    let input = Input {
+        paste: text.into(),
+        ..Input::default()
+    };
     let report = check::check(policy, &input);
-    report
-        .decisions
-        .iter()
-        .find(|decision| !decision.request.settings.is_empty() || decision.request.tool != Tool::Srun)?;
+    report.decisions.iter().find(|decision| {
+        !decision.request.settings.is_empty() || decision.request.tool != Tool::Srun
+    })?;
     let lines = LineIndex::new(text);
     let faults = report
         .findings
         .iter()
-        .filter(|finding| finding.verdict > Verdict::Runs || finding.severity > crate::engine::finding::Severity::Note)
+        .filter(|finding| {
+            finding.verdict > Verdict::Runs
+                || finding.severity > crate::engine::finding::Severity::Note
+        })
         .filter(|finding| is_fault(finding, policy, &report, text));
     let faults = faults
         .map(|finding| {
-            (finding.span.map_or(1, |span| lines.line(span.start)), finding.rule.code, finding.message.clone())
+            (
+                finding.span.map_or(1, |span| lines.line(span.start)),
+                finding.rule.code,
+                finding.message.clone(),
+            )
         })
         .collect();
     // The example is public already, so its link can hold all of it.
     Some(Checked {
         faults,
-        fragment: State::default().with("paste", text.trim_end()).with("cluster", &policy.id).to_fragment(),
+        fragment: State::default()
+            .with("paste", text.trim_end())
+            .with("cluster", &policy.id)
+            .to_fragment(),
     })
 }

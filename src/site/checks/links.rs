@@ -39,14 +39,24 @@ impl Targets<'_> {
     pub fn check(&self, link: &Link) -> Option<Diagnostic> {
         let complaint = |severity, why: &str| {
             Some(
-                Diagnostic::new(severity, "broken-link", &link.file, format!("the link to `{}` {why}", link.written))
-                    .on_line(link.line),
+                Diagnostic::new(
+                    severity,
+                    "broken-link",
+                    &link.file,
+                    format!("the link to `{}` {why}", link.written),
+                )
+                .on_line(link.line),
             )
         };
         let is_file = |url: &String| {
-            self.others.contains(&urls::file_of(url)) || self.others.contains(&format!("{url}/index.html"))
+            self.others.contains(&urls::file_of(url))
+                || self.others.contains(&format!("{url}/index.html"))
         };
-        match link.url.as_ref().and_then(|url| self.site.sources.at_url(url)) {
+        match link
+            .url
+            .as_ref()
+            .and_then(|url| self.site.sources.at_url(url))
+        {
             // On a tool's page the fragment is the tool's state.
             Some(page)
                 if link.anchor.is_empty()
@@ -56,7 +66,10 @@ impl Targets<'_> {
             {
                 None
             }
-            Some(_) => complaint(Severity::Warning, "names an anchor that the page does not have"),
+            Some(_) => complaint(
+                Severity::Warning,
+                "names an anchor that the page does not have",
+            ),
             None if link.url.as_ref().is_some_and(is_file) => None,
             None => complaint(Severity::Warning, "leads to no page or file of the site"),
         }
@@ -76,12 +89,20 @@ pub fn with_urls(
         for docs in policy.docs_mut() {
             let Some(written) = docs.take() else { continue };
             let (path, anchor) = written.split_once('#').unwrap_or((&written, ""));
-            let Some(url) = sources.with_source(path).map(|page| sources.pages[page].url.clone()) else {
+            let Some(url) = sources
+                .with_source(path)
+                .map(|page| sources.pages[page].url.clone())
+            else {
                 missing.insert(path.to_owned());
                 continue;
             };
             *docs = Some(urls::encoded(&url) + &written[path.len()..]);
-            let line = loaded.text.lines().position(|line| line.contains(&written)).unwrap_or(0) + 1;
+            let line = loaded
+                .text
+                .lines()
+                .position(|line| line.contains(&written))
+                .unwrap_or(0)
+                + 1;
             links.push(Link {
                 file: loaded.name.clone(),
                 line,
@@ -91,14 +112,20 @@ pub fn with_urls(
             });
         }
         // A policy from elsewhere was written for other pages.
-        let severity = if config.confined(loaded.name.as_ref()).is_ok() { Severity::Warning } else { Severity::Note };
+        let severity = if config.confined(loaded.name.as_ref()).is_ok() {
+            Severity::Warning
+        } else {
+            Severity::Note
+        };
         let pages = missing.into_iter().collect::<Vec<_>>().join(", ");
         diagnostics.extend((!pages.is_empty()).then(|| {
             Diagnostic::new(
                 severity,
                 "policy-docs",
                 &loaded.name,
-                format!("answers will not link to these pages, which the site does not have: {pages}"),
+                format!(
+                    "answers will not link to these pages, which the site does not have: {pages}"
+                ),
             )
         }));
         policy

@@ -20,11 +20,18 @@ impl Attributes {
     pub fn parse(text: &str) -> Self {
         let mut attributes = Self::default();
         if !text.contains(['=', '.', '#']) {
-            attributes.words.extend(text.split_whitespace().map(Into::into));
+            attributes
+                .words
+                .extend(text.split_whitespace().map(Into::into));
             return attributes;
         }
         for item in ITEM.captures_iter(text) {
-            match (&item[1], (2..=4).find_map(|group| item.get(group)).map(|value| value.as_str().to_owned())) {
+            match (
+                &item[1],
+                (2..=4)
+                    .find_map(|group| item.get(group))
+                    .map(|value| value.as_str().to_owned()),
+            ) {
                 ("id", Some(value)) => attributes.id = Some(value),
                 ("class", Some(value)) => attributes.classes.push(value),
                 (key, Some(value)) => attributes.pairs.push((key.into(), value)),
@@ -37,13 +44,19 @@ impl Attributes {
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.pairs.iter().find(|(name, _)| name == key).map(|(_, value)| value.as_str())
+        self.pairs
+            .iter()
+            .find(|(name, _)| name == key)
+            .map(|(_, value)| value.as_str())
     }
 
     /// Braces around plain words are the author's text.
     fn meant(self) -> Option<Self> {
-        (self.id.is_some() || !self.classes.is_empty() || !self.pairs.is_empty() || self.words == ["download"])
-            .then_some(self)
+        (self.id.is_some()
+            || !self.classes.is_empty()
+            || !self.pairs.is_empty()
+            || self.words == ["download"])
+        .then_some(self)
     }
 
     pub fn leading(text: &str) -> Option<(Self, &str)> {
@@ -52,8 +65,14 @@ impl Attributes {
     }
 
     pub fn trailing(text: &str) -> Option<(&str, Self)> {
-        let found = text.trim_end().ends_with('}').then(|| TRAILING.captures(text))??;
-        Some((&text[..text.len() - found[0].len()], Self::parse(&found[1]).meant()?))
+        let found = text
+            .trim_end()
+            .ends_with('}')
+            .then(|| TRAILING.captures(text))??;
+        Some((
+            &text[..text.len() - found[0].len()],
+            Self::parse(&found[1]).meant()?,
+        ))
     }
 
     pub fn html(&self) -> Html {
@@ -63,9 +82,11 @@ impl Attributes {
             .map(|id| ("id".into(), id))
             .into_iter()
             .chain((!self.classes.is_empty()).then(|| ("class".into(), self.classes.join(" "))));
-        let all =
-            own.chain(self.pairs.iter().cloned()).chain(self.words.iter().map(|word| (word.clone(), String::new())));
-        all.map(|(key, value): (String, String)| html!(" {}=\"{}\"", key, value)).collect()
+        let all = own
+            .chain(self.pairs.iter().cloned())
+            .chain(self.words.iter().map(|word| (word.clone(), String::new())));
+        all.map(|(key, value): (String, String)| html!(" {}=\"{}\"", key, value))
+            .collect()
     }
 }
 
@@ -83,7 +104,10 @@ pub(super) fn apply<'t>(document: &mut Document, events: Events<'t>) -> Events<'
             Event::End(end) => {
                 ended = open.pop();
                 if let Some(start) = ended.filter(|_| {
-                    matches!(end, TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::TableCell | TagEnd::Item)
+                    matches!(
+                        end,
+                        TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::TableCell | TagEnd::Item
+                    )
                 }) {
                     on_block(&mut out, start);
                 }
@@ -106,14 +130,21 @@ fn on_inline(out: &mut Events, start: usize, attributes: &Attributes) -> bool {
     let titled = |title: &str| (!title.is_empty()).then(|| html!(" title=\"{}\"", title));
     let (more, last) = (attributes.html(), out.len() - 1);
     let (opening, closing) = match &out[start].0 {
-        Event::Start(Tag::Link { dest_url, .. }) if dest_url.is_empty() => (html!("<a{}>", more), Some(html!("</a>"))),
-        Event::Start(Tag::Link { dest_url, title, .. }) => {
-            (html!("<a href=\"{}\"{}{}>", &**dest_url, titled(title), more), Some(html!("</a>")))
+        Event::Start(Tag::Link { dest_url, .. }) if dest_url.is_empty() => {
+            (html!("<a{}>", more), Some(html!("</a>")))
         }
+        Event::Start(Tag::Link {
+            dest_url, title, ..
+        }) => (
+            html!("<a href=\"{}\"{}{}>", &**dest_url, titled(title), more),
+            Some(html!("</a>")),
+        ),
         Event::Start(Tag::Emphasis) => (html!("<em{}>", more), Some(html!("</em>"))),
         Event::Start(Tag::Strong) => (html!("<strong{}>", more), Some(html!("</strong>"))),
         Event::Code(code) => (html!("<code{}>{}</code>", more, &**code), None),
-        Event::Start(Tag::Image { dest_url, title, .. }) => {
+        Event::Start(Tag::Image {
+            dest_url, title, ..
+        }) => {
             let image = html!(
                 "<img src=\"{}\" alt=\"{}\"{}{}>",
                 &**dest_url,
@@ -127,24 +158,46 @@ fn on_inline(out: &mut Events, start: usize, attributes: &Attributes) -> bool {
         _ => return false,
     };
     out[start].0 = markup(opening);
-    closing.into_iter().for_each(|closing| out[last].0 = markup(closing));
+    closing
+        .into_iter()
+        .for_each(|closing| out[last].0 = markup(closing));
     true
 }
 
 fn on_block(out: &mut Events, start: usize) {
     let last = out.len() - 1;
-    let (Event::Text(text), at) = out[last].clone() else { return };
-    let Some((before, attributes)) = Attributes::trailing(&text) else { return };
+    let (Event::Text(text), at) = out[last].clone() else {
+        return;
+    };
+    let Some((before, attributes)) = Attributes::trailing(&text) else {
+        return;
+    };
     let own_line = before.is_empty() && out[last - 1].0 == Event::SoftBreak;
     match &mut out[start].0 {
-        Event::Start(Tag::Heading { id, classes, attrs, .. }) => {
-            (*id, *classes) = (attributes.id.map(Into::into), attributes.classes.into_iter().map(Into::into).collect());
-            *attrs = attributes.pairs.into_iter().map(|(key, value)| (key.into(), Some(value.into()))).collect();
+        Event::Start(Tag::Heading {
+            id, classes, attrs, ..
+        }) => {
+            (*id, *classes) = (
+                attributes.id.map(Into::into),
+                attributes.classes.into_iter().map(Into::into).collect(),
+            );
+            *attrs = attributes
+                .pairs
+                .into_iter()
+                .map(|(key, value)| (key.into(), Some(value.into())))
+                .collect();
         }
-        paragraph @ Event::Start(Tag::Paragraph) if own_line => *paragraph = markup(html!("<p{}>", attributes.html())),
-        item @ Event::Start(Tag::Item) if own_line => *item = markup(html!("<li{}>", attributes.html())),
+        paragraph @ Event::Start(Tag::Paragraph) if own_line => {
+            *paragraph = markup(html!("<p{}>", attributes.html()))
+        }
+        item @ Event::Start(Tag::Item) if own_line => {
+            *item = markup(html!("<li{}>", attributes.html()))
+        }
         Event::Start(Tag::TableCell) => {
-            out.insert(start + 1, (markup(html!("<span{}>", attributes.html())), at));
+            out.insert(
+                start + 1,
+                (markup(html!("<span{}>", attributes.html())), at),
+            );
             out[last + 1].0 = Event::Text(before.to_owned().into());
             return out.push((markup(html!("</span>")), at));
         }

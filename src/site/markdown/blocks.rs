@@ -13,7 +13,9 @@ use crate::widgets::html::html;
 use regex::Captures;
 use std::borrow::Cow;
 
-pattern!(ADMONITION = r#"^(!!!|\?\?\?\+?) ?([A-Za-z0-9_-]+(?: +[A-Za-z0-9_-]+)*)?(?: *"(.*)")? *$"#);
+pattern!(
+    ADMONITION = r#"^(!!!|\?\?\?\+?) ?([A-Za-z0-9_-]+(?: +[A-Za-z0-9_-]+)*)?(?: *"(.*)")? *$"#
+);
 pattern!(TAB = r#"^===([!+]*) +"(.*)" *$"#);
 pattern!(SLASHES = r"^(/{3,}) *([a-z-]+) *(?:\| *(.*))?$");
 pattern!(ABBREVIATION = r"^\*\[([^\]]+)\] ?: *(.*)$");
@@ -75,7 +77,13 @@ fn split_indent(line: &str) -> (usize, &str) {
     (
         line[..line.len() - text.len()]
             .bytes()
-            .fold(0, |column, byte| if byte == b'\t' { column / 4 * 4 + 4 } else { column + 1 }),
+            .fold(0, |column, byte| {
+                if byte == b'\t' {
+                    column / 4 * 4 + 4
+                } else {
+                    column + 1
+                }
+            }),
         text,
     )
 }
@@ -83,7 +91,12 @@ fn split_indent(line: &str) -> (usize, &str) {
 fn without_indent(line: &str, columns: usize) -> Cow<'_, str> {
     match line.get(..columns) {
         Some(start) if start.bytes().all(|byte| byte == b' ') => line[columns..].into(),
-        _ => format!("{}{}", " ".repeat(split_indent(line).0.saturating_sub(columns)), split_indent(line).1).into(),
+        _ => format!(
+            "{}{}",
+            " ".repeat(split_indent(line).0.saturating_sub(columns)),
+            split_indent(line).1
+        )
+        .into(),
     }
 }
 
@@ -100,10 +113,18 @@ impl<'t> Rewriter<'_, '_, 't> {
         let text = if text.is_empty() {
             String::new()
         } else {
-            [&" ".repeat(self.out_indent().saturating_sub(markers.len())), &markers, text].concat()
+            [
+                &" ".repeat(self.out_indent().saturating_sub(markers.len())),
+                &markers,
+                text,
+            ]
+            .concat()
         };
         self.in_paragraph = false;
-        self.out.push(Line { text: text.into(), origin: self.origin });
+        self.out.push(Line {
+            text: text.into(),
+            origin: self.origin,
+        });
     }
 
     fn emit_blocks(&mut self, blocks: &[&str]) {
@@ -115,7 +136,11 @@ impl<'t> Rewriter<'_, '_, 't> {
     }
 
     fn enter(&mut self, kind: Kind, indent: usize, width: usize) {
-        self.open.push(Container { kind, indent, out: self.out_indent() + width });
+        self.open.push(Container {
+            kind,
+            indent,
+            out: self.out_indent() + width,
+        });
     }
 
     fn leave(&mut self) {
@@ -123,7 +148,9 @@ impl<'t> Rewriter<'_, '_, 't> {
             self.emit(" ");
         }
         match self.open.pop().map(|container| container.kind) {
-            Some(Kind::Indented(closing) | Kind::Fenced(_, closing)) => self.emit_blocks(&[closing]),
+            Some(Kind::Indented(closing) | Kind::Fenced(_, closing)) => {
+                self.emit_blocks(&[closing])
+            }
             Some(Kind::Tabs(..)) => self.emit_blocks(&["</div>"]),
             _ => {}
         }
@@ -138,7 +165,10 @@ impl<'t> Rewriter<'_, '_, 't> {
                     Severity::Error,
                     "limit",
                     line.origin,
-                    format!("blocks nest deeper than the limit of {} levels", limits::NESTING),
+                    format!(
+                        "blocks nest deeper than the limit of {} levels",
+                        limits::NESTING
+                    ),
                 );
             }
             let taken = if text.trim().is_empty() {
@@ -161,7 +191,8 @@ impl<'t> Rewriter<'_, '_, 't> {
         let length = match text.as_bytes().get(digits)? {
             b'.' | b')' if (1..10).contains(&digits) => digits + 1,
             b'-' | b'*' | b'+'
-                if digits == 0 && !(text.len() > 2 && text.bytes().all(|byte| b"-* ".contains(&byte))) =>
+                if digits == 0
+                    && !(text.len() > 2 && text.bytes().all(|byte| b"-* ".contains(&byte))) =>
             {
                 1
             }
@@ -174,7 +205,8 @@ impl<'t> Rewriter<'_, '_, 't> {
     /// Leaves the containers that this line is outside of. Returns whether one was a list item.
     fn close_before(&mut self, indent: usize, text: &str) -> bool {
         let is_tab = text.starts_with("/// tab")
-            || (text.starts_with("===") && TAB.captures(text).is_some_and(|tab| !tab[1].contains('!')));
+            || (text.starts_with("===")
+                && TAB.captures(text).is_some_and(|tab| !tab[1].contains('!')));
         let lazy = self.in_paragraph
             && self.marker(text).is_none()
             && !text.starts_with(['#', '`', '~', '<', '>', '!', '?', '=', '/', '|']);
@@ -182,9 +214,10 @@ impl<'t> Rewriter<'_, '_, 't> {
         while let Some(container) = self.open.last() {
             let stays = match container.kind {
                 Kind::Tabs(..) => is_tab && container.indent <= indent,
-                Kind::Item if lazy => {
-                    self.open.iter().all(|outer| matches!(outer.kind, Kind::Item) || outer.indent <= indent)
-                }
+                Kind::Item if lazy => self
+                    .open
+                    .iter()
+                    .all(|outer| matches!(outer.kind, Kind::Item) || outer.indent <= indent),
                 _ => container.indent <= indent,
             };
             if stays {
@@ -198,22 +231,34 @@ impl<'t> Rewriter<'_, '_, 't> {
 
     /// Returns how many of the lines below it has taken too.
     fn line(&mut self, indent: usize, text: &str, below: &[Line], after_item: bool) -> usize {
-        let in_item = self.open.last().is_some_and(|container| matches!(container.kind, Kind::Item));
+        let in_item = self
+            .open
+            .last()
+            .is_some_and(|container| matches!(container.kind, Kind::Item));
         let extra = indent.saturating_sub(self.open.last().map_or(0, |container| container.indent));
-        if let Some(taken) = Fence::opening(text).and_then(|fence| self.fence(&fence, indent, below)) {
+        if let Some(taken) =
+            Fence::opening(text).and_then(|fence| self.fence(&fence, indent, below))
+        {
             return taken;
         }
-        let follows_html =
-            self.tags.any() && (text.starts_with('<') || !self.tags.holds_markdown() || text.starts_with("!["));
+        let follows_html = self.tags.any()
+            && (text.starts_with('<') || !self.tags.holds_markdown() || text.starts_with("!["));
         if extra >= if in_item { 6 } else { 4 } && !self.in_paragraph && !follows_html {
-            self.emit(&format!("{}{text}", " ".repeat(if in_item { extra - 2 } else { extra })));
+            self.emit(&format!(
+                "{}{text}",
+                " ".repeat(if in_item { extra - 2 } else { extra })
+            ));
             return 0;
         }
         let interrupts = !self.in_paragraph
             || after_item
             || in_item
-            || (extra < 4 && (!text.starts_with(|c: char| c.is_ascii_digit()) || text.starts_with("1.")));
-        if let Some(length) = self.marker(text).filter(|_| interrupts && self.open.len() <= limits::NESTING) {
+            || (extra < 4
+                && (!text.starts_with(|c: char| c.is_ascii_digit()) || text.starts_with("1.")));
+        if let Some(length) = self
+            .marker(text)
+            .filter(|_| interrupts && self.open.len() <= limits::NESTING)
+        {
             let (gap, rest) = split_indent(&text[length..]);
             let content = indent + length + if gap > 4 { 1 } else { gap.min(4) };
             self.markers += &format!("{} ", &text[..length]);
@@ -225,9 +270,15 @@ impl<'t> Rewriter<'_, '_, 't> {
             Some(b'!' | b'?' | b'=' | b'/') if self.container(indent, text.trim_end()) => 0,
             Some(b'>') => self.quote(indent, text, below),
             Some(b'<') => self.html(text, indent, below),
-            Some(b'$' | b'\\') if !self.in_paragraph && self.document.has("arithmatex") => self.math(text, below),
+            Some(b'$' | b'\\') if !self.in_paragraph && self.document.has("arithmatex") => {
+                self.math(text, below)
+            }
             Some(b'*') if self.abbreviation(text) => 0,
-            Some(b'[') if text.starts_with("[^") && text.contains("]:") && self.document.has("footnotes") => {
+            Some(b'[')
+                if text.starts_with("[^")
+                    && text.contains("]:")
+                    && self.document.has("footnotes") =>
+            {
                 self.emit_blocks(&[]);
                 self.text(text);
                 self.enter(Kind::Item, indent + 4, 4);
@@ -243,23 +294,35 @@ impl<'t> Rewriter<'_, '_, 't> {
     fn text(&mut self, text: &str) {
         let hashes = text.bytes().take_while(|&byte| byte == b'#').count();
         let mut text: Cow<str> = if (1..=6).contains(&hashes) {
-            format!("{} {}", &text[..hashes], text[hashes..].trim_end().trim_end_matches('#')).into()
+            format!(
+                "{} {}",
+                &text[..hashes],
+                text[hashes..].trim_end().trim_end_matches('#')
+            )
+            .into()
         } else {
             text.into()
         };
         if text.contains("](") && !text.contains('`') {
-            text = SPACED_TARGET.replace_all(&text, "](<$1>)").into_owned().into();
+            text = SPACED_TARGET
+                .replace_all(&text, "](<$1>)")
+                .into_owned()
+                .into();
         }
         if text.contains('`') && text.contains('|') && self.in_table(&text) {
             text = CODE_SPAN
-                .replace_all(&text, |span: &Captures| span[0].replace("\\|", "|").replace('|', "\\|"))
+                .replace_all(&text, |span: &Captures| {
+                    span[0].replace("\\|", "|").replace('|', "\\|")
+                })
                 .into_owned()
                 .into();
         }
         if text.contains("\\(") && self.document.has("arithmatex") {
             text = INLINE_MATH
                 .replace_all(&text, |found: &Captures| {
-                    found.get(1).map_or(found[0].into(), |math| format!("${}$", math.as_str().trim()))
+                    found.get(1).map_or(found[0].into(), |math| {
+                        format!("${}$", math.as_str().trim())
+                    })
                 })
                 .into_owned()
                 .into();
@@ -272,19 +335,41 @@ impl<'t> Rewriter<'_, '_, 't> {
     }
 
     fn in_table(&self, text: &str) -> bool {
-        let is_ruler = |line: &Line| line.text.contains('|') && line.text.bytes().all(|byte| b"|-: ".contains(&byte));
+        let is_ruler = |line: &Line| {
+            line.text.contains('|') && line.text.bytes().all(|byte| b"|-: ".contains(&byte))
+        };
         text.starts_with('|')
-            || self.out.iter().rev().take(200).take_while(|line| line.text.contains('|')).any(is_ruler)
+            || self
+                .out
+                .iter()
+                .rev()
+                .take(200)
+                .take_while(|line| line.text.contains('|'))
+                .any(is_ruler)
     }
 
     fn abbreviation(&mut self, text: &str) -> bool {
-        let found = self.document.has("abbr").then(|| ABBREVIATION.captures(text)).flatten();
-        found.map(|found| self.document.abbreviations.push((found[1].into(), found[2].into()))).is_some()
+        let found = self
+            .document
+            .has("abbr")
+            .then(|| ABBREVIATION.captures(text))
+            .flatten();
+        found
+            .map(|found| {
+                self.document
+                    .abbreviations
+                    .push((found[1].into(), found[2].into()))
+            })
+            .is_some()
     }
 
     fn fence(&mut self, fence: &Fence, indent: usize, below: &[Line]) -> Option<usize> {
         // Each search runs to the end of the page, so only a few may fail.
-        let end = if self.unclosed_fences < 20 { fence.end(indent, below) } else { End::Missing };
+        let end = if self.unclosed_fences < 20 {
+            fence.end(indent, below)
+        } else {
+            End::Missing
+        };
         let (End::Proper(last) | End::Trailing(_, last)) = end else {
             self.unclosed_fences += 1;
             self.document.report(
@@ -293,10 +378,18 @@ impl<'t> Rewriter<'_, '_, 't> {
                 self.origin,
                 "this code fence is never closed, so it is shown as text",
             );
-            self.text(&format!("{}{}", fence.marker.replace('`', "\\`").replace('~', "\\~"), fence.info));
+            self.text(&format!(
+                "{}{}",
+                fence.marker.replace('`', "\\`").replace('~', "\\~"),
+                fence.info
+            ));
             return Some(0);
         };
-        let trailing = if let End::Trailing(line, _) = end { Some(below[line].origin) } else { None };
+        let trailing = if let End::Trailing(line, _) = end {
+            Some(below[line].origin)
+        } else {
+            None
+        };
         if let Some(origin) = fence.starts_with_code().then_some(self.origin).or(trailing) {
             self.document.report(
                 Severity::Warning,
@@ -305,17 +398,33 @@ impl<'t> Rewriter<'_, '_, 't> {
                 "a code fence shares a line with code; give it a line of its own",
             );
         }
-        if self.tags.any() || self.out.last().is_some_and(|line| line.text.trim_start().starts_with('<')) {
+        if self.tags.any()
+            || self
+                .out
+                .last()
+                .is_some_and(|line| line.text.trim_start().starts_with('<'))
+        {
             self.emit("");
         }
         // No line of code can close so long a fence.
         let marker = "~".repeat(40);
-        self.emit(&format!("{marker} {}", if fence.starts_with_code() { "" } else { fence.info }));
+        self.emit(&format!(
+            "{marker} {}",
+            if fence.starts_with_code() {
+                ""
+            } else {
+                fence.info
+            }
+        ));
         fence.starts_with_code().then(|| self.emit(fence.info));
         for (position, line) in below[..=last].iter().enumerate() {
             self.origin = line.origin;
             let text = without_indent(&line.text, indent);
-            let code = if position == last { text.trim_end().trim_end_matches(&fence.marker[..1]) } else { &text };
+            let code = if position == last {
+                text.trim_end().trim_end_matches(&fence.marker[..1])
+            } else {
+                &text
+            };
             if position < last || !code.trim().is_empty() {
                 self.emit(&if code.trim_start().starts_with(&marker) {
                     format!("\u{200b}{code}").into()
@@ -333,11 +442,20 @@ impl<'t> Rewriter<'_, '_, 't> {
             Some((split_indent(&line.text), line.origin))
                 .filter(|((own, text), _)| text.starts_with('>') && own.abs_diff(indent) < 4)
         });
-        let quoted = [(text, self.origin)].into_iter().chain(more.map(|((_, text), origin)| (text, origin)));
+        let quoted = [(text, self.origin)]
+            .into_iter()
+            .chain(more.map(|((_, text), origin)| (text, origin)));
         let lines: Vec<Line> = quoted
-            .map(|(text, origin)| Line { text: text[1..].strip_prefix(' ').unwrap_or(&text[1..]).into(), origin })
+            .map(|(text, origin)| Line {
+                text: text[1..].strip_prefix(' ').unwrap_or(&text[1..]).into(),
+                origin,
+            })
             .collect();
-        let outer = (std::mem::take(&mut self.out), std::mem::take(&mut self.open), std::mem::take(&mut self.markers));
+        let outer = (
+            std::mem::take(&mut self.out),
+            std::mem::take(&mut self.open),
+            std::mem::take(&mut self.markers),
+        );
         (self.quotes, self.in_paragraph) = (self.quotes + 1 + outer.1.len(), false);
         self.rewrite(&lines);
         let (inner, in_paragraph) = (std::mem::take(&mut self.out), self.in_paragraph);
@@ -356,10 +474,18 @@ impl<'t> Rewriter<'_, '_, 't> {
             let count = if text.contains(end) {
                 0
             } else {
-                below.iter().position(|line| line.text.contains(end)).map_or(below.len(), |last| last + 1)
+                below
+                    .iter()
+                    .position(|line| line.text.contains(end))
+                    .map_or(below.len(), |last| last + 1)
             };
-            match text.split_once(end).filter(|(_, after)| !after.trim().is_empty()) {
-                Some((before, after)) => self.emit_blocks(&[&format!("{before}{end}"), after.trim_start()]),
+            match text
+                .split_once(end)
+                .filter(|(_, after)| !after.trim().is_empty())
+            {
+                Some((before, after)) => {
+                    self.emit_blocks(&[&format!("{before}{end}"), after.trim_start()])
+                }
                 None => self.emit(text),
             }
             for line in &below[..count] {
@@ -380,7 +506,8 @@ impl<'t> Rewriter<'_, '_, 't> {
                 if lone
                     && below
                         .first()
-                        .is_some_and(|next| !next.text.trim_start().starts_with('<') && !next.text.trim().is_empty())
+                        .is_some_and(|next| !next.text.trim_start().starts_with('<')
+                            && !next.text.trim().is_empty())
                 {
                     "&#32;"
                 } else {
@@ -423,7 +550,9 @@ impl<'t> Rewriter<'_, '_, 't> {
             self.text(text);
             return 0;
         };
-        self.emit_blocks(&[&html!("<div class=\"arithmatex\">\\[{}\\]</div>", formula).into_string()]);
+        self.emit_blocks(&[
+            &html!("<div class=\"arithmatex\">\\[{}\\]</div>", formula).into_string()
+        ]);
         block.len() - 1
     }
 
@@ -431,7 +560,11 @@ impl<'t> Rewriter<'_, '_, 't> {
     fn container(&mut self, indent: usize, text: &str) -> bool {
         let has = |name| self.document.has(name);
         if let Some(found) = ADMONITION.captures(text).filter(|found| {
-            if &found[1] == "!!!" { has("admonition") && found.get(2).is_some() } else { has("details") }
+            if &found[1] == "!!!" {
+                has("admonition") && found.get(2).is_some()
+            } else {
+                has("details")
+            }
         }) {
             let closing = self.admonition(
                 &found[1],
@@ -442,11 +575,9 @@ impl<'t> Rewriter<'_, '_, 't> {
         } else if let Some(found) = TAB.captures(text).filter(|_| has("tabbed")) {
             self.tab(indent, &found[2], found[1].contains('+'));
             self.enter(Kind::Indented("</div>"), indent + 4, 0);
-        } else if let Some(position) = self
-            .open
-            .iter()
-            .rposition(|container| matches!(&container.kind, Kind::Fenced(slashes, _) if slashes == text))
-        {
+        } else if let Some(position) = self.open.iter().rposition(
+            |container| matches!(&container.kind, Kind::Fenced(slashes, _) if slashes == text),
+        ) {
             (position..self.open.len()).for_each(|_| self.leave());
         } else if let Some(found) = SLASHES.captures(text) {
             let (name, title) = (&found[2], found.get(3).map(|title| title.as_str()));
@@ -470,30 +601,65 @@ impl<'t> Rewriter<'_, '_, 't> {
     /// Returns the closing tag.
     fn admonition(&mut self, mark: &str, kind: &str, title: Option<&str>) -> &'static str {
         let kind = kind.to_lowercase();
-        let title = title.map_or_else(|| capitalised(kind.split(' ').next().unwrap_or_default()), Into::into);
+        let title = title.map_or_else(
+            || capitalised(kind.split(' ').next().unwrap_or_default()),
+            Into::into,
+        );
         let (opening, title_end, closing) = match mark {
-            "!!!" if title.is_empty() => (html!("<div class=\"admonition {}\">", kind), "", "</div>"),
-            "!!!" => (html!("<div class=\"admonition {}\"><p class=\"admonition-title\">", kind), "</p>", "</div>"),
+            "!!!" if title.is_empty() => {
+                (html!("<div class=\"admonition {}\">", kind), "", "</div>")
+            }
+            "!!!" => (
+                html!(
+                    "<div class=\"admonition {}\"><p class=\"admonition-title\">",
+                    kind
+                ),
+                "</p>",
+                "</div>",
+            ),
             _ => (
-                html!("<details class=\"{}\"{}><summary>", kind, if mark.ends_with('+') { " open" } else { "" }),
+                html!(
+                    "<details class=\"{}\"{}><summary>",
+                    kind,
+                    if mark.ends_with('+') { " open" } else { "" }
+                ),
                 "</summary>",
                 "</details>",
             ),
         };
-        self.emit_blocks(&[&opening.into_string(), &format!("{BARE} {title} {title_end}")]);
+        self.emit_blocks(&[
+            &opening.into_string(),
+            &format!("{BARE} {title} {title_end}"),
+        ]);
         closing
     }
 
     fn tab(&mut self, indent: usize, title: &str, selected: bool) -> &'static str {
-        if !matches!(self.open.last(), Some(Container { kind: Kind::Tabs(..), .. })) {
+        if !matches!(
+            self.open.last(),
+            Some(Container {
+                kind: Kind::Tabs(..),
+                ..
+            })
+        ) {
             self.tab_sets += 1;
             self.emit_blocks(&["<div class=\"tabbed-set\">"]);
             self.enter(Kind::Tabs(self.tab_sets, 0), indent, 0);
         }
-        if let Some(Container { kind: Kind::Tabs(set, count), .. }) = self.open.last_mut() {
+        if let Some(Container {
+            kind: Kind::Tabs(set, count),
+            ..
+        }) = self.open.last_mut()
+        {
             *count += 1;
-            let (id, checked) =
-                (format!("__tabbed_{set}_{count}"), if selected || *count == 1 { " checked" } else { "" });
+            let (id, checked) = (
+                format!("__tabbed_{set}_{count}"),
+                if selected || *count == 1 {
+                    " checked"
+                } else {
+                    ""
+                },
+            );
             let label = format!(
                 "{BARE} <input type=\"radio\" id=\"{id}\" name=\"__tabbed_{set}\"{checked}><label for=\"{id}\"> {title} </label>"
             );

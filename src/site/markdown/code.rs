@@ -18,11 +18,17 @@ pub(super) fn render<'t>(document: &mut Document, events: Events<'t>) -> Events<
     while let Some((event, at)) = events.next() {
         let event = match event {
             Event::Start(Tag::CodeBlock(kind)) => {
-                let texts = events.by_ref().take_while(|(event, _)| *event != Event::End(TagEnd::CodeBlock));
+                let texts = events
+                    .by_ref()
+                    .take_while(|(event, _)| *event != Event::End(TagEnd::CodeBlock));
                 let code: String = texts
-                    .filter_map(
-                        |(event, _)| if let Event::Text(text) = event { Some(text.into_string()) } else { None },
-                    )
+                    .filter_map(|(event, _)| {
+                        if let Event::Text(text) = event {
+                            Some(text.into_string())
+                        } else {
+                            None
+                        }
+                    })
                     .collect();
                 markup(if document.skimming {
                     Html::default()
@@ -31,8 +37,13 @@ pub(super) fn render<'t>(document: &mut Document, events: Events<'t>) -> Events<
                 })
             }
             Event::Code(text) if text.starts_with("#!") && document.has("inlinehilite") => {
-                match text[2..].split_once(' ').filter(|(language, _)| language.chars().all(char::is_alphanumeric)) {
-                    Some((language, code)) => markup(html!("<code>{}</code>", highlight::colour(language, code))),
+                match text[2..]
+                    .split_once(' ')
+                    .filter(|(language, _)| language.chars().all(char::is_alphanumeric))
+                {
+                    Some((language, code)) => {
+                        markup(html!("<code>{}</code>", highlight::colour(language, code)))
+                    }
                     None => Event::Code(text),
                 }
             }
@@ -44,21 +55,40 @@ pub(super) fn render<'t>(document: &mut Document, events: Events<'t>) -> Events<
 }
 
 fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -> Html {
-    let info = if let CodeBlockKind::Fenced(info) = kind { info } else { "" };
+    let info = if let CodeBlockKind::Fenced(info) = kind {
+        info
+    } else {
+        ""
+    };
     let options = Attributes::parse(&info.replace(['{', '}'], " "));
-    let language = options.words.first().or(options.classes.first()).map_or(String::new(), |name| name.to_lowercase());
+    let language = options
+        .words
+        .first()
+        .or(options.classes.first())
+        .map_or(String::new(), |name| name.to_lowercase());
     if let Some(name) = language.strip_prefix("clusterdocs-") {
-        let Some(found) = widgets::named(name).filter(|_| !document.site.policies.is_empty()) else {
-            let names = widgets::all().map(|widget| widget.name).collect::<Vec<_>>().join(", ");
+        let Some(found) = widgets::named(name).filter(|_| !document.site.policies.is_empty())
+        else {
+            let names = widgets::all()
+                .map(|widget| widget.name)
+                .collect::<Vec<_>>()
+                .join(", ");
             document.report(
                 Severity::Warning,
                 "widget",
                 document.origin(at, 0),
-                format!("`{language}` needs a policy, and one of these after `clusterdocs-`: {names}"),
+                format!(
+                    "`{language}` needs a policy, and one of these after `clusterdocs-`: {names}"
+                ),
             );
             return html!("<pre><code>{}</code></pre>", code);
         };
-        let mut state = options.pairs.iter().fold(State::default(), |state, (key, value)| state.with(key, value));
+        let mut state = options
+            .pairs
+            .iter()
+            .fold(State::default(), |state, (key, value)| {
+                state.with(key, value)
+            });
         if !code.trim().is_empty() {
             state.put("paste", code.trim_end());
         }
@@ -68,18 +98,29 @@ fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -
         .site
         .config
         .extension("superfences")
-        .and_then(|options| options["custom_fences"].as_array()?.iter().find(|fence| fence["name"] == language));
-    if let Some(class) =
-        custom.and_then(|fence| fence["class"].as_str()).or((language == "mermaid").then_some("mermaid"))
+        .and_then(|options| {
+            options["custom_fences"]
+                .as_array()?
+                .iter()
+                .find(|fence| fence["name"] == language)
+        });
+    if let Some(class) = custom
+        .and_then(|fence| fence["class"].as_str())
+        .or((language == "mermaid").then_some("mermaid"))
     {
         return html!("<pre class=\"{}\"><code>{}</code></pre>", class, code);
     }
     let first_line = usize::from(matches!(kind, CodeBlockKind::Fenced(_)));
-    let link = (language.is_empty() || highlight::is_shell(&language) || among(&language, "text txt"))
-        .then(|| check_example(document, &options, code, (at, first_line)))
-        .flatten();
-    let title = options.get("title").map(|title| html!("<span class=\"filename\">{}</span>", title));
-    let first_number = options.get("linenums").and_then(|value| value.split(' ').next()?.parse::<usize>().ok());
+    let link =
+        (language.is_empty() || highlight::is_shell(&language) || among(&language, "text txt"))
+            .then(|| check_example(document, &options, code, (at, first_line)))
+            .flatten();
+    let title = options
+        .get("title")
+        .map(|title| html!("<span class=\"filename\">{}</span>", title));
+    let first_number = options
+        .get("linenums")
+        .and_then(|value| value.split(' ').next()?.parse::<usize>().ok());
     let mut coloured = highlight::colour(&language, code);
     if first_number.is_some() || options.get("hl_lines").is_some() {
         let bounds = |range: &str| {
@@ -88,18 +129,32 @@ fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -
                 .or(Some((range, range)))
                 .and_then(|(first, last)| Some(first.parse::<usize>().ok()?..=last.parse().ok()?))
         };
-        let marked: Vec<_> =
-            options.get("hl_lines").unwrap_or_default().split([' ', ',']).filter_map(bounds).take(256).collect();
+        let marked: Vec<_> = options
+            .get("hl_lines")
+            .unwrap_or_default()
+            .split([' ', ','])
+            .filter_map(bounds)
+            .take(256)
+            .collect();
         let line = |(text, number): (&str, usize)| {
-            let shown = first_number.map(|first| html!(" data-line=\"{}\"", first.saturating_add(number - 1)));
+            let shown = first_number
+                .map(|first| html!(" data-line=\"{}\"", first.saturating_add(number - 1)));
             html!(
                 "<span class=\"line{}\"{}>{}</span>",
-                marked.iter().any(|range| range.contains(&number)).then_some(" hll"),
+                marked
+                    .iter()
+                    .any(|range| range.contains(&number))
+                    .then_some(" hll"),
                 shown,
                 Html::trusted(text.into())
             )
         };
-        coloured = coloured.into_string().split_inclusive('\n').zip(1..).map(line).collect();
+        coloured = coloured
+            .into_string()
+            .split_inclusive('\n')
+            .zip(1..)
+            .map(line)
+            .collect();
     }
     let id = options.id.as_ref().map(|id| html!(" id=\"{}\"", id));
     html!(
@@ -120,17 +175,46 @@ fn check_example(
     (at, first_line): (usize, usize),
 ) -> Option<Html> {
     let mark = options.get("check").unwrap_or_default();
-    let cluster = options.get("cluster").or(document.page.meta["cluster"].as_str());
-    let ids = document.site.policies.iter().map(|policy| policy.id.as_str());
-    if let Some(near) = cluster.filter(|_| document.policy(cluster).is_none()).and_then(|name| closest(name, ids)) {
-        let message = format!("no policy is named so, and this example is not checked; did you mean `{near}`?");
-        document.report(Severity::Warning, "example", document.origin(at, 0), message);
+    let cluster = options
+        .get("cluster")
+        .or(document.page.meta["cluster"].as_str());
+    let ids = document
+        .site
+        .policies
+        .iter()
+        .map(|policy| policy.id.as_str());
+    if let Some(near) = cluster
+        .filter(|_| document.policy(cluster).is_none())
+        .and_then(|name| closest(name, ids))
+    {
+        let message = format!(
+            "no policy is named so, and this example is not checked; did you mean `{near}`?"
+        );
+        document.report(
+            Severity::Warning,
+            "example",
+            document.origin(at, 0),
+            message,
+        );
     }
-    let checked = examples::check(document.policy(options.get("cluster")).filter(|_| mark != "skip")?, code)?;
+    let checked = examples::check(
+        document
+            .policy(options.get("cluster"))
+            .filter(|_| mark != "skip")?,
+        code,
+    )?;
     if mark != "wrong" {
-        checked.faults.into_iter().for_each(|(line, rule, message)| {
-            document.report(Severity::Warning, rule, document.origin(at, first_line + line - 1), message)
-        });
+        checked
+            .faults
+            .into_iter()
+            .for_each(|(line, rule, message)| {
+                document.report(
+                    Severity::Warning,
+                    rule,
+                    document.origin(at, first_line + line - 1),
+                    message,
+                )
+            });
     } else if checked.faults.is_empty() {
         document.report(
             Severity::Warning,
@@ -148,19 +232,39 @@ fn check_example(
 }
 
 /// A widget with its first answer. `embedded_at` is its fence's offset.
-pub(super) fn widget(document: &mut Document, widget: &Widget, state: &State, embedded_at: Option<usize>) -> Html {
+pub(super) fn widget(
+    document: &mut Document,
+    widget: &Widget,
+    state: &State,
+    embedded_at: Option<usize>,
+) -> Html {
     let (root, id) = (
         urls::root_from(&document.page.url),
-        format!("widget{}", embedded_at.map(|at| at.to_string()).unwrap_or_default()),
+        format!(
+            "widget{}",
+            embedded_at.map(|at| at.to_string()).unwrap_or_default()
+        ),
     );
-    let state =
-        document.policy(state.get("cluster")).map_or(state.clone(), |policy| state.clone().with("cluster", &policy.id));
+    let state = document
+        .policy(state.get("cluster"))
+        .map_or(state.clone(), |policy| {
+            state.clone().with("cluster", &policy.id)
+        });
     let view = widget.view(
-        Host { policies: &document.site.policies, root: &root, id: &id, embedded: embedded_at.is_some(), today: None },
+        Host {
+            policies: &document.site.policies,
+            root: &root,
+            id: &id,
+            embedded: embedded_at.is_some(),
+            today: None,
+        },
         &state,
     );
-    let sections: Html =
-        view.sections.iter().map(|section| html!("<div class=\"{}\">{}</div>", section.name, section.html)).collect();
+    let sections: Html = view
+        .sections
+        .iter()
+        .map(|section| html!("<div class=\"{}\">{}</div>", section.name, section.html))
+        .collect();
     document.out.widgets.push(widget.name);
     html!(
         "<div class=\"widget\" id=\"{}\" data-widget=\"{}\" data-root=\"{}\" data-state=\"{}\"{}><p class=\"notice inert\">This tool needs JavaScript and WebAssembly, and one of them is off or did not load. What it shows here is fixed.</p><fieldset class=\"parts\" disabled>{}</fieldset></div>{}\n",

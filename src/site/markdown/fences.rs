@@ -17,15 +17,26 @@ pub(super) enum End {
 
 impl<'a> Fence<'a> {
     pub fn opening(text: &'a str) -> Option<Self> {
-        let mark = text.chars().next().filter(|mark| matches!(mark, '`' | '~'))?;
+        let mark = text
+            .chars()
+            .next()
+            .filter(|mark| matches!(mark, '`' | '~'))?;
         let (marker, info) = text.split_at(text.len() - text.trim_start_matches(mark).len());
-        (marker.len() >= 3 && !info.contains(marker) && !(mark == '`' && info.contains('`') && !info.contains("=\"")))
-            .then(|| Self { marker, info: info.trim() })
+        (marker.len() >= 3
+            && !info.contains(marker)
+            && !(mark == '`' && info.contains('`') && !info.contains("=\"")))
+        .then(|| Self {
+            marker,
+            info: info.trim(),
+        })
     }
 
     /// Whether the text after the marker is code, not a language and options.
     pub fn starts_with_code(&self) -> bool {
-        self.info.split('"').step_by(2).any(|part| part.contains(['@', '$', '/']))
+        self.info
+            .split('"')
+            .step_by(2)
+            .any(|part| part.contains(['@', '$', '/']))
     }
 
     pub fn end(&self, indent: usize, below: &[Line]) -> End {
@@ -45,9 +56,9 @@ impl<'a> Fence<'a> {
                     .skip(position + 1)
                     .take(2000)
                     .filter(|(_, line)| line.text.trim_start().starts_with(self.marker));
-                let again = fences
-                    .next()
-                    .filter(|(_, line)| line.text.trim() == self.marker && fences.count().is_multiple_of(2));
+                let again = fences.next().filter(|(_, line)| {
+                    line.text.trim() == self.marker && fences.count().is_multiple_of(2)
+                });
                 return End::Trailing(position, again.map_or(position, |(last, _)| last));
             }
         }

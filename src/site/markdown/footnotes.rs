@@ -17,11 +17,16 @@ pub(super) fn gather<'t>(_: &mut Document, events: Events<'t>) -> Events<'t> {
     if known.is_empty() {
         return events;
     }
-    let (mut body, mut notes, mut inside) =
-        (Vec::new(), vec![(markup(html!("<div class=\"footnote\"><hr><ol>")), 0)], None);
+    let (mut body, mut notes, mut inside) = (
+        Vec::new(),
+        vec![(markup(html!("<div class=\"footnote\"><hr><ol>")), 0)],
+        None,
+    );
     for (event, at) in events {
         let event = match event {
-            Event::Start(Tag::FootnoteDefinition(name)) => markup(html!("<li id=\"fn:{}\">", &**inside.insert(name))),
+            Event::Start(Tag::FootnoteDefinition(name)) => {
+                markup(html!("<li id=\"fn:{}\">", &**inside.insert(name)))
+            }
             Event::End(TagEnd::FootnoteDefinition) => {
                 let closing = notes.pop_if(|(last, _)| *last == Event::End(TagEnd::Paragraph));
                 notes.push((
@@ -47,7 +52,15 @@ pub(super) fn gather<'t>(_: &mut Document, events: Events<'t>) -> Events<'t> {
             }
             other => other,
         };
-        if inside.is_some() { &mut notes } else { &mut body }.push((event, at));
+        if inside.is_some() {
+            &mut notes
+        } else {
+            &mut body
+        }
+        .push((event, at));
     }
-    body.into_iter().chain(notes).chain([(markup(html!("</ol></div>")), 0)]).collect()
+    body.into_iter()
+        .chain(notes)
+        .chain([(markup(html!("</ol></div>")), 0)])
+        .collect()
 }

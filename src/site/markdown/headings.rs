@@ -24,16 +24,33 @@ pub(super) fn plain_text(events: &[(Event, usize)]) -> String {
 
 /// The text of an H1 that opens the page.
 pub fn leading_title(text: &str) -> Option<String> {
-    let mut lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with("[](){"));
+    let mut lines = text
+        .lines()
+        .filter(|line| !line.trim().is_empty() && !line.starts_with("[](){"));
     let first = lines.next()?;
     let title = first
         .strip_prefix('#')
         .filter(|rest| !rest.starts_with('#'))
         .or_else(|| lines.next()?.starts_with("==").then_some(first))?;
     let title = Attributes::trailing(title).map_or(title, |(before, _)| before);
-    let source = format!("# {}", if title.contains(':') { ICON.replace_all(title, "") } else { title.into() });
-    Some(plain_text(&Parser::new(&source).map(|event| (event, 0)).collect::<Vec<_>>()).trim().to_owned())
-        .filter(|title| !title.is_empty())
+    let source = format!(
+        "# {}",
+        if title.contains(':') {
+            ICON.replace_all(title, "")
+        } else {
+            title.into()
+        }
+    );
+    Some(
+        plain_text(
+            &Parser::new(&source)
+                .map(|event| (event, 0))
+                .collect::<Vec<_>>(),
+        )
+        .trim()
+        .to_owned(),
+    )
+    .filter(|title| !title.is_empty())
 }
 
 pub(super) fn slug(text: &str, separator: &str) -> String {
@@ -54,14 +71,29 @@ pub(super) fn slug(text: &str, separator: &str) -> String {
 
 /// The slug that the site's `toc` options ask for. pymdownx's keeps other scripts' letters, and every space.
 fn configured_slug(document: &Document, text: &str) -> String {
-    let options = document.site.config.extension("toc").unwrap_or(&serde_json::Value::Null);
-    let (separator, function) = (options["separator"].as_str().unwrap_or("-"), &options["slugify"]);
+    let options = document
+        .site
+        .config
+        .extension("toc")
+        .unwrap_or(&serde_json::Value::Null);
+    let (separator, function) = (
+        options["separator"].as_str().unwrap_or("-"),
+        &options["slugify"],
+    );
     if function.is_null() {
         return slug(text, separator);
     }
-    let kept: String = text.trim().nfc().filter(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | ' ')).collect();
-    if function.is_string() || function["kwds"]["case"].is_string() { kept.to_lowercase() } else { kept }
-        .replace(' ', separator)
+    let kept: String = text
+        .trim()
+        .nfc()
+        .filter(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | ' '))
+        .collect();
+    if function.is_string() || function["kwds"]["case"].is_string() {
+        kept.to_lowercase()
+    } else {
+        kept
+    }
+    .replace(' ', separator)
 }
 
 /// Each anchor in use, with the last suffix that was tried for it.
@@ -73,7 +105,10 @@ fn unique(wanted: String, taken: &mut Taken) -> String {
         .rsplit_once('_')
         .and_then(|(stem, number)| Some((stem, u64::from(number.parse::<u32>().ok()?))))
         .unwrap_or((&wanted, 0));
-    let (mut anchor, mut number) = (wanted.clone(), number.max(taken.get(&wanted).copied().unwrap_or(0)));
+    let (mut anchor, mut number) = (
+        wanted.clone(),
+        number.max(taken.get(&wanted).copied().unwrap_or(0)),
+    );
     while anchor.is_empty() || taken.contains_key(&anchor) {
         number += 1;
         anchor = format!("{stem}_{number}");
@@ -85,16 +120,25 @@ fn unique(wanted: String, taken: &mut Taken) -> String {
 pub(super) fn anchor<'t>(document: &mut Document, events: Events<'t>) -> Events<'t> {
     let explicit = events.iter().filter_map(|(event, _)| match event {
         Event::Start(Tag::Heading { id, .. }) => id.as_deref(),
-        Event::InlineHtml(tag) if document.has("attr_list") => tag.strip_prefix("<a id=\"")?.strip_suffix("\">"),
+        Event::InlineHtml(tag) if document.has("attr_list") => {
+            tag.strip_prefix("<a id=\"")?.strip_suffix("\">")
+        }
         _ => None,
     });
     let mut taken: Taken = explicit.map(|anchor| (anchor.to_owned(), 0)).collect();
     let has_title = events.iter().any(|(event, _)| {
-        matches!(event, Event::Start(Tag::Heading { level: HeadingLevel::H1, .. }))
-            || matches!(event, Event::Html(tag) if tag.contains("<h1"))
+        matches!(
+            event,
+            Event::Start(Tag::Heading {
+                level: HeadingLevel::H1,
+                ..
+            })
+        ) || matches!(event, Event::Html(tag) if tag.contains("<h1"))
     });
-    let mut out: Events =
-        (!has_title).then(|| (markup(html!("<h1>{}</h1>", document.page.title)), 0)).into_iter().collect();
+    let mut out: Events = (!has_title)
+        .then(|| (markup(html!("<h1>{}</h1>", document.page.title)), 0))
+        .into_iter()
+        .collect();
     let mut start = 0;
     for (event, at) in events {
         match event {
@@ -103,7 +147,9 @@ pub(super) fn anchor<'t>(document: &mut Document, events: Events<'t>) -> Events<
                 let text = plain_text(&out[start..]);
                 if let Event::Start(Tag::Heading { id, .. }) = &mut out[start].0 {
                     let anchor = id
-                        .get_or_insert_with(|| unique(configured_slug(document, &text), &mut taken).into())
+                        .get_or_insert_with(|| {
+                            unique(configured_slug(document, &text), &mut taken).into()
+                        })
                         .to_string();
                     if level != HeadingLevel::H1 {
                         out.push((
@@ -113,11 +159,14 @@ pub(super) fn anchor<'t>(document: &mut Document, events: Events<'t>) -> Events<
                             )),
                             at,
                         ));
-                        document.out.headings.extend((!text.trim().is_empty()).then_some((
-                            level as usize,
-                            anchor,
-                            text,
-                        )));
+                        document
+                            .out
+                            .headings
+                            .extend((!text.trim().is_empty()).then_some((
+                                level as usize,
+                                anchor,
+                                text,
+                            )));
                     }
                 }
             }

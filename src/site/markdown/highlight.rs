@@ -23,20 +23,35 @@ static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
         ("constant", "v"),
         ("entity.name", "o"),
     ];
-    classes.into_iter().filter_map(|(scope, class)| Some((Scope::new(scope).ok()?, class))).collect()
+    classes
+        .into_iter()
+        .filter_map(|(scope, class)| Some((Scope::new(scope).ok()?, class)))
+        .collect()
 });
 
 pub(super) fn is_shell(language: &str) -> bool {
-    among(language, "bash sh shell zsh slurm sbatch console shell-session")
+    among(
+        language,
+        "bash sh shell zsh slurm sbatch console shell-session",
+    )
 }
 
 fn span(out: &mut String, class: &str, text: &str) {
     for line in text.split_inclusive('\n') {
         let words = line.trim_end_matches('\n');
         let coloured = !class.is_empty() && !words.is_empty();
-        out.extend(["<span class=\"", class, "\">"].into_iter().filter(|_| coloured));
+        out.extend(
+            ["<span class=\"", class, "\">"]
+                .into_iter()
+                .filter(|_| coloured),
+        );
         words.write(out);
-        out.extend(["</span>"].into_iter().filter(|_| coloured).chain([&line[words.len()..]]));
+        out.extend(
+            ["</span>"]
+                .into_iter()
+                .filter(|_| coloured)
+                .chain([&line[words.len()..]]),
+        );
     }
 }
 
@@ -45,7 +60,11 @@ pub(super) fn colour(language: &str, code: &str) -> Html {
     if among(language, "console shell-session") {
         for line in code.split_inclusive('\n') {
             let command = after_prompt(line).unwrap_or_default();
-            span(&mut out, if command.is_empty() { "" } else { "prompt" }, &line[..line.len() - command.len()]);
+            span(
+                &mut out,
+                if command.is_empty() { "" } else { "prompt" },
+                &line[..line.len() - command.len()],
+            );
             colour_shell(&mut out, command);
         }
     } else if is_shell(language) {
@@ -97,7 +116,11 @@ fn colour_other(language: &str, code: &str) -> Option<String> {
         for (at, operation) in state.parse_line(line, &SYNTAXES).ok()? {
             stack.apply(&operation).ok()?;
             if class(&stack) != current {
-                span(&mut out, std::mem::replace(&mut current, class(&stack)), line.get(done..at)?);
+                span(
+                    &mut out,
+                    std::mem::replace(&mut current, class(&stack)),
+                    line.get(done..at)?,
+                );
                 done = at;
             }
         }

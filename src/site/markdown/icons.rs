@@ -17,10 +17,18 @@ pub(super) fn svg(code: &str) -> Option<Html> {
     let name = match (set, rest.split_once('-'), rest.rsplit_once('-')) {
         ("material", ..) => format!("Mdi{rest}"),
         ("fontawesome", Some((style, name)), _) => format!("Fa{name}{style}"),
-        ("octicons", _, Some((name, size))) => format!("Oc{name}{}", if size == "24" { "Lg" } else { "Sm" }),
+        ("octicons", _, Some((name, size))) => {
+            format!("Oc{name}{}", if size == "24" { "Lg" } else { "Sm" })
+        }
         _ => return None,
     }
     .replace('-', "");
-    let (_, icon) = ICONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(&name))?;
-    Some(html!("<svg viewBox=\"{}\" aria-hidden=\"true\">{}</svg>", icon.view_box?, Html::trusted(icon.data.into())))
+    let (_, icon) = ICONS
+        .iter()
+        .find(|(known, _)| known.eq_ignore_ascii_case(&name))?;
+    Some(html!(
+        "<svg viewBox=\"{}\" aria-hidden=\"true\">{}</svg>",
+        icon.view_box?,
+        Html::trusted(icon.data.into())
+    ))
 }

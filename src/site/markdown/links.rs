@@ -13,18 +13,32 @@ pattern!(ATTRIBUTE = r#"(<(?:a|img|source|video)[ \t\n][^>]*?(?:href|src)=["'])(
 const ANYWHERE: &str = "autoref:";
 
 pub(super) fn by_anchor<'t>(site: &Site, link: &BrokenLink) -> Option<(CowStr<'t>, CowStr<'t>)> {
-    let explicit =
-        matches!(link.link_type, LinkType::Reference | LinkType::Collapsed) && site.config.plugin("autorefs").is_some();
-    explicit.then(|| (format!("{ANYWHERE}{}", link.reference.trim_matches('`')).into(), "".into()))
+    let explicit = matches!(link.link_type, LinkType::Reference | LinkType::Collapsed)
+        && site.config.plugin("autorefs").is_some();
+    explicit.then(|| {
+        (
+            format!("{ANYWHERE}{}", link.reference.trim_matches('`')).into(),
+            "".into(),
+        )
+    })
 }
 
 pub(super) fn resolve<'t>(document: &mut Document, mut events: Events<'t>) -> Events<'t> {
     for (event, at) in &mut events {
         match event {
-            Event::Start(Tag::Link { link_type: LinkType::Email, .. }) => {}
+            Event::Start(Tag::Link {
+                link_type: LinkType::Email,
+                ..
+            }) => {}
             Event::Start(Tag::Link { dest_url, id, .. } | Tag::Image { dest_url, id, .. }) => {
-                let written_at = document.definitions.get(&id.to_lowercase()).copied().unwrap_or(*at);
-                rewritten(document, dest_url, written_at, false).into_iter().for_each(|url| *dest_url = url.into());
+                let written_at = document
+                    .definitions
+                    .get(&id.to_lowercase())
+                    .copied()
+                    .unwrap_or(*at);
+                rewritten(document, dest_url, written_at, false)
+                    .into_iter()
+                    .for_each(|url| *dest_url = url.into());
             }
             // Our own markup starts with a `div`, and its links are URLs already.
             Event::Html(text) | Event::InlineHtml(text)
@@ -36,7 +50,9 @@ pub(super) fn resolve<'t>(document: &mut Document, mut events: Events<'t>) -> Ev
                     format!(
                         "{}{}",
                         &found[1],
-                        rewritten(document, &found[2], *at, true).as_deref().unwrap_or(&found[2])
+                        rewritten(document, &found[2], *at, true)
+                            .as_deref()
+                            .unwrap_or(&found[2])
                     )
                 });
                 *text = replaced.into_owned().into();
@@ -74,17 +90,22 @@ fn rewritten(document: &mut Document, written: &str, at: usize, in_html: bool) -
         return None;
     }
     let (path, suffix) = written.split_at(written.find(['#', '?']).unwrap_or(written.len()));
-    let (path, anchor) =
-        (percent_decode_str(path).decode_utf8_lossy(), suffix.split_once('#').map_or("", |(_, anchor)| anchor));
-    let source =
-        urls::join(urls::folder_of(&page.source), &path).filter(|_| !path.is_empty() && !path.starts_with('/'));
+    let (path, anchor) = (
+        percent_decode_str(path).decode_utf8_lossy(),
+        suffix.split_once('#').map_or("", |(_, anchor)| anchor),
+    );
+    let source = urls::join(urls::folder_of(&page.source), &path)
+        .filter(|_| !path.is_empty() && !path.starts_with('/'));
     let target = source.and_then(|source| match site.sources.with_source(&source) {
         Some(index) => Some(site.sources.pages[index].url.clone()),
         None => (!in_html && site.sources.files.contains_key(&source)).then_some(source),
     });
     let as_is = match path.strip_prefix('/') {
         _ if path.is_empty() => Some(page.url.clone()),
-        Some(rest) => urls::join("", path.strip_prefix(&site.config.base_path()).unwrap_or(rest)),
+        Some(rest) => urls::join(
+            "",
+            path.strip_prefix(&site.config.base_path()).unwrap_or(rest),
+        ),
         None => urls::join(urls::folder_of(&page.url), &path),
     };
     note(written, target.clone().or(as_is), anchor);

@@ -37,7 +37,13 @@ fn whole_page<'t>(document: &mut Document, lines: &[Line<'t>]) -> Vec<Line<'t>> 
         "{#" => "{{ '{#' }}".to_owned(),
         comment => comment.to_owned(),
     });
-    let origin = |line: usize| lines.get(line).or(lines.last()).map(|line| line.origin).unwrap_or_default();
+    let origin = |line: usize| {
+        lines
+            .get(line)
+            .or(lines.last())
+            .map(|line| line.origin)
+            .unwrap_or_default()
+    };
     let warn = |document: &mut Document, outcome: &str, error: &Error| {
         let line = error.line().unwrap_or(1).saturating_sub(1);
         let message = format!("{outcome}: {}", cause(error, &template));
@@ -45,19 +51,32 @@ fn whole_page<'t>(document: &mut Document, lines: &[Line<'t>]) -> Vec<Line<'t>> 
     };
     let mut jinja = Jinja::new(document, UndefinedBehavior::SemiStrict);
     let mut rendered = jinja.render(document, &template, origin(0));
-    if let Some(error) = rendered.as_ref().err().filter(|error| error.kind() == ErrorKind::UndefinedError) {
+    if let Some(error) = rendered
+        .as_ref()
+        .err()
+        .filter(|error| error.kind() == ErrorKind::UndefinedError)
+    {
         warn(document, "an unknown variable is left empty", error);
-        jinja.environment.set_undefined_behavior(UndefinedBehavior::Chainable);
+        jinja
+            .environment
+            .set_undefined_behavior(UndefinedBehavior::Chainable);
         rendered = jinja.render(document, &template, origin(0));
     }
     let rendered = rendered.unwrap_or_else(|error| {
-        warn(document, "the page's text is left out, because its template fails", &error);
+        warn(
+            document,
+            "the page's text is left out, because its template fails",
+            &error,
+        );
         LEFT_OUT.into()
     });
     rendered
         .lines()
         .enumerate()
-        .map(|(line, text)| Line { text: text.to_owned().into(), origin: origin(line) })
+        .map(|(line, text)| Line {
+            text: text.to_owned().into(),
+            origin: origin(line),
+        })
         .collect()
 }
 
@@ -65,19 +84,28 @@ fn whole_page<'t>(document: &mut Document, lines: &[Line<'t>]) -> Vec<Line<'t>> 
 fn each_expression<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
     let jinja = Jinja::new(document, UndefinedBehavior::Strict);
     let mut value = |expression: &str, origin| {
-        jinja.render(document, expression, origin).unwrap_or_else(|error| {
-            // MkDocs keeps an expression too, but one with a choice in it can hide something.
-            let (severity, fate, text) = if expression.contains(" if ") {
-                (Severity::Warning, "left out", "")
-            } else {
-                (Severity::Note, "left as text", expression)
-            };
-            document.report(severity, "macro", origin, format!("`{expression}` is {fate}: {}", error.kind()));
-            text.into()
-        })
+        jinja
+            .render(document, expression, origin)
+            .unwrap_or_else(|error| {
+                // MkDocs keeps an expression too, but one with a choice in it can hide something.
+                let (severity, fate, text) = if expression.contains(" if ") {
+                    (Severity::Warning, "left out", "")
+                } else {
+                    (Severity::Note, "left as text", expression)
+                };
+                document.report(
+                    severity,
+                    "macro",
+                    origin,
+                    format!("`{expression}` is {fate}: {}", error.kind()),
+                );
+                text.into()
+            })
     };
     replace_in(lines, |text, origin| {
-        EXPRESSION.replace_all(text, |found: &Captures| value(&found[0], origin)).into_owned()
+        EXPRESSION
+            .replace_all(text, |found: &Captures| value(&found[0], origin))
+            .into_owned()
     })
 }
 
@@ -86,8 +114,15 @@ fn cause(error: &Error, template: &str) -> String {
         .line()
         .filter(|_| error.name() == Some("<string>"))
         .and_then(|line| template.lines().nth(line.checked_sub(1)?));
-    let place = line.map(|line| format!(" in {}", crate::engine::text::code(line.trim()))).unwrap_or_default();
-    format!("{}{place}", error.detail().map_or_else(|| error.kind().to_string(), String::from))
+    let place = line
+        .map(|line| format!(" in {}", crate::engine::text::code(line.trim())))
+        .unwrap_or_default();
+    format!(
+        "{}{place}",
+        error
+            .detail()
+            .map_or_else(|| error.kind().to_string(), String::from)
+    )
 }
 
 struct Jinja {
@@ -119,8 +154,12 @@ impl Jinja {
     fn new(document: &Document, undefined: UndefinedBehavior) -> Self {
         let (config, page) = (document.site.config, document.page);
         let mut variables = config.variables.clone();
-        yaml::merge(&mut variables, page.meta.as_object().cloned().unwrap_or_default().into());
-        variables["page"] = serde_json::json!({ "title": page.title, "url": page.url, "meta": page.meta });
+        yaml::merge(
+            &mut variables,
+            page.meta.as_object().cloned().unwrap_or_default().into(),
+        );
+        variables["page"] =
+            serde_json::json!({ "title": page.title, "url": page.url, "meta": page.meta });
         let folder = config
             .plugin("macros")
             .and_then(|options| options["include_dir"].as_str())
@@ -135,17 +174,31 @@ impl Jinja {
             let path = path.filter(|path| root.as_ref().is_some_and(|root| path.starts_with(root)));
             Ok(path.and_then(|path| read_text(&path, limits::PAGE_BYTES).ok()))
         });
-        Self { environment, variables: Value::from(Serde(&variables)) }
+        Self {
+            environment,
+            variables: Value::from(Serde(&variables)),
+        }
     }
 
     /// Empty once the page is past its limit, which has been reported.
-    fn render(&self, document: &mut Document, template: &str, origin: Origin) -> Result<String, Error> {
+    fn render(
+        &self,
+        document: &mut Document,
+        template: &str,
+        origin: Origin,
+    ) -> Result<String, Error> {
         if document.is_overgrown() {
             return Ok(String::new());
         }
-        let mut output = Output { document, origin, bytes: Vec::new() };
-        let written =
-            self.environment.template_from_str(template)?.render_captured_to(self.variables.clone(), &mut output);
+        let mut output = Output {
+            document,
+            origin,
+            bytes: Vec::new(),
+        };
+        let written = self
+            .environment
+            .template_from_str(template)?
+            .render_captured_to(self.variables.clone(), &mut output);
         match written {
             Ok(_) => Ok(String::from_utf8_lossy(&output.bytes).into_owned()),
             Err(_) if output.document.is_overgrown() => Ok(String::new()),

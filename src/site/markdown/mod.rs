@@ -45,7 +45,12 @@ use pattern;
 
 type LineStage = for<'t> fn(&mut Document, Vec<Line<'t>>) -> Vec<Line<'t>>;
 
-const LINE_STAGES: [LineStage; 4] = [snippets::expand, variables::fill, macros::expand, blocks::normalise];
+const LINE_STAGES: [LineStage; 4] = [
+    snippets::expand,
+    variables::fill,
+    macros::expand,
+    blocks::normalise,
+];
 const EVENT_STAGES: [for<'t> fn(&mut Document, Events<'t>) -> Events<'t>; 7] = [
     code::render,
     links::resolve,
@@ -84,11 +89,28 @@ pub struct Rendered {
 
 impl Rendered {
     pub fn outline(&self) -> Html {
-        let top = self.headings.iter().map(|heading| heading.0).min().unwrap_or(2);
+        let top = self
+            .headings
+            .iter()
+            .map(|heading| heading.0)
+            .min()
+            .unwrap_or(2);
         let item = |(level, anchor, text): &(usize, String, String)| {
-            html!("<li{}><a href=\"#{}\">{}</a></li>", (*level > top).then(|| html!(" class=\"sub\"")), anchor, text)
+            html!(
+                "<li{}><a href=\"#{}\">{}</a></li>",
+                (*level > top).then(|| html!(" class=\"sub\"")),
+                anchor,
+                text
+            )
         };
-        html!("<ul>{}</ul>", self.headings.iter().filter(|heading| heading.0 <= top + 1).map(item).collect::<Html>())
+        html!(
+            "<ul>{}</ul>",
+            self.headings
+                .iter()
+                .filter(|heading| heading.0 <= top + 1)
+                .map(item)
+                .collect::<Html>()
+        )
     }
 }
 
@@ -118,18 +140,28 @@ impl<'a> Document<'a> {
     fn policy(&self, name: Option<&str>) -> Option<&'a Policy> {
         let policies = &self.site.policies;
         name.or(self.page.meta["cluster"].as_str())
-            .map_or(policies.first(), |name| policies.iter().find(|policy| policy.id == name))
+            .map_or(policies.first(), |name| {
+                policies.iter().find(|policy| policy.id == name)
+            })
     }
 
     fn origin(&self, offset: usize, lines_below: usize) -> Origin {
-        self.origins.get(self.lines.line(offset) - 1 + lines_below).copied().unwrap_or_default()
+        self.origins
+            .get(self.lines.line(offset) - 1 + lines_below)
+            .copied()
+            .unwrap_or_default()
     }
 
     /// Whether the page may grow by this much. The first refusal is reported.
     fn may_grow(&mut self, bytes: usize, origin: Origin) -> bool {
         if self.growth <= limits::PAGE_BYTES && self.growth + bytes > limits::PAGE_BYTES {
             let what = "what variables, abbreviations and `[TOC]` add to the page";
-            self.report(Severity::Error, "limit", origin, limits::too_large(what, limits::PAGE_BYTES));
+            self.report(
+                Severity::Error,
+                "limit",
+                origin,
+                limits::too_large(what, limits::PAGE_BYTES),
+            );
         }
         self.growth += bytes;
         !self.is_overgrown()
@@ -139,8 +171,16 @@ impl<'a> Document<'a> {
         self.growth > limits::PAGE_BYTES
     }
 
-    fn report(&mut self, severity: Severity, code: &'static str, Origin(file, line): Origin, message: impl ToString) {
-        self.out.diagnostics.push(Diagnostic::new(severity, code, &self.files[file], message).on_line(line));
+    fn report(
+        &mut self,
+        severity: Severity,
+        code: &'static str,
+        Origin(file, line): Origin,
+        message: impl ToString,
+    ) {
+        self.out
+            .diagnostics
+            .push(Diagnostic::new(severity, code, &self.files[file], message).on_line(line));
     }
 }
 
@@ -153,7 +193,12 @@ pub fn capitalised(text: &str) -> String {
     if text.chars().any(char::is_uppercase) {
         text.into()
     } else {
-        chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+        chars
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(chars)
+            .collect()
     }
 }
 
@@ -175,11 +220,19 @@ fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
         .text
         .lines()
         .zip(page.first_line..)
-        .map(|(text, line)| Line { text: text.into(), origin: Origin(0, line) })
+        .map(|(text, line)| Line {
+            text: text.into(),
+            origin: Origin(0, line),
+        })
         .collect();
-    let lines = LINE_STAGES.iter().fold(lines, |lines, stage| stage(&mut document, lines));
+    let lines = LINE_STAGES
+        .iter()
+        .fold(lines, |lines, stage| stage(&mut document, lines));
     let text: String = lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
-    (document.origins, document.lines) = (lines.iter().map(|line| line.origin).collect(), LineIndex::new(&text));
+    (document.origins, document.lines) = (
+        lines.iter().map(|line| line.origin).collect(),
+        LineIndex::new(&text),
+    );
     let extras = [
         ("footnotes", Options::ENABLE_FOOTNOTES),
         ("tilde", Options::ENABLE_STRIKETHROUGH),
@@ -191,16 +244,22 @@ fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
         .into_iter()
         .filter(|(name, _)| document.has(name))
         .fold(Options::ENABLE_TABLES, |all, (_, option)| all | option);
-    let parser =
-        Parser::new_with_broken_link_callback(&text, options, Some(|link: BrokenLink| links::by_anchor(site, &link)));
+    let parser = Parser::new_with_broken_link_callback(
+        &text,
+        options,
+        Some(|link: BrokenLink| links::by_anchor(site, &link)),
+    );
     document.definitions = parser
         .reference_definitions()
         .iter()
         .map(|(label, definition)| (label.to_lowercase(), definition.span.start))
         .collect();
-    let events =
-        TextMergeWithOffset::new(parser.into_offset_iter()).map(|(event, range)| (event, range.start)).collect();
-    let events = EVENT_STAGES.iter().fold(events, |events, stage| stage(&mut document, events));
+    let events = TextMergeWithOffset::new(parser.into_offset_iter())
+        .map(|(event, range)| (event, range.start))
+        .collect();
+    let events = EVENT_STAGES
+        .iter()
+        .fold(events, |events, stage| stage(&mut document, events));
     let mut html = String::with_capacity(2 * text.len());
     pulldown_cmark::html::push_html(&mut html, events.into_iter().map(|(event, _)| event));
     if let Cow::Owned(restored) = literal::restored_in_html(&html) {
@@ -209,7 +268,11 @@ fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
     for (_, _, text) in &mut document.out.headings {
         *text = literal::restored(text).into_owned();
     }
-    Rendered { html, snippets: document.files.split_off(1), ..document.out }
+    Rendered {
+        html,
+        snippets: document.files.split_off(1),
+        ..document.out
+    }
 }
 
 pub(super) fn render(site: &Site, page: &Page) -> Rendered {
@@ -217,5 +280,9 @@ pub(super) fn render(site: &Site, page: &Page) -> Rendered {
 }
 
 pub(super) fn anchors(site: &Site, page: &Page) -> std::collections::BTreeSet<String> {
-    if page.generated { Default::default() } else { anchors_in(&run(site, page, true).html) }
+    if page.generated {
+        Default::default()
+    } else {
+        anchors_in(&run(site, page, true).html)
+    }
 }

@@ -30,7 +30,12 @@ impl OpenTags {
             let markdown = markdown_allowed && MARKDOWN.is_match(tag.as_str());
             any = true;
             if !found[1].is_empty() {
-                self.stack.truncate(self.stack.iter().rposition(|(open, _)| *open == name).unwrap_or(self.stack.len()));
+                self.stack.truncate(
+                    self.stack
+                        .iter()
+                        .rposition(|(open, _)| *open == name)
+                        .unwrap_or(self.stack.len()),
+                );
             } else if (markdown || !matches!(name.as_str(), "p" | "td"))
                 && self.stack.len() < crate::engine::limits::NESTING
             {
@@ -38,7 +43,11 @@ impl OpenTags {
             }
             if markdown {
                 pieces.extend([
-                    format!("{}{}", &line[done..tag.start()], MARKDOWN.replace(tag.as_str(), "$1")),
+                    format!(
+                        "{}{}",
+                        &line[done..tag.start()],
+                        MARKDOWN.replace(tag.as_str(), "$1")
+                    ),
                     String::new(),
                 ]);
                 done = tag.end();
@@ -58,5 +67,8 @@ pub(super) fn verbatim_until(text: &str) -> Option<&'static str> {
         ("<style", "</style>"),
         ("<textarea", "</textarea>"),
     ];
-    pairs.into_iter().find(|(start, _)| text.starts_with(start)).map(|(_, end)| end)
+    pairs
+        .into_iter()
+        .find(|(start, _)| text.starts_with(start))
+        .map(|(_, end)| end)
 }

@@ -21,16 +21,33 @@ struct Expansion<'d, 'a, 't> {
 }
 
 fn list(value: &Value) -> Vec<String> {
-    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice).iter().map(text_of).collect()
+    value
+        .as_array()
+        .map_or(std::slice::from_ref(value), Vec::as_slice)
+        .iter()
+        .map(text_of)
+        .collect()
 }
 
 pub(super) fn expand<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
-    let Some(options) = document.site.config.extension("snippets") else { return lines };
-    let mut expansion =
-        Expansion { bytes: document.page.text.len(), document, options, out: Vec::with_capacity(lines.len()) };
+    let Some(options) = document.site.config.extension("snippets") else {
+        return lines;
+    };
+    let mut expansion = Expansion {
+        bytes: document.page.text.len(),
+        document,
+        options,
+        out: Vec::with_capacity(lines.len()),
+    };
     expansion.take(lines, 0);
-    for name in list(&options["auto_append"]).iter().filter(|name| !name.is_empty()) {
-        expansion.out.push(Line { text: "".into(), origin: Origin(0, 1) });
+    for name in list(&options["auto_append"])
+        .iter()
+        .filter(|name| !name.is_empty())
+    {
+        expansion.out.push(Line {
+            text: "".into(),
+            origin: Origin(0, 1),
+        });
         expansion.include(name, "", Origin(0, 1), 0);
     }
     expansion.out
@@ -45,9 +62,14 @@ impl<'t> Expansion<'_, '_, 't> {
             let section = marked.then(|| SECTION.captures(&line.text)).flatten();
             let indent = &line.text[..line.text.len() - line.text.trim_start().len()];
             if marker.as_ref().is_some_and(|marker| !marker[2].is_empty())
-                || section.as_ref().is_some_and(|section| !section[1].is_empty())
+                || section
+                    .as_ref()
+                    .is_some_and(|section| !section[1].is_empty())
             {
-                self.out.push(Line { text: line.text.replacen(";-", "-", 1).into(), ..line });
+                self.out.push(Line {
+                    text: line.text.replacen(";-", "-", 1).into(),
+                    ..line
+                });
             } else if let Some(marker) = marker {
                 match marker.get(3) {
                     Some(name) => self.include(name.as_str(), &marker[1], line.origin, depth),
@@ -71,14 +93,21 @@ impl<'t> Expansion<'_, '_, 't> {
             .iter()
             .map(|base| config.folder.join(base).join(path))
             .find(|path| path.is_file());
-        let read = found.ok_or("there is no such file".to_owned()).and_then(|path| {
-            config.confined(&path)?;
-            Ok((
-                read_text(&path, limits::PAGE_BYTES)
-                    .map_err(|failure| failure.0.into_iter().map(|why| why.message).collect::<String>())?,
-                path,
-            ))
-        });
+        let read = found
+            .ok_or("there is no such file".to_owned())
+            .and_then(|path| {
+                config.confined(&path)?;
+                Ok((
+                    read_text(&path, limits::PAGE_BYTES).map_err(|failure| {
+                        failure
+                            .0
+                            .into_iter()
+                            .map(|why| why.message)
+                            .collect::<String>()
+                    })?,
+                    path,
+                ))
+            });
         let (text, file) = match read {
             _ if part.starts_with("//") => {
                 return self.document.report(
@@ -116,12 +145,20 @@ impl<'t> Expansion<'_, '_, 't> {
         self.document.files.push(file.display().to_string());
         let chosen = select(&text, part);
         if chosen.is_empty() && !part.is_empty() {
-            self.document.report(Severity::Warning, "snippet", origin, format!("`{path}` has no part `{part}`"));
+            self.document.report(
+                Severity::Warning,
+                "snippet",
+                origin,
+                format!("`{path}` has no part `{part}`"),
+            );
         }
         self.take(
             chosen
                 .into_iter()
-                .map(|(line, text)| Line { text: format!("{indent}{text}").into(), origin: Origin(index, line) })
+                .map(|(line, text)| Line {
+                    text: format!("{indent}{text}").into(),
+                    origin: Origin(index, line),
+                })
                 .collect(),
             depth + 1,
         );
@@ -132,14 +169,22 @@ impl<'t> Expansion<'_, '_, 't> {
 fn select<'a>(text: &'a str, part: &str) -> Vec<(usize, &'a str)> {
     let lines = (1..).zip(text.lines());
     if part.starts_with(char::is_alphabetic) {
-        let is =
-            |line: &str, edge: &str| SECTION.captures(line).is_some_and(|found| &found[2] == edge && &found[3] == part);
-        return lines.skip_while(|(_, line)| !is(line, "start")).take_while(|(_, line)| !is(line, "end")).collect();
+        let is = |line: &str, edge: &str| {
+            SECTION
+                .captures(line)
+                .is_some_and(|found| &found[2] == edge && &found[3] == part)
+        };
+        return lines
+            .skip_while(|(_, line)| !is(line, "start"))
+            .take_while(|(_, line)| !is(line, "end"))
+            .collect();
     }
     let bounds = |range: &str| {
         let (first, last) = range.split_once(':').unwrap_or((range, ""));
         first.parse().unwrap_or(1)..=last.parse().unwrap_or(usize::MAX)
     };
     let ranges: Vec<_> = part.split(',').take(64).map(bounds).collect();
-    lines.filter(|(number, _)| ranges.iter().any(|range| range.contains(number))).collect()
+    lines
+        .filter(|(number, _)| ranges.iter().any(|range| range.contains(number)))
+        .collect()
 }

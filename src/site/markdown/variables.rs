@@ -12,24 +12,30 @@ pub(super) fn fill<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Lin
         return lines;
     }
     replace_in(lines, |text, origin| {
-        FIGURE.replace_all(text, |found: &Captures| figure(document, found, origin)).into_owned()
+        FIGURE
+            .replace_all(text, |found: &Captures| figure(document, found, origin))
+            .into_owned()
     })
 }
 
 /// A value of several lines keeps the indentation of the line that it stands in.
-pub(super) fn replace_in<'t>(lines: Vec<Line<'t>>, mut replace: impl FnMut(&str, Origin) -> String) -> Vec<Line<'t>> {
+pub(super) fn replace_in<'t>(
+    lines: Vec<Line<'t>>,
+    mut replace: impl FnMut(&str, Origin) -> String,
+) -> Vec<Line<'t>> {
     let mut out = Vec::with_capacity(lines.len());
     for line in lines {
         if !line.text.contains("{{") {
             out.push(line);
             continue;
         }
-        let (indent, text) = line.text.split_at(line.text.len() - line.text.trim_start().len());
-        out.extend(
-            replace(text, line.origin)
-                .split('\n')
-                .map(|text| Line { text: format!("{indent}{text}").into(), origin: line.origin }),
-        );
+        let (indent, text) = line
+            .text
+            .split_at(line.text.len() - line.text.trim_start().len());
+        out.extend(replace(text, line.origin).split('\n').map(|text| Line {
+            text: format!("{indent}{text}").into(),
+            origin: line.origin,
+        }));
     }
     out
 }
@@ -45,7 +51,12 @@ fn figure(document: &mut Document, found: &Captures, origin: Origin) -> String {
         Ok(text) if document.may_grow(text.len(), origin) => text,
         Ok(_) => String::new(),
         Err(why) => {
-            document.report(Severity::Error, "figure", origin, format!("{}: {why}", &found[0]));
+            document.report(
+                Severity::Error,
+                "figure",
+                origin,
+                format!("{}: {why}", &found[0]),
+            );
             String::new()
         }
     }

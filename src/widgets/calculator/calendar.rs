@@ -1,23 +1,30 @@
 //! Days since 1970 as dates. A date library would be a tenth of the download.
 
-const MONTHS: [&str; 12] = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+const MONTHS: [&str; 12] = [
+    "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
+];
 
 /// The first days of the months from January 1970 on, with their year and month.
 fn months() -> impl Iterator<Item = (i64, i64, usize)> {
-    (1970..2400).flat_map(|year| (0..12).map(move |month| (year, month))).scan(0, |next, (year, month)| {
-        let leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-        let first = *next;
-        *next += match month {
-            1 => 28 + i64::from(leap),
-            3 | 5 | 8 | 10 => 30,
-            _ => 31,
-        };
-        Some((first, year, month))
-    })
+    (1970..2400)
+        .flat_map(|year| (0..12).map(move |month| (year, month)))
+        .scan(0, |next, (year, month)| {
+            let leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
+            let first = *next;
+            *next += match month {
+                1 => 28 + i64::from(leap),
+                3 | 5 | 8 | 10 => 30,
+                _ => 31,
+            };
+            Some((first, year, month))
+        })
 }
 
 fn civil(day: i64) -> (i64, usize, i64) {
-    let (first, year, month) = months().take_while(|&(first, ..)| first <= day).last().unwrap_or((day, 1970, 0));
+    let (first, year, month) = months()
+        .take_while(|&(first, ..)| first <= day)
+        .last()
+        .unwrap_or((day, 1970, 0));
     (year, month, day - first + 1)
 }
 
@@ -27,9 +34,13 @@ pub fn iso(day: i64) -> String {
 }
 
 pub fn from_iso(text: &str) -> Option<i64> {
-    let mut parts = text.split('-').map(|part| part.parse::<u16>().ok().map(i64::from));
+    let mut parts = text
+        .split('-')
+        .map(|part| part.parse::<u16>().ok().map(i64::from));
     let (year, month, date) = (parts.next()??, parts.next()??, parts.next()??);
-    months().find(|entry| entry.1 == year && entry.2 as i64 + 1 == month).map(|(first, ..)| first + date - 1)
+    months()
+        .find(|entry| entry.1 == year && entry.2 as i64 + 1 == month)
+        .map(|(first, ..)| first + date - 1)
 }
 
 pub fn short(day: i64) -> String {

@@ -34,8 +34,13 @@ pub fn draw(curves: &[Curve], day: &dyn Fn(usize) -> String) -> Html {
         .find(|tick| highest / tick <= 5.0)
         .unwrap_or((highest / 5.0).ceil());
     let ticks = (highest / tick).ceil();
-    let y = |value: f64| (TOP + HEIGHT * (1.0 - (value / (ticks * tick)).clamp(0.0, 1.0))).round() as usize;
-    let (x, right) = (|step: usize| LEFT + step * STEP_WIDTH, LEFT + STEPS * STEP_WIDTH);
+    let y = |value: f64| {
+        (TOP + HEIGHT * (1.0 - (value / (ticks * tick)).clamp(0.0, 1.0))).round() as usize
+    };
+    let (x, right) = (
+        |step: usize| LEFT + step * STEP_WIDTH,
+        LEFT + STEPS * STEP_WIDTH,
+    );
     let mut marks = Html::default();
     for level in (0..=ticks as usize).map(|count| count as f64 * tick) {
         marks.push(html!(
@@ -49,7 +54,12 @@ pub fn draw(curves: &[Curve], day: &dyn Fn(usize) -> String) -> Html {
         ));
     }
     for step in (0..=STEPS).step_by(15) {
-        marks.push(html!("<text x=\"{}\" y=\"{}\" text-anchor=\"middle\">{}</text>", x(step), y(0.0) + 24, day(step)));
+        marks.push(html!(
+            "<text x=\"{}\" y=\"{}\" text-anchor=\"middle\">{}</text>",
+            x(step),
+            y(0.0) + 24,
+            day(step)
+        ));
     }
     marks.push(html!(
         "<path class=\"share\" d=\"M{} {}H{}\"/><text x=\"{}\" y=\"{}\">your share</text>",
@@ -65,16 +75,33 @@ pub fn draw(curves: &[Curve], day: &dyn Fn(usize) -> String) -> Html {
             .iter()
             .enumerate()
             .map(|(step, &value)| {
-                html!("{},{} ", x(step), decimal(TOP + HEIGHT * (1.0 - (value / (ticks * tick)).clamp(0.0, 1.0)), 1))
+                html!(
+                    "{},{} ",
+                    x(step),
+                    decimal(
+                        TOP + HEIGHT * (1.0 - (value / (ticks * tick)).clamp(0.0, 1.0)),
+                        1
+                    )
+                )
             })
             .collect();
-        marks.push(html!("<polyline class=\"curve c{}\" points=\"{}\"/>", index, points));
+        marks.push(html!(
+            "<polyline class=\"curve c{}\" points=\"{}\"/>",
+            index,
+            points
+        ));
     }
     for step in (0..=STEPS).step_by(MARK_EVERY) {
         let reading = |named: bool| {
             curves
                 .iter()
-                .map(|curve| format!("{} {}×", if named { &curve.name } else { "" }, value(curve, step)))
+                .map(|curve| {
+                    format!(
+                        "{} {}×",
+                        if named { &curve.name } else { "" },
+                        value(curve, step)
+                    )
+                })
                 .collect::<Vec<_>>()
                 .join(",")
         };
@@ -108,7 +135,11 @@ pub fn draw(curves: &[Curve], day: &dyn Fn(usize) -> String) -> Html {
     )
 }
 
-pub fn figures(curves: &[Curve], day: &dyn Fn(usize) -> String, factor: &dyn Fn(usize) -> Option<String>) -> Html {
+pub fn figures(
+    curves: &[Curve],
+    day: &dyn Fn(usize) -> String,
+    factor: &dyn Fn(usize) -> Option<String>,
+) -> Html {
     let row = |step| {
         [day(step)]
             .into_iter()

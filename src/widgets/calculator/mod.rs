@@ -47,7 +47,10 @@ fn view(context: &Context, state: &State) -> View {
             "The policy of {} describes no fair-share, so there is nothing to recover.",
             context.policy.cluster.name
         );
-        view.add("answer", answer("idle", "No fair-share", &view.announcement, Html::default()));
+        view.add(
+            "answer",
+            answer("idle", "No fair-share", &view.announcement, Html::default()),
+        );
         return view;
     }
     match Inputs::read(context, state) {
@@ -63,27 +66,44 @@ fn view(context: &Context, state: &State) -> View {
     view.add_typed("assumptions", inputs::assumption_fields(context, state));
     view.add(
         "share",
-        context.sharing("The link holds numbers only. Every account and user name is replaced.", Html::default()),
+        context.sharing(
+            "The link holds numbers only. Every account and user name is replaced.",
+            Html::default(),
+        ),
     );
     view
 }
 
 fn share(context: &Context, state: &State) -> State {
     let mut shared = State::default();
-    let Ok(inputs) = Inputs::read(context, state) else { return shared };
+    let Ok(inputs) = Inputs::read(context, state) else {
+        return shared;
+    };
     for key in inputs::NUMBER_KEYS {
         let text = state.text(key).trim();
         // With a paste, the plain fields are not read, and may hold anything.
-        if number(text.trim_start_matches(['-', '+'])).is_some() || Duration::parse(text).is_some() {
+        if number(text.trim_start_matches(['-', '+'])).is_some() || Duration::parse(text).is_some()
+        {
             shared.put(key, text);
         }
     }
     if let Some(table) = sshare::anonymous(state.text("paste")) {
-        shared = shared.with("row", &inputs.row.to_string()).with("paste", &table);
+        shared = shared
+            .with("row", &inputs.row.to_string())
+            .with("paste", &table);
     }
     if inputs.job.is_some() {
-        let (job, _) = job_input(context.policy, &State::default().with("paste", state.text("job")));
-        shared.put("job", &anonymous_job(context.policy, &crate::engine::check::check_request(context.policy, &job)));
+        let (job, _) = job_input(
+            context.policy,
+            &State::default().with("paste", state.text("job")),
+        );
+        shared.put(
+            "job",
+            &anonymous_job(
+                context.policy,
+                &crate::engine::check::check_request(context.policy, &job),
+            ),
+        );
     }
     shared.with("asof", &inputs.start.map(calendar::iso).unwrap_or_default())
 }

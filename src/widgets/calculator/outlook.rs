@@ -14,8 +14,13 @@ use crate::widgets::{Context, View};
 impl Inputs {
     fn plan(&self, rate: f64, job: Option<(f64, Duration)>) -> Plan {
         // In the plain form the others' load is given, whatever their past usage.
-        let others = self.history.map(|history| (2, (history.busy - rate).max(0.0)));
-        Plan { rates: [(self.subject, rate)].into_iter().chain(others).collect(), job }
+        let others = self
+            .history
+            .map(|history| (2, (history.busy - rate).max(0.0)));
+        Plan {
+            rates: [(self.subject, rate)].into_iter().chain(others).collect(),
+            job,
+        }
     }
 
     fn forecast<'a>(&self, tree: &'a Tree, settings: Settings) -> Forecast<'a> {
@@ -29,7 +34,12 @@ impl Inputs {
         } else {
             format!("in {} days", decimal(days, 1))
         };
-        self.start.map_or(span.clone(), |start| format!("on {} ({span})", calendar::long(start + days.round() as i64)))
+        self.start.map_or(span.clone(), |start| {
+            format!(
+                "on {} ({span})",
+                calendar::long(start + days.round() as i64)
+            )
+        })
     }
 
     fn outcome(&self, recovery: Recovery) -> String {
@@ -44,23 +54,42 @@ impl Inputs {
     fn who(&self, index: usize) -> String {
         match self.tree.rows.get(index) {
             Some(row) if self.history.is_none() => code(row.name()),
-            _ => if self.site.by_user { "Your usage" } else { "Your group" }.into(),
+            _ => if self.site.by_user {
+                "Your usage"
+            } else {
+                "Your group"
+            }
+            .into(),
         }
     }
 
     fn sentence(&self, stop: &Forecast) -> String {
         let times = |index| decimal(stop.standing(index, 0.0), 2);
-        let stands = format!("{} is at {} times its share", self.who(self.subject), times(self.subject));
+        let stands = format!(
+            "{} is at {} times its share",
+            self.who(self.subject),
+            times(self.subject)
+        );
         match stop.recovery(self.subject) {
             Recovery::In(Duration(0)) => format!("{stands}, so there is nothing to recover."),
-            Recovery::In(time) => format!("{stands}. If it stops now, it is back at its share {}.", self.when(time)),
+            Recovery::In(time) => format!(
+                "{stands}. If it stops now, it is back at its share {}.",
+                self.when(time)
+            ),
             Recovery::Never if self.settings.decay.is_off() => {
-                format!("{stands}. Usage does not decay here, so it recovers only as others catch up.")
+                format!(
+                    "{stands}. Usage does not decay here, so it recovers only as others catch up."
+                )
             }
             Recovery::Never => {
-                format!("{stands}, and waiting never changes that: a share comes back only while others run.")
+                format!(
+                    "{stands}, and waiting never changes that: a share comes back only while others run."
+                )
             }
-            Recovery::Unknown => format!("This paste does not show the share. Run `{}`.", sshare::COMMAND),
+            Recovery::Unknown => format!(
+                "This paste does not show the share. Run `{}`.",
+                sshare::COMMAND
+            ),
         }
     }
 
@@ -86,7 +115,9 @@ impl Inputs {
             } else {
                 ""
             };
-            lines.push(format!("Within the group, {user} is at {own} times their part.{cause}"));
+            lines.push(format!(
+                "Within the group, {user} is at {own} times their part.{cause}"
+            ));
         }
         for above in self
             .tree
@@ -118,11 +149,17 @@ impl Inputs {
         if self.half_life_open {
             let with = |days| {
                 let settings = Settings {
-                    decay: Decay { half_life: Duration::days(days), ..self.settings.decay },
+                    decay: Decay {
+                        half_life: Duration::days(days),
+                        ..self.settings.decay
+                    },
                     ..self.settings
                 };
                 let rebuilt = self.history.map(|history| history.tree(settings.decay));
-                self.outcome(self.forecast(rebuilt.as_ref().unwrap_or(&self.tree), settings).recovery(self.subject))
+                self.outcome(
+                    self.forecast(rebuilt.as_ref().unwrap_or(&self.tree), settings)
+                        .recovery(self.subject),
+                )
             };
             lines.push(format!("The half-life is not published, so this assumes {}. With 3 days it is {}; with 14 days, {}. Look it up with `scontrol show config | grep HalfLife`.", self.settings.decay.half_life.in_words(), with(3), with(14)));
         }
@@ -133,7 +170,10 @@ impl Inputs {
             ));
         }
         lines.extend(self.site.reset_period.as_ref().map(|period| {
-            format!("The site also resets all usage ({}), which this forecast leaves out.", code(period))
+            format!(
+                "The site also resets all usage ({}), which this forecast leaves out.",
+                code(period)
+            )
         }));
         lines
     }
@@ -147,9 +187,15 @@ impl Inputs {
     }
 
     fn stated_recovery(&self) -> Html {
-        let Some(stated) = self.site.stated_recovery else { return Html::default() };
+        let Some(stated) = self.site.stated_recovery else {
+            return Html::default();
+        };
         let row = |days| {
-            let kept = Decay { half_life: Duration::days(days), ..Decay::USUAL }.kept(stated.seconds());
+            let kept = Decay {
+                half_life: Duration::days(days),
+                ..Decay::USUAL
+            }
+            .kept(stated.seconds());
             cells(&[
                 &format!("{days} days"),
                 &format!("{}%", decimal(kept * 100.0, 1)),
@@ -181,27 +227,47 @@ impl Inputs {
                 && (path.contains(index) || row.parent.is_some_and(|parent| path.contains(&parent)))
         };
         let mut others = 0;
-        let shown = tree.rows.iter().enumerate().filter(near).filter(|(index, _)| {
-            path.contains(index) || {
-                others += 1;
-                others <= 60
-            }
-        });
+        let shown = tree
+            .rows
+            .iter()
+            .enumerate()
+            .filter(near)
+            .filter(|(index, _)| {
+                path.contains(index) || {
+                    others += 1;
+                    others <= 60
+                }
+            });
         let rows = shown.map(|(index, row)| {
-            let order = match (index != subject && row.level_parent == level && row.shares.is_some())
-                .then(|| stop.overtakes(index))
-            {
-                Some(Some(Duration(0))) => "Behind you".into(),
-                Some(Some(time)) => format!("You pass it {}", self.when(time)),
-                Some(None) => "Stays ahead, or level".into(),
-                None => if path.contains(&index) { "You" } else { "" }.into(),
-            };
-            let name =
-                format!("{}{}", "\u{2003}".repeat(tree.lineage(index).count().saturating_sub(2)), code(row.name()));
-            let share = row.shares.map_or("parent".into(), |_| format!("{}%", decimal(row.share * 100.0, 1)));
-            cells(&[&name, &share, &decimal(stop.standing(index, 0.0), 2), &order])
+            let order =
+                match (index != subject && row.level_parent == level && row.shares.is_some())
+                    .then(|| stop.overtakes(index))
+                {
+                    Some(Some(Duration(0))) => "Behind you".into(),
+                    Some(Some(time)) => format!("You pass it {}", self.when(time)),
+                    Some(None) => "Stays ahead, or level".into(),
+                    None => if path.contains(&index) { "You" } else { "" }.into(),
+                };
+            let name = format!(
+                "{}{}",
+                "\u{2003}".repeat(tree.lineage(index).count().saturating_sub(2)),
+                code(row.name())
+            );
+            let share = row.shares.map_or("parent".into(), |_| {
+                format!("{}%", decimal(row.share * 100.0, 1))
+            });
+            cells(&[
+                &name,
+                &share,
+                &decimal(stop.standing(index, 0.0), 2),
+                &order,
+            ])
         });
-        table("The account tree", "Account or user|Share among siblings|Usage ÷ share|If you stop", rows.collect())
+        table(
+            "The account tree",
+            "Account or user|Share among siblings|Usage ÷ share|If you stop",
+            rows.collect(),
+        )
     }
 }
 
@@ -209,22 +275,44 @@ pub fn show(context: &Context, inputs: &Inputs, view: &mut View) {
     let (tree, settings, subject) = (&inputs.tree, inputs.settings, inputs.subject);
     let stop = inputs.forecast(tree, settings);
     let (recovery, sentence) = (stop.recovery(subject), inputs.sentence(&stop));
-    let (tone, label) =
-        if recovery == Recovery::In(Duration(0)) { ("yes", "Within the share") } else { ("open", "Over the share") };
+    let (tone, label) = if recovery == Recovery::In(Duration(0)) {
+        ("yes", "Within the share")
+    } else {
+        ("open", "Over the share")
+    };
     view.announcement = sentence.replace('`', "");
     view.add(
         "answer",
-        answer(tone, label, &sentence, list(inputs.explanations(&stop).iter().map(|line| Html::prose(line)))),
+        answer(
+            tone,
+            label,
+            &sentence,
+            list(
+                inputs
+                    .explanations(&stop)
+                    .iter()
+                    .map(|line| Html::prose(line)),
+            ),
+        ),
     );
 
-    let rate = inputs.rate.or(inputs.history.map(|history| history.cores)).unwrap_or_else(|| stop.level_rate(subject));
+    let rate = inputs
+        .rate
+        .or(inputs.history.map(|history| history.cores))
+        .unwrap_or_else(|| stop.level_rate(subject));
     let regrouped = inputs.with_added_groups();
     let mut forecasts = vec![
         ("We stop".to_owned(), stop),
-        (format!("We go on at {}", decimal(rate, 0)), Forecast::new(tree, settings, subject, &inputs.plan(rate, None))),
+        (
+            format!("We go on at {}", decimal(rate, 0)),
+            Forecast::new(tree, settings, subject, &inputs.plan(rate, None)),
+        ),
     ];
     forecasts.extend(inputs.job.map(|job| {
-        ("We run the job, then stop".into(), Forecast::new(tree, settings, subject, &inputs.plan(0.0, Some(job))))
+        (
+            "We run the job, then stop".into(),
+            Forecast::new(tree, settings, subject, &inputs.plan(0.0, Some(job))),
+        )
     }));
     forecasts.extend(regrouped.as_ref().map(|tree| {
         (
@@ -254,7 +342,9 @@ pub fn show(context: &Context, inputs: &Inputs, view: &mut View) {
         .collect();
     let day_name = |step: usize| {
         let day = (step as f64 * days / STEPS as f64).round() as i64;
-        inputs.start.map_or(format!("Day {day}"), |start| calendar::short(start + day))
+        inputs
+            .start
+            .map_or(format!("Day {day}"), |start| calendar::short(start + day))
     };
     let factor = |step: usize| {
         forecasts
@@ -267,7 +357,11 @@ pub fn show(context: &Context, inputs: &Inputs, view: &mut View) {
             .map(|factor| decimal(factor, 3))
     };
     view.add("chart", chart::draw(&curves, &day_name));
-    let algorithm = if settings.algorithm == Algorithm::Classic { "the classic formula" } else { "Fair Tree" };
+    let algorithm = if settings.algorithm == Algorithm::Classic {
+        "the classic formula"
+    } else {
+        "Fair Tree"
+    };
     let basis = if tree.algorithm.is_some() {
         "as the paste shows"
     } else if inputs.site.algorithm.is_some() {
@@ -281,14 +375,24 @@ pub fn show(context: &Context, inputs: &Inputs, view: &mut View) {
     let accounts = forecasts
         .first()
         .filter(|_| inputs.history.is_none())
-        .map(|(_, stop)| context.fold("tree", "The account tree: who overtakes whom", inputs.accounts(stop)));
+        .map(|(_, stop)| {
+            context.fold(
+                "tree",
+                "The account tree: who overtakes whom",
+                inputs.accounts(stop),
+            )
+        });
     view.add(
         "details",
         html!(
             "<p class=\"small\">{}{}</p>{}{}{}",
             method,
             context.docs(&inputs.site.docs),
-            context.fold("figures", "The chart's figures", chart::figures(&curves, &day_name, &factor)),
+            context.fold(
+                "figures",
+                "The chart's figures",
+                chart::figures(&curves, &day_name, &factor)
+            ),
             accounts,
             inputs.stated_recovery()
         ),

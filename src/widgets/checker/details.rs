@@ -13,7 +13,10 @@ use crate::widgets::interruption;
 
 impl Checked<'_> {
     fn source(&self, decision: &Decision, options: &str, default: Standing) -> String {
-        let Some(setting) = options.split(' ').find_map(|name| decision.request.get(name)) else {
+        let Some(setting) = options
+            .split(' ')
+            .find_map(|name| decision.request.get(name))
+        else {
             return match default {
                 Standing::Published => "The site's default",
                 Standing::SlurmDefault => "Slurm's default",
@@ -25,32 +28,58 @@ impl Checked<'_> {
             "`--{}`, line {}{}",
             setting.name,
             self.lines.line(setting.span.start),
-            if setting.origin == Origin::Environment { " (environment)" } else { "" }
+            if setting.origin == Origin::Environment {
+                " (environment)"
+            } else {
+                ""
+            }
         )
     }
 
     fn reading(&self, decision: &Decision) -> Html {
         let (request, mut rows) = (&decision.request, Vec::new());
         let mut row = |name: &str, value: String, options: &str, default| {
-            rows.push(cells(&[name, &value, &self.source(decision, options, default)]))
+            rows.push(cells(&[
+                name,
+                &value,
+                &self.source(decision, options, default),
+            ]))
         };
         let unknown = || "Not known".to_owned();
         let policy = self.context.policy;
         row(
             "Partition",
-            decision.named.iter().map(|name| code(name)).collect::<Vec<_>>().join(", "),
+            decision
+                .named
+                .iter()
+                .map(|name| code(name))
+                .collect::<Vec<_>>()
+                .join(", "),
             "partition",
-            policy.defaults.partition.as_ref().map_or(Standing::Published, |name| name.standing),
+            policy
+                .defaults
+                .partition
+                .as_ref()
+                .map_or(Standing::Published, |name| name.standing),
         );
         row(
             "Time limit",
-            decision.time().map_or_else(unknown, |time| time.value.in_words()),
+            decision
+                .time()
+                .map_or_else(unknown, |time| time.value.in_words()),
             "time",
-            decision.time().map_or(Standing::Published, |time| time.standing),
+            decision
+                .time()
+                .map_or(Standing::Published, |time| time.standing),
         );
         if let Some(trial) = decision.trial() {
             let allocation = &trial.allocation;
-            row("Nodes", allocation.nodes.to_string(), "nodes nodelist ntasks-per-node ntasks", Standing::SlurmDefault);
+            row(
+                "Nodes",
+                allocation.nodes.to_string(),
+                "nodes nodelist ntasks-per-node ntasks",
+                Standing::SlurmDefault,
+            );
             let cpus = if allocation.uncertain && request.has("exclusive") {
                 "All of each node".into()
             } else {
@@ -68,14 +97,26 @@ impl Checked<'_> {
                 MemoryRequest::PerCpu(size) => format!("{} for each CPU", size.in_words()),
                 MemoryRequest::PerGpu(size) => format!("{} for each GPU", size.in_words()),
             };
-            let total = allocation.memory.map(|size| format!(", {} in all", size.in_words())).unwrap_or_default();
+            let total = allocation
+                .memory
+                .map(|size| format!(", {} in all", size.in_words()))
+                .unwrap_or_default();
             row(
                 "Memory",
-                trial.memory.map_or_else(unknown, |memory| each(memory.value) + &total),
+                trial
+                    .memory
+                    .map_or_else(unknown, |memory| each(memory.value) + &total),
                 "mem mem-per-cpu mem-per-gpu",
-                trial.memory.map_or(Standing::Published, |memory| memory.standing),
+                trial
+                    .memory
+                    .map_or(Standing::Published, |memory| memory.standing),
             );
-            row("GPUs", allocation.gpus.to_string(), "gpus gres gpus-per-node gpus-per-task", Standing::SlurmDefault);
+            row(
+                "GPUs",
+                allocation.gpus.to_string(),
+                "gpus gres gpus-per-node gpus-per-task",
+                Standing::SlurmDefault,
+            );
         }
         if request.is_batch() {
             row(
@@ -86,7 +127,12 @@ impl Checked<'_> {
             );
         }
         request.array_tasks().into_iter().for_each(|tasks| {
-            row("Array", format!("{}, each with the above", counted(tasks, "task")), "array", Standing::Published)
+            row(
+                "Array",
+                format!("{}, each with the above", counted(tasks, "task")),
+                "array",
+                Standing::Published,
+            )
         });
         request
             .text("account")
@@ -96,7 +142,11 @@ impl Checked<'_> {
     }
 
     pub(super) fn readings(&self) -> Html {
-        self.report.decisions.iter().map(|decision| self.reading(decision)).collect()
+        self.report
+            .decisions
+            .iter()
+            .map(|decision| self.reading(decision))
+            .collect()
     }
 
     pub(super) fn reasons(&self) -> Html {
@@ -107,36 +157,59 @@ impl Checked<'_> {
             .iter()
             .flat_map(wording::reasons)
             .map(|(text, docs)| html!("{}{}", Html::prose(&text), context.docs(&docs)));
-        let cost =
-            self.report.decisions.first().filter(|decision| decision.interruption != Interruption::None).map(|_| {
+        let cost = self
+            .report
+            .decisions
+            .first()
+            .filter(|decision| decision.interruption != Interruption::None)
+            .map(|_| {
                 let state =
-                    crate::engine::link::job_state(context.policy, &self.input, &self.report).stamped(context.policy);
+                    crate::engine::link::job_state(context.policy, &self.input, &self.report)
+                        .stamped(context.policy);
                 context.link(
                     &format!("{}/#{}", interruption::NAME, state.to_fragment()),
                     "See what an interruption would cost this job",
                 )
             });
-        list(reasons.chain(cost).chain(context.policy.cluster.source.as_deref().map(Html::prose)))
+        list(
+            reasons
+                .chain(cost)
+                .chain(context.policy.cluster.source.as_deref().map(Html::prose)),
+        )
     }
 
     pub(super) fn others(&self) -> Html {
-        let Some(decision) = self.report.decisions.first().filter(|decision| !decision.others.is_empty()) else {
+        let Some(decision) = self
+            .report
+            .decisions
+            .first()
+            .filter(|decision| !decision.others.is_empty())
+        else {
             return Html::default();
         };
         let row = |trial: &crate::engine::routing::Trial| {
-            let obstacle = trial
-                .findings
-                .iter()
-                .find(|finding| finding.verdict == trial.verdict() && finding.verdict > Verdict::Runs);
+            let obstacle = trial.findings.iter().find(|finding| {
+                finding.verdict == trial.verdict() && finding.verdict > Verdict::Runs
+            });
             let how = match trial.mismatch {
                 Some(mismatch) => format!("Might take it, but {}.", mismatch.in_words()),
                 None if trial.preemption().is_some() => {
-                    format!("Would take it: use `--partition={}`. It can be preempted there.", trial.name)
+                    format!(
+                        "Would take it: use `--partition={}`. It can be preempted there.",
+                        trial.name
+                    )
                 }
                 None => format!("Would take it: use `--partition={}`.", trial.name),
             };
-            cells(&[&trial.shown_name(), obstacle.map_or(&how, |finding| &finding.message)])
+            cells(&[
+                &trial.shown_name(),
+                obstacle.map_or(&how, |finding| &finding.message),
+            ])
         };
-        table("The other partitions", "Partition|For this job", decision.others.iter().map(row).collect())
+        table(
+            "The other partitions",
+            "Partition|For this job",
+            decision.others.iter().map(row).collect(),
+        )
     }
 }

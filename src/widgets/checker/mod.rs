@@ -41,7 +41,12 @@ impl<'a> Checked<'a> {
     fn new(context: &'a Context<'a>, state: &State) -> (Self, Vec<String>) {
         let (input, problems) = job_input(context.policy, state);
         (
-            Self { context, report: check::check(context.policy, &input), lines: LineIndex::new(&input.paste), input },
+            Self {
+                context,
+                report: check::check(context.policy, &input),
+                lines: LineIndex::new(&input.paste),
+                input,
+            },
             problems,
         )
     }
@@ -53,12 +58,24 @@ impl<'a> Checked<'a> {
     /// A copy of the text that lies under the box and shows through it.
     fn marks(&self) -> Html {
         let mut classes = vec![""; self.input.paste.split('\n').take(MARKED_LINES + 1).count()];
-        for finding in self.report.findings.iter().rev().filter(|finding| finding.severity > Severity::Note) {
+        for finding in self
+            .report
+            .findings
+            .iter()
+            .rev()
+            .filter(|finding| finding.severity > Severity::Note)
+        {
             let ignored = finding.is(&LATE_DIRECTIVE) || finding.is(&NOT_A_DIRECTIVE);
             self.line(finding)
                 .and_then(|line| classes.get_mut(line - 1))
                 .into_iter()
-                .for_each(|class| *class = if ignored { "ignored" } else { finding.severity.label() });
+                .for_each(|class| {
+                    *class = if ignored {
+                        "ignored"
+                    } else {
+                        finding.severity.label()
+                    }
+                });
         }
         let fits = classes.len() <= MARKED_LINES && self.input.paste.len() < 200_000;
         let lines: Html = self
@@ -67,7 +84,13 @@ impl<'a> Checked<'a> {
             .split('\n')
             .zip(classes)
             .filter(|_| fits)
-            .map(|(line, class)| html!("<div class=\"{}\">{}\n</div>", class, line.trim_end_matches('\r')))
+            .map(|(line, class)| {
+                html!(
+                    "<div class=\"{}\">{}\n</div>",
+                    class,
+                    line.trim_end_matches('\r')
+                )
+            })
             .collect();
         html!("<div class=\"lines\" aria-hidden=\"true\">{}</div>", lines)
     }
@@ -79,25 +102,59 @@ impl<'a> Checked<'a> {
             Verdict::Depends => "open",
             _ => "no",
         };
-        let warnings = report.findings.iter().filter(|finding| finding.severity == Severity::Warning).count() as u64;
+        let warnings = report
+            .findings
+            .iter()
+            .filter(|finding| finding.severity == Severity::Warning)
+            .count() as u64;
         let mut label = wording::verdict(report.verdict).to_owned();
         if report.verdict == Verdict::Runs && warnings > 0 {
-            label += &format!(", with {}", crate::engine::text::counted(warnings, "warning"));
+            label += &format!(
+                ", with {}",
+                crate::engine::text::counted(warnings, "warning")
+            );
         }
         let several = report.decisions.len() > 1;
-        let each = report.decisions.iter().enumerate().map(|(index, decision)| {
-            let facts: Html = wording::placement(decision)
-                .iter()
-                .map(|(name, value)| html!("<div><dt>{}</dt><dd>{}</dd></div>", name, Html::prose(value)))
-                .collect();
-            let title =
-                several.then(|| html!("<p><b>Part {}: {}</b></p>", index + 1, wording::verdict(decision.verdict)));
-            html!("{}{}", title, (!report.verdict.is_no() || several).then(|| html!("<dl>{}</dl>", facts)))
+        let each = report
+            .decisions
+            .iter()
+            .enumerate()
+            .map(|(index, decision)| {
+                let facts: Html = wording::placement(decision)
+                    .iter()
+                    .map(|(name, value)| {
+                        html!(
+                            "<div><dt>{}</dt><dd>{}</dd></div>",
+                            name,
+                            Html::prose(value)
+                        )
+                    })
+                    .collect();
+                let title = several.then(|| {
+                    html!(
+                        "<p><b>Part {}: {}</b></p>",
+                        index + 1,
+                        wording::verdict(decision.verdict)
+                    )
+                });
+                html!(
+                    "{}{}",
+                    title,
+                    (!report.verdict.is_no() || several).then(|| html!("<dl>{}</dl>", facts))
+                )
+            });
+        let unchecked = wording::not_checked(report).map(|text| {
+            html!(
+                "<p class=\"unchecked\"><b>Not checked:</b> {}</p>",
+                Html::prose(&text)
+            )
         });
-        let unchecked = wording::not_checked(report)
-            .map(|text| html!("<p class=\"unchecked\"><b>Not checked:</b> {}</p>", Html::prose(&text)));
         answer(
-            if warnings > 0 && tone == "yes" { "open" } else { tone },
+            if warnings > 0 && tone == "yes" {
+                "open"
+            } else {
+                tone
+            },
             &label,
             &wording::headline(report),
             each.chain(unchecked).collect(),
@@ -107,11 +164,10 @@ impl<'a> Checked<'a> {
     fn findings(&self) -> Html {
         let context = self.context;
         let item = |(index, finding): (usize, &Finding)| {
-            let fixes = finding
-                .fixes
-                .iter()
-                .enumerate()
-                .map(|(choice, fix)| context.button(&fix.label, &format!("fix:{index}:{choice}")));
+            let fixes =
+                finding.fixes.iter().enumerate().map(|(choice, fix)| {
+                    context.button(&fix.label, &format!("fix:{index}:{choice}"))
+                });
             context.finding(finding, self.line(finding), fixes.collect())
         };
         let group = |notes: bool| {
@@ -126,15 +182,22 @@ impl<'a> Checked<'a> {
             (!items.is_empty()).then(|| {
                 html!(
                     "{}<ul class=\"findings\">{}</ul>",
-                    context.heading(if notes { "Good to know" } else { "What to change" }),
+                    context.heading(if notes {
+                        "Good to know"
+                    } else {
+                        "What to change"
+                    }),
                     items
                 )
             })
         };
         let carried = (!self.input.carried.is_empty()).then(|| html!("<p class=\"small\">Findings without a line came with the link, from a script that is not in it. {}</p>", context.button("Drop them", "forget")));
         let (urgent, notes) = (group(false), group(true));
-        let notes =
-            if context.host.embedded { notes.map(|notes| context.fold("notes", "Notes", notes)) } else { notes };
+        let notes = if context.host.embedded {
+            notes.map(|notes| context.fold("notes", "Notes", notes))
+        } else {
+            notes
+        };
         html!("{}{}{}", urgent, notes, carried)
     }
 
@@ -149,10 +212,10 @@ impl<'a> Checked<'a> {
                 context.button("Copy fixed text", "copy-fixed"),
                 context.button("Apply all safe fixes", "fix-all")
             )),
-            context
-                .host
-                .embedded
-                .then(|| html!("<span data-carry>{}</span>", context.open_in(&WIDGET, state, "Open in the checker")))
+            context.host.embedded.then(|| html!(
+                "<span data-carry>{}</span>",
+                context.open_in(&WIDGET, state, "Open in the checker")
+            ))
         );
         let carries = if whole {
             "The link holds all of this text. Check it for tokens, paths and names:"
@@ -161,11 +224,18 @@ impl<'a> Checked<'a> {
         };
         let option = html!(
             "{}<label class=\"small\"><input type=\"checkbox\" id=\"{}\" data-key=\"whole\"{}>Put my whole text in the link</label>",
-            whole.then(|| html!("<pre tabindex=\"0\"><code>{}</code></pre>", self.input.paste)),
+            whole.then(|| html!(
+                "<pre tabindex=\"0\"><code>{}</code></pre>",
+                self.input.paste
+            )),
             context.id("whole"),
             if whole { " checked" } else { "" }
         );
-        html!("{}{}", context.sharing(carries, more), (!context.host.embedded).then_some(option))
+        html!(
+            "{}{}",
+            context.sharing(carries, more),
+            (!context.host.embedded).then_some(option)
+        )
     }
 }
 
@@ -183,20 +253,29 @@ fn view(context: &Context, state: &State) -> View {
         "intro",
         html!(
             "{}<label for=\"{}\">{}</label>",
-            problems.iter().map(|problem| controls::notice(problem)).collect::<Html>(),
+            problems
+                .iter()
+                .map(|problem| controls::notice(problem))
+                .collect::<Html>(),
             context.id("paste"),
             label
         ),
     );
     view.add("marks", checked.marks());
-    view.add_typed("box", context.paste_box(label, state, "sbatch --time=01:00:00 --mem=8G job.sh"));
+    view.add_typed(
+        "box",
+        context.paste_box(label, state, "sbatch --time=01:00:00 --mem=8G job.sh"),
+    );
     let examples: Html = examples.collect();
     view.add(
         "examples",
         if examples.is_empty() {
             examples
         } else {
-            html!("<div class=\"row\"><span class=\"small\">Try:</span>{}</div>", examples)
+            html!(
+                "<div class=\"row\"><span class=\"small\">Try:</span>{}</div>",
+                examples
+            )
         },
     );
     if checked.input.paste.trim().is_empty() && checked.input.carried.is_empty() {
@@ -210,14 +289,17 @@ fn view(context: &Context, state: &State) -> View {
             ),
         );
     } else if report.output.is_some() {
-        view.announcement = "This is output from Slurm. Follow the link to the tool that reads it.".into();
+        view.announcement =
+            "This is output from Slurm. Follow the link to the tool that reads it.".into();
         view.add("answer", context.hand_over(report.output));
     } else {
         view.announcement = wording::headline(report).replace('`', "");
         view.add("answer", checked.answer());
         view.add("facts", checked.facts());
-        let asks =
-            report.decisions.iter().any(|decision| decision.interruption != crate::engine::policy::Interruption::None);
+        let asks = report
+            .decisions
+            .iter()
+            .any(|decision| decision.interruption != crate::engine::policy::Interruption::None);
         // What stops the job comes before the questions; otherwise the questions come first.
         let urgent = report.verdict.is_no()
             || report.findings.iter().any(|finding| {
@@ -225,9 +307,30 @@ fn view(context: &Context, state: &State) -> View {
                     && !finding.fixes.is_empty()
                     && !finding.is(&crate::engine::rules::restart_answers::MUST_NOT_RESTART)
             });
-        view.add("urgent", if urgent { checked.findings() } else { Html::default() });
-        view.add("questions", if context.host.embedded && !asks { Html::default() } else { checked.questions() });
-        view.add("findings", if urgent { Html::default() } else { checked.findings() });
+        view.add(
+            "urgent",
+            if urgent {
+                checked.findings()
+            } else {
+                Html::default()
+            },
+        );
+        view.add(
+            "questions",
+            if context.host.embedded && !asks {
+                Html::default()
+            } else {
+                checked.questions()
+            },
+        );
+        view.add(
+            "findings",
+            if urgent {
+                Html::default()
+            } else {
+                checked.findings()
+            },
+        );
         view.add(
             "details",
             html!(
@@ -248,7 +351,9 @@ fn share(context: &Context, state: &State) -> State {
     match state.text("whole") {
         _ if input.paste.trim().is_empty() => State::default(),
         "" => shared,
-        _ => shared.with("paste", &input.paste).with("found", state.text("found")),
+        _ => shared
+            .with("paste", &input.paste)
+            .with("found", state.text("found")),
     }
 }
 

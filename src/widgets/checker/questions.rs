@@ -9,7 +9,13 @@ use crate::widgets::html::{Html, html};
 impl Checked<'_> {
     pub(super) fn facts(&self) -> Html {
         let mut asked: Vec<&String> = Vec::new();
-        for name in self.report.decisions.iter().flat_map(|decision| &decision.trials).flat_map(|trial| &trial.asks) {
+        for name in self
+            .report
+            .decisions
+            .iter()
+            .flat_map(|decision| &decision.trials)
+            .flat_map(|trial| &trial.asks)
+        {
             if !asked.contains(&name) {
                 asked.push(name);
             }
@@ -17,7 +23,11 @@ impl Checked<'_> {
         let question = |name: &String| {
             let (fact, given) = (
                 self.context.policy.fact(name),
-                self.input.facts.iter().find(|(known, _)| known == name).map(|fact| fact.1),
+                self.input
+                    .facts
+                    .iter()
+                    .find(|(known, _)| known == name)
+                    .map(|fact| fact.1),
             );
             let choices = self.context.choices(
                 &format!("fact-{name}"),
@@ -63,18 +73,33 @@ impl Checked<'_> {
             .iter()
             .filter(|evidence| evidence.question == question)
             .take(3)
-            .map(|evidence| item("for", Some(self.lines.line(evidence.span.start)), evidence.text));
+            .map(|evidence| {
+                item(
+                    "for",
+                    Some(self.lines.line(evidence.span.start)),
+                    evidence.text,
+                )
+            });
         list(against.chain(in_favour))
     }
 
     pub(super) fn questions(&self) -> Html {
-        let Some(decision) = self.report.decisions.first().filter(|decision| decision.request.is_batch()) else {
+        let Some(decision) = self
+            .report
+            .decisions
+            .first()
+            .filter(|decision| decision.request.is_batch())
+        else {
             return Html::default();
         };
         let question = |(index, &(text, help)): (usize, &(&str, &str))| {
             let with = |answer| {
                 let mut answers = self.input.answers;
-                answers.0.get_mut(index).into_iter().for_each(|slot| *slot = answer);
+                answers
+                    .0
+                    .get_mut(index)
+                    .into_iter()
+                    .for_each(|slot| *slot = answer);
                 answers.letters()
             };
             let given = self.input.answers.0.get(index).copied().flatten();
@@ -127,7 +152,9 @@ impl Checked<'_> {
             Suitability::Suitable if body.checked => {
                 "Suitable for capacity that can be reclaimed: your answers are yes, and nothing in the script speaks against them. What the programs that it calls do is not checked."
             }
-            Suitability::Suitable => "Suitable by your answers alone. Body not checked: no shell script was read.",
+            Suitability::Suitable => {
+                "Suitable by your answers alone. Body not checked: no shell script was read."
+            }
             Suitability::Doubtful => "Doubtful: the script speaks against a yes.",
             Suitability::Unanswered => {
                 "Answer the first three to see whether it may use capacity that can be reclaimed."

@@ -18,17 +18,40 @@ pub fn verdict(verdict: Verdict) -> &'static str {
 }
 
 fn partitions(decision: &Decision) -> String {
-    listed(&decision.trials.iter().map(|trial| trial.shown_name()).collect::<Vec<_>>(), "or")
+    listed(
+        &decision
+            .trials
+            .iter()
+            .map(|trial| trial.shown_name())
+            .collect::<Vec<_>>(),
+        "or",
+    )
 }
 
 /// The answer in a sentence or two.
 pub fn headline(report: &Report) -> String {
-    let cause =
-        report.findings.iter().find(|finding| finding.verdict == report.verdict).map_or("", |finding| &finding.message);
+    let cause = report
+        .findings
+        .iter()
+        .find(|finding| finding.verdict == report.verdict)
+        .map_or("", |finding| &finding.message);
     let placed = report.decisions.first().and_then(|decision| {
-        let qos = decision.trial()?.qos.as_ref().map(|qos| format!(" with QOS {}", code(qos))).unwrap_or_default();
-        let is_known = report.decisions.iter().all(|decision| decision.known_interruption().is_some());
-        let fate = match report.decisions.iter().map(|decision| decision.interruption).max()? {
+        let qos = decision
+            .trial()?
+            .qos
+            .as_ref()
+            .map(|qos| format!(" with QOS {}", code(qos)))
+            .unwrap_or_default();
+        let is_known = report
+            .decisions
+            .iter()
+            .all(|decision| decision.known_interruption().is_some());
+        let fate = match report
+            .decisions
+            .iter()
+            .map(|decision| decision.interruption)
+            .max()?
+        {
             Interruption::None if !is_known => "Whether it can be preempted is not known.",
             Interruption::None => "It is not preempted.",
             Interruption::Requeue => "It may be restarted.",
@@ -48,12 +71,19 @@ pub fn headline(report: &Report) -> String {
 
 /// Partition, QOS, interruption and cost, each with its name.
 pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
-    let Some(trial) = decision.trial() else { return Vec::new() };
+    let Some(trial) = decision.trial() else {
+        return Vec::new();
+    };
     let mut facts = vec![("Partition", partitions(decision))];
     facts.extend(trial.qos.as_ref().map(|qos| {
         (
             "QOS",
-            code(qos) + if trial.qos_rules.is_some_and(|rules| rules.illustrative) { " (illustrative)" } else { "" },
+            code(qos)
+                + if trial.qos_rules.is_some_and(|rules| rules.illustrative) {
+                    " (illustrative)"
+                } else {
+                    ""
+                },
         )
     }));
     let fate = match decision.known_interruption() {
@@ -67,16 +97,27 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
         facts.push((
             "May also use",
             listed(
-                &decision.spare_capacity.iter().map(|placement| placement.summary.clone()).collect::<Vec<_>>(),
+                &decision
+                    .spare_capacity
+                    .iter()
+                    .map(|placement| placement.summary.clone())
+                    .collect::<Vec<_>>(),
                 "and",
             ),
         ));
     }
     if let Some(cost) = trial.cost {
         let tasks = decision.request.array_tasks().unwrap_or(1) as f64;
-        let limit = trial.time.filter(|time| time.value != crate::engine::units::Duration::UNLIMITED);
+        let limit = trial
+            .time
+            .filter(|time| time.value != crate::engine::units::Duration::UNLIMITED);
         let total = limit
-            .map(|time| format!(", up to {} in all", decimal(cost.rate() * time.value.hours() * tasks, 1)))
+            .map(|time| {
+                format!(
+                    ", up to {} in all",
+                    decimal(cost.rate() * time.value.hours() * tasks, 1)
+                )
+            })
             .unwrap_or_default();
         let mark = if cost.illustrative {
             " (illustrative)"
@@ -87,14 +128,22 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
         };
         facts.push((
             "Cost",
-            format!("{} an hour in billing units{total}, set by {}{mark}", decimal(cost.rate(), 2), cost.driver),
+            format!(
+                "{} an hour in billing units{total}, set by {}{mark}",
+                decimal(cost.rate(), 2),
+                cost.driver
+            ),
         ));
     }
     facts
 }
 
 pub fn reasons(decision: &Decision) -> Vec<(String, Option<String>)> {
-    decision.reasons.iter().map(|reason| (reason.text.clone(), reason.docs.clone())).collect()
+    decision
+        .reasons
+        .iter()
+        .map(|reason| (reason.text.clone(), reason.docs.clone()))
+        .collect()
 }
 
 /// What follows "Not checked:". A job that cannot run needs no such warning.
@@ -103,9 +152,15 @@ pub fn not_checked(report: &Report) -> Option<String> {
         return None;
     }
     let items: Vec<String> = report.unchecked.iter().map(Unchecked::in_words).collect();
-    let lacks_script = report.unchecked.iter().any(|item| matches!(item, Unchecked::Script(_)));
-    let advice =
-        if lacks_script { " A script's own `#SBATCH` lines can change this answer, so check it too." } else { "" };
+    let lacks_script = report
+        .unchecked
+        .iter()
+        .any(|item| matches!(item, Unchecked::Script(_)));
+    let advice = if lacks_script {
+        " A script's own `#SBATCH` lines can change this answer, so check it too."
+    } else {
+        ""
+    };
     Some(format!("{}.{advice}", listed(&items, "and")))
 }
 
@@ -117,11 +172,25 @@ pub fn ticket(policy: &Policy, input: &Input, report: &Report) -> String {
         text += &format!("Not checked: {unchecked}\n");
     }
     for finding in &report.findings {
-        let place = finding.span.map(|span| format!(", line {}", lines.line(span.start))).unwrap_or_default();
-        text += &format!("\n- {}{place}: {}", finding.severity.label(), finding.message);
-        finding.fixes.iter().for_each(|fix| text += &format!("\n  Fix: {}", fix.label));
+        let place = finding
+            .span
+            .map(|span| format!(", line {}", lines.line(span.start)))
+            .unwrap_or_default();
+        text += &format!(
+            "\n- {}{place}: {}",
+            finding.severity.label(),
+            finding.message
+        );
+        finding
+            .fixes
+            .iter()
+            .for_each(|fix| text += &format!("\n  Fix: {}", fix.label));
     }
     text += "\n\nWhy:";
-    report.decisions.iter().flat_map(reasons).for_each(|(reason, _)| text += &format!("\n- {reason}"));
+    report
+        .decisions
+        .iter()
+        .flat_map(reasons)
+        .for_each(|(reason, _)| text += &format!("\n- {reason}"));
     text + "\n"
 }

@@ -12,13 +12,21 @@ rules! {
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
     for (index, event) in trace.examined().filter(|(_, event)| {
-        matches!(event.act, Act::Append | Act::AppendLine) && event.lasts() && !event.path.contains(paths::FRESH)
+        matches!(event.act, Act::Append | Act::AppendLine)
+            && event.lasts()
+            && !event.path.contains(paths::FRESH)
     }) {
         // One line for each finished item, looked up before the item is started.
         let is_ledger = event.act == Act::AppendLine
-            && trace.guards_of(event).any(|guard| matches!(&guard.test, Test::Lacks(path) if *path == event.path));
+            && trace
+                .guards_of(event)
+                .any(|guard| matches!(&guard.test, Test::Lacks(path) if *path == event.path));
         if let Some(reset) = trace.reset(&event.path, index) {
-            analysis.in_favour(0, reset.span, "Starts the file afresh before appending to it.");
+            analysis.in_favour(
+                0,
+                reset.span,
+                "Starts the file afresh before appending to it.",
+            );
         } else if !is_ledger {
             let message = format!(
                 "This appends to {}. A restart adds to what the first attempt wrote, so rows appear twice.",

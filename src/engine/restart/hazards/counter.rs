@@ -21,8 +21,15 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
                 .split("${<")
                 .skip(1)
                 .filter_map(|rest| rest.split('}').next()?.parse().ok())
-                .find(|&read: &usize| trace.events.get(read).is_some_and(|read| read.path == event.path)),
-            Act::Rename | Act::Stream if !event.detail.is_empty() => derived_from_itself(trace, event, index),
+                .find(|&read: &usize| {
+                    trace
+                        .events
+                        .get(read)
+                        .is_some_and(|read| read.path == event.path)
+                }),
+            Act::Rename | Act::Stream if !event.detail.is_empty() => {
+                derived_from_itself(trace, event, index)
+            }
             _ => None,
         };
         if read_at.is_some_and(|read| trace.reset(&event.path, read).is_none()) {
@@ -40,7 +47,9 @@ fn derived_from_itself(trace: &Trace, replacing: &Event, index: usize) -> Option
     let (_, writer) = trace
         .before(&replacing.detail, index)
         .into_iter()
-        .rfind(|(_, event)| matches!(event.act, Act::Stream | Act::Guess) && event.path == replacing.detail)?;
+        .rfind(|(_, event)| {
+            matches!(event.act, Act::Stream | Act::Guess) && event.path == replacing.detail
+        })?;
     // Sorting twice changes nothing, and a plain copy is a stage of the work, not a change.
     let feeds = |event: &Event| {
         event.act == Act::Read
@@ -49,5 +58,9 @@ fn derived_from_itself(trace: &Trace, replacing: &Event, index: usize) -> Option
             && writer.command.abs_diff(event.command) <= 2
             && event.command <= writer.command
     };
-    trace.before(&replacing.path, index).into_iter().rfind(|(_, event)| feeds(event)).map(|(read, _)| read)
+    trace
+        .before(&replacing.path, index)
+        .into_iter()
+        .rfind(|(_, event)| feeds(event))
+        .map(|(read, _)| read)
 }

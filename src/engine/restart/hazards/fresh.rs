@@ -13,17 +13,21 @@ rules! {
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
     let mut seen = BTreeSet::new();
-    for (index, event) in
-        trace.examined().filter(|(_, event)| event.lasts() && (event.writes() || event.act == Act::Read))
+    for (index, event) in trace
+        .examined()
+        .filter(|(_, event)| event.lasts() && (event.writes() || event.act == Act::Read))
     {
-        let Some(root) = paths::fresh_root(&event.path).filter(|root| seen.insert(root.to_string())) else {
+        let Some(root) =
+            paths::fresh_root(&event.path).filter(|root| seen.insert(root.to_string()))
+        else {
             continue;
         };
         let later = trace.after(root, index);
-        let cleared = later
-            .iter()
-            .any(|(_, later)| matches!(later.act, Act::Remove | Act::Take) && later.path.contains(paths::FRESH));
-        let only_a_stage = paths::is_temporary(root) && later.iter().any(|(_, later)| later.act == Act::Read);
+        let cleared = later.iter().any(|(_, later)| {
+            matches!(later.act, Act::Remove | Act::Take) && later.path.contains(paths::FRESH)
+        });
+        let only_a_stage =
+            paths::is_temporary(root) && later.iter().any(|(_, later)| later.act == Act::Read);
         if !cleared && !only_a_stage {
             let message = format!(
                 "{} gets another name on each run. After a restart there are two, and the first may be partial.",

@@ -12,19 +12,30 @@ rules! {
 }
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
-    for (index, event) in trace.examined().filter(|(_, event)| !event.local && !event.path.contains(paths::FRESH)) {
-        let Act::Clash(clash) = event.act else { continue };
+    for (index, event) in trace
+        .examined()
+        .filter(|(_, event)| !event.local && !event.path.contains(paths::FRESH))
+    {
+        let Act::Clash(clash) = event.act else {
+            continue;
+        };
         let matters = event.lasts() || clash.stops_the_work();
         if !matters || !(event.fatal || clash.is_harmful_unnoticed()) {
             continue;
         }
-        let tested = trace
-            .guards_of(event)
-            .any(|guard| matches!(&guard.test, Test::Absent(path) if paths::within(&event.path, path)));
+        let tested = trace.guards_of(event).any(
+            |guard| matches!(&guard.test, Test::Absent(path) if paths::within(&event.path, path)),
+        );
         let is_lock = paths::is_lock(&event.path)
-            && trace.examined_guards().any(|guard| matches!(&guard.test, Test::Claimed(path) if *path == event.path));
+            && trace
+                .examined_guards()
+                .any(|guard| matches!(&guard.test, Test::Claimed(path) if *path == event.path));
         if !tested && !is_lock && trace.reset(&event.path, index).is_none() {
-            let message = format!("On a restart {} already exists, {}", paths::shown(&event.path), clash.explanation());
+            let message = format!(
+                "On a restart {} already exists, {}",
+                paths::shown(&event.path),
+                clash.explanation()
+            );
             analysis.against(FAILS_IF_EXISTS.says(message), event.span, clash.pattern());
         }
     }

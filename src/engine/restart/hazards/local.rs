@@ -15,7 +15,11 @@ rules! {
 }
 
 fn keeps(event: &Event) -> bool {
-    (event.lasts() && matches!(event.act, Act::Stream | Act::Guess | Act::Append | Act::AppendLine | Act::Rename))
+    (event.lasts()
+        && matches!(
+            event.act,
+            Act::Stream | Act::Guess | Act::Append | Act::AppendLine | Act::Rename
+        ))
         || event.act == Act::Outward
 }
 
@@ -27,15 +31,30 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
                 "The checkpoint {} is on the node's own disk, so a restart begins from nothing.",
                 paths::shown(&event.path)
             ));
-            analysis.remarks.push(Finding { severity: Severity::Warning, ..finding.at(event.span) });
+            analysis.remarks.push(Finding {
+                severity: Severity::Warning,
+                ..finding.at(event.span)
+            });
         } else if event.lasts() && trace.is_local(&event.detail) {
-            analysis.in_favour(1, event.span, "Copies the result from the node to durable storage.");
+            analysis.in_favour(
+                1,
+                event.span,
+                "Copies the result from the node to durable storage.",
+            );
         }
     }
-    let Some((last, program)) = trace.all().filter(|(_, event)| event.act == Act::Work && !event.in_trap).last() else {
+    let Some((last, program)) = trace
+        .all()
+        .filter(|(_, event)| event.act == Act::Work && !event.in_trap)
+        .last()
+    else {
         return;
     };
-    let own: Vec<&Event> = trace.events.iter().filter(|event| event.command == program.command).collect();
+    let own: Vec<&Event> = trace
+        .events
+        .iter()
+        .filter(|event| event.command == program.command)
+        .collect();
     let output = own.iter().copied().find(|event| {
         event.local
             && matches!(event.act, Act::Stream | Act::Append | Act::Guess)
@@ -58,26 +77,44 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         None if program.local && !kept_later => Some(program),
         _ => None,
     };
-    if let Some(event) =
-        stranded.filter(|event| event.act != Act::Guess || !trace.events.iter().any(keeps) && program.local)
+    if let Some(event) = stranded
+        .filter(|event| event.act != Act::Guess || !trace.events.iter().any(keeps) && program.local)
     {
         let message = format!(
             "The result in {} is never copied off the node, so it is wiped with the job.",
             paths::shown(&event.path)
         );
-        analysis.against(NODE_LOCAL_RESULT.says(message), program.span, patterns::COPY_OUT);
+        analysis.against(
+            NODE_LOCAL_RESULT.says(message),
+            program.span,
+            patterns::COPY_OUT,
+        );
     }
 }
 
 fn find_markers(trace: &Trace, analysis: &mut Analysis) {
     for guard in trace.examined_guards() {
-        let (Test::Absent(marker) | Test::Lacks(marker)) = &guard.test else { continue };
-        let written = trace.touching(marker, guard.events.clone()).into_iter().find(|(_, event)| {
-            event.writes() && !event.local && paths::may_equal(&event.pattern, &paths::pattern(marker))
-        });
-        let Some((marked_at, marking)) = written else { continue };
-        let guarded = trace.events.get(guard.events.start..=marked_at).unwrap_or_default();
-        trace.budget.spend(guarded.iter().map(|event| ITEM + event.path.len()).sum());
+        let (Test::Absent(marker) | Test::Lacks(marker)) = &guard.test else {
+            continue;
+        };
+        let written = trace
+            .touching(marker, guard.events.clone())
+            .into_iter()
+            .find(|(_, event)| {
+                event.writes()
+                    && !event.local
+                    && paths::may_equal(&event.pattern, &paths::pattern(marker))
+            });
+        let Some((marked_at, marking)) = written else {
+            continue;
+        };
+        let guarded = trace
+            .events
+            .get(guard.events.start..=marked_at)
+            .unwrap_or_default();
+        trace
+            .budget
+            .spend(guarded.iter().map(|event| ITEM + event.path.len()).sum());
         let copies_out = guarded.iter().any(keeps);
         let skipped = guarded.iter().take_while(|_| !trace.budget.is_spent());
         let mut lost = skipped.filter(|event| {
@@ -94,10 +131,9 @@ fn find_markers(trace: &Trace, analysis: &mut Analysis) {
             // A program's unnamed outputs count only if nothing was copied out before the marker.
             let copied_out = data.act == Act::Work && copies_out;
             !copied_out
-                && later
-                    .iter()
-                    .take(remade)
-                    .any(|(_, event)| matches!(event.act, Act::Read | Act::Take | Act::Guess) && !event.in_trap)
+                && later.iter().take(remade).any(|(_, event)| {
+                    matches!(event.act, Act::Read | Act::Take | Act::Guess) && !event.in_trap
+                })
         };
         if let Some(data) = lost.find(needed_later) {
             let message = format!(
@@ -105,7 +141,11 @@ fn find_markers(trace: &Trace, analysis: &mut Analysis) {
                 paths::shown(marker),
                 paths::shown(&data.path)
             );
-            analysis.against(MARKER_OUTLIVES_DATA.says(message), marking.span, patterns::COPY_OUT_THEN_MARK);
+            analysis.against(
+                MARKER_OUTLIVES_DATA.says(message),
+                marking.span,
+                patterns::COPY_OUT_THEN_MARK,
+            );
         }
     }
 }

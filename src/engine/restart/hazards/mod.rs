@@ -25,21 +25,67 @@ pub struct Hazard {
 }
 
 pub static ALL: &[Hazard] = &[
-    Hazard { rules: append::RULES, question: 0, find: append::find },
-    Hazard { rules: counter::RULES, question: 0, find: counter::find },
-    Hazard { rules: insist::RULES, question: 0, find: insist::find },
-    Hazard { rules: outward::RULES, question: 0, find: outward::find },
-    Hazard { rules: server::RULES, question: 0, find: server::find },
-    Hazard { rules: unread::RULES, question: 0, find: |_, _| {} },
-    Hazard { rules: consume::RULES, question: 1, find: consume::find },
-    Hazard { rules: local::RULES, question: 1, find: local::find },
-    Hazard { rules: skip::RULES, question: 2, find: skip::find },
-    Hazard { rules: fresh::RULES, question: 2, find: fresh::find },
-    Hazard { rules: workflow::RULES, question: 2, find: workflow::find },
+    Hazard {
+        rules: append::RULES,
+        question: 0,
+        find: append::find,
+    },
+    Hazard {
+        rules: counter::RULES,
+        question: 0,
+        find: counter::find,
+    },
+    Hazard {
+        rules: insist::RULES,
+        question: 0,
+        find: insist::find,
+    },
+    Hazard {
+        rules: outward::RULES,
+        question: 0,
+        find: outward::find,
+    },
+    Hazard {
+        rules: server::RULES,
+        question: 0,
+        find: server::find,
+    },
+    Hazard {
+        rules: unread::RULES,
+        question: 0,
+        find: |_, _| {},
+    },
+    Hazard {
+        rules: consume::RULES,
+        question: 1,
+        find: consume::find,
+    },
+    Hazard {
+        rules: local::RULES,
+        question: 1,
+        find: local::find,
+    },
+    Hazard {
+        rules: skip::RULES,
+        question: 2,
+        find: skip::find,
+    },
+    Hazard {
+        rules: fresh::RULES,
+        question: 2,
+        find: fresh::find,
+    },
+    Hazard {
+        rules: workflow::RULES,
+        question: 2,
+        find: workflow::find,
+    },
 ];
 
 pub fn question(rule: &Rule) -> Option<usize> {
-    ALL.iter().find(|hazard| hazard.rules.iter().any(|known| known.code == rule.code)).map(|hazard| hazard.question)
+    ALL.iter()
+        .find(|hazard| hazard.rules.iter().any(|known| known.code == rule.code))
+        .map(|hazard| hazard.question)
 }
 
 pub fn is_hazard(rule: &Rule) -> bool {
@@ -48,10 +94,17 @@ pub fn is_hazard(rule: &Rule) -> bool {
 
 impl Analysis {
     fn against(&mut self, finding: Finding, span: Span, pattern: impl Into<String>) {
-        self.hazards.push(Finding { pattern: Some(pattern.into()), ..finding.at(span) });
+        self.hazards.push(Finding {
+            pattern: Some(pattern.into()),
+            ..finding.at(span)
+        });
     }
 
     fn in_favour(&mut self, question: usize, span: Span, text: &'static str) {
-        self.evidence.push(Evidence { question, span, text });
+        self.evidence.push(Evidence {
+            question,
+            span,
+            text,
+        });
     }
 }

@@ -19,19 +19,26 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         let guarded = |test: Test| trace.guards_of(event).any(|guard| guard.test == test);
         if event.act == Act::Submit && !guarded(Test::Queue) {
             analysis.against(
-                DUPLICATE_SUBMISSION.says("A restart runs this `sbatch` again, so the job that it submits runs twice."),
+                DUPLICATE_SUBMISSION.says(
+                    "A restart runs this `sbatch` again, so the job that it submits runs twice.",
+                ),
                 event.span,
                 CHAIN,
             );
         } else if event.act == Act::Outward
-            && (event.path.is_empty() || (!event.local && trace.reset(&event.path, index).is_none()))
+            && (event.path.is_empty()
+                || (!event.local && trace.reset(&event.path, index).is_none()))
         {
             let pattern = if event.path.is_empty() {
                 CHAIN
             } else {
                 "-- with a primary key on the table\nINSERT INTO results VALUES (...) ON CONFLICT DO NOTHING;"
             };
-            analysis.against(OUTWARD_ACTION.says(format!("A restart {}.", event.detail)), event.span, pattern);
+            analysis.against(
+                OUTWARD_ACTION.says(format!("A restart {}.", event.detail)),
+                event.span,
+                pattern,
+            );
         }
     }
 }

@@ -20,14 +20,22 @@ rules! {
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
     for guard in trace.examined_guards().filter(|guard| !guard.in_trap) {
-        let (Test::Absent(path) | Test::Lacks(path) | Test::Claimed(path)) = &guard.test else { continue };
+        let (Test::Absent(path) | Test::Lacks(path) | Test::Claimed(path)) = &guard.test else {
+            continue;
+        };
         if trace.is_local(path) || path.contains(paths::FRESH) {
             continue;
         }
         let claimed = matches!(guard.test, Test::Claimed(_));
         // A claim's own `mkdir` or `echo` stands just before its guard.
         if trace
-            .reset(path, guard.events.start.saturating_sub(if claimed { 2 } else { 0 }))
+            .reset(
+                path,
+                guard
+                    .events
+                    .start
+                    .saturating_sub(if claimed { 2 } else { 0 }),
+            )
             .is_some_and(|reset| matches!(reset.act, Act::Remove))
         {
             continue;
@@ -35,7 +43,10 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         if claimed
             && trace.has_work(guard.events.clone())
             && (paths::is_lock(path)
-                || trace.after(path, guard.events.start).iter().any(|(_, event)| event.act == Act::Remove))
+                || trace
+                    .after(path, guard.events.start)
+                    .iter()
+                    .any(|(_, event)| event.act == Act::Remove))
         {
             stale_lock(analysis, path, guard.span);
         } else if !claimed {
@@ -45,10 +56,15 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
     for event in trace.events.iter().filter(|event| event.lasts()) {
         if event.act == Act::Rename && paths::is_temporary(&event.detail) {
             analysis.in_favour(2, event.span, "Renames a finished file into place.");
-        } else if matches!(event.act, Act::Read | Act::Stream) && paths::is_checkpoint(&event.path) {
+        } else if matches!(event.act, Act::Read | Act::Stream) && paths::is_checkpoint(&event.path)
+        {
             analysis.in_favour(2, event.span, "Uses a checkpoint on durable storage.");
         } else if event.act == Act::Folder && event.path.contains("${SLURM_JOB") {
-            analysis.in_favour(2, event.span, "Works in a folder named by the job id, which a restart keeps.");
+            analysis.in_favour(
+                2,
+                event.span,
+                "Works in a folder named by the job id, which a restart keeps.",
+            );
         }
     }
 }
@@ -67,7 +83,8 @@ fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
     let by_content = matches!(guard.test, Test::Lacks(_));
     let makes = |event: &Event| {
         paths::may_hold(&pattern, &event.pattern)
-            && (event.writes() || (event.act == Act::Read && !by_content && event.detail.is_empty()))
+            && (event.writes()
+                || (event.act == Act::Read && !by_content && event.detail.is_empty()))
     };
     let first = inside.iter().find(|(_, event)| makes(event));
     let partial = |analysis: &mut Analysis| {
@@ -75,50 +92,95 @@ fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
             "This skips work if {} exists, but it exists while it is still being written. A restart would keep the fragment.",
             paths::shown(path)
         );
-        let is_folder = first.is_some_and(|(_, event)| event.act == Act::Folder || event.pattern != pattern);
-        let safe_way = if is_folder { patterns::MARK_LAST.into() } else { patterns::make_once("your_command >") };
+        let is_folder =
+            first.is_some_and(|(_, event)| event.act == Act::Folder || event.pattern != pattern);
+        let safe_way = if is_folder {
+            patterns::MARK_LAST.into()
+        } else {
+            patterns::make_once("your_command >")
+        };
         analysis.against(SKIP_IF_PARTIAL.says(message), guard.span, safe_way);
     };
     let resumes = paths::is_checkpoint(path) || by_content;
     let Some(&(index, event)) = first else {
         // Nothing names the file, so a program makes it on the side.
-        if trace.has_work(guard.events.clone()) && !resumes && !paths::is_marker(path) && !paths::is_lock(path) {
+        if trace.has_work(guard.events.clone())
+            && !resumes
+            && !paths::is_marker(path)
+            && !paths::is_lock(path)
+        {
             partial(analysis);
         }
         return;
     };
-    if !matches!(event.act, Act::Note | Act::AppendLine | Act::Folder | Act::Rename) {
+    if !matches!(
+        event.act,
+        Act::Note | Act::AppendLine | Act::Folder | Act::Rename
+    ) {
         // A program minds its own checkpoints; a redirection does not.
         let redirected = event.act == Act::Stream
-            && trace.events.get(index.wrapping_sub(1)).is_none_or(|before| before.command != event.command);
-        if (!resumes || (redirected && !by_content)) && (!paths::is_marker(path) || event.act == Act::Stream) {
+            && trace
+                .events
+                .get(index.wrapping_sub(1))
+                .is_none_or(|before| before.command != event.command);
+        if (!resumes || (redirected && !by_content))
+            && (!paths::is_marker(path) || event.act == Act::Stream)
+        {
             partial(analysis);
         }
         return;
     }
     let premature = |analysis: &mut Analysis, why: &str| {
-        let message = format!("{} {why} A restart then skips work that was never finished.", paths::shown(path));
-        analysis.against(PREMATURE_MARKER.says(message), event.span, patterns::MARK_LAST);
+        let message = format!(
+            "{} {why} A restart then skips work that was never finished.",
+            paths::shown(path)
+        );
+        analysis.against(
+            PREMATURE_MARKER.says(message),
+            event.span,
+            patterns::MARK_LAST,
+        );
     };
     // `echo running > status` does not satisfy a search for another word; the last such write is the one that counts.
     let index = if by_content && event.act == Act::Note {
-        inside.iter().rfind(|(_, event)| makes(event)).map_or(index, |&(last, _)| last)
+        inside
+            .iter()
+            .rfind(|(_, event)| makes(event))
+            .map_or(index, |&(last, _)| last)
     } else {
         index
     };
-    let own_events = trace.events.iter().skip(index).take_while(|later| later.command == event.command).count();
+    let own_events = trace
+        .events
+        .iter()
+        .skip(index)
+        .take_while(|later| later.command == event.command)
+        .count();
     trace.budget.spend(own_events);
     let repeats = !path.contains("${@")
         && !by_content
-        && event.loop_start.is_some_and(|start| start >= guard.events.start && trace.has_work(start..index));
-    let unchecked = event.unchecked.filter(|step| guard.events.contains(step)).and_then(|step| trace.events.get(step));
+        && event
+            .loop_start
+            .is_some_and(|start| start >= guard.events.start && trace.has_work(start..index));
+    let unchecked = event
+        .unchecked
+        .filter(|step| guard.events.contains(step))
+        .and_then(|step| trace.events.get(step));
     if event.in_trap {
-        let conditional = trace.guards_of(event).any(|guard| guard.in_trap && guard.test != Test::Status);
+        let conditional = trace
+            .guards_of(event)
+            .any(|guard| guard.in_trap && guard.test != Test::Status);
         if !conditional {
-            premature(analysis, "is written by a trap, which also runs when Slurm stops the job.");
+            premature(
+                analysis,
+                "is written by a trap, which also runs when Slurm stops the job.",
+            );
         }
     } else if trace.has_work(index + own_events..guard.events.end) || repeats {
-        let removed = trace.after(path, index).iter().any(|(_, later)| later.act == Act::Remove && later.path == path);
+        let removed = trace
+            .after(path, index)
+            .iter()
+            .any(|(_, later)| later.act == Act::Remove && later.path == path);
         if removed || paths::is_lock(path) {
             stale_lock(analysis, path, event.span);
         } else if event.act == Act::Folder

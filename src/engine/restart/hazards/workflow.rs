@@ -15,9 +15,16 @@ rules! {
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
     let mut unlocked = false;
-    for event in trace.events.iter().filter(|event| event.act == Act::Workflow) {
+    for event in trace
+        .events
+        .iter()
+        .filter(|event| event.act == Act::Workflow)
+    {
         let has = |list: &str| event.detail.split([' ', '=']).any(|word| among(word, list));
-        let note = |message: &str| Finding { severity: Severity::Note, ..WORKFLOW_RESUME.says(message).at(event.span) };
+        let note = |message: &str| Finding {
+            severity: Severity::Note,
+            ..WORKFLOW_RESUME.says(message).at(event.span)
+        };
         unlocked |= has("--unlock --nolock");
         if has("--unlock -n --dry-run --version --report") {
             continue;
@@ -25,10 +32,16 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             if has("-resume") {
                 analysis.in_favour(2, event.span, "Nextflow resumes from its finished tasks.");
             } else {
-                analysis.remarks.push(note("Without `-resume`, a restart runs every task again."));
+                analysis
+                    .remarks
+                    .push(note("Without `-resume`, a restart runs every task again."));
             }
         } else if has("--rerun-incomplete --ri") {
-            analysis.in_favour(2, event.span, "Snakemake redoes outputs that were left incomplete.");
+            analysis.in_favour(
+                2,
+                event.span,
+                "Snakemake redoes outputs that were left incomplete.",
+            );
             analysis.remarks.extend((!unlocked).then(|| {
                 note("A killed Snakemake can leave its lock behind. If no other Snakemake runs in this folder, run `snakemake --unlock` before this line.")
             }));
@@ -42,7 +55,9 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         }
         if has("--retries --restart-times -T slurm --slurm --cluster") {
             let message = "Slurm can requeue this job while the workflow manager retries or still has jobs of its own. Let one of them own the retries, or two copies may write the same files.";
-            analysis.remarks.push(TWO_RETRIERS.says(message).at(event.span));
+            analysis
+                .remarks
+                .push(TWO_RETRIERS.says(message).at(event.span));
         }
     }
 }

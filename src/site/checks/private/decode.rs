@@ -9,10 +9,12 @@ use std::collections::BTreeSet;
 use std::sync::LazyLock;
 use unicode_normalization::UnicodeNormalization;
 
-static ESCAPE: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(/)|[nrt])").expect("a valid pattern"));
-static COLOUR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?:\x1b|\\(?:u001[bB]|x1[bB]|033|e))\[[0-9;]*[A-Za-z]").expect("a valid pattern"));
+static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\\(?:u([0-9a-fA-F]{4})|x([0-9a-fA-F]{2})|(/)|[nrt])").expect("a valid pattern")
+});
+static COLOUR: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:\x1b|\\(?:u001[bB]|x1[bB]|033|e))\[[0-9;]*[A-Za-z]").expect("a valid pattern")
+});
 static OUR_FILE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"_clusterdocs/[a-z]+-[0-9a-f]{8}\.").expect("a valid pattern"));
 
@@ -27,12 +29,24 @@ pub fn readings(text: &str) -> Vec<String> {
         if let Some(slash) = found.get(3) {
             return slash.as_str().into();
         }
-        let code = found.get(1).or(found.get(2)).and_then(|digits| u32::from_str_radix(digits.as_str(), 16).ok());
-        code.and_then(char::from_u32).filter(|c| !c.is_control()).unwrap_or(' ').to_string()
+        let code = found
+            .get(1)
+            .or(found.get(2))
+            .and_then(|digits| u32::from_str_radix(digits.as_str(), 16).ok());
+        code.and_then(char::from_u32)
+            .filter(|c| !c.is_control())
+            .unwrap_or(' ')
+            .to_string()
     });
     let unescaped = html_escape::decode_html_entities(&unescaped);
-    let decoded = percent_decode_str(&unescaped.replace("%0A", " ")).decode_utf8_lossy().into_owned();
-    if decoded == text { vec![decoded] } else { vec![text.into(), decoded] }
+    let decoded = percent_decode_str(&unescaped.replace("%0A", " "))
+        .decode_utf8_lossy()
+        .into_owned();
+    if decoded == text {
+        vec![decoded]
+    } else {
+        vec![text.into(), decoded]
+    }
 }
 
 #[derive(Default)]
@@ -79,11 +93,19 @@ impl Reader {
     fn end(&mut self, name: &[u8]) {
         self.in_code = false;
         self.page.spaced.push(' ');
-        let letters = |text: &str| text.nfkd().filter(char::is_ascii_alphanumeric).collect::<String>().to_lowercase();
+        let letters = |text: &str| {
+            text.nfkd()
+                .filter(char::is_ascii_alphanumeric)
+                .collect::<String>()
+                .to_lowercase()
+        };
         if let Some((anchor, start)) = self.heading.take_if(|_| is_heading(name)) {
-            let unnumbered = anchor.rsplit_once('_').filter(|(_, number)| number.parse::<u32>().is_ok());
+            let unnumbered = anchor
+                .rsplit_once('_')
+                .filter(|(_, number)| number.parse::<u32>().is_ok());
             let text = letters(&self.page.joined[start..]);
-            if text == letters(&anchor) || unnumbered.is_some_and(|(stem, _)| text == letters(stem)) {
+            if text == letters(&anchor) || unnumbered.is_some_and(|(stem, _)| text == letters(stem))
+            {
                 self.made_anchors.insert(anchor);
             }
         }
@@ -109,7 +131,11 @@ pub fn page(html: &str) -> Page {
             _ => {}
         }
     }
-    for value in reader.values.iter().filter(|value| !reader.made_anchors.contains(value.trim_start_matches('#'))) {
+    for value in reader
+        .values
+        .iter()
+        .filter(|value| !reader.made_anchors.contains(value.trim_start_matches('#')))
+    {
         reader.page.unseen += &attribute(value);
         reader.page.unseen += APART;
     }
@@ -122,8 +148,15 @@ fn attribute(value: &str) -> String {
     let is_state = fragment.split('&').any(|pair| pair.starts_with("cluster="));
     match is_state.then(|| State::from_fragment(fragment)) {
         Some(Ok(state)) => {
-            let entries = state.entries().filter(|(key, _)| *key != "policy").flat_map(|(key, value)| [key, value]);
-            [address].into_iter().chain(entries).collect::<Vec<_>>().join(APART)
+            let entries = state
+                .entries()
+                .filter(|(key, _)| *key != "policy")
+                .flat_map(|(key, value)| [key, value]);
+            [address]
+                .into_iter()
+                .chain(entries)
+                .collect::<Vec<_>>()
+                .join(APART)
         }
         _ if value.contains('?') => format!("{value}{APART}{}", value.replace('+', " ")),
         _ => OUR_FILE.replace_all(value, "").into_owned(),

@@ -37,8 +37,14 @@ pub struct Screen<'a> {
 }
 
 fn complaint(word: &str, file: impl ToString) -> Diagnostic {
-    let mut diagnostic = Diagnostic::error(CODE, file, format!("`{word}` matches a private pattern of the policy"));
-    diagnostic.help.push("take it out, or list it under `except` in [private] if it may be published".into());
+    let mut diagnostic = Diagnostic::error(
+        CODE,
+        file,
+        format!("`{word}` matches a private pattern of the policy"),
+    );
+    diagnostic
+        .help
+        .push("take it out, or list it under `except` in [private] if it may be published".into());
     diagnostic
 }
 
@@ -51,13 +57,22 @@ fn located(diagnostic: Diagnostic, line: Option<&usize>) -> Diagnostic {
 
 fn is_markup(name: &str) -> bool {
     let kind = mime_guess::from_path(name).first_or_octet_stream();
-    kind.subtype() == "html" || kind.subtype() == "xml" || kind.suffix().is_some_and(|suffix| suffix == "xml")
+    kind.subtype() == "html"
+        || kind.subtype() == "xml"
+        || kind.suffix().is_some_and(|suffix| suffix == "xml")
 }
 
 impl<'a> Screen<'a> {
-    pub fn new(sink: &'a dyn Sink, sources: &'a Sources, policies: &'a [Loaded]) -> Result<Self, Failure> {
-        let patterns = Patterns::new(policies).map_err(|why| Diagnostic::error(CODE, "[private] patterns", why))?;
-        let theme_words = patterns.as_ref().and_then(|patterns| patterns.find(&assets::theme_text()).ok());
+    pub fn new(
+        sink: &'a dyn Sink,
+        sources: &'a Sources,
+        policies: &'a [Loaded],
+    ) -> Result<Self, Failure> {
+        let patterns = Patterns::new(policies)
+            .map_err(|why| Diagnostic::error(CODE, "[private] patterns", why))?;
+        let theme_words = patterns
+            .as_ref()
+            .and_then(|patterns| patterns.find(&assets::theme_text()).ok());
         Ok(Self {
             sink,
             sources,
@@ -70,7 +85,9 @@ impl<'a> Screen<'a> {
     }
 
     fn in_text(&self, text: &str, file: &str) -> Result<Matches, Failure> {
-        let Some(patterns) = &self.patterns else { return Ok(Matches::new()) };
+        let Some(patterns) = &self.patterns else {
+            return Ok(Matches::new());
+        };
         let too_many = |TooManyHosts(list)| {
             let message = format!(
                 "`{list}` is past the limit of hosts that are searched for private names; shorten it, or list it under `except` in [private]"
@@ -94,15 +111,32 @@ impl<'a> Screen<'a> {
     }
 
     fn trace(&self, word: &str, diagnostic: Diagnostic) {
-        locked(&self.traced).entry(word.into()).or_default().push(diagnostic);
+        locked(&self.traced)
+            .entry(word.into())
+            .or_default()
+            .push(diagnostic);
     }
 
     fn screen_policies(&self, packed: &[u8]) -> Result<(), Failure> {
-        for (policy, loaded) in Policy::unpack(packed).unwrap_or_default().into_iter().zip(self.policies) {
-            let public = serde_json::to_value(Policy { fingerprint: String::new(), ..policy }).unwrap_or_default();
+        for (policy, loaded) in Policy::unpack(packed)
+            .unwrap_or_default()
+            .into_iter()
+            .zip(self.policies)
+        {
+            let public = serde_json::to_value(Policy {
+                fingerprint: String::new(),
+                ..policy
+            })
+            .unwrap_or_default();
             let written = self.in_text(&loaded.text, &loaded.name)?;
-            for word in self.in_text(&decode::strings(&public), &loaded.name)?.keys() {
-                self.trace(word, located(complaint(word, &loaded.name), written.get(word)));
+            for word in self
+                .in_text(&decode::strings(&public), &loaded.name)?
+                .keys()
+            {
+                self.trace(
+                    word,
+                    located(complaint(word, &loaded.name), written.get(word)),
+                );
             }
         }
         Ok(())
@@ -111,9 +145,12 @@ impl<'a> Screen<'a> {
     /// `None` for an image or any other file that is not text.
     fn text_of(name: &str, path: &Path) -> Result<Option<String>, Failure> {
         let mut sample = Vec::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(SAMPLE_BYTES).read_to_end(&mut sample));
+        let read = std::fs::File::open(path)
+            .and_then(|file| file.take(SAMPLE_BYTES).read_to_end(&mut sample));
         read.map_err(|why| Diagnostic::error("unreadable", path.display(), why))?;
-        let named_as_text = mime_guess::from_path(name).first().is_some_and(|kind| kind.type_() == "text");
+        let named_as_text = mime_guess::from_path(name)
+            .first()
+            .is_some_and(|kind| kind.type_() == "text");
         if encoding_rs::UTF_8.decode(&sample).0.contains('\0') && !named_as_text {
             return Ok(None);
         }
@@ -128,7 +165,9 @@ impl<'a> Screen<'a> {
     }
 
     fn page_at(&self, name: &str) -> Option<&'a Page> {
-        self.sources.at_url(name).map(|index| &self.sources.pages[index])
+        self.sources
+            .at_url(name)
+            .map(|index| &self.sources.pages[index])
     }
 
     /// One message for each source of private text. A page's title is on every page, so its copies are not listed.
@@ -137,27 +176,50 @@ impl<'a> Screen<'a> {
         let generated = std::mem::take(&mut *locked(&self.generated));
         let outputs: BTreeSet<&String> = generated.values().flatten().collect();
         for page in outputs.into_iter().filter_map(|name| self.page_at(name)) {
-            for (word, line) in
-                self.in_text(&page.text, &page.file)?.iter().filter(|(word, _)| generated.contains_key(*word))
+            for (word, line) in self
+                .in_text(&page.text, &page.file)?
+                .iter()
+                .filter(|(word, _)| generated.contains_key(*word))
             {
-                self.trace(word, complaint(word, &page.file).on_line(page.first_line + line - 1));
+                self.trace(
+                    word,
+                    complaint(word, &page.file).on_line(page.first_line + line - 1),
+                );
             }
             let outside_text = format!("{} | {}", page.source, decode::strings(&page.meta));
-            for word in self.in_text(&outside_text, &page.file)?.keys().filter(|word| generated.contains_key(*word)) {
+            for word in self
+                .in_text(&outside_text, &page.file)?
+                .keys()
+                .filter(|word| generated.contains_key(*word))
+            {
                 self.trace(word, complaint(word, &page.file));
             }
         }
         for file in shared_sources.iter().filter(|_| !generated.is_empty()) {
             let text = read_text(Path::new(file), limits::PAGE_BYTES)?;
-            for (word, line) in self.in_text(&text, file)?.iter().filter(|(word, _)| generated.contains_key(*word)) {
+            for (word, line) in self
+                .in_text(&text, file)?
+                .iter()
+                .filter(|(word, _)| generated.contains_key(*word))
+            {
                 self.trace(word, complaint(word, file).on_line(*line));
             }
         }
         let traced = std::mem::take(&mut *locked(&self.traced));
         let mut diagnostics = Vec::new();
-        for (word, names) in generated.iter().filter(|(word, _)| !traced.contains_key(*word)) {
-            let page = names.iter().filter_map(|name| self.page_at(name)).min_by_key(|page| page.generated);
-            diagnostics.extend(page.map(|page| &page.file).or(names.first()).map(|file| complaint(word, file)));
+        for (word, names) in generated
+            .iter()
+            .filter(|(word, _)| !traced.contains_key(*word))
+        {
+            let page = names
+                .iter()
+                .filter_map(|name| self.page_at(name))
+                .min_by_key(|page| page.generated);
+            diagnostics.extend(
+                page.map(|page| &page.file)
+                    .or(names.first())
+                    .map(|file| complaint(word, file)),
+            );
         }
         diagnostics.extend(traced.into_values().flatten());
         diagnostics.truncate(MOST_MESSAGES);
@@ -170,8 +232,8 @@ impl Sink for Screen<'_> {
         let page = self.page_at(name);
         // Our programs and the findings' reference are the same on every site. The search index is made of the pages'
         // text, cut in ways that would spoil an exception.
-        let adds_nothing =
-            name.starts_with(assets::FOLDER) || page.is_some_and(|page| page.generated && page.tool.is_none());
+        let adds_nothing = name.starts_with(assets::FOLDER)
+            || page.is_some_and(|page| page.generated && page.tool.is_none());
         if self.patterns.is_some() && name.starts_with(assets::POLICIES) {
             self.screen_policies(bytes)?;
         } else if self.patterns.is_some() && !adds_nothing {
@@ -179,7 +241,10 @@ impl Sink for Screen<'_> {
             let mut found = self.in_markup(&String::from_utf8_lossy(bytes), file)?;
             found.extend(self.in_text(name, file)?);
             for word in found.into_keys() {
-                locked(&self.generated).entry(word).or_default().insert(name.into());
+                locked(&self.generated)
+                    .entry(word)
+                    .or_default()
+                    .insert(name.into());
             }
         }
         self.sink.write(name, bytes)

@@ -18,11 +18,14 @@ const LETTERS: &str = r"0-9a-z\u{df}-\u{24f}\u{3b1}-\u{52f}";
 const MOST_HOSTS: u64 = 500_000;
 
 static HOST_LIST: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[a-z0-9_.-]*[a-z.][a-z0-9_.-]*(?:(?:\[[0-9][0-9,-]*\]|\{[0-9][0-9,.]*\})[a-z0-9_.-]*)+")
-        .expect("a valid pattern")
+    Regex::new(
+        r"[a-z0-9_.-]*[a-z.][a-z0-9_.-]*(?:(?:\[[0-9][0-9,-]*\]|\{[0-9][0-9,.]*\})[a-z0-9_.-]*)+",
+    )
+    .expect("a valid pattern")
 });
 
-static RANGES: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\[[0-9][0-9,-]*\]").expect("a valid pattern"));
+static RANGES: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\[[0-9][0-9,-]*\]").expect("a valid pattern"));
 static NUMBERS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?:\[[0-9][0-9,-]*\]|[0-9*])+").expect("a valid pattern"));
 
@@ -59,7 +62,11 @@ fn folded(text: &str) -> String {
         _ if typography::is_odd_space(c) && !c.is_whitespace() => None,
         _ => Some(c),
     };
-    text.nfkc().filter_map(plain).flat_map(char::to_lowercase).collect::<String>().replace('ß', "ss")
+    text.nfkc()
+        .filter_map(plain)
+        .flat_map(char::to_lowercase)
+        .collect::<String>()
+        .replace('ß', "ss")
 }
 
 fn single_spaced(text: &str) -> String {
@@ -69,8 +76,15 @@ fn single_spaced(text: &str) -> String {
 /// The text, and each host if it is a list of them.
 fn spellings(written: &str) -> Vec<String> {
     let pattern = single_spaced(&folded(written));
-    let hosts = (pattern.contains('[') && !pattern.contains(' ')).then(|| expand_hosts(&pattern).ok()).flatten();
-    hosts.into_iter().flatten().chain([pattern]).filter(|pattern| !pattern.is_empty()).collect()
+    let hosts = (pattern.contains('[') && !pattern.contains(' '))
+        .then(|| expand_hosts(&pattern).ok())
+        .flatten();
+    hosts
+        .into_iter()
+        .flatten()
+        .chain([pattern])
+        .filter(|pattern| !pattern.is_empty())
+        .collect()
 }
 
 fn expression(pattern: &str) -> String {
@@ -80,7 +94,10 @@ fn expression(pattern: &str) -> String {
         expression += &literally(piece);
         if let Some(range) = ranges.next() {
             let numbers = expand_hosts(range.as_str()).unwrap_or_default();
-            let choices: Vec<String> = numbers.into_iter().chain([regex::escape(range.as_str())]).collect();
+            let choices: Vec<String> = numbers
+                .into_iter()
+                .chain([regex::escape(range.as_str())])
+                .collect();
             expression += &format!("(?:{})", choices.join("|"));
         }
     }
@@ -110,30 +127,63 @@ impl Patterns {
         let lists = policies.iter().map(|loaded| &loaded.file.private);
         let mut by_edges: BTreeMap<(String, String), Vec<String>> = BTreeMap::new();
         let mut outlines = BTreeSet::new();
-        let patterns =
-            lists.clone().flat_map(|private| &private.patterns).map(|written| single_spaced(&folded(written)));
+        let patterns = lists
+            .clone()
+            .flat_map(|private| &private.patterns)
+            .map(|written| single_spaced(&folded(written)));
         for pattern in patterns.filter(|pattern| !pattern.is_empty()) {
             let outline = NUMBERS.replace_all(&pattern, "*");
             outlines.insert(format!("*{}*", outline.replace(' ', "*")));
-            let edge = |end, anchor| if needs_edge(end) { format!("(?:{anchor}|[^{LETTERS}])") } else { String::new() };
-            let edges = (edge(outline.chars().next(), '^'), edge(outline.chars().last(), '$'));
-            by_edges.entry(edges).or_default().push(expression(&pattern));
+            let edge = |end, anchor| {
+                if needs_edge(end) {
+                    format!("(?:{anchor}|[^{LETTERS}])")
+                } else {
+                    String::new()
+                }
+            };
+            let edges = (
+                edge(outline.chars().next(), '^'),
+                edge(outline.chars().last(), '$'),
+            );
+            by_edges
+                .entry(edges)
+                .or_default()
+                .push(expression(&pattern));
         }
         if by_edges.is_empty() {
             return Ok(None);
         }
-        let groups = by_edges.iter().map(|((before, after), all)| format!("{before}({}){after}", all.join("|")));
-        let regex = RegexBuilder::new(&groups.collect::<Vec<_>>().join("|")).size_limit(1 << 27).build()?;
-        let allowed = lists.flat_map(|private| &private.except).flat_map(|written| spellings(written));
-        let except = allowed.chain(rules::all().map(|rule| rule.code.into())).collect();
-        Ok(Some(Self { regex, except, outlines, tried: Mutex::default() }))
+        let groups = by_edges
+            .iter()
+            .map(|((before, after), all)| format!("{before}({}){after}", all.join("|")));
+        let regex = RegexBuilder::new(&groups.collect::<Vec<_>>().join("|"))
+            .size_limit(1 << 27)
+            .build()?;
+        let allowed = lists
+            .flat_map(|private| &private.except)
+            .flat_map(|written| spellings(written));
+        let except = allowed
+            .chain(rules::all().map(|rule| rule.code.into()))
+            .collect();
+        Ok(Some(Self {
+            regex,
+            except,
+            outlines,
+            tried: Mutex::default(),
+        }))
     }
 
     pub fn find(&self, text: &str) -> Result<Matches, TooManyHosts> {
         let text = folded(text);
         let mut found = self.in_folded(&text);
         for list in HOST_LIST.find_iter(&text) {
-            if self.has_private_host(&list.as_str().replace('{', "[").replace('}', "]").replace("..", "-"))? {
+            if self.has_private_host(
+                &list
+                    .as_str()
+                    .replace('{', "[")
+                    .replace('}', "]")
+                    .replace("..", "-"),
+            )? {
                 found.push((list.start(), list.as_str().into()));
             }
         }
@@ -141,11 +191,20 @@ impl Patterns {
             return Ok(Matches::new());
         }
         let lines = LineIndex::new(&text);
-        Ok(found.into_iter().rev().map(|(at, word)| (word, lines.line(at))).collect())
+        Ok(found
+            .into_iter()
+            .rev()
+            .map(|(at, word)| (word, lines.line(at)))
+            .collect())
     }
 
     fn has_private_host(&self, list: &str) -> Result<bool, TooManyHosts> {
-        if self.except.contains(list) || !self.outlines.iter().any(|outline| glob_matches(outline, list)) {
+        if self.except.contains(list)
+            || !self
+                .outlines
+                .iter()
+                .any(|outline| glob_matches(outline, list))
+        {
             return Ok(false);
         }
         let mut tried = locked(&self.tried);
@@ -156,7 +215,10 @@ impl Patterns {
         if tried.hosts > MOST_HOSTS {
             return Err(TooManyHosts(list.into()));
         }
-        let is_private = expand_hosts(list).unwrap_or_default().iter().any(|host| !self.in_folded(host).is_empty());
+        let is_private = expand_hosts(list)
+            .unwrap_or_default()
+            .iter()
+            .any(|host| !self.in_folded(host).is_empty());
         tried.is_private.insert(list.into(), is_private);
         Ok(is_private)
     }
@@ -164,7 +226,11 @@ impl Patterns {
     /// Each match with its offset.
     fn in_folded(&self, text: &str) -> Vec<(usize, String)> {
         let (mut found, mut from) = (Vec::new(), 0);
-        while let Some(word) = self.regex.captures_at(text, from).and_then(|groups| groups.iter().flatten().nth(1)) {
+        while let Some(word) = self
+            .regex
+            .captures_at(text, from)
+            .and_then(|groups| groups.iter().flatten().nth(1))
+        {
             from = word.end();
             let spelled = single_spaced(word.as_str());
             if !self.except.contains(&spelled) {
