@@ -20,7 +20,10 @@ markdown_extensions: [extra, admonition, pymdownx.details, pymdownx.tabbed, pymd
 
 static SITE: LazyLock<(TempDir, Project)> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
-    let policy = include_str!("../../content/policies/essen.toml");
+    let policy = concat!(
+        include_str!("../../content/policies/essen.toml"),
+        "[private]\npatterns = ['compute-*', 'gpu[01-04]', 'Project Falcon']\n"
+    );
     for (name, text) in [
         ("mkdocs.yml", CONFIG),
         ("part.md", "part\n"),

@@ -11,13 +11,12 @@ use libfuzzer_sys::fuzz_target;
 use std::path::Path;
 use std::sync::LazyLock;
 
+const WRITTEN: &str = include_str!("../../content/policies/essen.toml");
+
 static POLICY: LazyLock<Policy> = LazyLock::new(|| {
-    file::parse(
-        Path::new("essen.toml"),
-        include_str!("../../content/policies/essen.toml"),
-    )
-    .unwrap()
-    .policy
+    file::parse(Path::new("essen.toml"), WRITTEN)
+        .unwrap()
+        .policy
 });
 
 fuzz_target!(|text: &str| {
@@ -28,11 +27,11 @@ fuzz_target!(|text: &str| {
     {
         return;
     }
-    for existing in [None, Some(&*POLICY)] {
+    for (existing, written) in [(None, "format = 1\n"), (Some(&*POLICY), WRITTEN)] {
         let Ok(imported) = import(&survey, existing, &[]) else {
             continue;
         };
-        if let Ok(merged) = merge("format = 1\n", &imported.tables) {
+        if let Ok(merged) = merge(written, &imported.tables) {
             _ = file::parse(Path::new("imported.toml"), &merged);
         }
     }

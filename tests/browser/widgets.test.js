@@ -29,6 +29,15 @@ test("a job is pasted, answered and shared without its text", async () => {
   assert.doesNotMatch(page.url(), /hunter2/);
 });
 
+test("a green answer says what was not checked, and a fix that would do harm is not applied", async () => {
+  const page = await site.visit("check/");
+  await page.locator("textarea").fill("sbatch -c 48 -t 12:00:00 fit.sh");
+  await page.locator(".answer.yes").getByText(/Not checked: .*node sizes.*fit\.sh/).waitFor();
+  await page.locator("textarea").fill("#!/bin/bash\n#SBATCH --mem=4G\nls\n#SBATCH --mem-per-cpu=2G\n");
+  await page.getByRole("button", { name: "Move it above" }).waitFor();
+  assert.equal(await page.getByRole("button", { name: "Apply all safe fixes" }).count(), 0);
+});
+
 test("a hand-written link opens, and its markup stays text", async () => {
   await announces(await site.visit("check/#paste=-p+group_borrow+-t+30+--requeue&answers=yyn-&borrowing=yes&cluster=essen"), "breaks a rule");
   const markup = encodeURIComponent(`'"></textarea><img src=x onerror=alert(1)>'`);

@@ -72,6 +72,7 @@ fn private_text_is_found_however_it_is_written() {
             "docs/a.svg",
             "<svg><text>Project <tspan>Falcon</tspan></text></svg>",
         ),
+        ("docs/_clusterdocs/a.md", "login07"),
         ("docs/notes_login07.txt", ""),
         ("docs/project_falcon/a.md", ""),
     ] {

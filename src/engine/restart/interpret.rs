@@ -6,7 +6,7 @@ use super::paths;
 use super::trace::{Act, Event, Guard, Test, Trace};
 use crate::engine::limits;
 use crate::engine::policy::Policy;
-use crate::engine::shell::{self, Command, Kind, Script, Word};
+use crate::engine::shell::{Command, Kind, Script, Word};
 use crate::engine::text::Span;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -218,78 +218,13 @@ impl<'a> Shell<'a> {
         result
     }
 
-    /// Runs a string as shell code: a trap's handler, `eval` or `bash -c`.
-    pub fn run_text(&mut self, text: &str, span: Span) -> Outcome {
-        if !self.can_parse(text, span) {
-            return Outcome::default();
-        }
-        let script = shell::parse(text);
-        self.within(text, &script, span, |inner| inner.list(&script.commands))
-    }
-
-    /// Pays for parsing a string, if the budget and the nesting allow it.
-    pub fn can_parse(&mut self, text: &str, span: Span) -> bool {
-        let lent: usize = self.functions.keys().map(|name| ITEM + name.len()).sum();
-        self.can_descend(span, EVENT + 8 * text.len() + lent + self.settings.size())
-    }
-
-    fn can_descend(&mut self, span: Span, cost: usize) -> bool {
+    /// Pays for going one level deeper, if the budget and the nesting allow it.
+    pub fn can_descend(&mut self, span: Span, cost: usize) -> bool {
         if self.place.depth > 2 * limits::NESTING {
             self.leave_gap(span, Gap::TooDeep);
             return false;
         }
         self.spend(cost)
-    }
-
-    /// Runs `body` in a shell that reads a string of this one's, which stands at `span`.
-    pub fn within<'inner, T>(
-        &mut self,
-        text: &'inner str,
-        script: &'inner Script,
-        span: Span,
-        body: impl FnOnce(&mut Shell<'inner>) -> T,
-    ) -> T
-    where
-        'a: 'inner,
-    {
-        if let Some((_, why)) = script.problem {
-            self.leave_gap(span, Gap::SyntaxInString(why));
-        }
-        let mut inner = Shell {
-            text,
-            script,
-            trace: std::mem::take(&mut self.trace),
-            variables: std::mem::take(&mut self.variables),
-            functions: self.functions.clone(),
-            lost_functions: std::mem::take(&mut self.lost_functions),
-            loop_items: std::mem::take(&mut self.loop_items),
-            settings: self.settings.clone(),
-            place: Place {
-                span: self.place.span.or(Some(span)),
-                depth: self.place.depth + 1,
-                ..self.place.clone()
-            },
-            open_guards: std::mem::take(&mut self.open_guards),
-            traps: std::mem::take(&mut self.traps),
-            piped: String::new(),
-            ..*self
-        };
-        let result = body(&mut inner);
-        let defined = inner
-            .functions
-            .into_iter()
-            .filter(|(_, function)| std::ptr::eq(function.script, script));
-        inner.lost_functions.extend(defined.map(|(name, _)| name));
-        self.trace = inner.trace;
-        self.variables = inner.variables;
-        self.lost_functions = inner.lost_functions;
-        self.loop_items = inner.loop_items;
-        self.settings = inner.settings;
-        self.open_guards = inner.open_guards;
-        self.traps = inner.traps;
-        self.unchecked = inner.unchecked;
-        self.command = inner.command;
-        result
     }
 
     pub fn list(&mut self, commands: &'a [Command]) -> Outcome {

@@ -1,11 +1,12 @@
 //! Shell code that a script runs from a string, or from a file that it has written itself.
 
-use super::budget::Gap;
-use super::interpret::{Outcome, Shell};
+use super::budget::{EVENT, Gap, ITEM};
+use super::interpret::{Outcome, Place, Shell};
 use super::paths;
 use super::programs::{Field, has_option};
-use super::trace::Act;
+use super::trace::{Act, TOUCH};
 use crate::engine::request::shebang;
+use crate::engine::shell::{self, Script};
 use crate::engine::text::{Span, among};
 
 fn is_shell(field: &Field) -> bool {
@@ -89,7 +90,74 @@ fn is_unknown(text: &str) -> bool {
     is_one_symbol && command == text.trim() && !command.starts_with("${(")
 }
 
-impl Shell<'_> {
+impl<'a> Shell<'a> {
+    /// Runs a string as shell code: a trap's handler, `eval` or `bash -c`.
+    pub fn run_text(&mut self, text: &str, span: Span) -> Outcome {
+        if !self.can_parse(text, span) {
+            return Outcome::default();
+        }
+        let script = shell::parse(text);
+        self.within(text, &script, span, |inner| inner.list(&script.commands))
+    }
+
+    /// Pays for parsing a string, if the budget and the nesting allow it.
+    pub fn can_parse(&mut self, text: &str, span: Span) -> bool {
+        let lent: usize = self.functions.keys().map(|name| ITEM + name.len()).sum();
+        self.can_descend(span, EVENT + 8 * text.len() + lent + self.settings.size())
+    }
+
+    /// Runs `body` in a shell that reads a string of this one's, which stands at `span`.
+    pub fn within<'inner, T>(
+        &mut self,
+        text: &'inner str,
+        script: &'inner Script,
+        span: Span,
+        body: impl FnOnce(&mut Shell<'inner>) -> T,
+    ) -> T
+    where
+        'a: 'inner,
+    {
+        if let Some((_, why)) = script.problem {
+            self.leave_gap(span, Gap::SyntaxInString(why));
+        }
+        let mut inner = Shell {
+            text,
+            script,
+            trace: std::mem::take(&mut self.trace),
+            variables: std::mem::take(&mut self.variables),
+            functions: self.functions.clone(),
+            lost_functions: std::mem::take(&mut self.lost_functions),
+            loop_items: std::mem::take(&mut self.loop_items),
+            settings: self.settings.clone(),
+            place: Place {
+                span: self.place.span.or(Some(span)),
+                depth: self.place.depth + 1,
+                ..self.place.clone()
+            },
+            open_guards: std::mem::take(&mut self.open_guards),
+            traps: std::mem::take(&mut self.traps),
+            piped: String::new(),
+            ..*self
+        };
+        let result = body(&mut inner);
+        let defined = inner
+            .functions
+            .into_iter()
+            .filter(|(_, function)| std::ptr::eq(function.script, script));
+        inner.lost_functions.extend(defined.map(|(name, _)| name));
+        self.trace = inner.trace;
+        self.variables = inner.variables;
+        self.lost_functions = inner.lost_functions;
+        self.loop_items = inner.loop_items;
+        self.settings = inner.settings;
+        self.open_guards = inner.open_guards;
+        self.traps = inner.traps;
+        self.unchecked = inner.unchecked;
+        self.command = inner.command;
+        result
+    }
+
+    /// Runs a string that may be no more than a variable.
     pub fn evaluate(&mut self, text: &str, span: Span) -> Outcome {
         if is_unknown(text) {
             self.leave_gap(span, Gap::UnknownText);
@@ -119,7 +187,7 @@ impl Shell<'_> {
             .last_on(&paths::resolve(&self.settings.folder, &file.text))?;
         match written.act {
             Act::Note
-                if written.detail != super::trace::TOUCH
+                if written.detail != TOUCH
                     && shebang::other_language(&written.detail).is_none() =>
             {
                 Some(written.detail.clone())

@@ -22,6 +22,9 @@ const MOST_MESSAGES: usize = 200;
 /// A file with a NUL among its first bytes is not text, unless its name says so.
 const SAMPLE_BYTES: u64 = 4096;
 
+/// Each private text, with the generated files that hold it.
+type Leaks = BTreeMap<String, BTreeSet<String>>;
+
 /// A sink that notes private text, and hands everything on.
 pub struct Screen<'a> {
     sink: &'a dyn Sink,
@@ -30,8 +33,7 @@ pub struct Screen<'a> {
     patterns: Option<Patterns>,
     /// Words of the theme's own markup, such as class names, that happen to fit a pattern.
     theme_words: Matches,
-    /// Each private text, with the generated files that hold it.
-    generated: Mutex<BTreeMap<String, BTreeSet<String>>>,
+    generated: Mutex<Leaks>,
     /// Each private text that was found in a source, with the messages that say where.
     traced: Mutex<BTreeMap<String, Vec<Diagnostic>>>,
 }
@@ -46,13 +48,6 @@ fn complaint(word: &str, file: impl ToString) -> Diagnostic {
         .help
         .push("take it out, or list it under `except` in [private] if it may be published".into());
     diagnostic
-}
-
-fn located(diagnostic: Diagnostic, line: Option<&usize>) -> Diagnostic {
-    match line {
-        Some(&line) => diagnostic.on_line(line),
-        None => diagnostic,
-    }
 }
 
 fn is_markup(name: &str) -> bool {
@@ -110,33 +105,22 @@ impl<'a> Screen<'a> {
         Ok(found)
     }
 
-    fn trace(&self, word: &str, diagnostic: Diagnostic) {
-        locked(&self.traced)
-            .entry(word.into())
-            .or_default()
-            .push(diagnostic);
+    fn trace(&self, word: &str, file: &str, line: Option<usize>) {
+        let mut diagnostic = complaint(word, file);
+        diagnostic.line = line;
+        let mut traced = locked(&self.traced);
+        traced.entry(word.into()).or_default().push(diagnostic);
     }
 
     fn screen_policies(&self, packed: &[u8]) -> Result<(), Failure> {
-        for (policy, loaded) in Policy::unpack(packed)
-            .unwrap_or_default()
-            .into_iter()
-            .zip(self.policies)
-        {
-            let public = serde_json::to_value(Policy {
-                fingerprint: String::new(),
-                ..policy
-            })
-            .unwrap_or_default();
+        let policies = Policy::unpack(packed).unwrap_or_default();
+        for (mut policy, loaded) in policies.into_iter().zip(self.policies) {
+            policy.fingerprint.clear();
+            let public = decode::strings(&serde_json::to_value(policy).unwrap_or_default());
+            let published = self.in_text(&public, &loaded.name)?;
             let written = self.in_text(&loaded.text, &loaded.name)?;
-            for word in self
-                .in_text(&decode::strings(&public), &loaded.name)?
-                .keys()
-            {
-                self.trace(
-                    word,
-                    located(complaint(word, &loaded.name), written.get(word)),
-                );
+            for word in published.keys() {
+                self.trace(word, &loaded.name, written.get(word).copied());
             }
         }
         Ok(())
@@ -170,60 +154,47 @@ impl<'a> Screen<'a> {
             .map(|index| &self.sources.pages[index])
     }
 
+    /// Notes where a source holds any of the text that was published. `first_line` is `None` if it has no lines.
+    fn trace_in(
+        &self,
+        published: &Leaks,
+        text: &str,
+        file: &str,
+        first_line: Option<usize>,
+    ) -> Result<(), Failure> {
+        for (word, line) in self.in_text(text, file)? {
+            if published.contains_key(&word) {
+                self.trace(&word, file, first_line.map(|first| first + line - 1));
+            }
+        }
+        Ok(())
+    }
+
     /// One message for each source of private text. A page's title is on every page, so its copies are not listed.
     /// `shared_sources` are the files whose text can be on any page.
     pub fn finish(self, shared_sources: &BTreeSet<String>) -> Result<Vec<Diagnostic>, Failure> {
-        let generated = std::mem::take(&mut *locked(&self.generated));
-        let outputs: BTreeSet<&String> = generated.values().flatten().collect();
+        let published = std::mem::take(&mut *locked(&self.generated));
+        let outputs: BTreeSet<&String> = published.values().flatten().collect();
         for page in outputs.into_iter().filter_map(|name| self.page_at(name)) {
-            for (word, line) in self
-                .in_text(&page.text, &page.file)?
-                .iter()
-                .filter(|(word, _)| generated.contains_key(*word))
-            {
-                self.trace(
-                    word,
-                    complaint(word, &page.file).on_line(page.first_line + line - 1),
-                );
-            }
             let outside_text = format!("{} | {}", page.source, decode::strings(&page.meta));
-            for word in self
-                .in_text(&outside_text, &page.file)?
-                .keys()
-                .filter(|word| generated.contains_key(*word))
-            {
-                self.trace(word, complaint(word, &page.file));
-            }
+            self.trace_in(&published, &page.text, &page.file, Some(page.first_line))?;
+            self.trace_in(&published, &outside_text, &page.file, None)?;
         }
-        for file in shared_sources.iter().filter(|_| !generated.is_empty()) {
+        for file in shared_sources.iter().filter(|_| !published.is_empty()) {
             let text = read_text(Path::new(file), limits::PAGE_BYTES)?;
-            for (word, line) in self
-                .in_text(&text, file)?
-                .iter()
-                .filter(|(word, _)| generated.contains_key(*word))
-            {
-                self.trace(word, complaint(word, file).on_line(*line));
+            self.trace_in(&published, &text, file, Some(1))?;
+        }
+        // What no source holds as it stands was put together by Markdown or a macro.
+        for (word, names) in &published {
+            let pages = names.iter().filter_map(|name| self.page_at(name));
+            let page = pages.min_by_key(|page| page.generated);
+            let is_traced = locked(&self.traced).contains_key(word);
+            if !is_traced && let Some(file) = page.map(|page| &page.file).or(names.first()) {
+                self.trace(word, file, None);
             }
         }
         let traced = std::mem::take(&mut *locked(&self.traced));
-        let mut diagnostics = Vec::new();
-        for (word, names) in generated
-            .iter()
-            .filter(|(word, _)| !traced.contains_key(*word))
-        {
-            let page = names
-                .iter()
-                .filter_map(|name| self.page_at(name))
-                .min_by_key(|page| page.generated);
-            diagnostics.extend(
-                page.map(|page| &page.file)
-                    .or(names.first())
-                    .map(|file| complaint(word, file)),
-            );
-        }
-        diagnostics.extend(traced.into_values().flatten());
-        diagnostics.truncate(MOST_MESSAGES);
-        Ok(diagnostics)
+        Ok(traced.into_values().flatten().take(MOST_MESSAGES).collect())
     }
 }
 
@@ -232,9 +203,11 @@ impl Sink for Screen<'_> {
         let page = self.page_at(name);
         // Our programs and the findings' reference are the same on every site. The search index is made of the pages'
         // text, cut in ways that would spoil an exception.
-        let adds_nothing = name.starts_with(assets::FOLDER)
-            || page.is_some_and(|page| page.generated && page.tool.is_none());
-        if self.patterns.is_some() && name.starts_with(assets::POLICIES) {
+        let adds_nothing = match page {
+            Some(page) => page.generated && page.tool.is_none(),
+            None => name.starts_with(assets::FOLDER),
+        };
+        if self.patterns.is_some() && adds_nothing && name.starts_with(assets::POLICIES) {
             self.screen_policies(bytes)?;
         } else if self.patterns.is_some() && !adds_nothing {
             let file = page.map_or(name, |page| &page.file);
@@ -261,7 +234,7 @@ impl Sink for Screen<'_> {
                 found.extend(self.in_markup(&text, &file)?);
             }
             for word in found.keys() {
-                self.trace(word, located(complaint(word, &file), with_lines.get(word)));
+                self.trace(word, &file, with_lines.get(word).copied());
             }
         }
         self.sink.copy(name, from)
