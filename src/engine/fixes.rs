@@ -124,7 +124,7 @@ fn findings<'r>(report: &'r Report) -> impl Iterator<Item = &'r Finding> {
     report.findings.iter().chain(&report.surplus)
 }
 
-/// A here-document is text that the reader's own shell handles, so changes to it are left to them.
+/// A string or here-document is text that the reader's own shell handles, so changes to it are left to them.
 fn is_mendable(finding: &Finding, report: &Report) -> bool {
     let documents = report
         .submitted

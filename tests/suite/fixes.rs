@@ -52,6 +52,10 @@ fn a_fix_on_the_command_line_keeps_quotes_braces_and_arguments() {
             "sbatch --time=5 Bob’s.sh a–b",
         ),
         ("sbatch --wrap=“sort a b”", "sbatch --wrap=\"sort a b\""),
+        (
+            "It won't run:\n#SBATCH --mem=1.5G\necho 'a'",
+            "It won't run:\n#SBATCH --mem=1536M\necho 'a'",
+        ),
         ("sbatch --array=1–10 job.sh", "sbatch --array=1-10 job.sh"),
     ] {
         assert_eq!(fixed(&pasted(paste)).as_deref(), Some(right));
@@ -110,6 +114,8 @@ fn what_cannot_be_proved_is_not_applied() {
         "sbatch <<EOF\n#!/bin/bash\n#SBATCH --mem=1.5G\nfit\nEOF\n",
         "export SBATCH_QOS=owner\nsbatch job.sh",
         "sbatch --chdir=/a\u{a0}b job.sh",
+        "a=\"#!/bin/bash\n#SBATCH -t 5\nfit\"\nb=\"#!/bin/bash\n#SBATCH -c 2\nfit\"\n",
+        "echo '#!/bin/bash\n#SBATCH --mem=1.5G\nfit' > a.sh\n",
         "!#/bin/bash\n#SBATCH -t 30\nfit\n",
     ] {
         assert_eq!(fixed(&pasted(paste)), None, "{paste}");

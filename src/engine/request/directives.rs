@@ -38,7 +38,7 @@ pub enum Form {
     Pasted,
     /// Cut out of other text, or lacking its first line.
     Fragment,
-    /// A here-document that the shell hands over as it is.
+    /// A string, or a here-document that the shell hands over as it is.
     Document,
     /// A here-document in which the shell fills in variables.
     Expanded,

@@ -43,7 +43,8 @@ pub fn check(source: &Excerpt, header_end: usize, input: &str, findings: &mut Ve
         } else {
             Vec::new()
         };
-        let applicability = Applicability::if_sure(at < script_end && !parsed.is_in_command(at));
+        let stands_alone = parsed.problem.is_none() && !parsed.is_in_command(at);
+        let applicability = Applicability::if_sure(at < script_end && stands_alone);
         let shown = source.span(Span::new(start, start + line.trim_end().len()));
         findings.push(LATE_DIRECTIVE.says(&message).at(shown).with_fix(
             applicability,

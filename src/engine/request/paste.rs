@@ -271,6 +271,10 @@ fn sort(lines: &[Line], base: usize, with_script: bool) -> Paste {
             let own = lines.get(start - above..start + taken).unwrap_or_default();
             let form = if first.at == base && is_shebang(first.text) {
                 Form::Pasted
+            } else if paste.script.is_none()
+                && ends_in_string(lines.get(..start).unwrap_or_default())
+            {
+                Form::Document
             } else {
                 Form::Fragment
             };
@@ -316,6 +320,22 @@ fn sort(lines: &[Line], base: usize, with_script: bool) -> Paste {
         rest = rest.get(taken..).unwrap_or_default();
     }
     paste
+}
+
+/// Whether these lines leave a string open. A quote opens one only on a line of shell: prose has apostrophes.
+fn ends_in_string(lines: &[Line]) -> bool {
+    let is_shell = |line: &str| {
+        ["='", "=\"", "echo ", "printf "]
+            .iter()
+            .any(|sign| line.contains(sign))
+    };
+    let mut quote = None;
+    for line in lines {
+        if quote.is_some() || is_shell(line.text) {
+            quote = open_quote(line.text, quote);
+        }
+    }
+    quote.is_some()
 }
 
 /// How many of the lines above a `#!` line belong to the script, as opposed to a title or a transcript.
