@@ -3,7 +3,7 @@
 use super::hosts::{MOST_HOSTS, expand_hosts};
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::limits;
-use crate::engine::request::paste::after_prompt;
+use crate::engine::shell::after_prompt;
 
 use crate::engine::table::Table;
 use crate::engine::text::glob_matches;

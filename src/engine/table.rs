@@ -1,7 +1,7 @@
 //! The tables that Slurm's commands print, with whatever surrounds them in a paste.
 
 use super::limits;
-use super::request::paste::after_prompt;
+use super::shell::after_prompt;
 
 #[derive(Debug)]
 pub struct Table<'a> {

@@ -1,6 +1,5 @@
-//! Billing, decay, Fair Tree, classic, and the forecast.
+//! Decay, Fair Tree, classic, and the forecast.
 
-pub mod billing;
 mod decay;
 mod factors;
 mod forecast;

@@ -4,7 +4,7 @@ use super::directives::{self, Form, Script};
 use super::shebang::{self, is_shebang};
 use super::{Argument, Tool, options, typography};
 use crate::engine::limits;
-use crate::engine::shell::{self, Flow, Kind, Part, Word};
+use crate::engine::shell::{self, Flow, Kind, Part, Word, after_prompt};
 use crate::engine::text::{Excerpt, Span, among, is_letter, lines_at};
 
 /// A call of sbatch, salloc or srun, or options with no command in front.
@@ -54,33 +54,6 @@ fn joined(lines: &[Line]) -> Excerpt {
         .iter()
         .for_each(|line| excerpt.push(line.text, line.at));
     excerpt
-}
-
-/// What follows a shell prompt such as `$ `, `alice@login:~$ ` or `(env) [alice@login dir]$ `.
-pub fn after_prompt(line: &str) -> Option<&str> {
-    let line = line.trim_start_matches(['\u{feff}', ' ']);
-    let line = line
-        .strip_prefix('(')
-        .and_then(|rest| rest.split_once(") "))
-        .filter(|(name, _)| !name.contains(' '))
-        .map_or(line, |(_, rest)| rest);
-    let (at, mark) = line
-        .char_indices()
-        .take(120)
-        .find(|&(_, c)| matches!(c, '$' | '%' | '>' | '#' | '❯'))?;
-    let (before, after) = (
-        line.get(..at)?.trim_end(),
-        line.get(at + mark.len_utf8()..)?,
-    );
-    let bracketed = before.starts_with('[')
-        && before.ends_with(']')
-        && !before.starts_with("[ ")
-        && !before.starts_with("[[");
-    let host = before.split(' ').next()?.contains('@') && before.split(' ').count() <= 2;
-    let plain = !matches!(mark, '>' | '#') && before.len() == at && !before.contains(' ');
-    let prompt = (bracketed || host || plain) && !before.contains(['=', '"', '\'', '<']);
-    (prompt && (after.starts_with([' ', '\r', '\n']) || after.is_empty() || bracketed))
-        .then(|| after.trim_start_matches(' '))
 }
 
 fn is_first_line(line: &str) -> bool {

@@ -1,6 +1,7 @@
 //! A request, the reader's account facts and a policy give a decision with ordered reasons.
 
 pub mod access;
+pub mod cost;
 pub mod fit;
 pub mod limits;
 mod packing;
@@ -10,7 +11,6 @@ pub mod plausibility;
 pub mod requirements;
 pub mod suiting;
 
-use super::fairshare::billing::Cost;
 use super::finding::{Finding, Verdict, worst};
 use super::policy::{Figure, Interruption, Partition, Policy, Preemption, Qos};
 use super::request::shape::{MemoryRequest, Shape};
@@ -18,6 +18,7 @@ use super::request::{Request, Setting};
 use super::text::code;
 use super::unchecked::Unchecked;
 use super::units::Duration;
+use cost::Cost;
 use fit::Allocation;
 
 /// The reader's answers to the policy's questions.

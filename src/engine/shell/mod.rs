@@ -1,7 +1,10 @@
 //! One forgiving shell parser with byte spans, for pastes, restart analysis and highlighting.
 
 mod commands;
+mod prompt;
 mod words;
+
+pub use prompt::after_prompt;
 
 use super::text::Span;
 

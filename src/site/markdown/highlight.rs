@@ -1,6 +1,6 @@
 //! Colours code: shell with the engine's own parser, the rest with syntect. No span crosses a line end.
 
-use crate::engine::request::paste::after_prompt;
+use crate::engine::shell::after_prompt;
 use crate::engine::shell::{self, Token};
 use crate::engine::text::among;
 use crate::widgets::html::{Html, Markup};

@@ -1,7 +1,7 @@
 //! What an allocation adds to fair-share usage each second.
 
+use super::fit::Allocation;
 use crate::engine::policy::{Slurm, Weights};
-use crate::engine::routing::fit::Allocation;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cost {
