@@ -5,6 +5,8 @@ use clusterdocs::engine::policy::{
     FairShare, Figure, Interruption, Partition, Policy, Preemption, Requirement,
 };
 use clusterdocs::engine::units::Duration;
+use clusterdocs::{web, widgets};
+use gloo::utils::{body, document};
 use leptos::task::tick;
 use wasm_bindgen::JsCast;
 use wasm_bindgen_test::{wasm_bindgen_test, wasm_bindgen_test_configure};
@@ -12,39 +14,40 @@ use web_sys::{Element, Event, HtmlElement, HtmlInputElement};
 
 wasm_bindgen_test_configure!(run_in_browser);
 
+/// A cluster with fair-share and one partition, which is for restart-safe jobs.
+fn policy() -> Policy {
+    let spare = Partition {
+        name: "spare".into(),
+        max_time: Some(Figure::published(Duration::minutes(120))),
+        requires: vec![Requirement::RestartSafe],
+        preemption: Some(Preemption {
+            mode: Interruption::Requeue,
+            ..Preemption::default()
+        }),
+        ..Partition::default()
+    };
+    Policy {
+        partitions: vec![spare],
+        fairshare: Some(FairShare::default()),
+        ..Policy::default()
+    }
+}
+
 struct Mounted(Element);
 
 impl Mounted {
     async fn new(widget: &str, state: &str) -> Self {
-        let spare = Partition {
-            name: "spare".into(),
-            max_time: Some(Figure::published(Duration::minutes(120))),
-            requires: vec![Requirement::RestartSafe],
-            preemption: Some(Preemption {
-                mode: Interruption::Requeue,
-                ..Preemption::default()
-            }),
-            ..Partition::default()
-        };
-        let element = gloo::utils::document().create_element("div").unwrap();
-        let id = format!("w{}", gloo::utils::body().child_element_count());
-        [
-            ("id", id.as_str()),
-            ("data-widget", widget),
-            ("data-state", state),
-            ("data-embedded", ""),
-        ]
-        .iter()
-        .for_each(|(name, value)| element.set_attribute(name, value).unwrap());
-        gloo::utils::body().append_child(&element).unwrap();
-        let policies = Policy::pack(&[Policy {
-            partitions: vec![spare],
-            fairshare: Some(FairShare::default()),
-            ..Policy::default()
-        }]);
-        clusterdocs::widgets::PROGRAMS
-            .into_iter()
-            .for_each(|program| clusterdocs::web::start(program, &policies));
+        let element = document().create_element("div").unwrap();
+        let id = format!("w{}", body().child_element_count());
+        element.set_attribute("id", &id).unwrap();
+        element.set_attribute("data-widget", widget).unwrap();
+        element.set_attribute("data-state", state).unwrap();
+        element.set_attribute("data-embedded", "").unwrap();
+        body().append_child(&element).unwrap();
+        let policies = Policy::pack(&[policy()]);
+        for program in widgets::PROGRAMS {
+            web::start(program, &policies);
+        }
         tick().await;
         Self(element)
     }

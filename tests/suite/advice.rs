@@ -1,10 +1,10 @@
 //! Advice that is followed blindly destroys nothing.
 
 use crate::support::*;
-use clusterdocs::engine::check::check;
 use clusterdocs::engine::finding::Finding;
-use clusterdocs::engine::restart::hazards;
+use clusterdocs::engine::restart::hazards::ALL as ALL_HAZARDS;
 use clusterdocs::engine::rules;
+use regex::Regex;
 use std::collections::BTreeSet;
 
 /// Between them, they raise every hazard and every kind of clash.
@@ -26,7 +26,8 @@ const BODIES: [&str; 24] = [
     "wget -nc https://example.org/data.csv",
     "wget https://example.org/data.csv",
     "fit --output $TMPDIR/data.csv",
-    "if [ ! -e data.done ]; then fit > $TMPDIR/data.csv; touch data.done; fi; plot $TMPDIR/data.csv > a.png",
+    "if [ ! -e data.done ]; then fit > $TMPDIR/data.csv; touch data.done; fi; \
+     plot $TMPDIR/data.csv > a.png",
     "[ -e data.csv ] || fit > data.csv",
     "[ -e data.done ] && exit; touch data.done; fit",
     "[ -e data.csv ] && exit; touch data.csv; fit; rm data.csv",
@@ -63,12 +64,28 @@ snakemake() { :; }
 "#;
 
 fn hazards_of(body: &str) -> Vec<Finding> {
-    check(
+    hazards(
         &inline_policy(""),
         &script(&format!("#!/bin/bash\n{body}\n")),
     )
-    .body
-    .hazards
+}
+
+/// Runs a pattern twice among old files, each of which holds its own name.
+fn assert_keeps_old_files(pattern: &str) {
+    let folder = Folder::with(&OLD_FILES.map(|name| (name, name)));
+    let run = folder.shell(&format!("{STAND_INS}\n{pattern}\n{pattern}"));
+    assert!(!run.err.contains("syntax error"), "{pattern}: {}", run.err);
+    let mut backups = folder.tree("");
+    backups.retain(|(path, _)| path.extension() == Some("~1~".as_ref()));
+    for name in OLD_FILES {
+        let is_backed_up = backups
+            .iter()
+            .any(|(_, content)| content == name.as_bytes());
+        assert!(
+            folder.read(name) == name || is_backed_up,
+            "{name} is lost to:\n{pattern}"
+        );
+    }
 }
 
 #[test]
@@ -77,65 +94,52 @@ fn the_safe_way_leaves_the_content_of_every_earlier_file() {
     for body in BODIES {
         let found = hazards_of(body);
         assert!(!found.is_empty(), "{body}");
-        seen.extend(found.iter().map(|hazard| hazard.rule.code));
-        for pattern in found.iter().filter_map(|hazard| hazard.pattern.as_ref()) {
-            let folder = Folder::with(&OLD_FILES.map(|name| (name, name)));
-            let run = folder.shell(&format!("{STAND_INS}\n{pattern}\n{pattern}"));
-            assert!(!run.err.contains("syntax error"), "{pattern}: {}", run.err);
-            let files = folder.tree("");
-            for name in OLD_FILES {
-                let is_backed_up = files.iter().any(|(path, content)| {
-                    path.extension() == Some("~1~".as_ref()) && content == name.as_bytes()
-                });
-                assert!(
-                    folder.read(name) == name || is_backed_up,
-                    "{name} is lost to:\n{pattern}"
-                );
+        for hazard in found {
+            seen.insert(hazard.rule.code);
+            match &hazard.pattern {
+                Some(pattern) => assert_keeps_old_files(pattern),
+                None => assert_eq!(hazard.rule.code, "body-unread", "no safe way for {body}"),
             }
         }
     }
-    assert_eq!(
-        seen,
-        hazards::ALL
-            .iter()
-            .flat_map(|hazard| hazard.rules)
-            .map(|rule| rule.code)
-            .collect()
-    );
+    let all = ALL_HAZARDS
+        .iter()
+        .flat_map(|hazard| hazard.rules)
+        .map(|rule| rule.code)
+        .collect();
+    assert_eq!(seen, all);
 }
 
 #[test]
 fn no_advice_tells_anyone_to_delete_or_force() {
-    let destructive = regex::Regex::new(
-        r"rm -|[Rr]emove the (old|file)|[Dd]elete|ln -\w*f|[Aa]dd `-f`|[Ee]mpty the",
-    )
-    .unwrap();
-    let found = BODIES
-        .into_iter()
-        .flat_map(hazards_of)
-        .flat_map(|hazard| [Some(hazard.message), hazard.pattern])
-        .flatten();
-    for advice in rules::all().map(|rule| rule.manual.to_owned()).chain(found) {
+    let destructive =
+        Regex::new(r"rm -|[Rr]emove the (old|file)|[Dd]elete|ln -\w*f|[Aa]dd `-f`|[Ee]mpty the")
+            .unwrap();
+    let mut all_advice: Vec<String> = rules::all().map(|rule| rule.manual.into()).collect();
+    for hazard in BODIES.into_iter().flat_map(hazards_of) {
+        all_advice.push(hazard.message);
+        all_advice.extend(hazard.pattern);
+    }
+    for advice in all_advice {
         assert!(!destructive.is_match(&advice), "{advice}");
     }
 }
 
 #[test]
 fn a_copy_into_a_standing_folder_is_harmless_and_one_that_makes_its_folder_is_not() {
-    let clashes = |target: &str| {
-        hazards_of(&format!(
-            "cd $TMPDIR\nsimulate --out run7\ncp -r $TMPDIR/run7 {target}"
-        ))
-        .len()
+    let codes_for = |target: &str| -> Vec<&str> {
+        let body = format!("cd $TMPDIR\nsimulate --out run7\ncp -r $TMPDIR/run7 {target}");
+        hazards_of(&body)
+            .iter()
+            .map(|hazard| hazard.rule.code)
+            .collect()
     };
-    assert_eq!(
-        ["/scratch/ada", "$HOME/runs", "~/runs", "$PROJECT"].map(clashes),
-        [0; 4]
-    );
-    assert_eq!(
-        ["/scratch/ada/run7", "/scratch/ada/$SLURM_JOB_ID"].map(clashes),
-        [1; 2]
-    );
+    for target in ["/scratch/ada", "$HOME/runs", "~/runs", "$PROJECT"] {
+        assert!(codes_for(target).is_empty(), "{target}");
+    }
+    for target in ["/scratch/ada/run7", "/scratch/ada/$SLURM_JOB_ID"] {
+        assert_eq!(codes_for(target), ["fails-if-exists"], "{target}");
+    }
 }
 
 #[test]
@@ -146,12 +150,9 @@ fn a_name_alone_neither_hides_a_clash_nor_makes_one() {
         "set -e; mkdir -m 700 mine",
     ] {
         let found = hazards_of(body);
-        assert!(
-            found.len() == 1
-                && found[0].rule.code == "fails-if-exists"
-                && !found[0].message.contains("700"),
-            "{found:?}"
-        );
+        assert_eq!(found.len(), 1, "{found:?}");
+        assert_eq!(found[0].rule.code, "fails-if-exists");
+        assert!(!found[0].message.contains("700"), "{found:?}");
     }
     assert!(hazards_of("fit > tmp && mv tmp result.csv").is_empty());
 }

@@ -1,187 +1,183 @@
 //! The shipped policies, and problems that users have reported.
 
 use crate::support::*;
-use clusterdocs::engine::check::Input;
-use clusterdocs::engine::restart::Answers;
+use serde::Deserialize;
+use serde_json::Value;
+use std::fs;
 
+/// What a user reported, by its id in cases/reports.jsonl.
 pub fn reported(id: &str) -> String {
-    text(
-        &jsonl("cases/reports.jsonl")
+    let cases = jsonl("cases/reports.jsonl");
+    let case = cases.iter().find(|case| case["id"] == id).unwrap();
+    case["input"].as_str().unwrap().into()
+}
+
+/// A misspelt key would be a check that never runs, so none is let through.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Expectation {
+    /// Any of these.
+    verdict: Vec<String>,
+    placement: Value,
+    job: Value,
+    restart: Option<String>,
+    warns: bool,
+    fixed_contains: String,
+}
+
+impl Expectation {
+    fn is_met_by(&self, got: &Value) -> bool {
+        self.verdict
             .iter()
-            .find(|case| case["id"] == id)
-            .unwrap()["input"],
-    )
-    .into()
+            .any(|verdict| got["verdict"] == *verdict)
+            && has_fields(&got["placement"], &self.placement)
+            && has_fields(&got["job"], &self.job)
+            && self
+                .restart
+                .as_ref()
+                .is_none_or(|restart| got["restart"] == *restart)
+            && (!self.warns || warns(got))
+            && text(&got["fixed"]).contains(&self.fixed_contains)
+    }
+}
+
+fn has_fields(got: &Value, expected: &Value) -> bool {
+    fields(expected).all(|(key, value)| match value.as_f64() {
+        // `8` and `8.0` are different JSON values.
+        Some(number) => got[key].as_f64() == Some(number),
+        None => got[key] == *value,
+    })
 }
 
 #[test]
 fn every_policy_case_passes() {
     let mut failures = Vec::new();
     for case in jsonl("cases/policy.jsonl") {
-        let facts = case["facts"]
-            .as_object()
-            .into_iter()
-            .flatten()
-            .map(|(name, answer)| (name.clone(), answer == "yes"))
-            .collect();
-        let got = answer(
-            &policy(text(&case["policy"])),
-            &Input {
-                facts,
-                answers: Answers::parse(text(&case["answers"])).unwrap(),
-                ..pasted(text(&case["paste"]))
-            },
-        );
-        let expect = &case["expect"];
-        let same = |part: &str| {
-            expect[part]
-                .as_object()
-                .into_iter()
-                .flatten()
-                .all(|(key, value)| {
-                    got[part][key] == *value
-                        || (value.is_number() && got[part][key].as_f64() == value.as_f64())
-                })
-        };
-        let fine = items(&expect["verdict"]).contains(&got["verdict"])
-            && same("placement")
-            && same("job")
-            && (expect["restart"].is_null() || expect["restart"] == got["restart"])
-            && (expect["warns"] != true || warns(&got))
-            && text(&got["fixed"]).contains(text(&expect["fixed_contains"]));
-        failures.extend((!fine).then(|| format!("{case}\n  {got}")));
+        let facts = fields(&case["facts"]).map(|(name, answer)| (name, answer == "yes"));
+        let input = with_facts(pasted(text(&case["paste"])), facts);
+        let input = with_answers(input, text(&case["answers"]));
+        let got = answer(&policy(text(&case["policy"])), &input);
+        let expected = Expectation::deserialize(&case["expect"]).unwrap();
+        if !expected.is_met_by(&got) {
+            failures.push(format!("{case}\n  {got}"));
+        }
     }
     none_of(&failures);
 }
 
 #[test]
 fn the_shipped_policies_pass_their_own_examples() {
-    for name in [
-        "essen",
-        "bonn-marvin",
-        "bonn-bonna",
-        "bonn-bender",
-        "oldenburg",
-        "hkust",
-        "yale",
-    ] {
-        Folder::with(&[]).ok(&format!("policy check $ROOT/content/policies/{name}.toml"));
+    let mut checked = 0;
+    for entry in fs::read_dir(root().join("content/policies")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if name.ends_with(".toml") {
+            Folder::with(&[]).ok(&format!("policy check $ROOT/content/policies/{name}"));
+            checked += 1;
+        }
     }
+    assert!(checked >= 7, "only {checked} policies were found");
+}
+
+fn reported_at_essen(id: &str) -> Value {
+    answer_at("essen", &reported(id))
 }
 
 #[test]
 fn reported_misreadings_are_explained() {
-    let essen = |id| answer(&policy("essen"), &pasted(&reported(id)));
-    let late = essen("R01");
-    assert_eq!(
-        (
-            &late["job"]["partitions"][0],
-            &late["job"]["time_explicit"],
-            &finding(&late, "late-directive")["line"]
-        ),
-        (&"cpu_nodes".into(), &false.into(), &3.into())
-    );
+    let late = reported_at_essen("R01");
+    assert_eq!(late["job"]["partitions"][0], "cpu_nodes");
+    assert_eq!(late["job"]["time_explicit"], false);
+    assert_eq!(finding(&late, "late-directive")["line"], 3);
     assert_eq!(
         late["fixed"],
-        "#!/bin/bash\n#SBATCH --partition=cpu_short\n#SBATCH --time=00:20:00\nset -eu\n./count_reads\n"
+        "#!/bin/bash\n\
+         #SBATCH --partition=cpu_short\n\
+         #SBATCH --time=00:20:00\n\
+         set -eu\n\
+         ./count_reads\n"
     );
-    assert_eq!(essen("R02")["verdict"], "refused");
-    has(
-        text(&finding(&essen("R02"), "stray-word")["message"]),
-        "`study`",
-    );
-    let over = essen("R04");
+
+    let stray = reported_at_essen("R02");
+    assert_eq!(stray["verdict"], "refused");
+    has(message(&stray, "stray-word"), "`study`");
+
+    let over = reported_at_essen("R04");
     assert_eq!(over["job"]["time_limit_minutes"], 121);
-    assert_eq!(
-        items(&finding(&over, "time-limit")["fixes"])[..2],
-        ["Ask for 2 hours", "Use `cpu_nodes`"]
-    );
-    has(text(&essen("R05")["fixed"]), "--mem-per-cpu=2560M");
-    assert_eq!(
-        (
-            &finding(&essen("R08"), "log-folder")["severity"],
-            &essen("R08")["verdict"]
-        ),
-        (&"note".into(), &"runs".into())
-    );
-    let profile = essen("R10");
-    assert_eq!(
-        (
-            &profile["job"]["time_limit_minutes"],
-            &finding(&profile, "two-retriers")["line"]
-        ),
-        (&40.into(), &2.into())
-    );
-    finding(&profile, "requeue-required");
-    let nextflow = essen("R11");
-    assert_eq!(
-        (&nextflow["verdict"], &nextflow["fixed"]),
-        (&"against-policy".into(), &serde_json::Value::Null)
-    );
-    assert!(
-        items(&finding(&nextflow, "requeue-required")["fixes"]).contains(&"Use `cpu_short`".into())
-    );
+    let fixes = items(&finding(&over, "time-limit")["fixes"]);
+    assert_eq!(fixes[..2], ["Ask for 2 hours", "Use `cpu_nodes`"]);
+
+    let fraction = reported_at_essen("R05");
+    has(text(&fraction["fixed"]), "--mem-per-cpu=2560M");
+
+    let log = reported_at_essen("R08");
+    assert_eq!(finding(&log, "log-folder")["severity"], "note");
+    assert_eq!(log["verdict"], "runs");
+}
+
+#[test]
+fn reported_trouble_with_workflow_managers_is_explained() {
+    let profile = reported_at_essen("R10");
+    assert_eq!(profile["job"]["time_limit_minutes"], 40);
+    assert_eq!(finding(&profile, "two-retriers")["line"], 2);
+    raises(&profile, "requeue-required");
+
+    let nextflow = reported_at_essen("R11");
+    assert_eq!(nextflow["verdict"], "against-policy");
+    assert_eq!(nextflow["fixed"], Value::Null);
+    let fixes = items(&finding(&nextflow, "requeue-required")["fixes"]);
+    assert!(fixes.contains(&"Use `cpu_short`".into()));
 }
 
 #[test]
 fn preemption_that_cancels_is_not_cured_by_requeue() {
     let policy = inline_policy(
-        "defaults.partition = \"p\"\n[[partition]]\nname = \"p\"\n[[qos]]\nname = \"spare\"\npreemption = { mode = \"cancel\", exempt_time = \"00:30:00\" }",
+        r#"
+        defaults.partition = "p"
+        [[partition]]
+        name = "p"
+        [[qos]]
+        name = "spare"
+        preemption = { mode = "cancel", exempt_time = "00:30:00" }
+        "#,
     );
     let got = answer(&policy, &pasted(&reported("R12")));
     assert_eq!(got["placement"]["interruption"], "cancel");
     has(
-        text(&finding(&got, "lost-if-preempted")["message"]),
+        message(&got, "lost-if-preempted"),
         "After its first 30 minutes",
     );
 }
 
 #[test]
 fn what_is_not_published_can_warn_but_never_refuse() {
-    let got = answer(
-        &policy("bonn-marvin"),
-        &pasted("-A x -p intelsr_devel -t 9:00:00 -c 500"),
-    );
+    let got = answer_at("bonn-marvin", "-A x -p intelsr_devel -t 9:00:00 -c 500");
     assert_eq!(got["verdict"], "runs");
-    has(
-        text(&finding(&got, "time-limit")["message"]),
-        "illustrative",
-    );
-    has(
-        text(&finding(&got, "no-such-node")["message"]),
-        "illustrative",
-    );
+    has(message(&got, "time-limit"), "illustrative");
+    has(message(&got, "no-such-node"), "illustrative");
 }
 
 #[test]
 fn each_centres_own_rules_show() {
-    let billing = |paste| answer(&policy("bonn-bonna"), &pasted(paste))["job"]["billing"].clone();
+    let billing = |paste| {
+        answer_at("bonn-bonna", paste)["job"]["billing"]
+            .as_f64()
+            .unwrap()
+    };
     assert_eq!(billing("-c 1 --mem=0"), billing("-c 32 --mem=1G"));
-    assert_eq!(
-        answer(&policy("yale"), &pasted("-p scavenge -t 60"))["placement"]["interruption"],
-        "cancel"
-    );
-    has(
-        text(&answer(&policy("yale"), &pasted("salloc -c 8"))["summary"]),
-        "allows one user 4 CPUs",
-    );
-    has(
-        &answer(&policy("yale"), &pasted("-a 1-500 -t 2"))["findings"].to_string(),
-        "very short jobs",
-    );
-    has(
-        &answer(&policy("oldenburg"), &pasted("-c 1 --mem=5001M"))["findings"].to_string(),
-        "more than the default",
-    );
-    assert!(
-        !answer(&policy("oldenburg"), &pasted("-c 1 --mem=5000M"))["findings"]
-            .to_string()
-            .contains("more than the default")
-    );
-    assert_eq!(
-        answer(&policy("hkust"), &pasted("-p cpu-share --exclusive"))["job"]["granted"]["cpus"],
-        40
-    );
+
+    let scavenging = answer_at("yale", "-p scavenge -t 60");
+    assert_eq!(scavenging["placement"]["interruption"], "cancel");
+    let session = answer_at("yale", "salloc -c 8");
+    has(text(&session["summary"]), "allows one user 4 CPUs");
+
+    let findings = |site, paste| answer_at(site, paste)["findings"].to_string();
+    has(&findings("yale", "-a 1-500 -t 2"), "very short jobs");
+    let advice = "more than the default";
+    has(&findings("oldenburg", "-c 1 --mem=5001M"), advice);
+    assert!(!findings("oldenburg", "-c 1 --mem=5000M").contains(advice));
+
+    let exclusive = answer_at("hkust", "-p cpu-share --exclusive");
+    assert_eq!(exclusive["job"]["granted"]["cpus"], 40);
 }
 
 #[test]
@@ -205,13 +201,11 @@ fn a_bad_policy_is_told_where_and_why() {
         ("[[partition]\n", "p.toml:3", "]"),
     ];
     for (body, place, cause) in cases {
-        let run = Folder::with(&[(
-            "p.toml",
-            &format!("format = 1\ncluster.name = \"x\"\n{body}"),
-        )])
-        .run("check --paste -t5 --policy p.toml");
+        let policy = format!("format = 1\ncluster.name = \"x\"\n{body}");
+        let run = Folder::with(&[("p.toml", &policy)]).run("check --paste -t5 --policy p.toml");
         assert_eq!(run.status, 2);
-        [place, cause].iter().for_each(|part| has(&run.err, part));
+        has(&run.err, place);
+        has(&run.err, cause);
     }
 }
 
@@ -226,10 +220,9 @@ fn check_takes_many_files_and_exits_by_the_worst() {
             "check {files} --policy $ROOT/content/policies/essen.toml"
         ))
     };
-    assert_eq!(
-        ["good.sh", "bad.sh good.sh", "gone.sh good.sh"].map(|files| run(files).status),
-        [0, 1, 2]
-    );
+    assert_eq!(run("good.sh").status, 0);
+    assert_eq!(run("bad.sh good.sh").status, 1);
+    assert_eq!(run("gone.sh good.sh").status, 2);
     has(&run("bad.sh").out, "bad.sh:2:9");
     assert_eq!(run("good.sh bad.sh --format json").out.lines().count(), 2);
     assert_eq!(

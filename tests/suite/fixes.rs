@@ -2,7 +2,6 @@
 
 use crate::support::*;
 use clusterdocs::engine::check::Input;
-use clusterdocs::engine::restart::Answers;
 
 fn fixed(input: &Input) -> Option<String> {
     answer(&policy("essen"), input)["fixed"]
@@ -11,7 +10,7 @@ fn fixed(input: &Input) -> Option<String> {
 }
 
 fn offers(site: &str, paste: &str) -> Vec<String> {
-    let got = answer(&policy(site), &pasted(paste));
+    let got = answer_at(site, paste);
     items(&got["findings"])
         .iter()
         .flat_map(|finding| items(&finding["fixes"]))
@@ -104,11 +103,8 @@ fn what_cannot_be_proved_is_not_applied() {
         "#SBATCH --signal=USR1@60\ntrap save TERM\nfit & wait",
         "#SBATCH --signal=USR1@60\ntrap save USR1\nsrun fit & wait",
     ] {
-        assert_eq!(
-            fixed(&script(&format!("#!/bin/bash\n{rest}\n"))),
-            None,
-            "{rest}"
-        );
+        let file = format!("#!/bin/bash\n{rest}\n");
+        assert_eq!(fixed(&script(&file)), None, "{rest}");
     }
     for paste in [
         "sbatch <<EOF\n#!/bin/bash\n#SBATCH --mem=1.5G\nfit\nEOF\n",
@@ -131,11 +127,7 @@ fn only_the_readers_yeses_opt_a_job_into_restarts() {
     ] {
         let opts_in = |answers: &str, body: &str| {
             let file = format!("#!/bin/bash\n{header}\n{body}\n");
-            let input = Input {
-                script: Some(file),
-                answers: Answers::parse(answers).unwrap(),
-                ..confident("")
-            };
+            let input = with_answers(vouched_for(script(&file)), answers);
             fixed(&input).is_some_and(|fixed| fixed.contains("#SBATCH --requeue"))
         };
         assert!(opts_in("yyy-", "fit"), "{header}");
@@ -164,10 +156,7 @@ fn a_named_partition_takes_the_job_and_suits_it() {
         offers("essen", "sbatch -p cpu_short -t 3:00:00 job.sh"),
         ["Ask for 2 hours", "Use `cpu_nodes`"]
     );
-    assert_eq!(
-        offers("essen", "sbatch -p cpu_shrot -t 3:00:00 job.sh"),
-        [""; 0]
-    );
+    assert!(offers("essen", "sbatch -p cpu_shrot -t 3:00:00 job.sh").is_empty());
     assert_eq!(
         offers("essen", "salloc -p cpu_short -t 3:00:00"),
         ["Ask for 2 hours", "Use `cpu_nodes`", "Use `interactive`"]
@@ -176,9 +165,9 @@ fn a_named_partition_takes_the_job_and_suits_it() {
         offers("yale", "sbatch -t 2-0 job.sh"),
         ["Ask for 1 day", "Use `week`"]
     );
-    assert!(
-        offers("yale", "sbatch --gpus=1 job.sh")
-            .iter()
-            .all(|offer| offer.contains("gpu") && !offer.contains("devel"))
-    );
+    let for_gpus = offers("yale", "sbatch --gpus=1 job.sh");
+    assert!(!for_gpus.is_empty());
+    for offer in for_gpus {
+        assert!(offer.contains("gpu") && !offer.contains("devel"), "{offer}");
+    }
 }

@@ -1,23 +1,22 @@
 //! What was not checked, or not read, shows in the answer.
 
+use crate::links::{fragment, host, reopened, section, state_of, view};
 use crate::support::*;
-use clusterdocs::engine::check::Input;
-use clusterdocs::widgets;
 use serde_json::{Value, json};
 
 fn essen(paste: &str) -> Value {
-    answer(&policy("essen"), &pasted(paste))
+    answer_at("essen", paste)
 }
 
 fn borrowing(body: &str) -> Value {
     let file = format!("#!/bin/bash\n#SBATCH -p group_borrow -t 60 --requeue\n{body}\n");
-    answer(
-        &policy("essen"),
-        &Input {
-            script: Some(file),
-            ..confident("")
-        },
-    )
+    answer(&policy("essen"), &vouched_for(script(&file)))
+}
+
+#[track_caller]
+fn assert_body_unchecked(got: &Value) {
+    let unchecked = items(&got["not_checked"]);
+    assert!(unchecked.contains(&"the script's body".into()), "{got}");
 }
 
 fn repeated(count: usize, line: impl Fn(usize) -> String) -> String {
@@ -45,21 +44,13 @@ fn the_answer_lists_what_was_not_checked() {
             json!(["the script's body"]),
         ),
     ] {
-        let got = answer(&policy(site), &pasted(paste));
-        assert_eq!(
-            (text(&got["verdict"]), &got["not_checked"]),
-            ("runs", &unchecked),
-            "{paste}"
-        );
+        let got = answer_at(site, paste);
+        assert_eq!(got["verdict"], "runs", "{paste}");
+        assert_eq!(got["not_checked"], unchecked, "{paste}");
     }
     let unplaced = essen("-p $WHERE");
-    assert_eq!(
-        [
-            &unplaced["not_checked"][0],
-            &unplaced["placement"]["interruption"]
-        ],
-        ["the partition's limits", "unknown"]
-    );
+    assert_eq!(unplaced["not_checked"][0], "the partition's limits");
+    assert_eq!(unplaced["placement"]["interruption"], "unknown");
 }
 
 #[test]
@@ -73,20 +64,8 @@ fn the_terminal_the_page_and_the_link_say_so_too() {
         "Not checked: the time limit, node sizes and the script `fit.sh`.",
     );
     let policies = [policy("essen")];
-    let link = clusterdocs::engine::link::State::from_fragment(
-        &text(&essen("sbatch fit.sh")["link"])["check/".len()..],
-    )
-    .unwrap();
-    let view = widgets::named("check")
-        .unwrap()
-        .view(crate::links::host(&policies), &link);
-    let shown = view
-        .sections
-        .into_iter()
-        .find(|section| section.name == "answer")
-        .unwrap()
-        .html
-        .into_string();
+    let state = state_of(fragment(&essen("sbatch fit.sh")));
+    let shown = section(view("check", host(&policies), &state), "answer");
     has(
         &shown,
         "<b>Not checked:</b> the time limit, node sizes and the script",
@@ -95,18 +74,11 @@ fn the_terminal_the_page_and_the_link_say_so_too() {
 
 #[test]
 fn a_link_keeps_the_warnings_and_an_unread_body() {
-    let reopened = |paste| {
-        answer(
-            &policy("essen"),
-            &crate::links::reopened(&policy("essen"), text(&essen(paste)["link"])),
-        )
-    };
-    assert!(
-        items(&reopened("#!/usr/bin/python\n#SBATCH -t 30\n")["not_checked"])
-            .contains(&"the script's body".into())
-    );
-    finding(&reopened("#!/bin/bsah\n#SBATCH -t 30\n"), "bad-interpreter");
-    finding(&reopened("sbatch -w n1 job.sh"), "cluster-only");
+    let policy = policy("essen");
+    let by_link = |paste| answer(&policy, &reopened(&policy, &essen(paste)));
+    assert_body_unchecked(&by_link("#!/usr/bin/python\n#SBATCH -t 30\n"));
+    raises(&by_link("#!/bin/bsah\n#SBATCH -t 30\n"), "bad-interpreter");
+    raises(&by_link("sbatch -w n1 job.sh"), "cluster-only");
 }
 
 #[test]
@@ -125,10 +97,8 @@ fn a_request_beyond_any_machine_depends_and_a_large_one_runs() {
         "-p gpu_nodes -N 2 --gpus=500",
     ] {
         let got = essen(paste);
-        assert!(
-            got["verdict"] == "depends" && codes(&got).contains(&"implausible-request"),
-            "{paste}: {got}"
-        );
+        assert_eq!(got["verdict"], "depends", "{paste}: {got}");
+        raises(&got, "implausible-request");
     }
     for paste in [
         "-c 256 --mem=4T -t 30-0",
@@ -140,9 +110,11 @@ fn a_request_beyond_any_machine_depends_and_a_large_one_runs() {
     }
 }
 
+/// What follows the first line of a script.
+const REST: &str = "#SBATCH --mem=4G\n./a\n";
+
 #[test]
 fn a_pasted_script_is_told_of_a_bad_first_line() {
-    const REST: &str = "#SBATCH --mem=4G\n./a\n";
     for top in [
         "#/bin/bash",
         "!#/bin/bash",
@@ -155,10 +127,8 @@ fn a_pasted_script_is_told_of_a_bad_first_line() {
     ] {
         for above in ["", "$ cat job.sh\n"] {
             let got = essen(&format!("{above}{top}\n{REST}"));
-            assert!(
-                got["verdict"] == "refused" && codes(&got).contains(&"no-shebang"),
-                "{above}{top}: {got}"
-            );
+            assert_eq!(got["verdict"], "refused", "{above}{top}: {got}");
+            raises(&got, "no-shebang");
         }
     }
     for paste in [
@@ -168,14 +138,13 @@ fn a_pasted_script_is_told_of_a_bad_first_line() {
     ] {
         assert_eq!(finding(&essen(paste), "no-shebang")["severity"], "error");
     }
-    let below_empty_line = essen(&format!("\n#!/bin/bash\n{REST}"));
-    assert_eq!(
-        [
-            &below_empty_line["verdict"],
-            &finding(&below_empty_line, "no-shebang")["severity"]
-        ],
-        ["runs", "warning"]
-    );
+    let got = essen(&format!("\n#!/bin/bash\n{REST}"));
+    assert_eq!(got["verdict"], "runs");
+    assert_eq!(finding(&got, "no-shebang")["severity"], "warning");
+}
+
+#[test]
+fn a_mistyped_interpreter_is_pointed_out_and_an_unusual_one_is_not() {
     for top in [
         "#!bin/bash",
         "#!/bin/bsah",
@@ -184,10 +153,8 @@ fn a_pasted_script_is_told_of_a_bad_first_line() {
         "#!/bin/bash/",
         "#!",
     ] {
-        assert_eq!(
-            finding(&essen(&format!("{top}\n{REST}")), "bad-interpreter")["line"],
-            1
-        );
+        let got = essen(&format!("{top}\n{REST}"));
+        assert_eq!(finding(&got, "bad-interpreter")["line"], 1);
     }
     for top in [
         "",
@@ -195,95 +162,62 @@ fn a_pasted_script_is_told_of_a_bad_first_line() {
         "#!/bin/bash -l\n",
         "#! /usr/local/bin/zsh\n",
     ] {
-        assert_eq!(codes(&essen(&format!("{top}{REST}"))), [""; 0], "{top}");
+        let got = essen(&format!("{top}{REST}"));
+        assert!(codes(&got).is_empty(), "{top}: {got}");
     }
+}
+
+#[track_caller]
+fn assert_hazard(body: &str, code: &str) {
+    let got = borrowing(body);
+    assert_eq!(got["restart"], "doubtful", "{got}");
+    assert_eq!(got["body_checked"], true, "{got}");
+    raises(&got, code);
 }
 
 #[test]
 fn a_hazard_is_found_however_far_it_lies() {
     let steps = |name: &str| repeated(400, |step| format!("step{step} > {name}{step}.txt\n"));
     let functions = repeated(50, |level| format!("f{level}() {{ f{}; }}\n", level + 1));
-    for (body, code) in [
-        (
-            format!("bash -c '\n{}fit >> all.csv'", steps("a")),
-            "append-to-result",
-        ),
-        (
-            format!(
-                "{}merge in/a.txt > all.csv\n{}rm in/*.txt",
-                steps("a"),
-                steps("b")
-            ),
-            "consumes-input",
-        ),
-        (
-            format!("{functions}f50() {{ fit >> all.csv; }}\neval f0"),
-            "append-to-result",
-        ),
-        (
-            format!(
-                "options='{}--append -o all.csv'\nfit $options",
-                "-v ".repeat(3000)
-            ),
-            "append-to-result",
-        ),
-        (
-            "bash -euo pipefail -c 'x=1; fit >> all.csv'".into(),
-            "append-to-result",
-        ),
-        (
-            "bash -l <<EOF\nfit >> all.csv\nEOF".into(),
-            "append-to-result",
-        ),
-        (
-            "echo ${ID:-$(sbatch next.sh)}".into(),
-            "duplicate-submission",
-        ),
-        (
-            "case $(sbatch next.sh) in *) ;; esac".into(),
-            "duplicate-submission",
-        ),
-        ("f() { fit >> all.csv; }; time f".into(), "append-to-result"),
-        (
-            "fit() { command fit >> all.csv; }; fit".into(),
-            "append-to-result",
-        ),
-        (
-            "sbatch --wrap bash -c hostname".into(),
-            "duplicate-submission",
-        ),
-        (
-            "printf -v c %s 'fit >> all.csv'; command eval \"$c\"".into(),
-            "append-to-result",
-        ),
-        (
-            "cat > s.sh <<EOF\nfit >> all.csv\nEOF\nchmod +x s.sh; ./s.sh".into(),
-            "append-to-result",
-        ),
-        (
-            "find . -exec sh -c 'fit >> all.csv' \\;".into(),
-            "append-to-result",
-        ),
-        ("flock guard -c 'fit >> all.csv'".into(), "append-to-result"),
-        (
-            "$CONTAINER $SHELL -c 'fit >> all.csv'".into(),
-            "append-to-result",
-        ),
-        (
-            "cat > id <<EOF\n$(sbatch next.sh)\nEOF".into(),
-            "duplicate-submission",
-        ),
-        (
-            "save() { echo \"${10}\" >> \"${11}\"; }\nsave 1 2 3 4 5 6 7 8 9 10 all.csv".into(),
-            "append-to-result",
-        ),
+    let options = "-v ".repeat(3000);
+    for body in [
+        format!("bash -c '\n{}fit >> all.csv'", steps("a")),
+        format!("{functions}f50() {{ fit >> all.csv; }}\neval f0"),
+        format!("options='{options}--append -o all.csv'\nfit $options"),
     ] {
-        let got = borrowing(&body);
-        assert!(
-            got["restart"] == "doubtful" && got["body_checked"] == true,
-            "{got}"
-        );
-        finding(&got, code);
+        assert_hazard(&body, "append-to-result");
+    }
+    let body = format!(
+        "{}merge in/a.txt > all.csv\n{}rm in/*.txt",
+        steps("a"),
+        steps("b")
+    );
+    assert_hazard(&body, "consumes-input");
+}
+
+#[test]
+fn a_hazard_is_found_however_it_is_wrapped() {
+    for body in [
+        "bash -euo pipefail -c 'x=1; fit >> all.csv'",
+        "bash -l <<EOF\nfit >> all.csv\nEOF",
+        "f() { fit >> all.csv; }; time f",
+        "fit() { command fit >> all.csv; }; fit",
+        "printf -v c %s 'fit >> all.csv'; command eval \"$c\"",
+        "cat > s.sh <<EOF\nfit >> all.csv\nEOF\nchmod +x s.sh; ./s.sh",
+        "find . -exec sh -c 'fit >> all.csv' \\;",
+        "flock guard -c 'fit >> all.csv'",
+        "$CONTAINER $SHELL -c 'fit >> all.csv'",
+        "save() { echo \"${10}\" >> \"${11}\"; }\nsave 1 2 3 4 5 6 7 8 9 10 all.csv",
+    ] {
+        assert_hazard(body, "append-to-result");
+    }
+    for body in [
+        "echo ${ID:-$(sbatch next.sh)}",
+        "case $(sbatch next.sh) in *) ;; esac",
+        "sbatch --wrap bash -c hostname",
+        "cat > id <<EOF\n$(sbatch next.sh)\nEOF",
+    ] {
+        assert_hazard(body, "duplicate-submission");
     }
 }
 
@@ -317,12 +251,10 @@ fn an_analysis_that_stops_says_so() {
         &long_document,
     ] {
         let got = borrowing(body);
-        assert!(
-            got["restart"] == "doubtful" && got["body_checked"] == false,
-            "{got}"
-        );
-        finding(&got, "body-unread");
-        assert!(items(&got["not_checked"]).contains(&"the script's body".into()));
+        assert_eq!(got["restart"], "doubtful", "{got}");
+        assert_eq!(got["body_checked"], false, "{got}");
+        raises(&got, "body-unread");
+        assert_body_unchecked(&got);
     }
 }
 
@@ -330,7 +262,10 @@ fn an_analysis_that_stops_says_so() {
 fn a_long_plain_script_is_read_to_its_end() {
     let step = |n| {
         format!(
-            "if [ ! -f out/{n}.csv ]; then\n  fit {n} > tmp/{n}.csv\n  mv tmp/{n}.csv out/{n}.csv\nfi\n"
+            "if [ ! -f out/{n}.csv ]; then\n  \
+               fit {n} > tmp/{n}.csv\n  \
+               mv tmp/{n}.csv out/{n}.csv\n\
+             fi\n"
         )
     };
     assert_eq!(borrowing(&repeated(5000, step))["restart"], "suitable");
@@ -343,20 +278,17 @@ fn a_long_plain_script_is_read_to_its_end() {
 #[test]
 fn nothing_in_a_long_command_is_dropped() {
     let listed = repeated(200, |number| format!("p{number},"));
-    finding(&essen(&format!("-p {listed}")), "too-large");
-    assert_eq!(
-        essen(&format!("-p {}nowhere", "cpu_nodes,".repeat(200)))["verdict"],
-        "refused"
-    );
-    assert_eq!(
-        essen(&format!("-{}t5", "v".repeat(200)))["job"]["time_limit_minutes"],
-        5
-    );
+    raises(&essen(&format!("-p {listed}")), "too-large");
+
+    let last_is_unknown = essen(&format!("-p {}nowhere", "cpu_nodes,".repeat(200)));
+    assert_eq!(last_is_unknown["verdict"], "refused");
+
+    let bundled = essen(&format!("-{}t5", "v".repeat(200)));
+    assert_eq!(bundled["job"]["time_limit_minutes"], 5);
+
     let exports = repeated(300, |number| format!("export SLURM_X{number}=1\n"));
-    assert_eq!(
-        essen(&format!("export SBATCH_TIMELIMIT=5\n{exports}sbatch a.sh"))["job"]["time_limit_minutes"],
-        5
-    );
+    let exported = essen(&format!("export SBATCH_TIMELIMIT=5\n{exports}sbatch a.sh"));
+    assert_eq!(exported["job"]["time_limit_minutes"], 5);
 }
 
 #[test]

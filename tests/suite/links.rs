@@ -1,10 +1,13 @@
 //! What links carry, and that stored links and policies keep opening.
 
+use crate::oracle::recorded_input;
 use crate::support::*;
+use clusterdocs::admin::file;
 use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::link::{State, job_input};
 use clusterdocs::engine::policy::Policy;
-use clusterdocs::widgets::{self, Host};
+use clusterdocs::widgets::{self, Host, View};
+use serde_json::Value;
 
 pub fn host(policies: &[Policy]) -> Host<'_> {
     Host {
@@ -16,32 +19,62 @@ pub fn host(policies: &[Policy]) -> Host<'_> {
     }
 }
 
-pub fn reopened(policy: &Policy, link: &str) -> Input {
-    job_input(
-        policy,
-        &State::from_fragment(link.trim_start_matches("check/")).unwrap(),
-    )
-    .0
+pub fn state_of(fragment: &str) -> State {
+    State::from_fragment(fragment).unwrap()
+}
+
+pub fn pasted_state(paste: &str) -> State {
+    State::default().with("paste", paste)
+}
+
+pub fn view(widget: &str, host: Host, state: &State) -> View {
+    widgets::named(widget).unwrap().view(host, state)
+}
+
+/// What is left of a widget's state in the link that it hands out.
+pub fn shared(widget: &str, host: Host, state: &State) -> State {
+    state_of(&widgets::named(widget).unwrap().fragment(host, state))
+}
+
+pub fn section(view: View, name: &str) -> String {
+    let mut sections = view.sections.into_iter();
+    let section = sections.find(|section| section.name == name).unwrap();
+    section.html.into_string()
+}
+
+fn html(view: View) -> String {
+    let sections = view.sections.into_iter();
+    sections.map(|section| section.html.into_string()).collect()
+}
+
+/// The fragment of the link in the checker's answer.
+pub fn fragment(answer: &Value) -> &str {
+    text(&answer["link"]).strip_prefix("check/").unwrap()
+}
+
+/// The job that the link in an answer opens.
+pub fn reopened(policy: &Policy, answer: &Value) -> Input {
+    let (input, _) = job_input(policy, &state_of(fragment(answer)));
+    input
 }
 
 #[test]
 fn every_recorded_job_reopens_to_the_same_verdict() {
-    let requests = jsonl("slurm-22.05/requests.jsonl")
-        .iter()
-        .map(crate::oracle::recorded_input)
-        .collect::<Vec<_>>();
-    let scripts = jsonl("cases/restart.jsonl")
-        .iter()
-        .map(|case| confident(text(&case["script"])))
-        .collect::<Vec<_>>();
+    let mut inputs = Vec::new();
+    for case in jsonl("slurm-22.05/requests.jsonl") {
+        inputs.push(recorded_input(&case));
+    }
+    for case in jsonl("cases/restart.jsonl") {
+        inputs.push(confident(text(&case["script"])));
+    }
     let mut failures = Vec::new();
     for policy in ["oracle", "essen", "yale"].map(policy) {
-        for input in requests.iter().chain(&scripts) {
+        for input in &inputs {
             let first = answer(&policy, input);
-            let again = check(&policy, &reopened(&policy, text(&first["link"])));
-            if first["verdict"] != again.verdict.label()
-                || first["restart"] != again.restart.label()
-            {
+            let again = check(&policy, &reopened(&policy, &first));
+            let is_same = first["verdict"] == again.verdict.label()
+                && first["restart"] == again.restart.label();
+            if !is_same {
                 failures.push(format!(
                     "{}: {:?} {}: {} but {:?}",
                     policy.id,
@@ -58,14 +91,17 @@ fn every_recorded_job_reopens_to_the_same_verdict() {
 
 #[test]
 fn paths_names_and_commands_never_enter_a_link() {
-    let link = |secret: &str| {
-        let script = format!(
-            "#!/bin/bash\n#SBATCH -t 30 -J {secret} -o /{secret}/log --mail-user={secret}@example.org --comment={secret} --export=KEY={secret}\n./{secret} >> {secret}.csv\n"
-        );
-        answer(&policy("essen"), &pasted(&script))["link"].clone()
+    let link = |paste: &str| fragment(&answer_at("essen", paste)).to_owned();
+    let link_with = |secret: &str| {
+        link(&format!(
+            "#!/bin/bash\n\
+             #SBATCH -t 30 -J {secret} -o /{secret}/log --mail-user={secret}@example.org \
+             --comment={secret} --export=KEY={secret}\n\
+             ./{secret} >> {secret}.csv\n"
+        ))
     };
-    assert_eq!(link("alpha"), link("omega"));
-    has(text(&link("alpha")), "found=append-to-result");
+    assert_eq!(link_with("alpha"), link_with("omega"));
+    has(&link_with("alpha"), "found=append-to-result");
     for paste in [
         "--time=hunter2",
         "-p /home/hunter2",
@@ -74,10 +110,7 @@ fn paths_names_and_commands_never_enter_a_link() {
         "--wrap 'echo hunter2'",
         "--array=1-3%hunter2",
     ] {
-        assert!(
-            !text(&answer(&policy("essen"), &pasted(paste))["link"]).contains("hunter2"),
-            "{paste}"
-        );
+        assert!(!link(paste).contains("hunter2"), "{paste}");
     }
 }
 
@@ -89,41 +122,31 @@ fn links_to_slurms_output_hold_no_names_and_reopen_alike() {
         ("explain", "commands/sacct-fields-D-P.txt"),
         ("explain", "preempt-default/squeue-owner-running.txt"),
     ] {
-        let (widget, state) = (
-            widgets::named(widget).unwrap(),
-            State::default().with("paste", &data(&format!("slurm-22.05/{sample}"))),
-        );
-        let shared = State::from_fragment(&widget.fragment(host(&policies), &state)).unwrap();
-        assert!(
-            !["carol", "alice", "alpha", "beta", "simple"]
-                .iter()
-                .any(|name| format!("{shared:?}").contains(name)),
-            "{shared:?}"
-        );
-        let [first, again] = [&state, &shared].map(|state| {
-            widget
-                .view(host(&policies), state)
-                .announcement
-                .split_once(' ')
-                .unwrap()
-                .1
-                .to_owned()
-        });
-        assert_eq!(first, again);
+        let state = pasted_state(&data(&format!("slurm-22.05/{sample}")));
+        let shared = shared(widget, host(&policies), &state);
+        for name in ["carol", "alice", "alpha", "beta", "simple"] {
+            assert!(!format!("{shared:?}").contains(name), "{shared:?}");
+        }
+        // The first word can be a name, which the link replaces.
+        let after_first_word = |state| {
+            let announcement = view(widget, host(&policies), state).announcement;
+            let (_, rest) = announcement.split_once(' ').unwrap();
+            rest.to_owned()
+        };
+        assert_eq!(after_first_word(&state), after_first_word(&shared));
     }
 }
 
 #[test]
 fn a_bad_or_stale_link_says_so() {
-    let bomb = State::default()
-        .with("paste", &"0".repeat(9 << 20))
-        .to_fragment();
+    let bomb = pasted_state(&"0".repeat(9 << 20)).to_fragment();
     for (fragment, cause) in [
         ("v=9", "format `9`"),
         ("z=AAAA", "damaged"),
         (&bomb, "limit"),
     ] {
-        has(&State::from_fragment(fragment).unwrap_err(), cause);
+        let error = State::from_fragment(fragment).unwrap_err();
+        has(&error.to_string(), cause);
     }
     let policies = [policy("essen")];
     for (fragment, cause) in [
@@ -133,39 +156,24 @@ fn a_bad_or_stale_link_says_so() {
         ("borrowing=maybe", "<code>yes</code>"),
         ("cluster=%3Cb%3E", "&lt;b&gt;"),
     ] {
-        let view = widgets::named("check")
-            .unwrap()
-            .view(host(&policies), &State::from_fragment(fragment).unwrap());
-        has(
-            &view
-                .sections
-                .into_iter()
-                .map(|section| section.html.into_string())
-                .collect::<String>(),
-            cause,
-        );
+        let view = view("check", host(&policies), &state_of(fragment));
+        has(&html(view), cause);
     }
 }
 
 /// Never edit these files: they stand for what users have stored.
 #[test]
 fn the_frozen_policy_and_links_open() {
-    let loaded =
-        clusterdocs::admin::file::load(&root().join("tests/frozen/format-1.toml")).unwrap();
+    let loaded = file::load(&root().join("tests/frozen/format-1.toml")).unwrap();
     assert!(loaded.failing_examples().is_empty());
     let policies = [loaded.policy];
-    let links = std::fs::read_to_string(root().join("tests/frozen/links-1.tsv")).unwrap();
-    for (link, expected) in links.lines().map(|line| line.split_once('\t').unwrap()) {
-        let (name, fragment) = link.split_once("/#").unwrap();
-        let view = widgets::named(name)
-            .unwrap()
-            .view(host(&policies), &State::from_fragment(fragment).unwrap());
+    let links = repository_file("tests/frozen/links-1.tsv");
+    assert_eq!(links.lines().count(), 9);
+    for line in links.lines() {
+        let (link, expected) = line.split_once('\t').unwrap();
+        let (widget, fragment) = link.split_once("/#").unwrap();
+        let view = view(widget, host(&policies), &state_of(fragment));
         has(&view.announcement, expected);
-        assert!(
-            view.sections
-                .into_iter()
-                .all(|section| !section.html.into_string().contains("class=\"notice")),
-            "{link}"
-        );
+        assert!(!html(view).contains("class=\"notice"), "{link}");
     }
 }

@@ -1,15 +1,30 @@
 //! Properties over seeded random input.
 
-use crate::links::{host, reopened};
+use crate::links::{host, pasted_state, reopened, section, shared, view};
 use crate::support::*;
-use clusterdocs::engine::check::check;
+use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::fairshare::{Forecast, Plan, Settings, sshare};
 use clusterdocs::engine::fixes::fixed;
 use clusterdocs::engine::link::State;
-use clusterdocs::engine::policy::Algorithm;
-use clusterdocs::widgets;
+use clusterdocs::engine::policy::{Algorithm, Policy};
+use clusterdocs::widgets::{self, Host};
+use proptest::collection::vec;
 use proptest::prelude::*;
+use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::{Config, RngSeed};
+use std::slice;
+use std::sync::LazyLock;
+
+static POLICY: LazyLock<Policy> = LazyLock::new(|| policy("essen"));
+
+fn site() -> Host<'static> {
+    host(slice::from_ref(&POLICY))
+}
+
+/// The input with every safe fix applied, if it has one.
+fn cured(input: &Input) -> Option<Input> {
+    fixed(&POLICY, input, &check(&POLICY, input))
+}
 
 fn seeded(cases: u32) -> Config {
     Config {
@@ -20,13 +35,64 @@ fn seeded(cases: u32) -> Config {
     }
 }
 
+const NOISE: &[&str] = &[
+    "#!/bin/bash\n",
+    "#SBATCH ",
+    "sbatch ",
+    "srun ",
+    "$ ",
+    "> ",
+    "```\n",
+    "\n",
+    "\n",
+    "\r\n",
+    " ",
+    " ",
+    "-t ",
+    "--mem=",
+    "-p ",
+    "--gres=gpu:",
+    "-N",
+    "--array=",
+    "1",
+    "99999999999999999999",
+    ":",
+    "-",
+    "=",
+    "\"",
+    "'",
+    "\\",
+    "$(",
+    ")",
+    "${",
+    "}",
+    "`",
+    "<<EOF",
+    "EOF",
+    "é",
+    "–",
+    "“",
+    "\u{a0}",
+    "\u{feff}",
+    "if ",
+    "then ",
+    "fi",
+    ";",
+    "&&",
+    ">> ",
+    "a.txt",
+    "#",
+    "hetjob",
+    "#PBS -l ",
+    "cpu_short",
+    "[ -f ",
+    "mv ",
+    "JobID",
+    "Account",
+];
+
 fn noise() -> impl Strategy<Value = String> {
-    let pieces = "#!/bin/bash\n|#SBATCH |sbatch |srun |$ |> |```\n|\n|\n|\r\n| | |-t |--mem=|-p |--gres=gpu:|-N|--array=|1|99999999999999999999|:|-|=|\"|'|\\|$(|)|${|}|`|<<EOF|EOF|é|–|“|\u{a0}|\u{feff}|if |then |fi|;|&&|>> |a.txt|#|hetjob|#PBS -l |cpu_short|[ -f |mv |JobID|Account";
-    prop::collection::vec(
-        prop::sample::select(pieces.split('|').collect::<Vec<_>>()),
-        0..30,
-    )
-    .prop_map(|pieces| pieces.concat())
+    vec(select(NOISE), 0..30).prop_map(|pieces| pieces.concat())
 }
 
 /// Headers with several mistakes, between lines that no fix may touch.
@@ -49,28 +115,57 @@ fn faulty_script() -> impl Strategy<Value = String> {
         "# kept “as is”",
         "",
     ];
-    (
-        prop::collection::vec(prop::sample::select(lines.to_vec()), 1..8),
-        prop::sample::select(vec!["\n", "\r\n"]),
-    )
+    let line_end = select(vec!["\n", "\r\n"]);
+    (vec(select(lines.to_vec()), 1..8), line_end)
         .prop_map(|(lines, end)| format!("#!/bin/bash{end}{}{end}", lines.join(end)))
 }
 
-/// An option with a slip, and the words that the shell must hand over once it is mended.
-const SLIPS: [(&str, &[&str]); 8] = [
-    ("--mem=1.5G", &["--mem=1536M"]),
-    ("--time='2h'", &["--time=02:00:00"]),
-    ("–nodes=1", &["--nodes=1"]),
-    ("--cpus_per_task=2", &["--cpus-per-task=2"]),
-    ("--comment = 'a|b; c'", &["--comment=a|b; c"]),
-    ("-J = \"${NAME}_$(echo x y)\"", &["-J", "n_x y"]),
-    ("--exclusive user", &["--exclusive=user"]),
-    ("--Chdir=\"/a b/${NAME}\"'$x'", &["--chdir=/a b/n$x"]),
+/// An option with a mistake.
+#[derive(Clone, Debug)]
+struct Slip {
+    written: &'static str,
+    /// The words that the shell must hand over once it is mended.
+    mended: &'static [&'static str],
+}
+
+const SLIPS: &[Slip] = &[
+    Slip {
+        written: "--mem=1.5G",
+        mended: &["--mem=1536M"],
+    },
+    Slip {
+        written: "--time='2h'",
+        mended: &["--time=02:00:00"],
+    },
+    Slip {
+        written: "–nodes=1",
+        mended: &["--nodes=1"],
+    },
+    Slip {
+        written: "--cpus_per_task=2",
+        mended: &["--cpus-per-task=2"],
+    },
+    Slip {
+        written: "--comment = 'a|b; c'",
+        mended: &["--comment=a|b; c"],
+    },
+    Slip {
+        written: "-J = \"${NAME}_$(echo x y)\"",
+        mended: &["-J", "n_x y"],
+    },
+    Slip {
+        written: "--exclusive user",
+        mended: &["--exclusive=user"],
+    },
+    Slip {
+        written: "--Chdir=\"/a b/${NAME}\"'$x'",
+        mended: &["--chdir=/a b/n$x"],
+    },
 ];
 
 /// Words that no fix may touch, whether they are values or arguments.
 fn awkward_word() -> impl Strategy<Value = &'static str> {
-    prop::sample::select(vec![
+    select(vec![
         "'a b'",
         "\"${NAME}_x\"",
         "Bob’s",
@@ -105,35 +200,90 @@ fn body_with_directives() -> impl Strategy<Value = String> {
         5 => "  #SBATCH -c 2".into(),
         _ => format!("fit {word}"),
     });
-    prop::collection::vec(piece, 1..7).prop_map(|pieces| pieces.join("\n"))
+    vec(piece, 1..7).prop_map(|pieces| pieces.join("\n"))
 }
 
 const MARKER: &str = "zq9marker";
 
+const OPTIONS_WITHOUT_THEIR_VALUE: &[&str] = &[
+    "-A",
+    "--account",
+    "-p",
+    "--qos",
+    "--gres",
+    "--gpus",
+    "--gpus-per-node",
+    "-t",
+    "--mem",
+    "-N",
+    "-a",
+    "--signal",
+    "--tres-per-task",
+    "-c",
+];
+
+/// `@` stands for the secret.
+const PLACES_FOR_A_SECRET: &[&str] = &[
+    "--export=ALL,T=@",
+    "--export=@",
+    "-J@",
+    "--comment=@",
+    "--wrap=@",
+    "-o@.log",
+    "--mail-user=@",
+    "--chdir=/@",
+    "-C@",
+    "-w@",
+    "--@",
+    "@.sh",
+    "/home/@",
+    "-t@",
+    "-N1-2:@",
+    "-a1-3%@",
+    "--signal=@",
+    "--exclusive=@",
+    "--mem=1@",
+    "-A$@",
+    "-p/@",
+    "--gres=/@",
+    "--tres-per-task=cpu=2,license/@:1",
+    "--reservation=@",
+    "-L@",
+    "-n@",
+];
+
 /// Lines of a job, among them options that lack their value, and places for a secret.
 fn line_with_marker() -> impl Strategy<Value = String> {
-    let valueless = "-A|--account|-p|--qos|--gres|--gpus|--gpus-per-node|-t|--mem|-N|-a|--signal|--tres-per-task|-c";
-    let secret = "--export=ALL,T=@|--export=@|-J@|--comment=@|--wrap=@|-o@.log|--mail-user=@|--chdir=/@|-C@|-w@|--@|@.sh|/home/@|-t@|-N1-2:@|\
-        -a1-3%@|--signal=@|--exclusive=@|--mem=1@|-A$@|-p/@|--gres=/@|--tres-per-task=cpu=2,license/@:1|--reservation=@|-L@|-n@";
-    let secret = prop::sample::select(secret.split('|').collect::<Vec<_>>())
-        .prop_map(|place| place.replace('@', MARKER));
-    prop_oneof![
-        prop::sample::select(valueless.split('|').collect::<Vec<_>>()).prop_map(String::from),
-        secret
-    ]
+    let valueless = select(OPTIONS_WITHOUT_THEIR_VALUE).prop_map(String::from);
+    let secret = select(PLACES_FOR_A_SECRET).prop_map(|place| place.replace('@', MARKER));
+    prop_oneof![valueless, secret]
 }
 
-fn assert_not_in_links(tool: &str, state: &State) {
-    static POLICIES: std::sync::LazyLock<[clusterdocs::engine::policy::Policy; 1]> =
-        std::sync::LazyLock::new(|| [policy("essen")]);
-    let fragment = widgets::named(tool)
-        .unwrap()
-        .fragment(host(&*POLICIES), state);
-    let shared = format!("{:?}", State::from_fragment(&fragment).unwrap());
+const SLURM_OUTPUTS: &[&str] = &[
+    "commands/sacct-fields-D-P.txt",
+    "preempt-default/sshare-a.txt",
+    "commands/squeue.txt",
+];
+
+fn assert_not_in_links(widget: &str, state: &State) {
+    let shared = format!("{:?}", shared(widget, site(), state));
     assert!(
         !shared.to_lowercase().contains(MARKER),
-        "{tool}: {state:?} gives {shared}"
+        "{widget}: {state:?} gives {shared}"
     );
+}
+
+/// Each slip reaches sbatch either mended or as it was written, and nothing else does.
+fn assert_mended_or_untouched(mut words: &[String], slips: &[Slip]) {
+    for slip in slips {
+        let mended: Vec<String> = slip.mended.iter().map(|&word| word.into()).collect();
+        let as_written = words_in_bash(&format!("sbatch {}", slip.written));
+        words = words
+            .strip_prefix(mended.as_slice())
+            .or(words.strip_prefix(as_written.as_slice()))
+            .unwrap_or_else(|| panic!("{slip:?} became {words:?}"));
+    }
+    assert!(words.is_empty(), "{words:?}");
 }
 
 proptest! {
@@ -141,31 +291,30 @@ proptest! {
 
     #[test]
     fn after_fixes_bash_reads_a_command_as_it_was_meant(
-        slips in prop::sample::subsequence(SLIPS.to_vec(), 1..4).prop_shuffle(),
+        slips in subsequence(SLIPS, 1..4).prop_shuffle(),
         value in awkward_word(),
-        arguments in prop::collection::vec(awkward_word(), 0..3),
+        arguments in vec(awkward_word(), 0..3),
     ) {
-        let (kept, program) = (format!("--output={value}"), format!("job.sh {}", arguments.join(" ")));
-        let written: Vec<&str> = slips.iter().map(|slip| slip.0).collect();
-        let (policy, input) = (policy("essen"), pasted(&format!("sbatch {kept} {} {program}", written.join(" "))));
-        if let Some(cured) = fixed(&policy, &input, &check(&policy, &input)) {
-            let words = words_in_bash(&cured.paste);
-            let mut middle = words.strip_prefix(&words_in_bash(&format!("sbatch {kept}"))[..]).unwrap();
-            middle = middle.strip_suffix(&words_in_bash(&format!("sbatch {program}"))[..]).unwrap();
-            for (written, mended) in slips {
-                let mended: Vec<String> = mended.iter().map(|&word| word.into()).collect();
-                let as_written = words_in_bash(&format!("sbatch {written}"));
-                middle = middle.strip_prefix(&mended[..]).or(middle.strip_prefix(&as_written[..])).unwrap();
-            }
-            prop_assert!(middle.is_empty());
-        }
+        let start = format!("sbatch --output={value}");
+        let written: Vec<&str> = slips.iter().map(|slip| slip.written).collect();
+        let program = format!("job.sh {}", arguments.join(" "));
+        let cured = cured(&pasted(&format!("{start} {} {program}", written.join(" "))));
+        // A command that is left alone shows nothing, so it does not count as a case.
+        prop_assume!(cured.is_some());
+
+        let words = words_in_bash(&cured.unwrap().paste);
+        let first = words_in_bash(&start);
+        let last = words_in_bash(&format!("sbatch {program}"));
+        let rest = words.strip_prefix(first.as_slice()).unwrap();
+        let middle = rest.strip_suffix(last.as_slice()).unwrap();
+        assert_mended_or_untouched(middle, &slips);
     }
 
     #[test]
     fn after_fixes_bash_reads_a_scripts_body_as_before(body in body_with_directives()) {
-        let (policy, input) = (policy("essen"), script(&format!("#!/bin/bash\n#SBATCH -t 4h\n{body}\n")));
-        let cured = fixed(&policy, &input, &check(&policy, &input)).unwrap();
-        prop_assert_eq!(words_in_bash(&cured.script.unwrap()), words_in_bash(&input.script.unwrap()));
+        let before = format!("#!/bin/bash\n#SBATCH -t 4h\n{body}\n");
+        let after = cured(&script(&before)).unwrap().script.unwrap();
+        prop_assert_eq!(words_in_bash(&after), words_in_bash(&before));
     }
 }
 
@@ -173,106 +322,139 @@ proptest! {
     #![proptest_config(seeded(400))]
 
     #[test]
-    fn a_marker_outside_the_shared_values_never_reaches_a_link(lines in prop::collection::vec(line_with_marker(), 1..6)) {
+    fn a_marker_outside_the_shared_values_never_reaches_a_link(
+        lines in vec(line_with_marker(), 1..6),
+    ) {
         let header: String = lines.iter().map(|line| format!("#SBATCH {line}\n")).collect();
         let file = format!("#!/bin/bash\n# {MARKER}\n{header}./{MARKER} >> {MARKER}.csv\n");
         let command = format!("{MARKER}@login$ X={MARKER} sbatch {} {MARKER}.sh", lines.join(" "));
         for paste in [file, command] {
-            assert_not_in_links("check", &State::default().with("paste", &paste));
-            assert_not_in_links("interruption", &State::default().with("paste", &paste).with("hours", MARKER));
+            assert_not_in_links("check", &pasted_state(&paste));
+            assert_not_in_links("interruption", &pasted_state(&paste).with("hours", MARKER));
             assert_not_in_links("fair-share", &State::default().with("job", &paste));
         }
     }
 
     #[test]
     fn a_marker_in_slurms_output_never_reaches_a_link(
-        sample in prop::sample::select(vec!["commands/sacct-fields-D-P.txt", "preempt-default/sshare-a.txt", "commands/squeue.txt"]),
-        place in any::<prop::sample::Index>(),
+        sample in select(SLURM_OUTPUTS),
+        place in any::<Index>(),
     ) {
         let mut paste = data(&format!("slurm-22.05/{sample}"));
         paste.insert_str(place.index(paste.len()), MARKER);
         let job = format!("-t 60 -A {MARKER} -p group_owned_{MARKER}");
-        let state = State::default().with("paste", &paste).with("groups", MARKER).with("job", &job);
+        let state = pasted_state(&paste).with("groups", MARKER).with("job", &job);
         assert_not_in_links("explain", &state);
         assert_not_in_links("fair-share", &state);
     }
-}
-
-/// Groups of users, each with shares and usage.
-fn tree(scale: u64, groups: &[Vec<(u64, u64)>]) -> String {
-    let usage = |users: &Vec<(u64, u64)>| users.iter().map(|user| user.1 * scale).sum::<u64>();
-    let mut text = format!(
-        "Account|User|RawShares|RawUsage\nroot|||{}\n root|root|1|0\n",
-        groups.iter().map(usage).sum::<u64>()
-    );
-    for (group, users) in groups.iter().enumerate() {
-        text += &format!(" g{group}||{}|{}\n", users[0].0, usage(users));
-        users
-            .iter()
-            .enumerate()
-            .for_each(|(user, (shares, usage))| {
-                text += &format!("  g{group}|u{user}|{shares}|{}\n", usage * scale)
-            });
-    }
-    text
-}
-
-fn groups() -> impl Strategy<Value = Vec<Vec<(u64, u64)>>> {
-    prop::collection::vec(
-        prop::collection::vec((1..9_u64, 1000..9_000_000_u64), 1..4),
-        2..6,
-    )
 }
 
 proptest! {
     #![proptest_config(seeded(600))]
 
     #[test]
-    fn no_input_panics_and_spans_lie_on_character_boundaries(paste in noise(), as_file in any::<bool>()) {
-        static POLICIES: std::sync::LazyLock<[clusterdocs::engine::policy::Policy; 1]> = std::sync::LazyLock::new(|| [policy("essen")]);
-        let input = if as_file { clusterdocs::engine::check::Input { script: Some(paste.clone()), ..pasted("") } } else { pasted(&paste) };
+    fn no_input_panics_and_spans_lie_on_character_boundaries(
+        paste in noise(),
+        as_file in any::<bool>(),
+    ) {
+        let input = if as_file { script(&paste) } else { pasted(&paste) };
         let whole = input.text();
-        for finding in check(&POLICIES[0], &input).findings {
-            for span in finding.fixes.iter().flat_map(|fix| &fix.edits).map(|edit| edit.span).chain(finding.span) {
+        for finding in check(&POLICY, &input).findings {
+            let edits = finding.fixes.iter().flat_map(|fix| &fix.edits);
+            for span in edits.map(|edit| edit.span).chain(finding.span) {
                 prop_assert!(whole.get(span.start..span.end).is_some(), "{finding:?}");
             }
         }
         for widget in widgets::all() {
-            prop_assert!(!widget.view(host(&*POLICIES), &State::default().with("paste", &paste)).sections.is_empty());
+            let view = widget.view(site(), &pasted_state(&paste));
+            prop_assert!(!view.sections.is_empty());
         }
     }
 }
+
+fn lines_without_directives(script: &str) -> Vec<&str> {
+    script
+        .lines()
+        .filter(|line| !line.to_lowercase().contains("#sbatch"))
+        .collect()
+}
+
+#[derive(Clone, Debug)]
+struct User {
+    shares: u64,
+    usage: u64,
+}
+
+fn groups() -> impl Strategy<Value = Vec<Vec<User>>> {
+    let user = (1..9_u64, 1000..9_000_000_u64).prop_map(|(shares, usage)| User { shares, usage });
+    vec(vec(user, 1..4), 2..6)
+}
+
+/// What `sshare` prints for these groups, with all usage multiplied by `scale`.
+fn sshare_output(groups: &[Vec<User>], scale: u64) -> String {
+    let usage = |users: &[User]| users.iter().map(|user| user.usage * scale).sum::<u64>();
+    let mut text = String::from("Account|User|RawShares|RawUsage\n");
+    text += &format!("root|||{}\n root|root|1|0\n", usage(&groups.concat()));
+    for (group, users) in groups.iter().enumerate() {
+        text += &format!(" g{group}||{}|{}\n", users[0].shares, usage(users));
+        for (index, user) in users.iter().enumerate() {
+            text += &format!(
+                "  g{group}|u{index}|{}|{}\n",
+                user.shares,
+                user.usage * scale
+            );
+        }
+    }
+    text
+}
+
+/// Its row in `sshare_output`, below the root account and the root user.
+const FIRST_GROUP: usize = 2;
 
 proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
     fn fixes_cure_their_findings_and_touch_nothing_else(script in faulty_script()) {
-        let (policy, input) = (policy("essen"), pasted(&script));
-        let report = check(&policy, &input);
-        prop_assert_eq!(check(&policy, &reopened(&policy, text(&answer(&policy, &input)["link"]))).verdict, report.verdict);
-        let cured = fixed(&policy, &input, &report).unwrap_or(input);
-        prop_assert!(fixed(&policy, &cured, &check(&policy, &cured)).is_none(), "{}", cured.paste);
-        let others = |text: &str| text.lines().filter(|line| !line.to_lowercase().contains("#sbatch")).map(String::from).collect::<Vec<_>>();
-        prop_assert_eq!(others(&cured.paste), others(&script));
+        let input = pasted(&script);
+        let by_link = reopened(&POLICY, &answer(&POLICY, &input));
+        prop_assert_eq!(check(&POLICY, &by_link).verdict, check(&POLICY, &input).verdict);
+
+        let once = cured(&input);
+        prop_assume!(once.is_some());
+        let once = once.unwrap();
+        prop_assert!(cured(&once).is_none(), "{}", once.paste);
+        prop_assert_eq!(lines_without_directives(&once.paste), lines_without_directives(&script));
     }
 
     #[test]
-    fn a_longer_pause_never_hurts_and_scale_changes_nothing(groups in groups(), classic in any::<bool>(), pause in 0.0..3e6, more in 0.0..3e6) {
-        let [small, large] = [1, 1024].map(|scale| sshare::parse(&tree(scale, &groups)).unwrap());
-        let settings = Settings { algorithm: if classic { Algorithm::Classic } else { Algorithm::FairTree }, ..Settings::new(&small, None) };
-        let [small, large] = [&small, &large].map(|tree| Forecast::new(tree, settings, 2, &Plan::default()));
-        prop_assert!(small.standing(2, pause + more) <= small.standing(2, pause) + 1e-12);
+    fn a_longer_pause_never_hurts_and_scale_changes_nothing(
+        groups in groups(),
+        classic in any::<bool>(),
+        pause in 0.0..3e6,
+        more in 0.0..3e6,
+    ) {
+        let small = sshare::parse(&sshare_output(&groups, 1)).unwrap();
+        let large = sshare::parse(&sshare_output(&groups, 1024)).unwrap();
+        let algorithm = if classic { Algorithm::Classic } else { Algorithm::FairTree };
+        let settings = Settings { algorithm, ..Settings::new(&small, None) };
+        let small = Forecast::new(&small, settings, FIRST_GROUP, &Plan::default());
+        let large = Forecast::new(&large, settings, FIRST_GROUP, &Plan::default());
+
+        let sooner = small.standing(FIRST_GROUP, pause);
+        let later = small.standing(FIRST_GROUP, pause + more);
+        prop_assert!(later <= sooner + 1e-12);
         prop_assert_eq!(small.factors(pause), large.factors(pause));
     }
 
     #[test]
-    fn a_link_reopens_to_the_same_forecast(groups in groups(), row in 2..5_usize) {
-        let (policies, widget) = ([policy("essen")], widgets::named("fair-share").unwrap());
-        let state = State::default().with("paste", &tree(1, &groups)).with("row", &row.to_string()).with("half-life", "5");
-        let shared = State::from_fragment(&widget.fragment(host(&policies), &state)).unwrap();
-        let later = widgets::Host { today: Some(20_100), ..host(&policies) };
-        let chart = |view: widgets::View| view.sections.into_iter().find(|section| section.name == "chart").unwrap().html;
-        prop_assert_eq!(chart(widget.view(later, &shared)), chart(widget.view(host(&policies), &state)));
+    fn a_link_reopens_to_the_same_forecast(groups in groups(), row in FIRST_GROUP..5) {
+        let state = pasted_state(&sshare_output(&groups, 1))
+            .with("row", &row.to_string())
+            .with("half-life", "5");
+        let link = shared("fair-share", site(), &state);
+        let later = Host { today: Some(20_100), ..site() };
+        let chart = |host, state| section(view("fair-share", host, state), "chart");
+        prop_assert_eq!(chart(later, &link), chart(site(), &state));
     }
 }

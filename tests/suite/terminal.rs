@@ -1,6 +1,8 @@
 //! What reaches the terminal, and what happens when it cannot.
 
 use crate::support::*;
+use regex::Regex;
+use serde_json::Value;
 
 #[test]
 fn output_that_cannot_be_written_is_a_failure() {
@@ -12,11 +14,8 @@ fn output_that_cannot_be_written_is_a_failure() {
         "--help",
     ] {
         let run = Folder::with(&[]).shell(&format!("\"$0\" {command} > /dev/full"));
-        assert!(
-            run.status == 2 && run.err.contains("cannot write the output"),
-            "{command}: {}",
-            run.err
-        );
+        assert_eq!(run.status, 2, "{command}: {}", run.err);
+        has(&run.err, "cannot write the output");
     }
 }
 
@@ -35,7 +34,7 @@ fn control_characters_are_shown_and_not_obeyed() {
         ("mkdocs.yml", "site_name: T"),
         (&format!("docs/{NAME}.md"), "[x](gone\u{9b}.md)"),
     ]);
-    let colour = regex::Regex::new("\u{1b}\\[[0-9;]*m").unwrap();
+    let colour = Regex::new("\u{1b}\\[[0-9;]*m").unwrap();
     for command in [
         "check a*.sh",
         "check a*.sh --format json",
@@ -46,12 +45,11 @@ fn control_characters_are_shown_and_not_obeyed() {
         // With colours forced, nothing is filtered on the way out, as on a terminal.
         let run = folder.shell(&format!("CLICOLOR_FORCE=1 \"$0\" {command} 2>&1"));
         let plain = colour.replace_all(&run.out, "").into_owned();
-        assert!(
-            plain.contains("\\u009b") && !plain.contains(|c: char| c.is_control() && c != '\n'),
-            "{command}: {plain:?}"
-        );
+        assert!(plain.contains("\\u009b"), "{command}: {plain:?}");
+        let has_control = plain.contains(|c: char| c.is_control() && c != '\n');
+        assert!(!has_control, "{command}: {plain:?}");
     }
-    let json: serde_json::Value =
-        serde_json::from_str(&folder.shell("\"$0\" check a*.sh --format json").out).unwrap();
+    let run = folder.shell("\"$0\" check a*.sh --format json");
+    let json: Value = serde_json::from_str(&run.out).unwrap();
     assert_eq!(json["file"], format!("{NAME}.sh"));
 }
