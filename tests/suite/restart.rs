@@ -2,43 +2,72 @@
 
 use crate::centres::reported;
 use crate::support::*;
-use clusterdocs::engine::check::check;
 use clusterdocs::engine::text::LineIndex;
+use serde::Deserialize;
+use serde_json::Value;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::Command;
 
 const BORROWED: &str = "#!/bin/bash\n#SBATCH -p group_borrow -t 30 --requeue\n";
 
+#[derive(Deserialize)]
+struct Case {
+    id: String,
+    script: String,
+    safe: bool,
+    /// The code of what makes it unsafe.
+    hazard: Option<String>,
+    /// The hazard may be reported on any of these.
+    lines: Vec<usize>,
+}
+
+#[derive(Debug)]
+struct Found {
+    code: &'static str,
+    line: usize,
+}
+
+impl Case {
+    fn agrees_with(&self, found: &[Found]) -> bool {
+        assert_eq!(self.safe, self.hazard.is_none(), "{}", self.id);
+        match &self.hazard {
+            None => found.is_empty(),
+            Some(code) => found
+                .iter()
+                .any(|hazard| hazard.code == code && self.lines.contains(&hazard.line)),
+        }
+    }
+}
+
 /// The cases that are judged wrongly.
 fn misjudged(file: &str) -> Vec<String> {
     let policy = policy("essen");
-    let wrong = jsonl(file).into_iter().filter_map(|case| {
-        let script = text(&case["script"]);
-        let hazards = check(&policy, &confident(script)).body.hazards;
-        let found: Vec<_> = hazards
-            .iter()
-            .map(|hazard| {
-                (
-                    hazard.rule.code,
-                    LineIndex::new(script).line(hazard.span.unwrap().start),
-                )
-            })
-            .collect();
-        let right = if case["safe"] == true {
-            found.is_empty()
-        } else {
-            found
-                .iter()
-                .any(|&(_, line)| items(&case["lines"]).contains(&line.into()))
-        };
-        (!right).then(|| {
-            format!(
-                "{}: {} at {}, but found {found:?}",
-                case["id"], case["hazard"], case["lines"]
-            )
-        })
-    });
-    wrong.collect()
+    let mut wrong = Vec::new();
+    for case in jsonl(file) {
+        let case = Case::deserialize(case).unwrap();
+        let lines = LineIndex::new(&case.script);
+        let mut found = Vec::new();
+        for hazard in hazards(&policy, &confident(&case.script)) {
+            found.push(Found {
+                code: hazard.rule.code,
+                line: lines.line(hazard.span.unwrap().start),
+            });
+        }
+        if !case.agrees_with(&found) {
+            wrong.push(format!(
+                "{}: {:?} at {:?}, but found {found:?}",
+                case.id, case.hazard, case.lines
+            ));
+        }
+    }
+    wrong
+}
+
+fn borrower(paste: &str) -> Value {
+    answer(&policy("essen"), &confident(paste))
 }
 
 #[test]
@@ -53,166 +82,170 @@ fn scripts_written_without_sight_of_the_analysis_are_judged_rightly() {
 
 #[test]
 fn a_hazard_overrules_four_yeses() {
-    let got = answer(&policy("essen"), &confident(&reported("R09")));
+    let appending = borrower(&reported("R09"));
+    assert_eq!(appending["verdict"], "depends");
+    assert_eq!(appending["restart"], "doubtful");
     assert_eq!(
-        [
-            &got["verdict"],
-            &got["restart"],
-            &finding(&got, "append-to-result")["severity"]
-        ],
-        ["depends", "doubtful", "warning"]
+        finding(&appending, "append-to-result")["severity"],
+        "warning"
     );
-    finding(&got, "log-truncated");
-    assert_eq!(
-        finding(
-            &answer(&policy("essen"), &confident(&reported("R14"))),
-            "premature-marker"
-        )["line"],
-        5
-    );
-    assert_eq!(
-        answer(
-            &policy("essen"),
-            &confident("sbatch -p group_borrow -t 5 --requeue --wrap 'fit >> all.csv'")
-        )["verdict"],
-        "depends"
-    );
+    raises(&appending, "log-truncated");
+
+    let marking = borrower(&reported("R14"));
+    assert_eq!(finding(&marking, "premature-marker")["line"], 5);
+
+    let wrapped = borrower("sbatch -p group_borrow -t 5 --requeue --wrap 'fit >> all.csv'");
+    assert_eq!(wrapped["verdict"], "depends");
+    raises(&wrapped, "append-to-result");
 }
 
 #[test]
 fn a_hazard_is_a_note_where_nothing_interrupts() {
-    let got = answer(
-        &policy("essen"),
-        &pasted("#!/bin/bash\n#SBATCH -t 1-0\nfit >> all.csv\n"),
-    );
-    assert_eq!(
-        [
-            &got["verdict"],
-            &finding(&got, "append-to-result")["severity"]
-        ],
-        ["runs", "note"]
-    );
+    let input = pasted("#!/bin/bash\n#SBATCH -t 1-0\nfit >> all.csv\n");
+    let got = answer(&policy("essen"), &input);
+    assert_eq!(got["verdict"], "runs");
+    assert_eq!(finding(&got, "append-to-result")["severity"], "note");
 }
 
 #[test]
 fn a_server_is_unsuitable_whatever_the_answers() {
-    let restart = |line: &str| {
-        answer(&policy("essen"), &confident(&format!("{BORROWED}{line}\n")))["restart"].clone()
-    };
-    [
+    for line in [
         "jupyter lab --no-browser",
         "apptainer exec db.sif mysqld",
         "python -m http.server",
-    ]
-    .iter()
-    .for_each(|line| assert_eq!(restart(line), "unsuitable"));
-    assert_eq!(restart("jupyter nbconvert --execute a.ipynb"), "suitable");
+    ] {
+        let got = borrower(&format!("{BORROWED}{line}\n"));
+        assert_eq!(got["restart"], "unsuitable", "{line}");
+        raises(&got, "starts-server");
+    }
+    let got = borrower(&format!("{BORROWED}jupyter nbconvert --execute a.ipynb\n"));
+    assert_eq!(got["restart"], "suitable");
 }
 
 #[test]
 fn another_language_is_not_checked() {
-    let got = answer(
-        &policy("essen"),
-        &confident("#!/usr/bin/env python3\n#SBATCH -t 5\nopen('a', 'a')\n"),
-    );
+    let got = borrower("#!/usr/bin/env python3\n#SBATCH -t 5\nopen('a', 'a')\n");
     assert_eq!(got["body_checked"], false);
-    has(
-        text(&finding(&got, "body-not-checked")["message"]),
-        "Body not checked",
-    );
+    has(message(&got, "body-not-checked"), "Body not checked");
 }
 
 #[test]
 fn signals_that_would_not_arrive_are_pointed_out() {
-    let got = answer(
-        &policy("essen"),
-        &confident(&format!(
-            "{BORROWED}#SBATCH --signal=USR1@60\ntrap save USR1\n./fit\n"
-        )),
-    );
-    assert_eq!(
-        ["signal-misses-shell", "no-warning", "blocked-trap"]
-            .map(|code| finding(&got, code)["line"].clone()),
-        [3, 4, 5]
-    );
+    let got = borrower(&format!(
+        "{BORROWED}#SBATCH --signal=USR1@60\ntrap save USR1\n./fit\n"
+    ));
+    assert_eq!(finding(&got, "signal-misses-shell")["line"], 3);
+    assert_eq!(finding(&got, "no-warning")["line"], 4);
+    assert_eq!(finding(&got, "blocked-trap")["line"], 5);
 }
 
 #[test]
 fn the_policy_says_what_is_node_local() {
-    let script = pasted("#!/bin/bash\nfit --output $FAST/a.csv\n");
-    assert!(check(&inline_policy(""), &script).body.hazards.is_empty());
-    assert_eq!(
-        check(&inline_policy("storage.node_local = [\"$FAST\"]"), &script)
-            .body
-            .hazards[0]
-            .rule
-            .code,
-        "node-local-result"
-    );
+    let input = pasted("#!/bin/bash\nfit --output $FAST/a.csv\n");
+    assert!(hazards(&inline_policy(""), &input).is_empty());
+    let found = hazards(&inline_policy("storage.node_local = [\"$FAST\"]"), &input);
+    assert_eq!(found[0].rule.code, "node-local-result");
+}
+
+fn templates() -> Vec<String> {
+    let page = repository_file("content/docs/restart-safe-templates.md");
+    let mut templates = Vec::new();
+    for block in page.split("```bash\n").skip(1) {
+        let (template, _) = block.split_once("```").unwrap();
+        templates.push(template.to_owned());
+    }
+    assert_eq!(templates.len(), 4);
+    templates
+}
+
+#[test]
+fn each_template_is_judged_suitable() {
+    for template in templates() {
+        let got = borrower(&template);
+        assert_eq!(got["restart"], "suitable", "{got:#}");
+        assert_eq!(got["body_checked"], true, "{got:#}");
+        assert!(!warns(&got), "{got:#}");
+    }
 }
 
 /// Prints its arguments in two halves. At the call that `DIE_AT` names, it kills the whole job in between.
-const STAND_IN: &str = "#!/bin/bash\necho x >> calls\necho \"begun $1 $2\"\n[ \"$(wc -l < calls)\" = \"$DIE_AT\" ] && kill -KILL 0\n[ -f \"$1\" ] && cat \"$1\"\necho ended\n";
+const STAND_IN: &str = r#"#!/bin/bash
+echo x >> calls
+echo "begun $1 $2"
+[ "$(wc -l < calls)" = "$DIE_AT" ] && kill -KILL 0
+[ -f "$1" ] && cat "$1"
+echo ended
+"#;
+
+/// A template in a folder of its own, with the stand-in as its program.
+struct Job<'a> {
+    template: &'a str,
+    folder: Folder,
+}
+
+impl<'a> Job<'a> {
+    fn new(template: &'a str) -> Self {
+        let folder = Folder::with(&[
+            ("job.sh", template),
+            ("analyse", STAND_IN),
+            ("data/input.csv", "1\n"),
+            ("data/sample_3.csv", "3\n"),
+        ]);
+        fs::set_permissions(folder.path("analyse"), Permissions::from_mode(0o755)).unwrap();
+        Self { template, folder }
+    }
+
+    /// Runs it until it is killed in that call of the stand-in, or else to its end.
+    fn attempt(&self, killed_in: Option<usize>) {
+        let output = Command::new("bash")
+            .arg("job.sh")
+            .current_dir(self.folder.path(""))
+            // The stand-in kills its process group, which must not be the test's.
+            .process_group(0)
+            .env("DIE_AT", killed_in.unwrap_or(0).to_string())
+            .env("SLURM_JOB_ID", "7")
+            .env("SLURM_ARRAY_TASK_ID", "3")
+            .output()
+            .unwrap();
+        assert_eq!(
+            output.status.success(),
+            killed_in.is_none(),
+            "killed in call {killed_in:?} of\n{}",
+            self.template
+        );
+    }
+
+    fn results(&self) -> Vec<(PathBuf, Vec<u8>)> {
+        self.folder.tree("results")
+    }
+
+    fn calls(&self) -> usize {
+        self.folder.read("calls").lines().count()
+    }
+}
 
 #[test]
 fn each_template_survives_being_killed() {
-    let page =
-        std::fs::read_to_string(root().join("content/docs/restart-safe-templates.md")).unwrap();
-    let templates: Vec<&str> = page
-        .split("```bash\n")
-        .skip(1)
-        .filter_map(|block| block.split("```").next())
-        .collect();
-    assert_eq!(templates.len(), 4);
+    let mut templates = templates();
+    // That one needs Snakemake itself.
+    templates.retain(|template| !template.contains("snakemake"));
+    assert_eq!(templates.len(), 3);
     for template in &templates {
-        let got = answer(&policy("essen"), &confident(template));
-        assert!(
-            got["restart"] == "suitable" && got["body_checked"] == true && !warns(&got),
-            "{got:#}"
-        );
-    }
-    for template in templates
-        .iter()
-        .filter(|template| !template.contains("snakemake"))
-    {
-        let results = |deaths: &[usize]| {
-            let folder = Folder::with(&[
-                ("job.sh", template),
-                ("analyse", STAND_IN),
-                ("data/input.csv", "1\n"),
-                ("data/sample_3.csv", "3\n"),
-            ]);
-            std::fs::set_permissions(
-                folder.path("analyse"),
-                std::os::unix::fs::PermissionsExt::from_mode(0o755),
-            )
-            .unwrap();
-            for (attempt, &death) in deaths.iter().enumerate() {
-                let mut job = Command::new("bash");
-                job.arg("job.sh")
-                    .current_dir(folder.path(""))
-                    .process_group(0)
-                    .envs([
-                        ("DIE_AT", death.to_string()),
-                        ("SLURM_JOB_ID", "7".into()),
-                        ("SLURM_ARRAY_TASK_ID", "3".into()),
-                    ]);
-                assert_eq!(
-                    job.output().unwrap().status.success(),
-                    death == 0,
-                    "attempt {attempt} of\n{template}"
-                );
-            }
-            (folder.tree("results"), folder.read("calls").lines().count())
-        };
-        let (clean, calls) = results(&[0]);
-        assert!(!clean.is_empty());
-        (1..=calls).for_each(|death| {
+        let clean = Job::new(template);
+        clean.attempt(None);
+        assert!(!clean.results().is_empty());
+        assert!(clean.calls() > 0);
+        for call in 1..=clean.calls() {
+            let job = Job::new(template);
+            job.attempt(Some(call));
+            job.attempt(None);
+            // Even a finished job may run again.
+            job.attempt(None);
             assert_eq!(
-                results(&[death, 0, 0]).0,
-                clean,
-                "killed in call {death} of\n{template}"
-            )
-        });
+                job.results(),
+                clean.results(),
+                "killed in call {call} of\n{template}"
+            );
+        }
     }
 }
