@@ -6,6 +6,7 @@ mod aftermath;
 mod architecture;
 mod centres;
 mod fairshare;
+mod findings;
 mod fixes;
 mod ignorance;
 mod import;
