@@ -122,7 +122,12 @@ impl PolicyFile {
             examples: file
                 .example
                 .into_iter()
-                .filter_map(|example| Some((example.title?, example.paste)))
+                .filter_map(|example| {
+                    Some(crate::engine::policy::Sample {
+                        title: example.title?,
+                        paste: example.paste,
+                    })
+                })
                 .collect(),
         }
     }
@@ -237,7 +242,7 @@ impl Loaded {
                 ))
             };
             let answers = Answers::parse(&example.answers).unwrap_or_else(|why| {
-                fail("answers", why.into());
+                fail("answers", why.to_string());
                 Answers::default()
             });
             let input = Input {

@@ -1,13 +1,13 @@
 //! Slurm's lists of host names.
 
-use crate::engine::request::values::host_patterns;
+use crate::engine::request::hosts;
 
 pub const MOST_HOSTS: usize = 500_000;
 
 /// The hosts of a list such as `a[01-03,7]x,b`.
 pub fn expand_hosts(list: &str) -> Result<Vec<String>, String> {
     let mut all = Vec::new();
-    for pattern in host_patterns(list) {
+    for pattern in hosts::patterns(list) {
         let mut pieces = pattern.split('[');
         let mut hosts = vec![pieces.next().unwrap_or_default().to_owned()];
         for piece in pieces {

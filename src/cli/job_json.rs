@@ -1,9 +1,11 @@
 //! The JSON form of the checker's report.
 
 use crate::engine::check::{Input, Report};
+use crate::engine::finding::Finding;
 use crate::engine::fixes;
 use crate::engine::link::job_state;
 use crate::engine::policy::{Interruption, Policy};
+use crate::engine::request::Opt;
 use crate::engine::request::shape::MemoryRequest;
 use crate::engine::routing::Decision;
 use crate::engine::text::LineIndex;
@@ -11,6 +13,138 @@ use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Duration;
 use crate::widgets::wording;
 use serde_json::{Value, json};
+
+pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
+    let lines = LineIndex::new(&input.text());
+    let findings: Vec<Value> = report
+        .findings
+        .iter()
+        .map(|found| finding(found, input, &lines))
+        .collect();
+    let unchecked: Vec<String> = report.unchecked.iter().map(Unchecked::in_words).collect();
+    let reasons: Vec<&String> = report.reasons().map(|reason| &reason.text).collect();
+    let first = report.decisions.first();
+    let fixed = fixes::fixed(policy, input, report);
+    let link = job_state(policy, input, report).stamped(policy);
+    let mut json = json!({
+        "verdict": report.verdict.label(),
+        "summary": wording::headline(report),
+        "job": first.map_or(json!({}), job),
+        "placement": first.map_or_else(no_placement, placement),
+        "not_checked": unchecked,
+        "restart": report.restart.label(),
+        "body_checked": report.body.checked,
+        "findings": findings,
+        "reasons": reasons,
+        "fixed": fixed.as_ref().map(|fixed| fixed.script.as_ref().unwrap_or(&fixed.paste)),
+        "link": format!("check/#{}", link.to_fragment()),
+    });
+    if let Some(fixed) = fixed
+        && fixed.script.is_some()
+        && fixed.paste != input.paste
+    {
+        json["fixed_paste"] = fixed.paste.into();
+    }
+    if report.decisions.len() > 1 {
+        json["components"] = report.decisions.iter().map(component).collect();
+    }
+    json
+}
+
+fn finding(finding: &Finding, input: &Input, lines: &LineIndex) -> Value {
+    let paste_start = input.paste_start();
+    let (source, line) = match finding.span {
+        Some(span) if span.start >= paste_start => {
+            let above = lines.line(paste_start) - 1;
+            (Some("paste"), Some(lines.line(span.start) - above))
+        }
+        Some(span) => (Some("script"), Some(lines.line(span.start))),
+        None => (None, None),
+    };
+    let fixes: Vec<&String> = finding.fixes.iter().map(|fix| &fix.label).collect();
+    json!({
+        "code": finding.rule.code,
+        "severity": finding.severity.label(),
+        "message": finding.message,
+        "line": line,
+        "source": source,
+        "fixes": fixes,
+    })
+}
+
+fn component(decision: &Decision) -> Value {
+    json!({
+        "verdict": decision.verdict.label(),
+        "job": job(decision),
+        "placement": placement(decision),
+    })
+}
+
+/// What is not known has no key.
+fn job(decision: &Decision) -> Value {
+    let request = &decision.request;
+    let mut job = asked(decision);
+    if let Some(time) = decision.time() {
+        job["time_limit_minutes"] = minutes(time.value);
+    }
+    if let Some(time) = request.time(Opt::TimeMin) {
+        job["time_min_minutes"] = minutes(time);
+    }
+    if request.is_batch() {
+        job["requeue"] = decision.may_requeue.into();
+    }
+    let memory = decision.trial().and_then(|trial| trial.memory);
+    match memory.map(|memory| memory.value).or(decision.shape.memory) {
+        Some(MemoryRequest::PerNode(size)) => job["mem_per_node_mib"] = size.0.into(),
+        Some(MemoryRequest::PerCpu(size)) => job["mem_per_cpu_mib"] = size.0.into(),
+        Some(MemoryRequest::PerGpu(size)) => job["mem_per_gpu_mib"] = size.0.into(),
+        None => {}
+    }
+    let Some(trial) = decision.trial() else {
+        return job;
+    };
+    let allocation = &trial.allocation;
+    if !allocation.uncertain && !decision.verdict.is_no() {
+        job["granted"] = json!({
+            "nodes": allocation.nodes,
+            "cpus": allocation.cpus,
+            "mem_mib": allocation.memory.map(|size| size.0),
+            "gpus": allocation.gpus,
+        });
+    }
+    if let Some(cost) = trial.cost {
+        job["billing"] = cost.billing.into();
+    }
+    job
+}
+
+fn asked(decision: &Decision) -> Value {
+    let request = &decision.request;
+    let whole_nodes = decision.shape.whole_nodes;
+    let allocation = decision.allocation();
+    let exclusive = match request.text(Opt::Exclusive).map(str::to_lowercase) {
+        Some(kind) if matches!(kind.as_str(), "user" | "mcs" | "topo") => json!(kind),
+        _ => json!(whole_nodes),
+    };
+    let cpus = if whole_nodes {
+        allocation.requested_cpus
+    } else {
+        allocation.cpus
+    };
+    json!({
+        "partitions": decision.named,
+        "time_explicit": request.has(Opt::Time),
+        "exclusive": exclusive,
+        "array_task_count": request.array_tasks(),
+        "account": request.text(Opt::Account).map(str::to_lowercase),
+        "qos": request.text(Opt::Qos),
+        "nodes_min": allocation.nodes,
+        "tasks": allocation.tasks,
+        "cpus_per_task": allocation.cpus_per_task,
+        "cpus_total": cpus,
+        "gpus_total": allocation.requested_gpus,
+    })
+}
 
 fn minutes(time: Duration) -> Value {
     if time == Duration::UNLIMITED {
@@ -20,98 +154,26 @@ fn minutes(time: Duration) -> Value {
     }
 }
 
-/// What is not known has no key.
-fn job(decision: &Decision) -> Value {
-    let (request, shape, allocation) = (&decision.request, &decision.shape, decision.allocation());
-    let exclusive = match request.text("exclusive").map(str::to_lowercase) {
-        Some(kind) if matches!(kind.as_str(), "user" | "mcs" | "topo") => json!(kind),
-        _ => json!(shape.whole_nodes),
-    };
-    let mut job = json!({
-        "partitions": decision.named, "time_explicit": request.has("time"), "exclusive": exclusive, "array_task_count": request.array_tasks(),
-        "account": request.text("account").map(str::to_lowercase), "qos": request.text("qos"),
-        "nodes_min": allocation.nodes, "tasks": allocation.tasks, "cpus_per_task": allocation.cpus_per_task,
-        "cpus_total": if shape.whole_nodes { allocation.requested_cpus } else { allocation.cpus }, "gpus_total": allocation.requested_gpus,
-    });
-    let mut set =
-        |key: &str, value: Option<Value>| value.into_iter().for_each(|value| job[key] = value);
-    set(
-        "time_limit_minutes",
-        decision.time().map(|time| minutes(time.value)),
-    );
-    set("time_min_minutes", request.time("time-min").map(minutes));
-    set(
-        "requeue",
-        request.is_batch().then_some(json!(decision.may_requeue)),
-    );
-    match decision
-        .trial()
-        .and_then(|trial| trial.memory)
-        .map(|memory| memory.value)
-        .or(shape.memory)
-    {
-        Some(MemoryRequest::PerNode(size)) => set("mem_per_node_mib", Some(json!(size.0))),
-        Some(MemoryRequest::PerCpu(size)) => set("mem_per_cpu_mib", Some(json!(size.0))),
-        Some(MemoryRequest::PerGpu(size)) => set("mem_per_gpu_mib", Some(json!(size.0))),
-        None => {}
-    }
-    let granted = json!({ "nodes": allocation.nodes, "cpus": allocation.cpus, "mem_mib": allocation.memory.map(|size| size.0), "gpus": allocation.gpus });
-    set(
-        "granted",
-        (decision.trial().is_some() && !allocation.uncertain && !decision.verdict.is_no())
-            .then_some(granted),
-    );
-    set(
-        "billing",
-        decision
-            .trial()
-            .and_then(|trial| trial.cost)
-            .map(|cost| json!(cost.billing)),
-    );
-    job
-}
-
 fn placement(decision: &Decision) -> Value {
+    let partitions: Vec<&String> = decision.trials.iter().map(|trial| &trial.name).collect();
+    let spare: Vec<&String> = decision
+        .spare_capacity
+        .iter()
+        .map(|placement| &placement.label)
+        .collect();
     json!({
-        "partitions": decision.trials.iter().map(|trial| &trial.name).collect::<Vec<_>>(),
+        "partitions": partitions,
         "qos": decision.trial().and_then(|trial| trial.qos.as_ref()),
-        "spare_capacity": decision.spare_capacity.iter().map(|placement| &placement.label).collect::<Vec<_>>(),
+        "spare_capacity": spare,
         "interruption": decision.known_interruption().map_or("unknown", Interruption::label),
     })
 }
 
-pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
-    let lines = LineIndex::new(&input.text());
-    let above_paste = lines.line(input.paste_start()) - 1;
-    let findings = report.findings.iter().map(|finding| {
-        let in_paste = finding.span.is_some_and(|span| span.start >= input.paste_start());
-        let line = finding.span.map(|span| lines.line(span.start) - if in_paste { above_paste } else { 0 });
-        let fixes: Vec<&String> = finding.fixes.iter().map(|fix| &fix.label).collect();
-        json!({ "code": finding.rule.code, "severity": finding.severity.label(), "message": finding.message, "line": line, "source": line.map(|_| if in_paste { "paste" } else { "script" }), "fixes": fixes })
-    });
-    let (first, fixed) = (
-        report.decisions.first(),
-        fixes::fixed(policy, input, report),
-    );
-    let mut json = json!({
-        "verdict": report.verdict.label(),
-        "summary": wording::headline(report),
-        "job": first.map_or(json!({}), job),
-        "placement": first.map_or(json!({ "partitions": [], "qos": null, "spare_capacity": [], "interruption": "unknown" }), placement),
-        "not_checked": report.unchecked.iter().map(Unchecked::in_words).collect::<Vec<_>>(),
-        "restart": report.restart.label(),
-        "body_checked": report.body.checked,
-        "findings": findings.collect::<Vec<_>>(),
-        "reasons": report.decisions.iter().flat_map(wording::reasons).map(|(reason, _)| reason).collect::<Vec<_>>(),
-        "fixed": fixed.as_ref().map(|fixed| fixed.script.as_ref().unwrap_or(&fixed.paste)),
-        "link": format!("check/#{}", job_state(policy, input, report).stamped(policy).to_fragment()),
-    });
-    if let Some(fixed) = fixed.filter(|fixed| fixed.script.is_some() && fixed.paste != input.paste)
-    {
-        json["fixed_paste"] = fixed.paste.into();
-    }
-    if report.decisions.len() > 1 {
-        json["components"] = report.decisions.iter().map(|decision| json!({ "verdict": decision.verdict.label(), "job": job(decision), "placement": placement(decision) })).collect();
-    }
-    json
+fn no_placement() -> Value {
+    json!({
+        "partitions": [],
+        "qos": null,
+        "spare_capacity": [],
+        "interruption": "unknown",
+    })
 }

@@ -6,6 +6,7 @@ mod explain;
 mod fairshare;
 mod init;
 mod job_json;
+mod job_text;
 mod policy;
 mod serve;
 mod terminal;

@@ -6,9 +6,10 @@ use super::check::{Input, Report, Submitted, check};
 use super::finding::{Finding, Fix, Severity, Verdict};
 use super::policy::Policy;
 use super::request::directives::Form;
-use super::request::{Argument, Request, typography};
+use super::request::{Argument, Opt, Request, typography};
+use super::routing::Decision;
 use super::shell::{self, Kind};
-use super::text::Span;
+use super::text::{BYTE_ORDER_MARK, Span};
 use std::collections::BTreeMap;
 
 /// Each try is a whole check, so a long or costly text gets fewer. What is not proved by then stays an offer.
@@ -46,7 +47,7 @@ struct Gate<'a> {
 
 impl<'a> Gate<'a> {
     fn new(policy: &'a Policy, input: &Input, report: &Report) -> Self {
-        let length = input.paste_start() + input.paste.len();
+        let length = input.length();
         let cost =
             length + report.budget.spent_on(length) + BYTES_FOR_A_JOB * report.decisions.len();
         Self {
@@ -100,14 +101,18 @@ impl<'a> Gate<'a> {
         before: &Report,
         chosen: &[&Finding],
     ) -> Option<Checked<'a>> {
-        self.tries = self.tries.checked_sub(1).filter(|_| !chosen.is_empty())?;
+        if chosen.is_empty() {
+            return None;
+        }
+        self.tries = self.tries.checked_sub(1)?;
         let fixes: Vec<&Fix> = chosen
             .iter()
             .filter_map(|finding| finding.proposal())
             .collect();
         let input = input.with_fixes(&fixes);
         let report = check(self.policy, &input);
-        let (had, has) = (tally(before), tally(&report));
+        let had = tally(before);
+        let has = tally(&report);
         let cured = chosen
             .iter()
             .all(|finding| has.get(&kind(finding)) < had.get(&kind(finding)));
@@ -166,16 +171,15 @@ fn is_no_worse(input: &Input, before: &Report, after: &Report) -> bool {
     let nothing_new = tally(after)
         .iter()
         .all(|(kind, count)| kind.severity == Severity::Note || Some(count) <= had.get(kind));
-    let opts_in = before
-        .decisions
-        .iter()
-        .zip(&after.decisions)
-        .any(|(old, new)| {
-            (new.request.has("requeue") && !old.request.has("requeue"))
-                || (new.may_requeue && !old.may_requeue)
-        });
+    let mut decisions = before.decisions.iter().zip(&after.decisions);
+    let opts_in = decisions.any(|(old, new)| opts_into_restarts(old, new));
     let may_opt_in = input.answers.vouch() && !after.body.has_hazard();
     after.verdict <= before.verdict && nothing_new && (may_opt_in || !opts_in)
+}
+
+fn opts_into_restarts(before: &Decision, after: &Decision) -> bool {
+    let gains_flag = after.request.has(Opt::Requeue) && !before.request.has(Opt::Requeue);
+    gains_flag || (after.may_requeue && !before.may_requeue)
 }
 
 fn reads_as_before(before: &Report, after: &Report, edited: &[Span]) -> bool {
@@ -191,7 +195,7 @@ fn reads_as_before(before: &Report, after: &Report, edited: &[Span]) -> bool {
 fn keeps_options(before: &Request, after: &Request, edited: &[Span]) -> bool {
     before.settings.iter().all(|setting| {
         after
-            .get(setting.name)
+            .get(setting.option)
             .is_some_and(|kept| kept.text == setting.text)
             || edited.iter().any(|edit| edit.touches(setting.span))
     })
@@ -200,7 +204,8 @@ fn keeps_options(before: &Request, after: &Request, edited: &[Span]) -> bool {
 /// A fix may show that a word was an option, or split words at a no-break space. The program that is left must have
 /// been there, letter for letter.
 fn keeps_program(before: &Submitted, after: &Submitted) -> bool {
-    let (words, program) = (written(&before.arguments), written(&after.program));
+    let words = written(&before.arguments);
+    let program = written(&after.program);
     if words.is_empty() {
         // A no-break space after the command's name hid all the rest.
         return true;
@@ -218,9 +223,10 @@ fn keeps_program(before: &Submitted, after: &Submitted) -> bool {
 
 /// Whether the name of a file, which was the program, has become an option's value.
 fn is_swallowed(before: &Submitted, after: &Submitted) -> bool {
-    let (old, new) = (written(&before.program), written(&after.arguments));
-    old.last()
-        .is_some_and(|last| last.contains('.') && new.last() == Some(last))
+    let (Some(old), Some(new)) = (before.program.last(), after.arguments.last()) else {
+        return false;
+    };
+    old.written.contains('.') && new.written == old.written
 }
 
 fn written(words: &[Argument]) -> Vec<&str> {
@@ -235,21 +241,18 @@ fn commands(job: &Submitted) -> Vec<String> {
     let text = script
         .source
         .text
-        .trim_start_matches('\u{feff}')
+        .trim_start_matches(BYTE_ORDER_MARK)
         .replace("\r\n", "\n")
         .replace('\r', "\n");
     let parsed = shell::parse(&text);
-    let mut spans: Vec<Span> = parsed
-        .documents
-        .iter()
-        .map(|document| document.span)
-        .collect();
-    for command in &parsed.commands {
-        command.walk(&mut |inner| {
-            if matches!(inner.kind, Kind::Simple(_)) {
-                spans.push(inner.span);
-            }
-        });
-    }
-    spans.iter().map(|span| span.of(&text).to_owned()).collect()
+    let documents = parsed.documents.iter().map(|document| document.span);
+    let simple = parsed
+        .all_commands()
+        .into_iter()
+        .filter(|command| matches!(command.kind, Kind::Simple(_)))
+        .map(|command| command.span);
+    documents
+        .chain(simple)
+        .map(|span| span.of(&text).to_owned())
+        .collect()
 }

@@ -1,7 +1,16 @@
 //! Durations, memory sizes and Slurm releases.
 
-use super::text::{counted, decimal, is_letter, number};
+use super::text::{counted, decimal, is_letter, number, split_while};
 use std::fmt;
+
+const MINUTE: u64 = 60;
+const HOUR: u64 = 60 * MINUTE;
+const DAY: u64 = 24 * HOUR;
+const WEEK: u64 = 7 * DAY;
+
+/// In MiB.
+const GIB: u64 = 1024;
+const TIB: u64 = 1024 * GIB;
 
 /// Whole seconds, or no limit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -11,11 +20,11 @@ impl Duration {
     pub const UNLIMITED: Self = Self(u64::MAX);
 
     pub const fn minutes(count: u64) -> Self {
-        Self(count.saturating_mul(60))
+        Self(count.saturating_mul(MINUTE))
     }
 
     pub const fn days(count: u64) -> Self {
-        Self(count.saturating_mul(86_400))
+        Self(count.saturating_mul(DAY))
     }
 
     pub fn seconds(self) -> f64 {
@@ -23,7 +32,7 @@ impl Duration {
     }
 
     pub fn hours(self) -> f64 {
-        self.seconds() / 3600.0
+        self.seconds() / HOUR as f64
     }
 
     /// Slurm's grammar: `M`, `M:S`, `H:M:S`, `D-H`, `D-H:M` or `D-H:M:S`.
@@ -34,55 +43,47 @@ impl Duration {
         {
             return Some(Self::UNLIMITED);
         }
-        let field = |digits: &str| {
-            digits
-                .bytes()
-                .all(|b| b.is_ascii_digit())
-                .then(|| digits.parse::<u32>().ok())?
-                .map(u64::from)
-        };
         let (days, clock) = match text.split_once('-') {
-            Some((days, "")) => (Some(field(days)?), "0"),
-            Some((days, clock)) => (Some(field(days)?), clock),
+            Some((days, "")) => (Some(time_field(days)?), "0"),
+            Some((days, clock)) => (Some(time_field(days)?), clock),
             None => (None, text),
         };
-        let fields: Vec<u64> = clock.split(':').map(field).collect::<Option<_>>()?;
+        let fields: Vec<u64> = clock.split(':').map(time_field).collect::<Option<_>>()?;
         let scales: &[u64] = match (days, fields.len()) {
             (_, 4..) => return None,
-            (None, 1 | 2) => &[60, 1],
-            _ => &[3600, 60, 1],
+            (None, 1 | 2) => &[MINUTE, 1],
+            _ => &[HOUR, MINUTE, 1],
         };
-        Some(Self(
-            days.unwrap_or(0) * 86_400
-                + fields
-                    .iter()
-                    .zip(scales)
-                    .map(|(field, scale)| field * scale)
-                    .sum::<u64>(),
-        ))
+        let mut seconds = days.unwrap_or(0) * DAY;
+        for (field, scale) in fields.iter().zip(scales) {
+            seconds += field * scale;
+        }
+        Some(Self(seconds))
     }
 
     /// Numbers with units: `90s`, `1.5h`, `7 days`, `1h30m`.
     pub fn from_words(text: &str) -> Option<Self> {
-        let (mut rest, mut total) = (text.trim(), None);
+        const MOST_SECONDS: f64 = 1e12;
+        let mut rest = text.trim();
+        if rest.is_empty() {
+            return None;
+        }
+        let mut seconds = 0.0;
         while !rest.is_empty() {
-            let (amount, tail) = rest.split_at_checked(rest.find(is_letter)?)?;
-            let (unit, tail) =
-                tail.split_at_checked(tail.find(|c: char| !is_letter(c)).unwrap_or(tail.len()))?;
+            let (amount, tail) = split_while(rest, |c| !is_letter(c));
+            let (unit, tail) = split_while(tail, is_letter);
             let scale = match unit.to_ascii_lowercase().as_str() {
-                "s" | "sec" | "second" | "seconds" => 1.0,
-                "m" | "min" | "mins" | "minute" | "minutes" => 60.0,
-                "h" | "hr" | "hrs" | "hour" | "hours" => 3600.0,
-                "d" | "day" | "days" => 86_400.0,
-                "w" | "week" | "weeks" => 604_800.0,
+                "s" | "sec" | "second" | "seconds" => 1,
+                "m" | "min" | "mins" | "minute" | "minutes" => MINUTE,
+                "h" | "hr" | "hrs" | "hour" | "hours" => HOUR,
+                "d" | "day" | "days" => DAY,
+                "w" | "week" | "weeks" => WEEK,
                 _ => return None,
             };
-            total = Some(total.unwrap_or(0.0) + number(amount.trim_end_matches('.'))? * scale);
+            seconds += number(amount.trim_end_matches('.'))? * scale as f64;
             rest = tail;
         }
-        total
-            .filter(|&seconds| seconds < 1e12)
-            .map(|seconds| Self(seconds.round() as u64))
+        (seconds < MOST_SECONDS).then(|| Self(seconds.round() as u64))
     }
 
     pub fn parse(text: &str) -> Option<Self> {
@@ -94,7 +95,7 @@ impl Duration {
         if self.0 == 0 {
             Self::UNLIMITED
         } else {
-            Self::minutes(self.0.div_ceil(60))
+            Self::minutes(self.0.div_ceil(MINUTE))
         }
     }
 
@@ -102,23 +103,32 @@ impl Duration {
         if self == Self::UNLIMITED {
             return "unlimited".into();
         }
-        let parts = [
-            (self.0 / 86_400, "day"),
-            (self.0 / 3600 % 24, "hour"),
-            (self.0 / 60 % 60, "minute"),
-            (self.0 % 60, "second"),
-        ];
-        let words: Vec<String> = parts
-            .iter()
-            .filter(|part| part.0 > 0)
-            .map(|&(count, unit)| counted(count, unit))
-            .collect();
-        if words.is_empty() {
-            "0 seconds".into()
-        } else {
-            words.join(" ")
+        let mut words = Vec::new();
+        let mut rest = self.0;
+        for (length, unit) in [
+            (DAY, "day"),
+            (HOUR, "hour"),
+            (MINUTE, "minute"),
+            (1, "second"),
+        ] {
+            if rest >= length {
+                words.push(counted(rest / length, unit));
+            }
+            rest %= length;
         }
+        if words.is_empty() {
+            return "0 seconds".into();
+        }
+        words.join(" ")
     }
+}
+
+/// Digits alone, with no sign.
+fn time_field(digits: &str) -> Option<u64> {
+    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
+    digits.parse::<u32>().ok().map(u64::from)
 }
 
 impl fmt::Display for Duration {
@@ -126,16 +136,13 @@ impl fmt::Display for Duration {
         if *self == Self::UNLIMITED {
             return f.write_str("UNLIMITED");
         }
-        if self.0 >= 86_400 {
-            write!(f, "{}-", self.0 / 86_400)?;
+        if self.0 >= DAY {
+            write!(f, "{}-", self.0 / DAY)?;
         }
-        write!(
-            f,
-            "{:02}:{:02}:{:02}",
-            self.0 / 3600 % 24,
-            self.0 / 60 % 60,
-            self.0 % 60
-        )
+        let hours = self.0 % DAY / HOUR;
+        let minutes = self.0 % HOUR / MINUTE;
+        let seconds = self.0 % MINUTE;
+        write!(f, "{hours:02}:{minutes:02}:{seconds:02}")
     }
 }
 
@@ -148,16 +155,13 @@ impl Memory {
     pub fn from_slurm(text: &str) -> Option<Self> {
         let text = text.trim_ascii_start();
         let text = text.strip_prefix('+').unwrap_or(text);
-        let (digits, unit) = text.split_at_checked(
-            text.find(|c: char| !c.is_ascii_digit())
-                .unwrap_or(text.len()),
-        )?;
+        let (digits, unit) = split_while(text, |c| c.is_ascii_digit());
         let amount: u64 = digits.parse().ok()?;
         let mib = match unit.to_ascii_uppercase().as_str() {
             "K" | "KB" => amount.div_ceil(1024),
             "" | "M" | "MB" => amount,
-            "G" | "GB" => amount.checked_mul(1 << 10)?,
-            "T" | "TB" => amount.checked_mul(1 << 20)?,
+            "G" | "GB" => amount.checked_mul(GIB)?,
+            "T" | "TB" => amount.checked_mul(TIB)?,
             _ => return None,
         };
         Some(Self(mib))
@@ -165,18 +169,14 @@ impl Memory {
 
     /// Also fractions and spellings that sbatch refuses, in MiB: `1.5G`, `16 GiB`.
     pub fn fractional(text: &str) -> Option<f64> {
-        let (amount, unit) = text.split_at_checked(text.find(is_letter).unwrap_or(text.len()))?;
-        let scale = match unit
-            .trim()
-            .to_ascii_uppercase()
-            .trim_end_matches('B')
-            .trim_end_matches('I')
-        {
+        let (amount, unit) = split_while(text, |c| !is_letter(c));
+        let capitals = unit.trim().to_ascii_uppercase();
+        let scale = match capitals.trim_end_matches('B').trim_end_matches('I') {
             "K" => 1.0 / 1024.0,
             "M" => 1.0,
             "" if unit.is_empty() => 1.0,
-            "G" => 1024.0,
-            "T" => 1024.0 * 1024.0,
+            "G" => GIB as f64,
+            "T" => TIB as f64,
             _ => return None,
         };
         Some(number(amount.trim_end_matches('.'))? * scale)
@@ -191,11 +191,12 @@ impl Memory {
     }
 
     pub fn gib(self) -> f64 {
-        self.0 as f64 / 1024.0
+        self.0 as f64 / GIB as f64
     }
 
     pub fn in_words(self) -> String {
-        if self.0 < 1024 || (self.0 < 10_240 && !self.0.is_multiple_of(512)) {
+        let rounding_would_show = self.0 < 10 * GIB && !self.0.is_multiple_of(GIB / 2);
+        if self.0 < GIB || rounding_would_show {
             format!("{} MiB", self.0)
         } else {
             format!("{} GiB", decimal(self.gib(), 1))
@@ -205,8 +206,8 @@ impl Memory {
 
 impl fmt::Display for Memory {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.0 > 0 && self.0.is_multiple_of(1024) {
-            write!(f, "{}G", self.0 / 1024)
+        if self.0 > 0 && self.0.is_multiple_of(GIB) {
+            write!(f, "{}G", self.0 / GIB)
         } else {
             write!(f, "{}M", self.0)
         }
@@ -243,7 +244,9 @@ macro_rules! stored_as_text {
 
         impl<'de> serde::Deserialize<'de> for $unit {
             fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                Self::parse(&String::deserialize(deserializer)?).ok_or_else(|| serde::de::Error::custom(concat!("expected ", $expected)))
+                let text = String::deserialize(deserializer)?;
+                let expected = concat!("expected ", $expected);
+                Self::parse(&text).ok_or_else(|| serde::de::Error::custom(expected))
             }
         }
 

@@ -8,7 +8,7 @@ use super::urls;
 use super::yaml::text_of;
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::engine::finding::{Severity, Verdict};
-use crate::engine::rules;
+use crate::engine::registry;
 use crate::widgets::html::{Html, html};
 use crate::widgets::{self, wording};
 use std::collections::BTreeSet;
@@ -44,7 +44,11 @@ pub fn add_pages(sources: &mut Sources) {
     let mut index = String::from(
         "# Findings\n\nEvery message of the checker has a code that stays the same between releases.\n",
     );
-    for (heading, rules) in rules::groups() {
+    for registry::Group {
+        title: heading,
+        rules,
+    } in registry::groups()
+    {
         index += &format!("\n## {heading}\n\n| Code | Meaning |\n|---|---|\n");
         for rule in rules {
             index += &format!("| [`{0}`]({0}/index.md) | {1} |\n", rule.code, rule.summary);

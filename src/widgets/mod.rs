@@ -224,9 +224,9 @@ pub fn updated(state: &State, key: &str, value: &str) -> State {
     };
     if key == "paste" && value.len().abs_diff(state.text(key).len()) > 40 {
         // A fresh paste, not an edit: what was chosen in the old text no longer applies.
-        ["found", "row", "asof", "whole"]
-            .into_iter()
-            .for_each(|key| next.remove(key));
+        for stale in ["found", "row", "asof", "whole"] {
+            next.remove(stale);
+        }
     }
     next.put(key, value);
     next

@@ -2,8 +2,8 @@
 
 use crate::support::*;
 use clusterdocs::engine::finding::Finding;
+use clusterdocs::engine::registry;
 use clusterdocs::engine::restart::hazards::ALL as ALL_HAZARDS;
-use clusterdocs::engine::rules;
 use regex::Regex;
 use std::collections::BTreeSet;
 
@@ -115,7 +115,7 @@ fn no_advice_tells_anyone_to_delete_or_force() {
     let destructive =
         Regex::new(r"rm -|[Rr]emove the (old|file)|[Dd]elete|ln -\w*f|[Aa]dd `-f`|[Ee]mpty the")
             .unwrap();
-    let mut all_advice: Vec<String> = rules::all().map(|rule| rule.manual.into()).collect();
+    let mut all_advice: Vec<String> = registry::all().map(|rule| rule.manual.into()).collect();
     for hazard in BODIES.into_iter().flat_map(hazards_of) {
         all_advice.push(hazard.message);
         all_advice.extend(hazard.pattern);

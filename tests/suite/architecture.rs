@@ -1,7 +1,7 @@
 //! Rules about the source itself.
 
 use crate::support::*;
-use clusterdocs::engine::rules;
+use clusterdocs::engine::registry;
 
 fn sources(folder: &str) -> Vec<(String, String)> {
     let files = walkdir::WalkDir::new(root().join("src").join(folder))
@@ -91,11 +91,7 @@ fn every_rule_is_listed_once() {
                 .sum::<usize>()
         })
         .sum();
-    let codes: std::collections::BTreeSet<_> = rules::groups()
-        .into_iter()
-        .flat_map(|(_, rules)| rules)
-        .map(|rule| rule.code)
-        .collect();
+    let codes: std::collections::BTreeSet<_> = registry::all().map(|rule| rule.code).collect();
     assert_eq!(codes.len(), declared);
 }
 

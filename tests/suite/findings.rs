@@ -5,7 +5,7 @@
 use crate::support::*;
 use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::finding::{Applicability, Finding};
-use clusterdocs::engine::rules;
+use clusterdocs::engine::registry;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -289,7 +289,7 @@ fn matches_stored(code: &str, snapshot: &str) -> bool {
 #[test]
 fn every_rule_has_a_fixture_a_near_miss_and_a_snapshot() {
     let mut failures = Vec::new();
-    for rule in rules::all() {
+    for rule in registry::all() {
         let code = rule.code;
         match snapshot(code) {
             Err(fault) => failures.push(format!("tests/findings/{code}.toml: {fault}\n")),
@@ -309,7 +309,7 @@ fn every_fixture_and_snapshot_has_a_rule() {
     for entry in fs::read_dir(folder()).unwrap() {
         let name = entry.unwrap().file_name().into_string().unwrap();
         if let Some((code, "toml" | "snap")) = name.rsplit_once('.')
-            && !rules::all().any(|rule| rule.code == code)
+            && !registry::all().any(|rule| rule.code == code)
         {
             failures.push(format!(
                 "tests/findings/{name}: no rule has the code `{code}`. \
@@ -323,7 +323,7 @@ fn every_fixture_and_snapshot_has_a_rule() {
 #[test]
 fn no_two_rules_share_a_code() {
     let mut seen = BTreeSet::new();
-    for rule in rules::all() {
+    for rule in registry::all() {
         assert!(seen.insert(rule.code), "`{}` is listed twice", rule.code);
     }
 }

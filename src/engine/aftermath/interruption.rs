@@ -1,6 +1,7 @@
 //! What happens, second by second, when a running job is preempted, and what it costs.
 
 use crate::engine::policy::{Figure, Interruption, Policy};
+use crate::engine::request::Opt;
 use crate::engine::routing::Decision;
 use crate::engine::units::{Duration, Version};
 
@@ -79,7 +80,7 @@ pub fn timeline(policy: &Policy, decision: &Decision) -> Vec<Moment> {
             format!("`srun` steps get SIGCONT and SIGTERM. The batch script gets nothing.{exits}"),
         );
     }
-    if policy.slurm.send_user_signal && decision.request.has("signal") {
+    if policy.slurm.send_user_signal && decision.request.has(Opt::Signal) {
         at(
             Stage::UserSignal,
             0,

@@ -3,22 +3,52 @@
 mod job;
 mod options;
 
-pub use job::{anonymous_job, job_input, job_state};
-pub use options::is_shareable;
+pub use job::{Ignored, anonymous_job, job_input, job_state};
 
 use super::limits;
+use super::policy::Policy;
+use super::text::code;
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+use std::fmt;
 
 pub const VERSION: &str = "1";
 
-/// Keys of the job checker's links, which no fact may be named.
-pub const RESERVED_KEYS: [&str; 10] = [
-    "v", "policy", "cluster", "paste", "z", "answers", "found", "whole", "hours", "every",
-];
-
 /// A paste longer than this is compressed into `z`.
 const READABLE_BYTES: usize = 600;
+
+const COMPRESSION_LEVEL: u8 = 2;
+const MOST_KEYS: usize = 256;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LinkError {
+    TooLarge,
+    ContentTooLarge,
+    UnknownFormat(String),
+    Damaged,
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let too_large = |what| limits::too_large(what, limits::LINK_BYTES);
+        match self {
+            Self::TooLarge => write!(f, "{}.", too_large("The link")),
+            Self::ContentTooLarge => write!(f, "{}.", too_large("The link's content")),
+            Self::UnknownFormat(format) => write!(
+                f,
+                "This link has format {}, which this site cannot open. It may come from a newer release.",
+                code(format)
+            ),
+            Self::Damaged => f.write_str(
+                "The `z` part of this link is damaged. A mail program may have cut the link short.",
+            ),
+        }
+    }
+}
+
+impl std::error::Error for LinkError {}
 
 /// Named values, in order.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,7 +68,7 @@ impl State {
 
     pub fn put(&mut self, key: &str, value: &str) {
         match self.0.iter_mut().find(|(name, _)| name == key) {
-            Some(entry) => entry.1 = value.into(),
+            Some((_, old)) => *old = value.into(),
             None => self.0.push((key.into(), value.into())),
         }
     }
@@ -59,43 +89,26 @@ impl State {
     }
 
     /// Adds what a generated link carries beside its content.
-    pub fn stamped(self, policy: &super::policy::Policy) -> Self {
+    pub fn stamped(self, policy: &Policy) -> Self {
         self.with("cluster", &policy.id)
             .with("v", VERSION)
             .with("policy", &policy.fingerprint)
     }
 
-    pub fn from_fragment(fragment: &str) -> Result<Self, String> {
+    pub fn from_fragment(fragment: &str) -> Result<Self, LinkError> {
         if fragment.len() > limits::LINK_BYTES {
-            return Err(limits::too_large("The link", limits::LINK_BYTES) + ".");
+            return Err(LinkError::TooLarge);
         }
         let mut state = Self::default();
-        for (key, value) in
-            form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes()).take(256)
-        {
+        let pairs = form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes());
+        for (key, value) in pairs.take(MOST_KEYS) {
             state.put(&key, &value);
         }
-        if state.get("v").is_some_and(|version| version != VERSION) {
-            return Err(format!(
-                "This link has format {}, which this site cannot open. It may come from a newer release.",
-                super::text::code(state.text("v"))
-            ));
+        if let Some(format) = state.get("v").filter(|&format| format != VERSION) {
+            return Err(LinkError::UnknownFormat(format.into()));
         }
         if let Some(packed) = state.get("z") {
-            let damaged = || {
-                "The `z` part of this link is damaged. A mail program may have cut the link short."
-                    .to_owned()
-            };
-            let bytes = URL_SAFE_NO_PAD.decode(packed).map_err(|_| damaged())?;
-            let inflated =
-                miniz_oxide::inflate::decompress_to_vec_with_limit(&bytes, limits::LINK_BYTES)
-                    .map_err(|error| match error.status {
-                        miniz_oxide::inflate::TINFLStatus::HasMoreOutput => {
-                            limits::too_large("The link's content", limits::LINK_BYTES) + "."
-                        }
-                        _ => damaged(),
-                    })?;
-            state.put("paste", &String::from_utf8_lossy(&inflated));
+            state.put("paste", &unpack(packed)?);
             state.remove("z");
         }
         Ok(state)
@@ -105,15 +118,26 @@ impl State {
         let mut fragment = form_urlencoded::Serializer::new(String::new());
         for (key, value) in self.entries().filter(|(_, value)| !value.is_empty()) {
             if key == "paste" && value.len() > READABLE_BYTES {
-                fragment.append_pair(
-                    "z",
-                    &URL_SAFE_NO_PAD
-                        .encode(miniz_oxide::deflate::compress_to_vec(value.as_bytes(), 2)),
-                );
+                fragment.append_pair("z", &pack(value));
             } else {
                 fragment.append_pair(key, value);
             }
         }
         fragment.finish()
+    }
+}
+
+fn pack(text: &str) -> String {
+    URL_SAFE_NO_PAD.encode(compress_to_vec(text.as_bytes(), COMPRESSION_LEVEL))
+}
+
+fn unpack(packed: &str) -> Result<String, LinkError> {
+    let deflated = URL_SAFE_NO_PAD
+        .decode(packed)
+        .map_err(|_| LinkError::Damaged)?;
+    match decompress_to_vec_with_limit(&deflated, limits::LINK_BYTES) {
+        Ok(bytes) => Ok(String::from_utf8_lossy(&bytes).into_owned()),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => Err(LinkError::ContentTooLarge),
+        Err(_) => Err(LinkError::Damaged),
     }
 }

@@ -4,15 +4,11 @@
 //! path or a secret that an option swallowed.
 
 use crate::engine::policy::Policy;
-use crate::engine::request::{Gpus, Request, Setting, Value};
+use crate::engine::request::array::Array;
+use crate::engine::request::{Gpus, Opt, Request, Setting, Value};
 use crate::engine::routing::Decision;
-use crate::engine::text::among;
-use crate::engine::unchecked::Unchecked;
 
-/// Partition, account, QOS, time, counts, memory, GPUs, array, requeue, exclusive and signal, in the link's order.
-const SHAREABLE: &str = "partition account qos time time-min nodes ntasks ntasks-per-node ntasks-per-socket ntasks-per-gpu \
-    cpus-per-task cpus-per-gpu mincpus sockets-per-node cores-per-socket threads-per-core overcommit mem mem-per-cpu mem-per-gpu \
-    gres gpus gpus-per-node gpus-per-task gpus-per-socket tres-per-task array requeue no-requeue exclusive signal";
+use crate::engine::unchecked::Unchecked;
 
 /// Stands for a name that is not shared.
 const WITHHELD: &str = "withheld";
@@ -20,10 +16,6 @@ const LONGEST_NAME: usize = 64;
 /// A longer one that the policy does not have is more likely a token.
 const LONGEST_UNLISTED: usize = 32;
 const LONGEST_ARRAY: usize = 200;
-
-pub fn is_shareable(option: &str) -> bool {
-    among(option, SHAREABLE)
-}
 
 /// Which names a link may hold.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,15 +43,17 @@ impl Writer<'_> {
     pub fn command(&self, decision: &Decision) -> String {
         let request = &decision.request;
         let mut words = vec![request.tool.name().to_owned()];
-        for setting in SHAREABLE.split(' ').filter_map(|name| request.get(name)) {
+        for setting in Opt::DECIDING
+            .iter()
+            .filter_map(|&option| request.get(option))
+        {
             words.push(match self.value(setting, request) {
-                Some(value) => format!("--{}={value}", setting.name),
-                None => format!("--{}", setting.name),
+                Some(value) => format!("{}={value}", setting.option),
+                None => setting.option.to_string(),
             });
         }
-        if let Some(hosts) = request
-            .count("nodelist")
-            .filter(|&hosts| hosts > 1 && !request.has("nodes"))
+        if let Some(hosts @ 2..) = request.count(Opt::Nodelist)
+            && !request.has(Opt::Nodes)
         {
             words.push(format!("--nodes={hosts}"));
         }
@@ -83,47 +77,30 @@ impl Writer<'_> {
             Value::Time(_) | Value::Memory(_) => setting.text.split_whitespace().collect(),
             Value::Nodes { min, max } if min == max => min.to_string(),
             Value::Nodes { min, max } => format!("{min}-{max}"),
-            Value::Gpus(gpus) if setting.name == "gres" => self.resources(gpus),
+            Value::Gpus(gpus) if setting.option == Opt::Gres => self.resources(gpus),
             Value::Gpus(gpus) => self.gpus(gpus),
-            Value::PerTask {
-                cpus: Some(cpus),
-                gpus,
-            } if gpus.count == 0 => format!("cpu={cpus}"),
-            Value::PerTask {
-                cpus: Some(cpus),
-                gpus,
-            } => format!("cpu={cpus},gres/gpu:{}", self.gpus(gpus)),
-            Value::PerTask { cpus: None, gpus } => format!("gres/gpu:{}", self.gpus(gpus)),
-            Value::Array(array) => match array.to_string() {
-                short if short.len() <= LONGEST_ARRAY => short,
-                _ => format!(
-                    "{}-{}",
-                    array
-                        .highest()
-                        .saturating_sub(array.tasks().saturating_sub(1)),
-                    array.highest()
-                ),
-            },
+            Value::PerTask { cpus, gpus } => self.per_task(*cpus, gpus),
+            Value::Array(array) => indices(array),
             Value::Plain => return self.word(setting, request),
         })
     }
 
     fn word(&self, setting: &Setting, request: &Request) -> Option<String> {
         let text = setting.text.as_str();
-        Some(match setting.name {
-            "partition" => text
+        Some(match setting.option {
+            Opt::Partition => text
                 .split(',')
                 .map(|name| self.partition(name))
                 .collect::<Vec<_>>()
                 .join(","),
-            "account" => self.account(text, request),
-            "qos" => self
+            Opt::Account => self.account(text, request),
+            Opt::Qos => self
                 .policy
                 .find_qos(text)
                 .map_or_else(|| self.unlisted(text), |qos| qos.name.clone()),
-            "array" => String::new(),
+            Opt::Array => String::new(),
             // These were read, so they are made of Slurm's own words and numbers.
-            "signal" | "exclusive" | "requeue" if !text.is_empty() => {
+            Opt::Signal | Opt::Exclusive | Opt::Requeue if !text.is_empty() => {
                 text.split_whitespace().collect()
             }
             _ => return None,
@@ -136,28 +113,26 @@ impl Writer<'_> {
             && is_name(name)
             && !name.contains('.')
             && name.len() <= LONGEST_UNLISTED;
-        if is_shared || name.is_empty() {
+        let shown = if is_shared || name.is_empty() {
             name
         } else {
             WITHHELD
-        }
-        .into()
+        };
+        shown.into()
     }
 
     fn partition(&self, name: &str) -> String {
+        let is_retired = self
+            .policy
+            .retired
+            .iter()
+            .any(|retired| retired.name == name);
         match self.policy.partition(name) {
             Some(partition) if self.names == Names::Public || !is_name(name) => {
                 partition.name_for(Some(WITHHELD))
             }
             Some(_) => name.into(),
-            None if self
-                .policy
-                .retired
-                .iter()
-                .any(|retired| retired.name == name) =>
-            {
-                name.into()
-            }
+            None if is_retired => name.into(),
             None => self.unlisted(name),
         }
     }
@@ -171,7 +146,7 @@ impl Writer<'_> {
                 == Some(&as_owner)
         };
         let owns_a_partition = request
-            .text("partition")
+            .text(Opt::Partition)
             .is_some_and(|list| list.split(',').any(owns));
         if owns_a_partition && self.names == Names::OfTheJob && is_name(name) {
             name.into()
@@ -196,15 +171,21 @@ impl Writer<'_> {
                 .chain(of_nodes)
                 .any(|known| known == kind)
         });
-        format!(
-            "{}:{}",
-            if is_published {
-                kind.clone()
-            } else {
-                self.unlisted(kind)
-            },
-            gpus.count
-        )
+        let shown = if is_published {
+            kind.clone()
+        } else {
+            self.unlisted(kind)
+        };
+        format!("{shown}:{}", gpus.count)
+    }
+
+    fn per_task(&self, cpus: Option<u64>, gpus: &Gpus) -> String {
+        let gpu_part = format!("gres/gpu:{}", self.gpus(gpus));
+        match cpus {
+            Some(cpus) if gpus.count == 0 => format!("cpu={cpus}"),
+            Some(cpus) => format!("cpu={cpus},{gpu_part}"),
+            None => gpu_part,
+        }
     }
 
     fn resources(&self, gpus: &Gpus) -> String {
@@ -214,4 +195,15 @@ impl Writer<'_> {
         }
         items.join(",")
     }
+}
+
+/// A long list becomes one range with as many tasks and the same highest index.
+fn indices(array: &Array) -> String {
+    let written = array.to_string();
+    if written.len() <= LONGEST_ARRAY {
+        return written;
+    }
+    let last = array.highest();
+    let first = last.saturating_sub(array.tasks().saturating_sub(1));
+    format!("{first}-{last}")
 }

@@ -43,6 +43,13 @@ impl<T> Figure<T> {
         }
     }
 
+    pub fn illustrative(value: T) -> Self {
+        Self {
+            value,
+            standing: Standing::Illustrative,
+        }
+    }
+
     pub fn is_illustrative(&self) -> bool {
         self.standing == Standing::Illustrative
     }
@@ -54,37 +61,39 @@ impl<T> Figure<T> {
 
 impl<T: Serialize> Serialize for Figure<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match (serializer.is_human_readable(), self.is_illustrative()) {
-            (true, true) => serializer.collect_map([("illustrative", &self.value)]),
-            (true, false) => self.value.serialize(serializer),
-            (false, illustrative) => (illustrative, &self.value).serialize(serializer),
+        if !serializer.is_human_readable() {
+            (self.is_illustrative(), &self.value).serialize(serializer)
+        } else if self.is_illustrative() {
+            serializer.collect_map([("illustrative", &self.value)])
+        } else {
+            self.value.serialize(serializer)
         }
     }
 }
 
 impl<'de, T: serde::de::DeserializeOwned> Deserialize<'de> for Figure<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let figure = |(illustrative, value)| Self {
-            value,
-            standing: if illustrative {
-                Standing::Illustrative
-            } else {
-                Standing::Published
-            },
-        };
         #[cfg(not(target_arch = "wasm32"))]
         if deserializer.is_human_readable() {
-            // An untagged enum would hide why the value is wrong.
             let written = serde_json::Value::deserialize(deserializer)?;
-            let inner = written
-                .as_object()
-                .filter(|table| table.len() == 1)
-                .and_then(|table| table.get("illustrative"));
-            let value =
-                T::deserialize(inner.unwrap_or(&written)).map_err(serde::de::Error::custom)?;
-            return Ok(figure((inner.is_some(), value)));
+            return from_file(&written).map_err(serde::de::Error::custom);
         }
-        Deserialize::deserialize(deserializer).map(figure)
+        Ok(match Deserialize::deserialize(deserializer)? {
+            (true, value) => Self::illustrative(value),
+            (false, value) => Self::published(value),
+        })
+    }
+}
+
+/// An untagged enum would hide why the value is wrong.
+#[cfg(not(target_arch = "wasm32"))]
+fn from_file<T: serde::de::DeserializeOwned>(
+    written: &serde_json::Value,
+) -> serde_json::Result<Figure<T>> {
+    let table = written.as_object().filter(|table| table.len() == 1);
+    match table.and_then(|table| table.get("illustrative")) {
+        Some(value) => T::deserialize(value).map(Figure::illustrative),
+        None => T::deserialize(written).map(Figure::published),
     }
 }
 
@@ -101,7 +110,10 @@ impl<T: schemars::JsonSchema> schemars::JsonSchema for Figure<T> {
     fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
         let value = generator.subschema_for::<T>();
         let marked = serde_json::json!({
-            "type": "object", "properties": { "illustrative": value }, "required": ["illustrative"], "additionalProperties": false
+            "type": "object",
+            "properties": { "illustrative": value },
+            "required": ["illustrative"],
+            "additionalProperties": false
         });
         schemars::json_schema!({ "anyOf": [value, marked] })
     }

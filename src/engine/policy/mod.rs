@@ -34,6 +34,18 @@ pub use validate::Flaw;
 
 use super::units::Version;
 
+/// Keys of the job checker's links, which no fact may be named.
+pub const LINK_KEYS: [&str; 10] = [
+    "v", "policy", "cluster", "paste", "z", "answers", "found", "whole", "hours", "every",
+];
+
+/// A job to click in the checker.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Sample {
+    pub title: String,
+    pub paste: String,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Policy {
     /// The file's name without `.toml`; links name a cluster by it.
@@ -52,8 +64,7 @@ pub struct Policy {
     pub retired: Vec<Retired>,
     pub quotas: Vec<Quota>,
     pub advice: Vec<Advice>,
-    /// Jobs to click in the checker: title and paste.
-    pub examples: Vec<(String, String)>,
+    pub examples: Vec<Sample>,
 }
 
 impl Policy {

@@ -245,10 +245,8 @@ impl Partition {
     }
 
     pub fn name_for(&self, account: Option<&str>) -> String {
-        self.name.replace(
-            ACCOUNT,
-            &account.map_or("<account>".into(), |account| account.replace('-', "_")),
-        )
+        let owner = account.unwrap_or("<account>").replace('-', "_");
+        self.name.replace(ACCOUNT, &owner)
     }
 
     pub fn demands(&self, requirement: Requirement) -> bool {

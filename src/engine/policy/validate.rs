@@ -1,6 +1,7 @@
 //! Checks that the types alone cannot make.
 
-use super::{ACCOUNT, Occasion, Policy};
+use super::{ACCOUNT, Advice, Fact, LINK_KEYS, Node, Occasion, Partition, Placement, Policy};
+use crate::engine::limits::FINDINGS_OF_A_KIND;
 use crate::engine::text::{closest, code};
 use std::collections::BTreeSet;
 
@@ -11,211 +12,202 @@ pub struct Flaw {
     pub message: String,
 }
 
-#[derive(Default)]
-struct Flaws(Vec<Flaw>);
+/// The names that one kind of table defines.
+struct Names<'a> {
+    table: &'static str,
+    known: BTreeSet<&'a str>,
+}
 
-impl Flaws {
-    fn unless(&mut self, holds: bool, key: String, message: &str) {
-        if !holds {
-            self.0.push(Flaw {
-                key,
-                message: message.into(),
-            });
-        }
-    }
-
-    fn unique(&mut self, table: &str, names: &[&str]) {
-        let mut seen = BTreeSet::new();
-        for (index, name) in names.iter().enumerate() {
-            self.unless(
-                !name.is_empty(),
-                format!("{table}.{index}"),
-                &format!("this {table} needs a name"),
-            );
-            self.unless(
-                seen.insert(name),
-                format!("{table}.{index}.name"),
-                &format!("{} is defined twice", code(name)),
-            );
-        }
-    }
-
-    fn known<'a>(
-        &mut self,
-        key: String,
-        used: impl IntoIterator<Item = &'a String>,
-        table: &str,
-        names: &BTreeSet<&str>,
-    ) {
-        for name in used
-            .into_iter()
-            .filter(|name| !names.contains(name.as_str()))
-        {
-            if self.0.len() >= crate::engine::limits::FINDINGS_OF_A_KIND {
-                return;
-            }
-            let hint = closest(name, names.iter().copied())
-                .map(|near| format!("; did you mean `{near}`?"))
-                .unwrap_or_default();
-            self.0.push(Flaw {
-                key: key.clone(),
-                message: format!("no [[{table}]] is named {}{hint}", code(name)),
-            });
-        }
-    }
+/// What other tables can refer to.
+struct Defined<'a> {
+    partitions: Names<'a>,
+    qos: Names<'a>,
+    facts: Names<'a>,
 }
 
 impl Policy {
     pub fn flaws(&self) -> Vec<Flaw> {
         let mut flaws = Flaws::default();
-        let partitions: Vec<&str> = self
-            .partitions
-            .iter()
-            .map(|partition| partition.name.as_str())
-            .collect();
-        let qos: Vec<&str> = self.qos.iter().map(|qos| qos.name.as_str()).collect();
-        let facts: Vec<&str> = self.facts.iter().map(|fact| fact.name.as_str()).collect();
-        flaws.unless(
-            !self.cluster.name.is_empty(),
-            "cluster".into(),
-            "[cluster] needs a `name`",
-        );
-        flaws.unique("partition", &partitions);
-        flaws.unique("qos", &qos);
-        flaws.unique("fact", &facts);
-        let [partitions, qos, facts] = [partitions, qos, facts].map(BTreeSet::from_iter);
-        for (key, default) in [
-            ("partition", &self.defaults.partition),
-            (
-                "interactive_partition",
-                &self.defaults.interactive_partition,
-            ),
-        ] {
-            flaws.known(
-                format!("defaults.{key}"),
-                default.iter().map(|figure| &figure.value),
-                "partition",
-                &partitions,
+        if self.cluster.name.is_empty() {
+            flaws.add("cluster", "[cluster] needs a `name`");
+        }
+        let defined = Defined {
+            partitions: flaws.define("partition", self.partitions.iter().map(|item| &item.name)),
+            qos: flaws.define("qos", self.qos.iter().map(|item| &item.name)),
+            facts: flaws.define("fact", self.facts.iter().map(|item| &item.name)),
+        };
+        flaws.check_defaults(self, &defined);
+        for (table, fact) in keyed("fact", &self.facts) {
+            flaws.check_fact(&table, fact);
+        }
+        for (table, partition) in keyed("partition", &self.partitions) {
+            flaws.check_partition(&table, partition, &defined);
+        }
+        for (table, qos) in keyed("qos", &self.qos) {
+            flaws.refer(format!("{table}.access"), &qos.access, &defined.facts);
+        }
+        for (table, quota) in keyed("quota", &self.quotas) {
+            flaws.refer(format!("{table}.fact"), &quota.fact, &defined.facts);
+        }
+        for (table, placement) in keyed("placement", &self.placements) {
+            flaws.check_placement(&table, placement, &defined);
+        }
+        for (table, retired) in keyed("retired", &self.retired) {
+            flaws.refer(
+                format!("{table}.instead"),
+                &retired.instead,
+                &defined.partitions,
             );
         }
-        flaws.known("defaults.qos".into(), &self.defaults.qos, "qos", &qos);
-        for (index, fact) in self.facts.iter().enumerate() {
-            let free = !crate::engine::link::RESERVED_KEYS.contains(&fact.name.as_str());
-            flaws.unless(
-                free,
-                format!("fact.{index}.name"),
+        for (table, advice) in keyed("advice", &self.advice) {
+            flaws.check_advice(&table, advice, &defined);
+        }
+        let dampening = self.fairshare.as_ref().and_then(|table| table.dampening);
+        if dampening.is_some_and(|factor| factor.is_nan() || factor <= 0.0) {
+            flaws.add("fairshare.dampening", "the factor must be above 0");
+        }
+        flaws.0
+    }
+}
+
+/// Each table of an array with its key, such as `partition.2`.
+fn keyed<'a, T>(array: &'a str, tables: &'a [T]) -> impl Iterator<Item = (String, &'a T)> {
+    (0..)
+        .map(move |index| format!("{array}.{index}"))
+        .zip(tables)
+}
+
+#[derive(Default)]
+struct Flaws(Vec<Flaw>);
+
+impl Flaws {
+    fn add(&mut self, key: impl Into<String>, message: impl Into<String>) {
+        self.0.push(Flaw {
+            key: key.into(),
+            message: message.into(),
+        });
+    }
+
+    fn define<'a>(
+        &mut self,
+        table: &'static str,
+        names: impl Iterator<Item = &'a String>,
+    ) -> Names<'a> {
+        let mut known = BTreeSet::new();
+        for (index, name) in names.enumerate() {
+            if name.is_empty() {
+                self.add(
+                    format!("{table}.{index}"),
+                    format!("this {table} needs a name"),
+                );
+            }
+            if !known.insert(name.as_str()) {
+                let message = format!("{} is defined twice", code(name));
+                self.add(format!("{table}.{index}.name"), message);
+            }
+        }
+        Names { table, known }
+    }
+
+    /// Checks that the names under a key are defined.
+    fn refer<'a>(
+        &mut self,
+        key: String,
+        used: impl IntoIterator<Item = &'a String>,
+        names: &Names,
+    ) {
+        for name in used {
+            if names.known.contains(name.as_str()) || self.0.len() >= FINDINGS_OF_A_KIND {
+                continue;
+            }
+            let mut message = format!("no [[{}]] is named {}", names.table, code(name));
+            if let Some(near) = closest(name, names.known.iter().copied()) {
+                message += &format!("; did you mean `{near}`?");
+            }
+            self.add(&key, message);
+        }
+    }
+
+    fn check_defaults(&mut self, policy: &Policy, defined: &Defined) {
+        let defaults = &policy.defaults;
+        for (key, default) in [
+            ("partition", &defaults.partition),
+            ("interactive_partition", &defaults.interactive_partition),
+        ] {
+            let name = default.as_ref().map(|figure| &figure.value);
+            self.refer(format!("defaults.{key}"), name, &defined.partitions);
+        }
+        self.refer("defaults.qos".into(), &defaults.qos, &defined.qos);
+    }
+
+    fn check_fact(&mut self, table: &str, fact: &Fact) {
+        if LINK_KEYS.contains(&fact.name.as_str()) {
+            self.add(
+                format!("{table}.name"),
                 "links use this name for something else",
             );
-            flaws.unless(
-                !fact.question.is_empty(),
-                format!("fact.{index}"),
-                "this fact needs a `question`",
-            );
         }
-        for (index, partition) in self.partitions.iter().enumerate() {
-            let key = |name: &str| format!("partition.{index}.{name}");
-            flaws.known(key("access"), &partition.access, "fact", &facts);
-            flaws.known(key("assigns_qos"), &partition.assigns_qos, "qos", &qos);
-            flaws.known(key("limits_qos"), &partition.limits_qos, "qos", &qos);
-            flaws.known(
-                key("allow_qos"),
-                partition.allow_qos.iter().flatten(),
-                "qos",
-                &qos,
-            );
-            flaws.known(key("deny_qos"), &partition.deny_qos, "qos", &qos);
-            let plain = !partition
-                .name
-                .replacen(ACCOUNT, "", 1)
-                .contains(['{', '}', ',', ' ']);
-            flaws.unless(
-                plain,
-                key("name"),
-                "a name has no spaces or commas, and no pattern but one `{account}`",
-            );
-            let sized = partition
-                .nodes
-                .iter()
-                .all(|node| node.cpus > 0 && node.memory.0 > 0 && node.threads_per_core != Some(0));
-            flaws.unless(
-                sized,
+        if fact.question.is_empty() {
+            self.add(table, "this fact needs a `question`");
+        }
+    }
+
+    fn check_partition(&mut self, table: &str, partition: &Partition, defined: &Defined) {
+        let key = |name: &str| format!("{table}.{name}");
+        let allowed_qos = partition.allow_qos.iter().flatten();
+        self.refer(key("access"), &partition.access, &defined.facts);
+        self.refer(key("assigns_qos"), &partition.assigns_qos, &defined.qos);
+        self.refer(key("limits_qos"), &partition.limits_qos, &defined.qos);
+        self.refer(key("allow_qos"), allowed_qos, &defined.qos);
+        self.refer(key("deny_qos"), &partition.deny_qos, &defined.qos);
+
+        let fixed_part = partition.name.replacen(ACCOUNT, "", 1);
+        if fixed_part.contains(['{', '}', ',', ' ']) {
+            let message = "a name has no spaces or commas, and no pattern but one `{account}`";
+            self.add(key("name"), message);
+        }
+        let is_sized =
+            |node: &Node| node.cpus > 0 && node.memory.0 > 0 && node.threads_per_core != Some(0);
+        if !partition.nodes.iter().all(is_sized) {
+            self.add(
                 key("nodes"),
                 "each kind of node needs `cpus` and `memory` above 0",
             );
-            let weights = partition
-                .billing
-                .iter()
-                .flat_map(|weights| [weights.cpu, weights.memory_gib, weights.gpu, weights.node]);
-            let sane = weights
-                .chain(partition.usage_factor)
-                .all(|weight| weight.is_finite() && weight >= 0.0);
-            flaws.unless(
-                sane,
-                key("billing"),
-                "weights and factors are numbers from 0 up",
-            );
         }
-        for (index, entry) in self.qos.iter().enumerate() {
-            flaws.known(format!("qos.{index}.access"), &entry.access, "fact", &facts);
+        let mut weights = partition
+            .billing
+            .iter()
+            .flat_map(|weights| [weights.cpu, weights.memory_gib, weights.gpu, weights.node])
+            .chain(partition.usage_factor);
+        if !weights.all(|weight| weight.is_finite() && weight >= 0.0) {
+            self.add(key("billing"), "weights and factors are numbers from 0 up");
         }
-        for (index, quota) in self.quotas.iter().enumerate() {
-            flaws.known(format!("quota.{index}.fact"), &quota.fact, "fact", &facts);
-        }
-        for (index, placement) in self.placements.iter().enumerate() {
-            flaws.known(
-                format!("placement.{index}.from"),
-                &placement.from,
-                "partition",
-                &partitions,
-            );
-            let complete = !placement.label.is_empty()
-                && !placement.summary.is_empty()
-                && placement.max_time.0 > 0;
-            flaws.unless(
-                complete,
-                format!("placement.{index}"),
-                "a placement needs `label`, `summary` and `max_time`",
-            );
-        }
-        for (index, retired) in self.retired.iter().enumerate() {
-            flaws.known(
-                format!("retired.{index}.instead"),
-                &retired.instead,
-                "partition",
-                &partitions,
-            );
-        }
-        for (index, advice) in self.advice.iter().enumerate() {
-            flaws.known(
-                format!("advice.{index}.partitions"),
-                &advice.partitions,
-                "partition",
-                &partitions,
-            );
-            let timed = advice.time.is_some()
-                || !matches!(advice.when, Occasion::TimeAbove | Occasion::ManyShortJobs);
-            flaws.unless(
-                timed,
-                format!("advice.{index}.when"),
-                "this advice needs a `time`",
-            );
-            let counted = advice.count.is_some()
-                || !matches!(advice.when, Occasion::CpusAbove | Occasion::ManyShortJobs);
-            flaws.unless(
-                counted,
-                format!("advice.{index}.when"),
-                "this advice needs a `count`",
-            );
-        }
-        let dampening = self
-            .fairshare
-            .as_ref()
-            .and_then(|fairshare| fairshare.dampening);
-        flaws.unless(
-            dampening.is_none_or(|factor| factor > 0.0),
-            "fairshare.dampening".into(),
-            "the factor must be above 0",
+    }
+
+    fn check_placement(&mut self, table: &str, placement: &Placement, defined: &Defined) {
+        self.refer(
+            format!("{table}.from"),
+            &placement.from,
+            &defined.partitions,
         );
-        flaws.0
+        if placement.label.is_empty() || placement.summary.is_empty() || placement.max_time.0 == 0 {
+            self.add(table, "a placement needs `label`, `summary` and `max_time`");
+        }
+    }
+
+    fn check_advice(&mut self, table: &str, advice: &Advice, defined: &Defined) {
+        self.refer(
+            format!("{table}.partitions"),
+            &advice.partitions,
+            &defined.partitions,
+        );
+        let needs_time = matches!(advice.when, Occasion::TimeAbove | Occasion::ManyShortJobs);
+        if needs_time && advice.time.is_none() {
+            self.add(format!("{table}.when"), "this advice needs a `time`");
+        }
+        let needs_count = matches!(advice.when, Occasion::CpusAbove | Occasion::ManyShortJobs);
+        if needs_count && advice.count.is_none() {
+            self.add(format!("{table}.when"), "this advice needs a `count`");
+        }
     }
 }

@@ -1,9 +1,9 @@
 //! Reads a list of arguments as GNU getopt does for Slurm's commands.
 
 use super::options::{self, Spec, Takes};
-use super::{Argument, Origin, Request, Setting, Tool, Value, ValuePlace, typography, values};
+use super::{Argument, Opt, Origin, Request, Setting, Tool, Value, ValuePlace, typography};
 use crate::engine::finding::{Applicability, Edit, Finding, rules};
-use crate::engine::text::{Span, closest, code, is_letter, listed};
+use crate::engine::text::{Span, before, closest, code, is_letter, listed};
 use crate::engine::units::Version;
 
 rules! {
@@ -31,14 +31,319 @@ rules! {
     SINGLE_DASH = "single-dash", Warning, Runs, "A long option has only one dash.";
 }
 
+/// How many meanings of an abbreviation a finding names.
+const MOST_MEANINGS: usize = 6;
+
 pub struct Reader<'a> {
     pub tool: Tool,
     pub version: Version,
     pub findings: &'a mut Vec<Finding>,
 }
 
-/// An option's value: the word that holds it, and how much of that word comes before it.
-type Given<'a> = Option<(&'a Argument, usize)>;
+/// An option that a word names.
+struct Named<'a> {
+    spec: &'static Spec,
+    /// A value in the same word.
+    attached: Option<Given<'a>>,
+}
+
+/// An option's value.
+#[derive(Clone, Copy)]
+struct Given<'a> {
+    word: &'a Argument,
+    /// How much of the word comes before the value.
+    lead: usize,
+}
+
+impl<'a> Given<'a> {
+    fn whole(word: &'a Argument) -> Self {
+        Self { word, lead: 0 }
+    }
+}
+
+impl Reader<'_> {
+    /// Applies the options to `request`, and returns the arguments from the first that is not one.
+    pub fn read<'a>(
+        &mut self,
+        mut rest: &'a [Argument],
+        origin: Origin,
+        request: &mut Request,
+    ) -> &'a [Argument] {
+        while let Some((argument, after)) = rest.split_first() {
+            if argument.text == "--" {
+                return after;
+            }
+            if !argument.text.starts_with('-') || argument.text == "-" {
+                break;
+            }
+            rest = after;
+            let named = match argument.text.strip_prefix("--") {
+                Some(written) => Vec::from_iter(self.long(argument, written)),
+                None => self.short(argument),
+            };
+            for Named { spec, attached } in named {
+                if spec.takes != Takes::Value || attached.is_some() {
+                    request.set(self.setting(spec, argument, attached, origin));
+                } else if let Some(value) = self.take_value(spec, argument, &mut rest) {
+                    request.set(self.setting(spec, argument, Some(value), origin));
+                }
+            }
+        }
+        rest
+    }
+
+    /// Applies `NAME=value` words in the order of the table, as Slurm does.
+    pub fn environment(&mut self, assignments: &[Argument], request: &mut Request) {
+        for spec in options::of(self.tool, self.version) {
+            for name in spec.variables(self.tool) {
+                let last = assignments.iter().rev().find_map(|word| {
+                    let value = word.text.strip_prefix(name)?.strip_prefix('=')?;
+                    Some((word, value))
+                });
+                let Some((word, value)) = last else { continue };
+                if spec.takes != Takes::Nothing {
+                    let lead = name.len() + 1;
+                    let given = Given { word, lead };
+                    request.set(self.setting(spec, word, Some(given), Origin::Environment));
+                } else if word.open || switches_on(value) {
+                    request.set(self.setting(spec, word, None, Origin::Environment));
+                } else {
+                    request.reset(spec.option);
+                }
+            }
+        }
+    }
+
+    /// Takes an option's value from the words after it.
+    fn take_value<'a>(
+        &mut self,
+        spec: &Spec,
+        option: &Argument,
+        rest: &mut &'a [Argument],
+    ) -> Option<Given<'a>> {
+        let name = spec.name;
+        let Some(next) = rest.split_off_first() else {
+            let finding = MISPLACED_VALUE.says(format!("`--{name}` needs a value."));
+            self.findings.push(finding.at(option.span));
+            return None;
+        };
+        if next.text.starts_with('-') && next.text.contains(is_letter) {
+            let finding = SWALLOWED_OPTION.says(format!(
+                "`--{name}` has no value of its own, so it takes {} as its value.",
+                code(&next.text)
+            ));
+            self.findings.push(finding.at(option.span));
+        }
+        if next.text == "="
+            && let Some(value) = rest.split_off_first()
+        {
+            self.findings.push(spaced_equals(option, value));
+            return Some(Given::whole(value));
+        }
+        Some(Given::whole(next))
+    }
+
+    /// `written` is what follows the two dashes.
+    fn long<'a>(&mut self, word: &'a Argument, written: &str) -> Option<Named<'a>> {
+        let name = before(written, '=');
+        let lead = "--".len() + name.len() + "=".len();
+        let attached = written.contains('=').then_some(Given { word, lead });
+        let finding = match options::matching(name, self.tool, self.version).as_slice() {
+            [spec] if spec.takes == Takes::Nothing && attached.is_some() => {
+                MISPLACED_VALUE.says(format!("`--{}` takes no value.", spec.name))
+            }
+            [spec] => {
+                if name == "cores" {
+                    self.findings.push(cores(word));
+                }
+                return Some(Named { spec, attached });
+            }
+            [] if word.open && name.contains(['$', '<']) => PLACEHOLDER.raised(),
+            [] => self.unknown(word, name),
+            several => ambiguous(word, name, several),
+        };
+        self.findings.push(finding.at(word.span));
+        None
+    }
+
+    fn no_such_option(&self, written: &str) -> String {
+        format!("{} has no option {}.", self.tool.name(), code(written))
+    }
+
+    fn unknown(&self, word: &Argument, name: &str) -> Finding {
+        let message = self.no_such_option(&format!("--{name}"));
+        let has_it = |&tool: &Tool| options::named(name, tool, self.version).is_some();
+        if let Some(owner) = Tool::ALL.into_iter().find(has_it) {
+            return UNKNOWN_OPTION.says(format!("{message} It belongs to {}.", owner.name()));
+        }
+        let plain = slurms_spelling(name);
+        let names = options::of(self.tool, self.version).map(|spec| spec.name);
+        let Some(meant) = closest(&plain, names) else {
+            return UNKNOWN_OPTION.says(message);
+        };
+        UNKNOWN_OPTION
+            .says(format!("{message} Did you mean `--{meant}`?"))
+            .with_fix(
+                Applicability::if_sure(meant == plain),
+                format!("Use `--{meant}`"),
+                renamed(word, name, meant),
+            )
+    }
+
+    /// One word can hold several flags, and after them one option with its value.
+    fn short<'a>(&mut self, word: &'a Argument) -> Vec<Named<'a>> {
+        let name = word.name().get(1..).unwrap_or_default();
+        if name.len() > 2 && options::named(name, self.tool, self.version).is_some() {
+            self.findings.push(single_dash(word, name));
+        }
+        let mut named: Vec<Named> = Vec::new();
+        for (at, letter) in word.text.char_indices().skip(1) {
+            let is_meant = |spec: &Spec| spec.short == Some(letter);
+            if named.iter().any(|flag| is_meant(flag.spec)) {
+                continue;
+            }
+            let mut specs = options::of(self.tool, self.version);
+            let Some(spec) = specs.find(|spec| is_meant(spec)) else {
+                let message = self.no_such_option(&format!("-{letter}"));
+                self.findings
+                    .push(UNKNOWN_OPTION.says(message).at(word.span));
+                break;
+            };
+            let lead = at + 1;
+            let takes_rest = spec.takes != Takes::Nothing;
+            let attached = (takes_rest && lead < word.text.len()).then_some(Given { word, lead });
+            named.push(Named { spec, attached });
+            if takes_rest {
+                break;
+            }
+        }
+        named
+    }
+
+    fn setting(
+        &mut self,
+        spec: &Spec,
+        option: &Argument,
+        given: Option<Given>,
+        origin: Origin,
+    ) -> Setting {
+        let Given { word, lead } = given.unwrap_or(Given {
+            word: option,
+            lead: option.text.len(),
+        });
+        let (lead, text) = word.text.split_at_checked(lead).unwrap_or_default();
+        let value_place = match word.ending(text) {
+            Some(letters) => ValuePlace::Letters(letters),
+            None => ValuePlace::Word {
+                span: word.span,
+                lead: lead.into(),
+            },
+        };
+        let mut setting = Setting {
+            option: spec.option,
+            text: text.into(),
+            value: Value::Plain,
+            origin,
+            span: option.span.to(word.span),
+            value_place,
+        };
+        if word.open {
+            setting.value = Value::Open;
+            self.findings.push(placeholder(text).at(setting.span));
+        } else if given.is_some() {
+            setting.value = self.value(spec, &setting);
+        }
+        setting
+    }
+
+    fn value(&mut self, spec: &Spec, setting: &Setting) -> Value {
+        let read = |text: &str| spec.grammar.read(text, self.tool, self.version);
+        let text = &setting.text;
+        if let Some(value) = read(text) {
+            return value;
+        }
+        let message = format!(
+            "`--{}` cannot be {}. It takes {}.",
+            spec.name,
+            code(text),
+            spec.grammar.in_words()
+        );
+        let mut finding = INVALID_VALUE.says(message).at(setting.span);
+        if let Some(better) = spec.grammar.repair(text)
+            && !better.is_empty()
+            && !better.contains(' ')
+            && read(&better).is_some()
+        {
+            let label = format!("Write {}", code(&better));
+            finding = finding.propose(label, setting.with_value(&better));
+        }
+        self.findings.push(finding);
+        self.findings
+            .extend(typography::in_value(text, setting.span));
+        // The option counts as given, so that nothing asks the reader to add it.
+        Value::Open
+    }
+}
+
+/// Whether a variable with this value sets its flag.
+fn switches_on(value: &str) -> bool {
+    value.is_empty()
+        || value.eq_ignore_ascii_case("yes")
+        || value.parse::<i64>().is_ok_and(|number| number != 0)
+}
+
+/// Mends letter case, underscores, and the names that other schedulers use.
+fn slurms_spelling(name: &str) -> String {
+    let plain = name.to_ascii_lowercase().replace('_', "-");
+    let option = match plain.as_str() {
+        "memory" | "mem-per-node" => Opt::Mem,
+        "walltime" | "timelimit" | "time-limit" => Opt::Time,
+        "queue" => Opt::Partition,
+        "name" | "jobname" => Opt::JobName,
+        _ => return plain,
+    };
+    option.name().into()
+}
+
+fn renamed(word: &Argument, from: &str, to: &str) -> Vec<Edit> {
+    word.replacing_start(&format!("--{from}"), &format!("--{to}"))
+}
+
+pub fn placeholder(text: &str) -> Finding {
+    PLACEHOLDER.says(format!(
+        "The answer depends on what {} stands for.",
+        code(text)
+    ))
+}
+
+fn cores(word: &Argument) -> Finding {
+    let edits = renamed(word, "cores", Opt::CpusPerTask.name());
+    CORES
+        .says("`--cores` means `--cores-per-socket`: it picks a kind of node and gives one CPU.")
+        .at(word.span)
+        .offer("Use `--cpus-per-task`", edits)
+}
+
+fn ambiguous(word: &Argument, name: &str, specs: &[&Spec]) -> Finding {
+    let meanings = specs.iter().take(MOST_MEANINGS).map(|spec| spec.name);
+    let shown: Vec<String> = meanings.clone().map(|name| format!("`--{name}`")).collect();
+    let typed = code(&format!("--{name}"));
+    let message = format!("{typed} could mean {}.", listed(&shown, "or"));
+    let mut finding = AMBIGUOUS_OPTION.says(message);
+    for meaning in meanings {
+        finding = finding.offer(format!("Use `--{meaning}`"), renamed(word, name, meaning));
+    }
+    finding
+}
+
+fn single_dash(word: &Argument, name: &str) -> Finding {
+    let message =
+        format!("With one dash, Slurm reads `-{name}` as short options, not as `--{name}`.");
+    SINGLE_DASH
+        .says(message)
+        .at(word.span)
+        .propose("Add a dash", word.replacing_start("-", "--"))
+}
 
 /// `--option = value`.
 fn spaced_equals(option: &Argument, value: &Argument) -> Finding {
@@ -56,292 +361,5 @@ fn spaced_equals(option: &Argument, value: &Argument) -> Finding {
         )
     } else {
         finding.propose("Remove the `=`", vec![Edit::new(between, " ")])
-    }
-}
-
-impl Reader<'_> {
-    /// Applies the options to `request`, and returns the arguments from the first that is not one.
-    pub fn read<'a>(
-        &mut self,
-        mut rest: &'a [Argument],
-        origin: Origin,
-        request: &mut Request,
-    ) -> &'a [Argument] {
-        while let Some((argument, after)) = rest.split_first() {
-            if argument.text == "--" {
-                return after;
-            } else if !argument.text.starts_with('-') || argument.text == "-" {
-                break;
-            }
-            rest = after;
-            let named = if argument.text.starts_with("--") {
-                self.long(argument)
-            } else {
-                self.short(argument)
-            };
-            for (spec, attached) in named {
-                let mut given = attached.map(|lead| (argument, lead));
-                if spec.takes == Takes::Value && given.is_none() {
-                    let Some((next, after)) = rest.split_first() else {
-                        self.findings.push(
-                            MISPLACED_VALUE
-                                .says(format!("`--{}` needs a value.", spec.name))
-                                .at(argument.span),
-                        );
-                        continue;
-                    };
-                    (given, rest) = (Some((next, 0)), after);
-                    if next.text.starts_with('-') && next.text.contains(is_letter) {
-                        let message = format!(
-                            "`--{}` has no value of its own, so it takes {} as its value.",
-                            spec.name,
-                            code(&next.text)
-                        );
-                        self.findings
-                            .push(SWALLOWED_OPTION.says(message).at(argument.span));
-                    }
-                    if let ("=", Some((value, after))) = (next.text.as_str(), rest.split_first()) {
-                        self.findings.push(spaced_equals(argument, value));
-                        (given, rest) = (Some((value, 0)), after);
-                    }
-                }
-                self.apply(spec, argument, given, origin, request);
-            }
-        }
-        rest
-    }
-
-    fn long(&mut self, argument: &Argument) -> Vec<(&'static Spec, Option<usize>)> {
-        let written = argument.text.get(2..).unwrap_or_default();
-        let (name, value) = written
-            .split_once('=')
-            .map_or((written, None), |(name, value)| (name, Some(value)));
-        let place = argument.beginning(&format!("--{name}"));
-        let renamed =
-            |to: &str| Vec::from_iter(place.map(|span| Edit::new(span, format!("--{to}"))));
-        let finding = match options::matching(name, self.tool, self.version).as_slice() {
-            [spec] if spec.takes == Takes::Nothing && value.is_some() => {
-                MISPLACED_VALUE.says(format!("`--{}` takes no value.", spec.name))
-            }
-            [spec] => {
-                if name == "cores" {
-                    let message = "`--cores` means `--cores-per-socket`: it picks a kind of node and gives one CPU.";
-                    self.findings.push(
-                        CORES
-                            .says(message)
-                            .at(argument.span)
-                            .offer("Use `--cpus-per-task`", renamed("cpus-per-task")),
-                    );
-                }
-                return vec![(spec, value.map(|_| name.len() + 3))];
-            }
-            [] if argument.open && name.contains(['$', '<']) => PLACEHOLDER.raised(),
-            [] => {
-                let message = format!(
-                    "{} has no option {}.",
-                    self.tool.name(),
-                    code(&format!("--{name}"))
-                );
-                let mut tools = [Tool::Sbatch, Tool::Salloc, Tool::Srun].into_iter();
-                match (
-                    tools.find(|&tool| {
-                        options::of(tool, self.version).any(|spec| spec.name == name)
-                    }),
-                    self.meant(name),
-                ) {
-                    (Some(tool), _) => {
-                        UNKNOWN_OPTION.says(format!("{message} It belongs to {}.", tool.name()))
-                    }
-                    (None, Some((meant, sure))) => UNKNOWN_OPTION
-                        .says(format!("{message} Did you mean `--{meant}`?"))
-                        .with_fix(
-                            Applicability::if_sure(sure),
-                            format!("Use `--{meant}`"),
-                            renamed(meant),
-                        ),
-                    (None, None) => UNKNOWN_OPTION.says(message),
-                }
-            }
-            several => {
-                let names: Vec<String> = several
-                    .iter()
-                    .take(6)
-                    .map(|spec| format!("`--{}`", spec.name))
-                    .collect();
-                let finding = AMBIGUOUS_OPTION.says(format!(
-                    "{} could mean {}.",
-                    code(&format!("--{name}")),
-                    listed(&names, "or")
-                ));
-                several.iter().take(6).fold(finding, |finding, spec| {
-                    finding.offer(format!("Use `--{}`", spec.name), renamed(spec.name))
-                })
-            }
-        };
-        self.findings.push(finding.at(argument.span));
-        Vec::new()
-    }
-
-    /// The option that an unknown name stands for, and whether that is beyond doubt.
-    fn meant(&self, name: &str) -> Option<(&'static str, bool)> {
-        let plain = name.to_ascii_lowercase().replace('_', "-");
-        let plain = match plain.as_str() {
-            "memory" | "mem-per-node" => "mem",
-            "walltime" | "timelimit" | "time-limit" => "time",
-            "queue" => "partition",
-            "name" | "jobname" => "job-name",
-            other => other,
-        };
-        closest(
-            plain,
-            options::of(self.tool, self.version).map(|spec| spec.name),
-        )
-        .map(|meant| (meant, meant == plain))
-    }
-
-    fn short(&mut self, argument: &Argument) -> Vec<(&'static Spec, Option<usize>)> {
-        let name = argument
-            .text
-            .get(1..)
-            .unwrap_or_default()
-            .split('=')
-            .next()
-            .unwrap_or_default();
-        if name.len() > 2 && options::of(self.tool, self.version).any(|spec| spec.name == name) {
-            let message = format!(
-                "With one dash, Slurm reads `-{name}` as short options, not as `--{name}`."
-            );
-            let dash = Vec::from_iter(argument.beginning("-").map(|span| Edit::new(span, "--")));
-            self.findings.push(
-                SINGLE_DASH
-                    .says(message)
-                    .at(argument.span)
-                    .propose("Add a dash", dash),
-            );
-        }
-        let mut named: Vec<(&Spec, Option<usize>)> = Vec::new();
-        for (at, letter) in argument.text.char_indices().skip(1) {
-            if named.iter().any(|(flag, _)| flag.short == Some(letter)) {
-                continue;
-            }
-            let Some(spec) =
-                options::of(self.tool, self.version).find(|spec| spec.short == Some(letter))
-            else {
-                self.findings.push(
-                    UNKNOWN_OPTION
-                        .says(format!(
-                            "{} has no option {}.",
-                            self.tool.name(),
-                            code(&format!("-{letter}"))
-                        ))
-                        .at(argument.span),
-                );
-                break;
-            };
-            let attached =
-                (spec.takes != Takes::Nothing && at + 1 < argument.text.len()).then_some(at + 1);
-            named.push((spec, attached));
-            if spec.takes != Takes::Nothing {
-                break;
-            }
-        }
-        named
-    }
-
-    pub fn apply(
-        &mut self,
-        spec: &'static Spec,
-        option: &Argument,
-        given: Given,
-        origin: Origin,
-        request: &mut Request,
-    ) {
-        let (word, lead) = given.unwrap_or((option, option.text.len()));
-        let (lead, text) = word.text.split_at_checked(lead).unwrap_or_default();
-        let span = option.span.to(word.span);
-        let mut setting = Setting {
-            name: spec.canonical(),
-            text: text.into(),
-            value: Value::Plain,
-            origin,
-            span,
-            value_place: word.ending(text).map_or_else(
-                || ValuePlace::Word {
-                    span: word.span,
-                    lead: lead.into(),
-                },
-                ValuePlace::Letters,
-            ),
-        };
-        if word.open {
-            setting.value = Value::Open;
-            self.findings.push(
-                PLACEHOLDER
-                    .says(format!(
-                        "The answer depends on what {} stands for.",
-                        code(text)
-                    ))
-                    .at(span),
-            );
-        } else if given.is_some() {
-            let read = |text: &str| values::read(spec.grammar, text, self.tool, self.version);
-            setting.value = match read(text) {
-                Ok(value) => value,
-                Err(expected) => {
-                    let mut finding = INVALID_VALUE
-                        .says(format!(
-                            "`--{}` cannot be {}. It takes {expected}.",
-                            spec.name,
-                            code(text)
-                        ))
-                        .at(span);
-                    if let Some(better) = values::repaired(spec.grammar, text).filter(|better| {
-                        !better.is_empty() && !better.contains(' ') && read(better).is_ok()
-                    }) {
-                        finding = finding.propose(
-                            format!("Write {}", code(&better)),
-                            setting.with_value(&better),
-                        );
-                    }
-                    self.findings.push(finding);
-                    self.findings.extend(typography::in_value(text, span));
-                    // The option counts as given, so that nothing asks the reader to add it.
-                    Value::Open
-                }
-            };
-        }
-        request.set(setting);
-    }
-
-    /// Applies `NAME=value` words in the order of the table, as Slurm does.
-    pub fn environment(&mut self, assignments: &[Argument], request: &mut Request) {
-        for spec in options::of(self.tool, self.version) {
-            for name in spec.variables(self.tool) {
-                let found = assignments.iter().rev().find_map(|word| {
-                    Some((word, word.text.strip_prefix(name)?.strip_prefix('=')?))
-                });
-                let Some((word, value)) = found else { continue };
-                if spec.takes != Takes::Nothing {
-                    self.apply(
-                        spec,
-                        word,
-                        Some((word, name.len() + 1)),
-                        Origin::Environment,
-                        request,
-                    );
-                } else if word.open
-                    || value.is_empty()
-                    || value.eq_ignore_ascii_case("yes")
-                    || value.parse::<i64>().is_ok_and(|number| number != 0)
-                {
-                    self.apply(spec, word, None, Origin::Environment, request);
-                } else if spec.name.ends_with("requeue") {
-                    request.unset("requeue");
-                    request.unset("no-requeue");
-                } else {
-                    request.unset(spec.name);
-                }
-            }
-        }
     }
 }

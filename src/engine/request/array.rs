@@ -1,5 +1,7 @@
 //! The indices of a job array.
 
+use super::values::whole;
+use crate::engine::text::before;
 use std::cell::OnceCell;
 use std::fmt;
 
@@ -23,15 +25,9 @@ pub struct Array {
     tasks: OnceCell<u64>,
 }
 
-fn whole(text: &str) -> Option<u64> {
-    text.trim_ascii_start().parse().ok()
-}
-
 impl Indices {
     fn parse(item: &str) -> Option<Self> {
-        let item = item
-            .split('%')
-            .next()?
+        let item = before(item, '%')
             .trim_start_matches('[')
             .trim_end_matches(']');
         let (range, step) = item
@@ -103,15 +99,17 @@ impl Array {
         if apart || highest >= MOST_TASKS || with_repeats > 2 * MOST_TASKS {
             return with_repeats.min(highest.saturating_add(1));
         }
+        self.count_one_by_one(highest)
+    }
+
+    fn count_one_by_one(&self, highest: u64) -> u64 {
         let mut used = vec![false; highest as usize + 1];
         for range in &self.ranges {
             let indices = used
                 .get_mut(range.first as usize..=range.last as usize)
                 .unwrap_or_default();
-            for index in indices
-                .iter_mut()
-                .step_by(range.step.min(MOST_TASKS) as usize)
-            {
+            let step = range.step.min(MOST_TASKS) as usize;
+            for index in indices.iter_mut().step_by(step) {
                 *index = true;
             }
         }
@@ -123,7 +121,10 @@ impl Array {
 impl fmt::Display for Array {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         for (position, Indices { first, last, step }) in self.ranges.iter().enumerate() {
-            write!(f, "{}{first}", if position == 0 { "" } else { "," })?;
+            if position > 0 {
+                f.write_str(",")?;
+            }
+            write!(f, "{first}")?;
             if first < last {
                 write!(f, "-{last}")?;
             }
@@ -131,6 +132,9 @@ impl fmt::Display for Array {
                 write!(f, ":{step}")?;
             }
         }
-        self.throttle.map_or(Ok(()), |most| write!(f, "%{most}"))
+        if let Some(most) = self.throttle {
+            write!(f, "%{most}")?;
+        }
+        Ok(())
     }
 }

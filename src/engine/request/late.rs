@@ -1,10 +1,10 @@
 //! Directives below the first command.
 
-use super::directives::{lookalike, margin};
+use super::directives::{lookalike, moved};
 use super::shebang;
-use crate::engine::finding::{Applicability, Edit, Finding, rules};
-use crate::engine::shell::{self, Kind, Word};
-use crate::engine::text::{Excerpt, Span, code, lines_at};
+use crate::engine::finding::{Applicability, Finding, rules};
+use crate::engine::shell::{self, Command};
+use crate::engine::text::{Excerpt, Span, code, indentation, lines_at};
 
 rules! {
     /// sbatch stops looking for `#SBATCH` at the first line that is neither empty nor a comment, and says nothing.
@@ -27,25 +27,20 @@ pub fn check(source: &Excerpt, header_end: usize, input: &str, findings: &mut Ve
     );
     let is_directive = |line: &str| lookalike(line).is_some_and(|lead| lead.trim() == "#SBATCH");
     for (at, line) in lines_at(body).filter(|(_, line)| is_directive(line)) {
-        let is_comment = parsed.is_comment_at(at + line.len() - line.trim_start().len());
+        let is_comment = parsed.is_comment_at(at + indentation(line));
         // In a string or a here-document it belongs to a script that this one writes.
         if parsed.is_in_document(at) || (is_understood && !is_comment) {
             continue;
         }
         let start = header_end + at;
         let edits = if is_comment {
-            moved(
-                source,
-                Span::new(start, start + line.len()),
-                header_end,
-                input,
-            )
+            moved(source, Span::over(start, line), header_end, input)
         } else {
             Vec::new()
         };
         let stands_alone = parsed.problem.is_none() && !parsed.is_in_command(at);
         let applicability = Applicability::if_sure(at < script_end && stands_alone);
-        let shown = source.span(Span::new(start, start + line.trim_end().len()));
+        let shown = source.span(Span::over(start, line.trim_end()));
         findings.push(LATE_DIRECTIVE.says(&message).at(shown).with_fix(
             applicability,
             "Move it above the first command",
@@ -56,25 +51,11 @@ pub fn check(source: &Excerpt, header_end: usize, input: &str, findings: &mut Ve
 
 /// What stands below an `exit` or a second `#!` line was put aside, or belongs to another script.
 fn end_of_script(body: &str, parsed: &shell::Script) -> usize {
-    let exit = parsed.commands.iter().find(
-        |command| matches!(&command.kind, Kind::Simple(words) if words.first().and_then(Word::literal) == Some("exit")),
-    );
+    let is_exit = |command: &&Command| command.program() == Some("exit");
+    let exit = parsed.commands.iter().find(is_exit);
     let second =
         lines_at(body).find(|&(at, line)| shebang::is_shebang(line) && parsed.is_comment_at(at));
-    exit.map_or(body.len(), |exit| exit.span.start)
-        .min(second.map_or(body.len(), |(at, _)| at))
-}
-
-fn moved(source: &Excerpt, line: Span, header_end: usize, input: &str) -> Vec<Edit> {
-    let (from, to) = (source.span(line), source.origin(header_end));
-    vec![
-        Edit::new(
-            Span::at(to),
-            format!("{}\n{}", line.of(&source.text).trim(), margin(input, to)),
-        ),
-        Edit::new(
-            Span::new(from.start - margin(input, from.start).len(), from.end),
-            "",
-        ),
-    ]
+    let exit_at = exit.map_or(body.len(), |exit| exit.span.start);
+    let second_at = second.map_or(body.len(), |(at, _)| at);
+    exit_at.min(second_at)
 }

@@ -1,8 +1,90 @@
-//! The one table of options of sbatch, salloc and srun.
+//! The options of sbatch, salloc and srun. `build/options.rs` makes `Opt` and `TABLE` from `options.txt`.
 
 use super::Tool;
+use super::values::Grammar;
 use crate::engine::units::Version;
-use std::sync::LazyLock;
+use std::fmt;
+
+macro_rules! options {
+    ($($variant:ident = $name:literal,)*) => {
+        /// An option, however it was spelled.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Opt {
+            $($variant,)*
+        }
+
+        impl Opt {
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                }
+            }
+        }
+    };
+}
+
+include!(concat!(env!("OUT_DIR"), "/options.rs"));
+
+impl Opt {
+    /// The ways to ask for memory.
+    pub const MEMORY: &[Self] = &[Self::Mem, Self::MemPerCpu, Self::MemPerGpu];
+
+    /// The usual ways to ask for GPUs.
+    pub const GPUS: &[Self] = &[Self::Gpus, Self::Gres, Self::GpusPerNode, Self::GpusPerTask];
+
+    pub const REQUEUEING: &[Self] = &[Self::Requeue, Self::NoRequeue];
+
+    /// Those that decide where and how a job runs. A link carries these and no others, in this order.
+    pub const DECIDING: &[Self] = &[
+        Self::Partition,
+        Self::Account,
+        Self::Qos,
+        Self::Time,
+        Self::TimeMin,
+        Self::Nodes,
+        Self::Ntasks,
+        Self::NtasksPerNode,
+        Self::NtasksPerSocket,
+        Self::NtasksPerGpu,
+        Self::CpusPerTask,
+        Self::CpusPerGpu,
+        Self::Mincpus,
+        Self::SocketsPerNode,
+        Self::CoresPerSocket,
+        Self::ThreadsPerCore,
+        Self::Overcommit,
+        Self::Mem,
+        Self::MemPerCpu,
+        Self::MemPerGpu,
+        Self::Gres,
+        Self::Gpus,
+        Self::GpusPerNode,
+        Self::GpusPerTask,
+        Self::GpusPerSocket,
+        Self::TresPerTask,
+        Self::Array,
+        Self::Requeue,
+        Self::NoRequeue,
+        Self::Exclusive,
+        Self::Signal,
+    ];
+
+    /// The flag that undoes this one.
+    pub fn opposite(self) -> Option<Self> {
+        match self {
+            Self::Requeue => Some(Self::NoRequeue),
+            Self::NoRequeue => Some(Self::Requeue),
+            _ => None,
+        }
+    }
+}
+
+/// As it is typed, with its dashes.
+impl fmt::Display for Opt {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "--{}", self.name())
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
@@ -12,72 +94,46 @@ pub enum Takes {
     OptionalValue,
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Releases {
+    All,
+    Before(Version),
+    From(Version),
+}
+
+/// An environment variable that stands for an option.
+#[derive(Debug)]
+struct Variable {
+    name: &'static str,
+    tools: &'static [Tool],
+}
+
+/// A row of the table: one spelling of an option, in some commands and releases.
 #[derive(Debug)]
 pub struct Spec {
     pub name: &'static str,
+    pub option: Opt,
     pub short: Option<char>,
     pub takes: Takes,
-    /// The name of a grammar in `values`, or the allowed words joined by `|`.
-    pub grammar: &'static str,
-    tools: &'static str,
-    releases: &'static str,
-    variables: Vec<(&'static str, &'static str)>,
-}
-
-static TABLE: LazyLock<Vec<Spec>> = LazyLock::new(|| {
-    include_str!("options.txt")
-        .lines()
-        .filter_map(Spec::from_row)
-        .collect()
-});
-
-fn letter(tool: Tool) -> char {
-    match tool {
-        Tool::Sbatch => 'b',
-        Tool::Salloc => 'a',
-        Tool::Srun => 'r',
-    }
+    pub grammar: Grammar,
+    tools: &'static [Tool],
+    releases: Releases,
+    variables: &'static [Variable],
 }
 
 impl Spec {
-    fn from_row(row: &'static str) -> Option<Self> {
-        let mut cells = row.split(' ');
-        Some(Self {
-            name: cells.next().filter(|name| *name != "#")?,
-            short: cells.next()?.chars().next().filter(|&short| short != '-'),
-            takes: match cells.next()? {
-                "=" => Takes::Value,
-                "?" => Takes::OptionalValue,
-                _ => Takes::Nothing,
-            },
-            tools: cells.next()?,
-            releases: cells.next()?,
-            grammar: cells.next()?,
-            variables: cells.filter_map(|cell| cell.split_once(':')).collect(),
-        })
-    }
-
-    /// The name under which Slurm stores an option that has two.
-    pub fn canonical(&self) -> &'static str {
-        match self.name {
-            "tasks-per-node" => "ntasks-per-node",
-            "ntasks-per-tres" => "ntasks-per-gpu",
-            "cluster" => "clusters",
-            name => name,
-        }
-    }
-
     pub fn variables(&self, tool: Tool) -> impl Iterator<Item = &'static str> {
         self.variables
             .iter()
-            .filter(move |(tools, _)| tools.contains(letter(tool)))
-            .map(|&(_, name)| name)
+            .filter(move |variable| variable.tools.contains(&tool))
+            .map(|variable| variable.name)
     }
 
     fn exists_in(&self, version: Version) -> bool {
-        match self.releases.strip_prefix('<') {
-            Some(end) => Some(version) < Version::parse(end),
-            None => self.releases == "-" || Some(version) >= Version::parse(self.releases),
+        match self.releases {
+            Releases::All => true,
+            Releases::Before(end) => version < end,
+            Releases::From(start) => version >= start,
         }
     }
 }
@@ -85,12 +141,17 @@ impl Spec {
 pub fn of(tool: Tool, version: Version) -> impl Iterator<Item = &'static Spec> {
     TABLE
         .iter()
-        .filter(move |spec| spec.tools.contains(letter(tool)) && spec.exists_in(version))
+        .filter(move |spec| spec.tools.contains(&tool) && spec.exists_in(version))
+}
+
+/// The option whose name is spelled out like this.
+pub fn named(name: &str, tool: Tool, version: Version) -> Option<&'static Spec> {
+    of(tool, version).find(|spec| spec.name == name)
 }
 
 /// The options that a long name can mean: itself, or all that it abbreviates.
 pub fn matching(name: &str, tool: Tool, version: Version) -> Vec<&'static Spec> {
-    match of(tool, version).find(|spec| spec.name == name) {
+    match named(name, tool, version) {
         Some(exact) => vec![exact],
         None => of(tool, version)
             .filter(|spec| spec.name.starts_with(name))
@@ -102,6 +163,6 @@ pub fn matching(name: &str, tool: Tool, version: Version) -> Vec<&'static Spec> 
 pub fn reads_variable(name: &str) -> bool {
     TABLE
         .iter()
-        .flat_map(|spec| &spec.variables)
-        .any(|&(_, known)| known == name)
+        .flat_map(|spec| spec.variables)
+        .any(|variable| variable.name == name)
 }

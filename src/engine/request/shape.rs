@@ -1,6 +1,6 @@
 //! The nodes, tasks, CPUs and GPUs that a request implies, before any partition is known.
 
-use super::{Gpus, Request, Value};
+use super::{Gpus, Opt, Request, Value};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::text::counted;
 use crate::engine::units::{Memory, Version};
@@ -24,6 +24,38 @@ pub enum MemoryRequest {
     PerGpu(Memory),
 }
 
+/// What a node must have at least.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Layout {
+    pub sockets: u64,
+    pub cores_per_socket: u64,
+    pub threads_per_core: u64,
+}
+
+impl Layout {
+    /// `--extra-node-info` gives all three, as `sockets:cores:threads`.
+    fn of(request: &Request) -> Self {
+        let combined = request.text(Opt::ExtraNodeInfo).unwrap_or_default();
+        let least = |position: usize, option: Opt| {
+            let part = combined.split(':').nth(position);
+            let part = part
+                .and_then(|count| count.parse::<u16>().ok())
+                .map(u64::from);
+            let count = part.max(request.count(option)).unwrap_or(1);
+            count.clamp(1, u16::MAX.into())
+        };
+        Self {
+            sockets: least(0, Opt::SocketsPerNode),
+            cores_per_socket: least(1, Opt::CoresPerSocket),
+            threads_per_core: least(2, Opt::ThreadsPerCore),
+        }
+    }
+
+    pub fn threads(self) -> u64 {
+        self.sockets * self.cores_per_socket * self.threads_per_core
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
     pub min_nodes: u64,
@@ -45,8 +77,7 @@ pub struct Shape {
     pub gpus_per_task: u64,
     pub gpu_type: Option<String>,
     pub memory: Option<MemoryRequest>,
-    /// What a node must have: sockets, cores in each, threads in each.
-    pub layout: [u64; 3],
+    pub layout: Layout,
 }
 
 impl Shape {
@@ -56,89 +87,79 @@ impl Shape {
 
     pub fn of(request: &Request, version: Version, findings: &mut Vec<Finding>) -> Self {
         check_conflicts(request, version, findings);
-        let (task_cpus, task_gpus) = match request.value("tres-per-task") {
+        let mut shape = Self::as_written(request, version);
+        shape.count_nodes(request, version, findings);
+        if request.has(Opt::ExtraNodeInfo) && shape.tasks.or(shape.tasks_per_node).is_none() {
+            shape.tasks_per_node = Some(shape.layout.threads());
+        }
+        if let Err(error) = shape.reconcile_gpus(request, version) {
+            let span = request.first_span(&[
+                Opt::GpusPerTask,
+                Opt::Gpus,
+                Opt::GpusPerSocket,
+                Opt::MemPerGpu,
+                Opt::CpusPerGpu,
+                Opt::Gres,
+            ]);
+            findings.push(GPU_ARITHMETIC.says(error.in_words()).at(span));
+        }
+        shape
+    }
+
+    fn as_written(request: &Request, version: Version) -> Self {
+        let (task_cpus, task_gpus) = match request.value(Opt::TresPerTask) {
             Some(Value::PerTask { cpus, gpus }) => {
                 (*cpus, Some(gpus).filter(|gpus| gpus.count > 0))
             }
             _ => (None, None),
         };
-        let per_task = request.gpus("gpus-per-task").or(task_gpus);
-        let per_node = request.gpus("gres").or(request.gpus("gpus-per-node"));
-        let per_socket = request.gpus("gpus-per-socket");
+        let per_job = request.gpus(Opt::Gpus);
+        let per_node = request.gpus(Opt::Gres).or(request.gpus(Opt::GpusPerNode));
+        let per_task = request.gpus(Opt::GpusPerTask).or(task_gpus);
+        let per_socket = request.gpus(Opt::GpusPerSocket);
         let amount = |gpus: Option<&Gpus>| gpus.map_or(0, |gpus| gpus.count.min(u32::MAX.into()));
-        let mut combined = request
-            .text("extra-node-info")
-            .unwrap_or_default()
-            .split(':')
-            .map(|count| count.parse::<u16>().map_or(1, u64::from));
-        let layout = ["sockets-per-node", "cores-per-socket", "threads-per-core"].map(|name| {
-            combined
-                .next()
-                .max(request.count(name))
-                .unwrap_or(1)
-                .clamp(1, 0xffff)
-        });
-        let exclusive = request.get("exclusive").is_some_and(|setting| {
-            !crate::engine::text::among(
-                &setting.text.to_ascii_lowercase(),
-                "user mcs oversubscribe",
-            )
-        });
-        let shared_later = request
-            .settings
-            .iter()
-            .rfind(|setting| matches!(setting.name, "exclusive" | "oversubscribe"))
-            .is_some_and(|last| last.name != "exclusive");
-        let mut shape = Self {
+        let layout = Layout::of(request);
+        Self {
             min_nodes: 1,
             max_nodes: None,
-            tasks: request.count("ntasks"),
-            tasks_per_node: request.count("ntasks-per-node"),
+            tasks: request.count(Opt::Ntasks),
+            tasks_per_node: request.count(Opt::NtasksPerNode),
             fills_nodes: version < Version(24, 5),
-            tasks_per_socket: request.count("ntasks-per-socket"),
-            cpus_per_task: request.count("cpus-per-task").or(task_cpus).unwrap_or(1),
-            cpus_per_gpu: request.count("cpus-per-gpu"),
-            min_cpus_per_node: request.count("mincpus").unwrap_or(0),
-            overcommit: request.has("overcommit"),
-            whole_nodes: exclusive && !shared_later,
-            gpus: amount(request.gpus("gpus")),
-            gpus_per_node: amount(per_node).max(amount(per_socket) * layout[0]),
+            tasks_per_socket: request.count(Opt::NtasksPerSocket),
+            cpus_per_task: request.count(Opt::CpusPerTask).or(task_cpus).unwrap_or(1),
+            cpus_per_gpu: request.count(Opt::CpusPerGpu),
+            min_cpus_per_node: request.count(Opt::Mincpus).unwrap_or(0),
+            overcommit: request.has(Opt::Overcommit),
+            whole_nodes: wants_whole_nodes(request),
+            gpus: amount(per_job),
+            gpus_per_node: amount(per_node).max(amount(per_socket) * layout.sockets),
             gpus_per_task: amount(per_task),
-            gpu_type: [request.gpus("gpus"), per_node, per_task, per_socket]
+            gpu_type: [per_job, per_node, per_task, per_socket]
                 .into_iter()
                 .flatten()
                 .find_map(|gpus| gpus.kind.clone()),
             memory: memory(request),
             layout,
-        };
-        shape.count_nodes(request, version, findings);
-        if request.has("extra-node-info") && shape.tasks.or(shape.tasks_per_node).is_none() {
-            shape.tasks_per_node = Some(layout.iter().product());
         }
-        if let Err(why) = shape.reconcile_gpus(request, version) {
-            findings.push(GPU_ARITHMETIC.says(why).at(
-                request.span("gpus-per-task gpus gpus-per-socket mem-per-gpu cpus-per-gpu gres"),
-            ));
-        }
-        shape
+    }
+
+    pub(super) fn set_nodes(&mut self, count: u64) {
+        self.min_nodes = count;
+        self.max_nodes = Some(count);
     }
 
     fn count_nodes(&mut self, request: &Request, version: Version, findings: &mut Vec<Finding>) {
-        if let Some(&Value::Nodes { min, max }) = request.value("nodes") {
-            (self.min_nodes, self.max_nodes) = (min, Some(max));
+        if let Some(&Value::Nodes { min, max }) = request.value(Opt::Nodes) {
+            self.min_nodes = min;
+            self.max_nodes = Some(max);
         }
-        match (request.count("nodelist"), self.max_nodes) {
-            (Some(hosts), Some(max)) if hosts > max && version < Version(23, 2) => {
-                findings.push(
-                    CONFLICT
-                        .says("`--nodelist` names more nodes than `--nodes` allows.")
-                        .at(request.span("nodelist")),
-                );
+        if let Some(hosts) = request.count(Opt::Nodelist) {
+            if self.max_nodes.is_none_or(|max| hosts <= max) {
+                self.min_nodes = self.min_nodes.max(hosts);
+            } else if version < Version(23, 2) {
+                let message = "`--nodelist` names more nodes than `--nodes` allows.";
+                findings.push(CONFLICT.says(message).at(request.span(Opt::Nodelist)));
             }
-            (Some(hosts), max) if max.is_none_or(|max| hosts <= max) => {
-                self.min_nodes = self.min_nodes.max(hosts)
-            }
-            _ => {}
         }
         if let Some(tasks) = self.tasks.filter(|&tasks| tasks < self.min_nodes) {
             let message = format!(
@@ -147,133 +168,62 @@ impl Shape {
                 self.min_nodes,
                 counted(tasks, "node")
             );
-            findings.push(FEWER_TASKS.says(message).at(request.span("nodes nodelist")));
-            (self.min_nodes, self.max_nodes) = (tasks, Some(tasks));
+            let span = request.first_span(&[Opt::Nodes, Opt::Nodelist]);
+            findings.push(FEWER_TASKS.says(message).at(span));
+            self.set_nodes(tasks);
         }
-    }
-
-    fn reconcile_gpus(&mut self, request: &Request, version: Version) -> Result<(), &'static str> {
-        if request
-            .settings
-            .iter()
-            .any(|setting| setting.value == Value::Open && enters_counts(setting.name))
-        {
-            return Ok(());
-        }
-        let fails = |broken: bool, why| if broken { Err(why) } else { Ok(()) };
-        if let Some(per_gpu) = request.count("ntasks-per-gpu") {
-            match self.tasks {
-                Some(tasks) if !self.wants_gpus() => self.gpus = tasks.div_ceil(per_gpu),
-                None if self.gpus > 0 => self.tasks = Some(self.gpus * per_gpu),
-                None if self.gpus_per_node > 0 => {
-                    self.tasks_per_node = Some(self.gpus_per_node * per_gpu)
-                }
-                _ => {}
-            }
-        }
-        fails(
-            request.has("mem-per-gpu") && !self.wants_gpus(),
-            "`--mem-per-gpu` needs a GPU request.",
-        )?;
-        fails(
-            self.cpus_per_gpu.is_some() && !self.wants_gpus() && version >= Version(23, 2),
-            "`--cpus-per-gpu` needs a GPU request.",
-        )?;
-        fails(
-            request.gpus("gpus-per-socket").is_some() && !request.has("sockets-per-node"),
-            "`--gpus-per-socket` needs `--sockets-per-node`.",
-        )?;
-        if self.gpus > 0 && self.gpus_per_node > 0 {
-            let nodes = self.gpus / self.gpus_per_node;
-            fails(
-                !self.gpus.is_multiple_of(self.gpus_per_node),
-                "`--gpus` must be a multiple of the GPUs per node.",
-            )?;
-            fails(
-                nodes < self.min_nodes || self.max_nodes.is_some_and(|max| nodes > max),
-                "`--gpus` divided by the GPUs per node is not the number of nodes.",
-            )?;
-            (self.min_nodes, self.max_nodes, self.tasks) =
-                (nodes, Some(nodes), self.tasks.map(|tasks| tasks.max(nodes)));
-        }
-        if self.gpus > 0 && self.gpus_per_task > 0 {
-            let tasks = self.gpus / self.gpus_per_task;
-            fails(
-                !self.gpus.is_multiple_of(self.gpus_per_task),
-                "`--gpus` must be a multiple of `--gpus-per-task`.",
-            )?;
-            fails(
-                self.tasks
-                    .replace(tasks)
-                    .is_some_and(|given| given != tasks),
-                "`--gpus` divided by `--gpus-per-task` is not the number of tasks.",
-            )?;
-        }
-        let counted = self
-            .tasks
-            .or(self.tasks_per_node)
-            .or(self.max_nodes)
-            .is_some();
-        fails(
-            self.gpus_per_task > 0 && !counted,
-            "`--gpus-per-task` needs `--ntasks` or `--gpus` beside it.",
-        )?;
-        fails(
-            self.gpus > 0 && self.gpus < self.min_nodes,
-            "`--gpus` counts for the whole job, and each node needs at least one.",
-        )
     }
 }
 
-/// Whether an option enters the count of tasks or GPUs.
-pub fn enters_counts(name: &str) -> bool {
-    name.contains("gpu") || name.contains("tasks") || name.contains("res") || name == "nodes"
+/// The later of `--exclusive` and `--oversubscribe` wins.
+fn wants_whole_nodes(request: &Request) -> bool {
+    let last = request
+        .settings
+        .iter()
+        .rfind(|setting| matches!(setting.option, Opt::Exclusive | Opt::Oversubscribe));
+    let Some(setting) = last else {
+        return false;
+    };
+    let kind = setting.text.to_ascii_lowercase();
+    setting.option == Opt::Exclusive && !matches!(kind.as_str(), "user" | "mcs" | "oversubscribe")
 }
 
 fn memory(request: &Request) -> Option<MemoryRequest> {
-    let per_cpu = request.memory("mem-per-cpu").map(|size| {
-        if size.0 == 0 {
-            MemoryRequest::PerNode(size)
-        } else {
-            MemoryRequest::PerCpu(size)
-        }
-    });
-    request
-        .memory("mem")
-        .map(MemoryRequest::PerNode)
-        .or(per_cpu)
-        .or(request.memory("mem-per-gpu").map(MemoryRequest::PerGpu))
+    if let Some(size) = request.memory(Opt::Mem) {
+        return Some(MemoryRequest::PerNode(size));
+    }
+    match request.memory(Opt::MemPerCpu) {
+        Some(Memory(0)) => Some(MemoryRequest::PerNode(Memory(0))),
+        Some(size) => Some(MemoryRequest::PerCpu(size)),
+        None => request.memory(Opt::MemPerGpu).map(MemoryRequest::PerGpu),
+    }
 }
 
 fn check_conflicts(request: &Request, version: Version, findings: &mut Vec<Finding>) {
-    let always = Version(0, 0);
-    let pairs = [
-        ("mem", "mem-per-cpu", always),
-        ("mem", "mem-per-gpu", always),
-        ("mem-per-cpu", "mem-per-gpu", always),
-        ("cpus-per-task", "cpus-per-gpu", always),
-        ("gpus-per-task", "ntasks-per-gpu", always),
-        ("ntasks-per-node", "ntasks-per-gpu", always),
-        ("exclusive", "oversubscribe", Version(23, 2)),
-        ("gres", "gpus-per-node", Version(26, 5)),
+    let mut pairs = vec![
+        (Opt::Mem, Opt::MemPerCpu),
+        (Opt::Mem, Opt::MemPerGpu),
+        (Opt::MemPerCpu, Opt::MemPerGpu),
+        (Opt::CpusPerTask, Opt::CpusPerGpu),
+        (Opt::GpusPerTask, Opt::NtasksPerGpu),
+        (Opt::NtasksPerNode, Opt::NtasksPerGpu),
     ];
-    for (first, second, since) in pairs {
+    if version >= Version(23, 2) {
+        pairs.push((Opt::Exclusive, Opt::Oversubscribe));
+    }
+    if version >= Version(26, 5) && request.gpus(Opt::Gres).is_some() {
+        pairs.push((Opt::Gres, Opt::GpusPerNode));
+    }
+    for (first, second) in pairs {
         let (Some(one), Some(other)) = (request.get(first), request.get(second)) else {
             continue;
         };
-        if version >= since && (first != "gres" || request.gpus("gres").is_some()) {
-            let apart = if one.origin == other.origin {
-                ""
-            } else {
-                " The command line does not override the script here."
-            };
-            findings.push(
-                CONFLICT
-                    .says(format!(
-                        "`--{first}` and `--{second}` cannot be used together.{apart} Keep one."
-                    ))
-                    .at(other.span),
-            );
-        }
+        let apart = if one.origin == other.origin {
+            ""
+        } else {
+            " The command line does not override the script here."
+        };
+        let message = format!("`{first}` and `{second}` cannot be used together.{apart} Keep one.");
+        findings.push(CONFLICT.says(message).at(other.span));
     }
 }

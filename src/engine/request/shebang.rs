@@ -3,7 +3,7 @@
 use super::directives::{self, Script};
 use crate::engine::finding::{Applicability, Edit, Finding, Verdict, rules};
 use crate::engine::shell;
-use crate::engine::text::{Span, among, code, lines_at};
+use crate::engine::text::{BYTE_ORDER_MARK, Span, code, indentation, lines_at};
 
 rules! {
     /// The first two bytes of a batch script must be `#!`, as in `#!/bin/bash`. Not even an empty line or a comment
@@ -14,9 +14,10 @@ rules! {
     BAD_INTERPRETER = "bad-interpreter", Warning, Runs, "The program named after `#!` looks mistyped.";
 }
 
-const BYTE_ORDER_MARK: char = '\u{feff}';
-const BOURNE_SHELLS: &str = "bash sh dash ksh zsh";
-const OTHER_INTERPRETERS: &str = "env csh tcsh fish rbash ash mksh perl python python3 Rscript";
+const BOURNE_SHELLS: &[&str] = &["bash", "sh", "dash", "ksh", "zsh"];
+const OTHER_INTERPRETERS: &[&str] = &[
+    "env", "csh", "tcsh", "fish", "rbash", "ash", "mksh", "perl", "python", "python3", "Rscript",
+];
 
 pub fn is_shebang(line: &str) -> bool {
     line.trim_start_matches(BYTE_ORDER_MARK).starts_with("#!")
@@ -28,7 +29,8 @@ pub fn mistyped(line: &str) -> Option<&str> {
     let path = line.trim_start_matches([BYTE_ORDER_MARK, '#', '!', '！', '1', ' ', '/', '\\']);
     let mut words = path.split_whitespace();
     let (folder, program) = words.next()?.rsplit_once('/')?;
-    let names_interpreter = among(folder, "bin usr/bin usr/local/bin") && is_interpreter(program);
+    let names_interpreter =
+        matches!(folder, "bin" | "usr/bin" | "usr/local/bin") && is_interpreter(program);
     let is_bare = words
         .skip(usize::from(program == "env"))
         .all(|word| word.starts_with('-'));
@@ -36,7 +38,7 @@ pub fn mistyped(line: &str) -> Option<&str> {
 }
 
 fn is_interpreter(program: &str) -> bool {
-    among(program, BOURNE_SHELLS) || among(program, OTHER_INTERPRETERS)
+    BOURNE_SHELLS.contains(&program) || OTHER_INTERPRETERS.contains(&program)
 }
 
 /// The words after `#!`, even if comments stand above it.
@@ -61,7 +63,7 @@ pub fn other_language(text: &str) -> Option<&str> {
         .filter_map(|word| word.rsplit('/').next());
     programs
         .find(|word| *word != "env" && !word.starts_with('-'))
-        .filter(|program| !among(program, BOURNE_SHELLS))
+        .filter(|program| !BOURNE_SHELLS.contains(program))
 }
 
 pub fn check(script: &Script, input: &str) -> Option<Finding> {
@@ -75,30 +77,18 @@ pub fn check(script: &Script, input: &str) -> Option<Finding> {
         .find(|(_, line)| !line.trim().is_empty())
         .unwrap_or_default();
     if let Some(path) = mistyped(first) {
-        let lead = script
-            .source
-            .span(Span::new(start, start + at + first.len() - path.len()));
-        let message = format!(
-            "{} does not start with `#!`, so sbatch refuses the script.",
-            code(first.trim())
-        );
-        return Some(
-            NO_SHEBANG
-                .says(message)
-                .at(lead)
-                .propose("Start it with `#!/`", vec![Edit::new(lead, "#!/")]),
-        );
+        let lead = Span::new(start, start + at + first.len() - path.len());
+        return Some(wrong_start(first, script.source.span(lead)));
     }
     let parsed = shell::parse(bare);
     let later = lines_at(bare).find(|&(at, line)| {
-        is_shebang(line.trim_start())
-            && parsed.is_comment_at(at + line.len() - line.trim_start().len())
+        is_shebang(line.trim_start()) && parsed.is_comment_at(at + indentation(line))
     });
     if let Some((at, line)) = later {
         return Some(not_first(
             script,
             start,
-            Span::new(start + at, start + at + line.len()),
+            Span::over(start + at, line),
             input,
         ));
     }
@@ -109,41 +99,41 @@ pub fn check(script: &Script, input: &str) -> Option<Finding> {
     if bare.is_empty() {
         return Some(NO_SHEBANG.says("The script is empty.").at(top));
     }
+    let applicability = Applicability::if_sure(parsed.problem.is_none());
+    Some(missing(top, applicability, input))
+}
+
+fn wrong_start(line: &str, lead: Span) -> Finding {
+    let message = format!(
+        "{} does not start with `#!`, so sbatch refuses the script.",
+        code(line.trim())
+    );
+    NO_SHEBANG
+        .says(message)
+        .at(lead)
+        .propose("Start it with `#!/`", vec![Edit::new(lead, "#!/")])
+}
+
+fn missing(top: Span, applicability: Applicability, input: &str) -> Finding {
     let line = format!("#!/bin/bash\n{}", directives::margin(input, top.start));
-    Some(
-        NO_SHEBANG
-            .says("A batch script must start with `#!`, as in `#!/bin/bash`.")
-            .at(top)
-            .with_fix(
-                Applicability::if_sure(parsed.problem.is_none()),
-                "Start it with `#!`",
-                vec![Edit::new(top, line)],
-            ),
-    )
+    NO_SHEBANG
+        .says("A batch script must start with `#!`, as in `#!/bin/bash`.")
+        .at(top)
+        .with_fix(
+            applicability,
+            "Start it with `#!`",
+            vec![Edit::new(top, line)],
+        )
 }
 
 fn not_first(script: &Script, start: usize, line: Span, input: &str) -> Finding {
     let source = &script.source;
-    let written = line.of(&source.text);
-    let mark = line.end - written.trim_start().len();
-    let shown = source.span(Span::new(mark, mark + 2));
+    let mark = line.start + indentation(line.of(&source.text));
+    let shown = source.span(Span::over(mark, "#!"));
     let above = Span::new(start, mark);
     if !above.of(&source.text).trim().is_empty() {
-        let (top, old) = (source.origin(start), source.span(line));
-        let edits = vec![
-            Edit::new(
-                Span::at(top),
-                format!("{}\n{}", written.trim(), directives::margin(input, top)),
-            ),
-            Edit::new(
-                Span::new(
-                    old.start - directives::margin(input, old.start).len(),
-                    old.end,
-                ),
-                "",
-            ),
-        ];
         let message = "The `#!` line is not the first, so sbatch refuses the script. Not even a comment may stand above it.";
+        let edits = directives::moved(source, line, start, input);
         return NO_SHEBANG
             .says(message)
             .at(shown)
@@ -157,10 +147,10 @@ fn not_first(script: &Script, start: usize, line: Span, input: &str) -> Finding 
             .says("An empty line stands above `#!`. If the file has it too, sbatch refuses it.")
             .making(Verdict::Runs)
     };
-    finding.at(shown).propose(
-        "Start it with `#!`",
-        vec![Edit::new(source.span(above), "")],
-    )
+    let removal = Edit::new(source.span(above), "");
+    finding
+        .at(shown)
+        .propose("Start it with `#!`", vec![removal])
 }
 
 fn check_interpreter(script: &Script, start: usize) -> Option<Finding> {
@@ -169,40 +159,42 @@ fn check_interpreter(script: &Script, start: usize) -> Option<Finding> {
         .text
         .get(start..)?
         .split(['\n', '\r'])
-        .next()
-        .filter(|line| is_shebang(line))?;
-    let path = line
-        .strip_prefix("#!")?
-        .split_whitespace()
-        .next()
-        .unwrap_or_default();
-    let (folder, program) = path.rsplit_once('/').unwrap_or(("", path));
-    let is_near = |written: &str, usual: &str| {
-        strsim::osa_distance(&written.to_ascii_lowercase(), usual) <= 1
-    };
-
-    let is_filled_in = path.contains(['$', '<', '{']);
-    let wrong_program = program.is_empty()
-        || folder.ends_with("bin/env")
-        || among(program, "bin batch sbatch")
-        || (!is_interpreter(program) && is_near(program, "bash"));
-    let wrong_folder = ["/bin", "/usr/bin"]
-        .iter()
-        .any(|usual| is_near(folder, usual))
-        && !among(
-            folder,
-            "/bin /sbin /usr/bin /usr/sbin //bin //usr/bin /bin/ /usr/bin/",
-        );
-    if is_filled_in || (path.starts_with('/') && !wrong_program && !wrong_folder) {
+        .next()?;
+    let mut words = line.strip_prefix("#!")?.split_whitespace();
+    if !is_shebang(line) || !looks_mistyped(words.next().unwrap_or_default()) {
         return None;
     }
     let message = format!(
         "{} looks mistyped. sbatch takes the script, but without that program the job fails as soon as it starts. The usual line is `#!/bin/bash`.",
         code(line.trim_end())
     );
-    Some(
-        BAD_INTERPRETER
-            .says(message)
-            .at(script.source.span(Span::new(start, start + line.len()))),
-    )
+    let span = script.source.span(Span::over(start, line));
+    Some(BAD_INTERPRETER.says(message).at(span))
+}
+
+fn looks_mistyped(path: &str) -> bool {
+    const REAL_FOLDERS: &[&str] = &[
+        "/bin",
+        "/sbin",
+        "/usr/bin",
+        "/usr/sbin",
+        "//bin",
+        "//usr/bin",
+        "/bin/",
+        "/usr/bin/",
+    ];
+    let is_filled_in = path.contains(['$', '<', '{']);
+    if is_filled_in {
+        return false;
+    }
+    let is_near = |written: &str, usual: &str| {
+        strsim::osa_distance(&written.to_ascii_lowercase(), usual) <= 1
+    };
+    let (folder, program) = path.rsplit_once('/').unwrap_or(("", path));
+    let wrong_program = matches!(program, "" | "bin" | "batch" | "sbatch")
+        || folder.ends_with("bin/env")
+        || (!is_interpreter(program) && is_near(program, "bash"));
+    let near_a_folder = is_near(folder, "/bin") || is_near(folder, "/usr/bin");
+    let wrong_folder = near_a_folder && !REAL_FOLDERS.contains(&folder);
+    !path.starts_with('/') || wrong_program || wrong_folder
 }

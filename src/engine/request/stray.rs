@@ -1,14 +1,16 @@
 //! A word among the directives that is not an option.
 
-use super::{Argument, Request};
+use super::{Argument, Opt, Request};
 use crate::engine::finding::{Edit, Finding, rules};
-use crate::engine::text::{Span, among, code};
+use crate::engine::text::{Span, code};
 
 rules! {
     /// Every word on an `#SBATCH` line must be an option or its value. Quote a value that has spaces, and start a
     /// comment with `#`.
     STRAY_WORD = "stray-word", Error, Refused, "A directive holds a word that is not an option.";
 }
+
+const UNITS: &[&str] = &["K", "M", "G", "T", "KB", "MB", "GB", "TB"];
 
 fn follows(word: &Argument, before: &Argument) -> bool {
     before.span.end + 1 == word.span.start
@@ -34,24 +36,25 @@ pub fn explain(words: &[Argument], index: usize, request: &Request) -> Option<Fi
         return Some(finding);
     };
     let space = Span::new(before.span.end, word.span.start);
-    let is_unit = among(setting.name, "mem mem-per-cpu mem-per-gpu tmp")
-        && among(&word.text.to_ascii_uppercase(), "K M G T KB MB GB TB");
-    if among(setting.name, "job-name comment") && !setting.text.starts_with('-') {
-        return Some(finding.propose(
-            "Put the words in quotes",
-            quoted(before, &setting.text, rest).unwrap_or_default(),
-        ));
+    if matches!(setting.option, Opt::JobName | Opt::Comment) && !setting.text.starts_with('-') {
+        let edits = quoted(before, &setting.text, rest).unwrap_or_default();
+        return Some(finding.propose("Put the words in quotes", edits));
     }
+    let is_size = Opt::MEMORY.contains(&setting.option) || setting.option == Opt::Tmp;
+    let is_unit = is_size && UNITS.contains(&word.text.to_ascii_uppercase().as_str());
     Some(if is_unit || before.text.ends_with(',') {
         finding.propose("Remove the space", vec![Edit::new(space, "")])
-    } else if among(&before.text, "--exclusive --nice") {
+    } else if wants_attached_value(before) {
         finding.propose("Join them with `=`", vec![Edit::new(space, "=")])
     } else {
-        finding.offer(
-            "Make the rest a comment",
-            vec![Edit::new(Span::at(word.span.start), "# ")],
-        )
+        let hash = Edit::new(Span::at(word.span.start), "# ");
+        finding.offer("Make the rest a comment", vec![hash])
     })
+}
+
+/// The options whose optional value people write after a space.
+pub fn wants_attached_value(option: &Argument) -> bool {
+    matches!(option.text.as_str(), "--exclusive" | "--nice")
 }
 
 /// Quotes around a value and the plain words that follow it.
@@ -66,10 +69,10 @@ fn quoted(holder: &Argument, value: &str, rest: &[Argument]) -> Option<Vec<Edit>
         }
         last = word;
     }
-    let start = holder
-        .ending(value)
-        .filter(|_| holder.written == holder.text)?
-        .start;
+    if holder.written != holder.text {
+        return None;
+    }
+    let start = holder.ending(value)?.start;
     Some(vec![
         Edit::new(Span::at(start), "\""),
         Edit::new(Span::at(last.span.end), "\""),

@@ -3,7 +3,7 @@
 //! They are replaced only where they stand for syntax. Inside a name they are part of the name.
 
 use crate::engine::finding::{Edit, Finding, rules};
-use crate::engine::text::{Excerpt, Span};
+use crate::engine::text::{Excerpt, Span, is_letter};
 
 rules! {
     /// Word processors, chat programs and PDF files turn `--` into a long dash, straight quotes into curly ones, and
@@ -15,6 +15,10 @@ const WIDE_COLON: char = '：';
 
 pub fn is_dash(c: char) -> bool {
     matches!(c, '\u{2010}'..='\u{2015}' | '\u{2212}')
+}
+
+pub fn is_any_dash(c: char) -> bool {
+    c == '-' || is_dash(c)
 }
 
 pub fn is_odd_space(c: char) -> bool {
@@ -129,7 +133,7 @@ impl<'a> Scanner<'a> {
                     Place::WordStart
                 }
                 _ if straight(c).is_some() && (c.is_ascii() || starts) => self.quoted(c),
-                _ if c == '-' || is_dash(c) => self.dash(c),
+                _ if is_any_dash(c) => self.dash(c),
                 '=' if self.place == Place::OptionName => Place::ValueStart,
                 _ if self.place == Place::OptionName => Place::OptionName,
                 _ => Place::Value,
@@ -140,28 +144,22 @@ impl<'a> Scanner<'a> {
 
     /// Some scripts join their letters with these.
     fn invisible(&mut self, c: char) -> Place {
-        if !self
-            .rest()
-            .starts_with(|next: char| !next.is_ascii() && crate::engine::text::is_letter(next))
-        {
+        let is_joinable = |next: char| !next.is_ascii() && is_letter(next);
+        if !self.rest().starts_with(is_joinable) {
             self.replace(c, "");
         }
         self.place
     }
 
     fn dash(&mut self, c: char) -> Place {
-        let name = self
-            .rest()
-            .chars()
-            .take(3)
-            .take_while(char::is_ascii_lowercase)
-            .count();
+        let start = self.rest().as_bytes().get(..3);
+        let is_long_name = start.is_some_and(|letters| letters.iter().all(u8::is_ascii_lowercase));
         let starts_option = self
             .rest()
-            .starts_with(|next: char| next.is_ascii_alphabetic() || next == '-' || is_dash(next));
+            .starts_with(|next: char| next.is_ascii_alphabetic() || is_any_dash(next));
         let (plain, next) = match self.place {
             // One long dash in front of a long name replaced two.
-            Place::WordStart if c != '-' && name == 3 => ("--", Place::OptionName),
+            Place::WordStart if c != '-' && is_long_name => ("--", Place::OptionName),
             Place::WordStart if starts_option => ("-", Place::AfterOneDash),
             Place::AfterOneDash | Place::OptionName => ("-", Place::OptionName),
             _ => return Place::Value,
@@ -173,24 +171,7 @@ impl<'a> Scanner<'a> {
     /// Skips what the quotes hold, which is the author's. After a quote that is never closed, that is all the rest.
     fn quoted(&mut self, opening: char) -> Place {
         let quote = straight(opening).unwrap_or('"');
-        let rest = self.rest();
-        let mut marks = rest.char_indices().filter(|&(at, c)| {
-            straight(c) == Some(quote)
-                && !(quote == '"' && Span::new(0, at).of(rest).ends_with('\\'))
-        });
-        let ends_word = |&(at, c): &(usize, char)| {
-            rest.get(at + c.len_utf8()..)
-                .is_some_and(|after| after.is_empty() || after.starts_with(is_any_space))
-        };
-        let closing = if opening == quote {
-            marks
-                .clone()
-                .find(|&(_, c)| c == quote)
-                .or_else(|| marks.find(ends_word))
-        } else {
-            marks.find(|mark| mark.1 == quote || ends_word(mark))
-        };
-        let Some((at, closing)) = closing else {
+        let Some((at, closing)) = closing_quote(self.rest(), opening, quote) else {
             self.at = self.text.len();
             return Place::Value;
         };
@@ -202,19 +183,37 @@ impl<'a> Scanner<'a> {
     }
 }
 
+/// The mark in `rest` that closes `opening`, which stands for `quote`. A curly one inside a word is an apostrophe.
+fn closing_quote(rest: &str, opening: char, quote: char) -> Option<(usize, char)> {
+    let is_escaped = |at: usize| quote == '"' && Span::new(0, at).of(rest).ends_with('\\');
+    let ends_word = |at: usize, c: char| {
+        let after = rest.get(at + c.len_utf8()..).unwrap_or_default();
+        after.is_empty() || after.starts_with(is_any_space)
+    };
+    let mut marks = rest
+        .char_indices()
+        .filter(|&(at, c)| straight(c) == Some(quote) && !is_escaped(at));
+    if opening == quote
+        && let Some(plain) = marks.clone().find(|&(_, c)| c == quote)
+    {
+        return Some(plain);
+    }
+    marks.find(|&(at, c)| c == quote || ends_word(at, c))
+}
+
 /// Reports the first such character in a range of options, with a fix for them all.
 pub fn check(source: &Excerpt, range: Span, findings: &mut Vec<Finding>) {
     let text = range.of(&source.text);
     if text.is_ascii() {
         return;
     }
-    let found = Scanner {
+    let scanner = Scanner {
         text,
         at: 0,
         place: Place::WordStart,
         found: Vec::new(),
-    }
-    .scan();
+    };
+    let found = scanner.scan();
     let span = |replacement: &Replacement| {
         let start = range.start + replacement.at;
         source.span(Span::new(start, start + replacement.odd.len_utf8()))

@@ -1,9 +1,13 @@
 //! The grammars of option values.
 
 use super::array::Array;
-use super::{Tool, typography};
-use crate::engine::text::{among, is_letter};
+use super::{Tool, hosts, typography};
+use crate::engine::text::{before, is_letter};
 use crate::engine::units::{Duration, Memory, Version};
+use std::ops::Range;
+
+/// The numbers of tasks, CPUs or nodes that Slurm takes.
+pub(super) const COUNTS: Range<u64> = 1..0x7fff_ffff;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Gpus {
@@ -35,154 +39,168 @@ pub enum Value {
     },
 }
 
-/// Reads a value, or says what was expected.
-pub fn read(grammar: &str, text: &str, tool: Tool, version: Version) -> Result<Value, String> {
-    let plain = |valid: bool| valid.then_some(Value::Plain);
-    let lower = text.to_ascii_lowercase();
-    let (value, expected) = match grammar {
-        "-" => return Ok(Value::Plain),
-        "time" => (
-            time(text),
-            "minutes, `hours:minutes:seconds` or `days-hours`, with no units",
-        ),
-        "memory" => (
-            Memory::from_slurm(text).map(Value::Memory),
-            "a whole number with K, M, G or T, such as `16G`",
-        ),
-        "count" => (count(text, version), "a whole number from 1 up"),
-        "nodes" => (
-            nodes(text, version),
-            "a number, or a rising range such as `2-4`",
-        ),
-        "gres" => (gres(text).map(Value::Gpus), "`gpu:2` or `gpu:type:2`"),
-        "gpus" => (gpus(text).map(Value::Gpus), "`2` or `type:2`"),
-        "tres" => (per_task(text), "`cpu=4` or `gres/gpu=1`"),
-        "array" => (
-            array(text),
-            "indices such as `1-10`, `1,3,5`, `0-15:4` or `1-100%10`",
-        ),
-        "hosts" => (
-            Some(host_count(text).map_or(Value::Plain, Value::Count)),
-            "",
-        ),
-        "signal" => (
-            plain(signal(&lower, tool, version)),
-            "a signal and seconds, such as `B:USR1@60`",
-        ),
-        "dependency" => (
-            plain(dependency(&lower)),
-            "a kind and a job id, such as `afterok:1234`",
-        ),
-        "nice" => (
-            plain(!text.parse::<i64>().is_ok_and(|nice| nice < 0)),
-            "a whole number from 0 up; only administrators may go below",
-        ),
-        "moment" => (
-            plain(moment(&lower)),
-            "a time such as `16:00`, `now+1hour` or `2030-01-20T12:00`",
-        ),
-        "open-mode" => (
-            plain(lower.starts_with(['a', 't'])),
-            "`append` or `truncate`",
-        ),
-        "distribution" => (
-            plain(distribution(&lower)),
-            "`block`, `cyclic`, `arbitrary` or `plane=N`",
-        ),
-        "requeue" => (
-            plain(text.is_empty() || lower == "expedite"),
-            "no value, or `expedite`",
-        ),
-        "exclusive" => {
-            let newer = (lower == "topo" && version >= Version(24, 5))
-                || (lower == "allocation" && version >= Version(26, 5));
-            (
-                plain(newer || among(&lower, "user mcs exclusive oversubscribe")),
-                "no value, `user` or `mcs`",
-            )
-        }
-        words => {
-            let known = |word: &str| words.split('|').any(|allowed| allowed == word);
-            // Slurm skips mail types that it does not know, as long as one is left.
-            let valid = if words.contains("|begin|") {
-                lower.split(',').any(known)
-            } else {
-                lower.split(',').all(known)
-            };
-            return plain(valid).ok_or_else(|| format!("one of `{}`", words.replace('|', "`, `")));
-        }
-    };
-    value.ok_or_else(|| expected.into())
+/// What an option's value may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grammar {
+    Any,
+    Array,
+    Count,
+    Dependency,
+    Distribution,
+    Exclusive,
+    Gpus,
+    Gres,
+    Hosts,
+    Memory,
+    Moment,
+    Nice,
+    Nodes,
+    OpenMode,
+    Requeue,
+    Signal,
+    Time,
+    Tres,
+    /// A list that holds only these words.
+    AllOf(&'static [&'static str]),
+    /// A list that holds one of these words. Slurm skips the rest.
+    SomeOf(&'static [&'static str]),
 }
 
-fn whole(text: &str) -> Option<u64> {
+impl Grammar {
+    /// `None` if Slurm refuses the text.
+    pub fn read(self, text: &str, tool: Tool, version: Version) -> Option<Value> {
+        let plain = |is_valid: bool| is_valid.then_some(Value::Plain);
+        let lower = text.to_ascii_lowercase();
+        match self {
+            Self::Any => Some(Value::Plain),
+            Self::Array if text.is_empty() => Some(Value::Plain),
+            Self::Array => Array::parse(text).map(Value::Array),
+            Self::Count => count(text, version).map(Value::Count),
+            Self::Dependency => plain(is_dependency(&lower)),
+            Self::Distribution => plain(is_distribution(&lower)),
+            Self::Exclusive => plain(is_exclusivity(&lower, version)),
+            Self::Gpus => gpus(text).map(Value::Gpus),
+            Self::Gres => gres(text).map(Value::Gpus),
+            Self::Hosts => Some(hosts::count(text).map_or(Value::Plain, Value::Count)),
+            Self::Memory => Memory::from_slurm(text).map(Value::Memory),
+            Self::Moment => plain(is_moment(&lower)),
+            Self::Nice => plain(!text.parse::<i64>().is_ok_and(i64::is_negative)),
+            Self::Nodes => nodes(text, version),
+            Self::OpenMode => plain(lower.starts_with(['a', 't'])),
+            Self::Requeue => plain(text.is_empty() || lower == "expedite"),
+            Self::Signal => plain(is_signal(&lower, tool, version)),
+            Self::Time => time(text).map(Value::Time),
+            Self::Tres => per_task(text),
+            Self::AllOf(words) => plain(lower.split(',').all(|word| words.contains(&word))),
+            Self::SomeOf(words) => plain(lower.split(',').any(|word| words.contains(&word))),
+        }
+    }
+
+    /// What follows "It takes".
+    pub fn in_words(self) -> String {
+        let words = match self {
+            Self::Any => "any text",
+            Self::Array => "indices such as `1-10`, `1,3,5`, `0-15:4` or `1-100%10`",
+            Self::Count => "a whole number from 1 up",
+            Self::Dependency => "a kind and a job id, such as `afterok:1234`",
+            Self::Distribution => "`block`, `cyclic`, `arbitrary` or `plane=N`",
+            Self::Exclusive => "no value, `user` or `mcs`",
+            Self::Gpus => "`2` or `type:2`",
+            Self::Gres => "`gpu:2` or `gpu:type:2`",
+            Self::Hosts => "the names of nodes",
+            Self::Memory => "a whole number with K, M, G or T, such as `16G`",
+            Self::Moment => "a time such as `16:00`, `now+1hour` or `2030-01-20T12:00`",
+            Self::Nice => "a whole number from 0 up; only administrators may go below",
+            Self::Nodes => "a number, or a rising range such as `2-4`",
+            Self::OpenMode => "`append` or `truncate`",
+            Self::Requeue => "no value, or `expedite`",
+            Self::Signal => "a signal and seconds, such as `B:USR1@60`",
+            Self::Time => "minutes, `hours:minutes:seconds` or `days-hours`, with no units",
+            Self::Tres => "`cpu=4` or `gres/gpu=1`",
+            Self::AllOf(words) | Self::SomeOf(words) => {
+                return format!("one of `{}`", words.join("`, `"));
+            }
+        };
+        words.into()
+    }
+
+    /// A value that Slurm would take and that means what the refused one seems to.
+    pub fn repair(self, text: &str) -> Option<String> {
+        let text = typography::plain_value(text);
+        let text = text.trim_matches(['=', ';', ',', ' ']);
+        // The unit of a bare `1.5` is anyone's guess, so neither a time nor a size is made of it.
+        Some(match self {
+            Self::Time => Duration::from_slurm(text)
+                .or_else(|| Duration::from_words(text))?
+                .to_string(),
+            Self::Memory if !text.contains(is_letter) => return None,
+            Self::Memory => Memory::parse(text)?.to_string(),
+            Self::Gres if whole(text).is_some() => format!("gpu:{text}"),
+            Self::Gres => text.replacen("GPU", "gpu", 1).replace('=', ":"),
+            Self::Array => text.replace("..", "-").replace(['{', '}'], ""),
+            _ => text.into(),
+        })
+    }
+}
+
+pub(super) fn whole(text: &str) -> Option<u64> {
     text.trim_ascii_start().parse().ok()
 }
 
 /// A number with an optional binary suffix.
 fn scaled(text: &str) -> Option<u64> {
-    let shift = text
-        .chars()
-        .last()
-        .and_then(|last| "kmgtp".find(last.to_ascii_lowercase()))
-        .map_or(0, |index| 10 * (index + 1));
-    whole(text.get(..text.len() - usize::from(shift > 0))?)?.checked_mul(1 << shift)
+    for (suffix, power) in ['k', 'm', 'g', 't', 'p'].into_iter().zip(1..) {
+        if let Some(digits) = text.strip_suffix([suffix, suffix.to_ascii_uppercase()]) {
+            return whole(digits)?.checked_mul(1024_u64.pow(power));
+        }
+    }
+    whole(text)
 }
 
-fn time(text: &str) -> Option<Value> {
-    let negative = text
-        .strip_prefix('-')
-        .and_then(whole)
-        .map(|_| Duration::UNLIMITED);
-    negative
-        .or_else(|| Duration::from_slurm(text))
-        .map(|time| Value::Time(time.as_limit()))
+fn time(text: &str) -> Option<Duration> {
+    if text.strip_prefix('-').and_then(whole).is_some() {
+        return Some(Duration::UNLIMITED);
+    }
+    Duration::from_slurm(text).map(Duration::as_limit)
 }
 
-fn count(text: &str, version: Version) -> Option<Value> {
-    let count = whole(text)?;
-    // Older clients cut the number to 32 bits.
-    let count = if version < Version(23, 2) {
-        count & 0xffff_ffff
-    } else {
-        count
-    };
-    (1..0x7fff_ffff)
-        .contains(&count)
-        .then_some(Value::Count(count))
+fn count(text: &str, version: Version) -> Option<u64> {
+    let mut count = whole(text)?;
+    if version < Version(23, 2) {
+        // Older clients cut the number to 32 bits.
+        count &= u64::from(u32::MAX);
+    }
+    COUNTS.contains(&count).then_some(count)
 }
 
 fn nodes(text: &str, version: Version) -> Option<Value> {
     let (min, max) = if text.contains([',', ':']) && version >= Version(23, 2) {
         let bounds: Vec<u64> = text
             .split(',')
-            .flat_map(|item| item.split(':').take(1))
-            .flat_map(|range| range.split('-'))
+            .flat_map(|item| before(item, ':').split('-'))
             .map(whole)
             .collect::<Option<_>>()?;
         (*bounds.iter().min()?, *bounds.iter().max()?)
     } else {
         let (low, high) = text.split_once('-').unwrap_or((text, text));
-        (if low.is_empty() { 1 } else { scaled(low)? }, scaled(high)?)
+        let min = if low.is_empty() { 1 } else { scaled(low)? };
+        (min, scaled(high)?)
     };
-    (min <= max && (1..0x7fff_ffff).contains(&max)).then_some(Value::Nodes {
-        min: min.max(1),
-        max,
-    })
+    if min > max || !COUNTS.contains(&max) {
+        return None;
+    }
+    let min = min.max(1);
+    Some(Value::Nodes { min, max })
 }
 
 /// `count`, `type` or `type:count`.
 fn gpus(text: &str) -> Option<Gpus> {
+    let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == '-';
     let mut total = Gpus::default();
     for item in text.split(',').filter(|item| !item.is_empty()) {
         let (kind, count) = match item.split_once(':') {
             Some((kind, count)) => (Some(kind), scaled(count)?),
-            None if item
-                .bytes()
-                .all(|b| b.is_ascii_digit() || b == b'.' || b == b'-') =>
-            {
-                (None, whole(item)?)
-            }
+            None if item.chars().all(is_numeric) => (None, whole(item)?),
             None => scaled(item).map_or((Some(item), 1), |count| (None, count)),
         };
         total.add(kind, count);
@@ -194,19 +212,24 @@ impl Gpus {
     /// The same type again replaces its count; another type adds to it.
     fn add(&mut self, kind: Option<&str>, count: u64) {
         if self.count == 0 || self.kind.as_deref() == kind {
-            (self.kind, self.count) = (kind.map(Into::into), count);
+            self.kind = kind.map(Into::into);
+            self.count = count;
         } else {
-            (self.kind, self.count) = (None, self.count.saturating_add(count));
+            self.kind = None;
+            self.count = self.count.saturating_add(count);
         }
     }
 }
 
 fn gres(text: &str) -> Option<Gpus> {
     let mut total = Gpus::default();
-    for item in text
-        .split(',')
-        .filter(|_| !text.eq_ignore_ascii_case("none"))
-    {
+    if text.eq_ignore_ascii_case("none") {
+        return Some(total);
+    }
+    let is_slip = |name: &str| {
+        name.eq_ignore_ascii_case("gpu") || name.starts_with("gpu=") || whole(name).is_some()
+    };
+    for item in text.split(',') {
         let item = item
             .strip_prefix("gres:")
             .or_else(|| item.strip_prefix("gres/"))
@@ -214,15 +237,10 @@ fn gres(text: &str) -> Option<Gpus> {
         match item.split_once(':').unwrap_or((item, "1")) {
             ("", _) | (_, "") => return None,
             ("gpu", rest) => {
-                gpus(rest).map(|found| total.add(found.kind.as_deref(), found.count))?
+                let found = gpus(rest)?;
+                total.add(found.kind.as_deref(), found.count);
             }
-            (name, _)
-                if name.eq_ignore_ascii_case("gpu")
-                    || name.starts_with("gpu=")
-                    || whole(name).is_some() =>
-            {
-                return None;
-            }
+            (name, _) if is_slip(name) => return None,
             (name, _) => total.others.push(name.into()),
         }
     }
@@ -230,140 +248,115 @@ fn gres(text: &str) -> Option<Gpus> {
 }
 
 fn per_task(text: &str) -> Option<Value> {
-    let (mut cpus, mut gpus) = (None, Gpus::default());
+    let mut cpus = None;
+    let mut gpus = Gpus::default();
     for item in text.replace('=', ":").split(',') {
-        match item.split_once(':') {
-            Some(("cpu", count)) => {
-                cpus = Some(whole(count).filter(|count| (1..0xffff).contains(count))?)
-            }
-            _ if item.starts_with("gres") => gpus = gres(item)?,
-            _ => item.starts_with("license").then_some(())?,
+        if let Some(count) = item.strip_prefix("cpu:") {
+            cpus = Some(whole(count).filter(|count| (1..0xffff).contains(count))?);
+        } else if item.starts_with("gres") {
+            gpus = gres(item)?;
+        } else if !item.starts_with("license") {
+            return None;
         }
     }
     Some(Value::PerTask { cpus, gpus })
 }
 
-fn array(text: &str) -> Option<Value> {
-    if text.is_empty() {
-        return Some(Value::Plain);
+fn is_exclusivity(text: &str, version: Version) -> bool {
+    match text {
+        "user" | "mcs" | "exclusive" | "oversubscribe" => true,
+        "topo" => version >= Version(24, 5),
+        "allocation" => version >= Version(26, 5),
+        _ => false,
     }
-    Array::parse(text).map(Value::Array)
 }
 
-/// Splits a host list at the commas outside brackets.
-pub fn host_patterns(text: &str) -> impl Iterator<Item = &str> {
-    let mut inside = false;
-    let separates = move |c| {
-        inside = c == '[' || (inside && c != ']');
-        !inside && (c == ',' || c == ' ')
+fn is_signal(text: &str, tool: Tool, version: Version) -> bool {
+    const NAMES: &[&str] = &[
+        "hup", "int", "quit", "abrt", "kill", "alrm", "term", "chld", "usr1", "usr2", "urg",
+        "cont", "stop", "tstp", "ttin", "ttou", "xcpu",
+    ];
+    let (prefix, rest) = match text.split_once(':') {
+        Some((prefix @ ("b" | "r" | "br" | "rb"), rest)) => (prefix, rest),
+        _ => ("", text),
     };
-    text.split(separates).filter(|pattern| !pattern.is_empty())
-}
-
-/// The number of hosts in a list such as `a[1-3,7],b`. A file name gives none.
-pub fn host_count(text: &str) -> Option<u64> {
-    let width = |range: &str| {
-        range.split_once('-').map_or(Some(1), |(low, high)| {
-            whole(high)?.checked_sub(whole(low)?)?.checked_add(1)
-        })
-    };
-    let bracket = |rest: &str| {
-        rest.split(']')
-            .next()?
-            .split(',')
-            .try_fold(0_u64, |sum, range| sum.checked_add(width(range)?))
-    };
-    let hosts = |pattern: &str| {
-        pattern
-            .split('[')
-            .skip(1)
-            .try_fold(1_u64, |product, rest| product.checked_mul(bracket(rest)?))
-    };
-    host_patterns(text)
-        .try_fold(0_u64, |sum, pattern| sum.checked_add(hosts(pattern)?))
-        .filter(|&count| (1..0x7fff_ffff).contains(&count) && !text.contains('/'))
-}
-
-fn signal(text: &str, tool: Tool, version: Version) -> bool {
-    let (prefix, rest) = text
-        .split_once(':')
-        .filter(|(prefix, _)| among(prefix, "b r br rb"))
-        .unwrap_or(("", text));
     let (name, seconds) = rest.split_once('@').unwrap_or((rest, ""));
-    let named = among(
-        name.trim_start_matches("sig"),
-        "hup int quit abrt kill alrm term chld usr1 usr2 urg cont stop tstp ttin ttou xcpu",
-    );
-    (!prefix.contains('b') || tool == Tool::Sbatch || version >= Version(26, 5))
-        && (named || whole(name).is_some_and(|number| (1..=0xffff).contains(&number)))
-        && (seconds.is_empty() || seconds.parse::<u16>().is_ok())
+    let takes_prefix = !prefix.contains('b') || tool == Tool::Sbatch || version >= Version(26, 5);
+    let is_named = NAMES.contains(&name.trim_start_matches("sig"));
+    let is_numbered = whole(name).is_some_and(|number| (1..=0xffff).contains(&number));
+    let is_timed = seconds.is_empty() || seconds.parse::<u16>().is_ok();
+    takes_prefix && (is_named || is_numbered) && is_timed
 }
 
-fn dependency(text: &str) -> bool {
-    let job = |id: &str| {
-        let id = id
-            .split_once('+')
-            .filter(|(_, delay)| whole(delay).is_some())
-            .map_or(id, |(id, _)| id);
-        let id = id
-            .split_once('_')
-            .filter(|(_, task)| *task == "*" || whole(task).is_some())
-            .map_or(id, |(id, _)| id);
-        whole(id).is_some_and(|id| id > 0)
+fn is_dependency(text: &str) -> bool {
+    const KINDS: &[&str] = &[
+        "after",
+        "afterany",
+        "afterok",
+        "afternotok",
+        "aftercorr",
+        "afterburstbuffer",
+    ];
+    let is_item = |item: &str| match item.split_once(':') {
+        Some((kind, ids)) => KINDS.contains(&kind) && ids.split(':').all(is_job),
+        None => item == "singleton" || is_job(item),
     };
-    let item = |item: &str| match item.split_once(':') {
-        Some((kind, ids)) => {
-            among(
-                kind,
-                "after afterany afterok afternotok aftercorr afterburstbuffer",
-            ) && ids.split(':').all(job)
-        }
-        None => item == "singleton" || job(item),
-    };
-    text.is_empty() || text == "0" || text.split([',', '?']).all(item)
+    text.is_empty() || text == "0" || text.split([',', '?']).all(is_item)
 }
 
-fn moment(text: &str) -> bool {
-    let unit = |word: &str| among(word.trim_end_matches('s'), "second minute hour day week");
+/// A job's id, then an optional `_task` and `+delay`.
+fn is_job(text: &str) -> bool {
+    let job = match text.split_once('+') {
+        Some((job, delay)) if whole(delay).is_some() => job,
+        _ => text,
+    };
+    let id = match job.split_once('_') {
+        Some((id, task)) if task == "*" || whole(task).is_some() => id,
+        _ => job,
+    };
+    whole(id).is_some_and(|id| id > 0)
+}
+
+fn is_moment(text: &str) -> bool {
+    const UNITS: &[&str] = &["second", "minute", "hour", "day", "week"];
+    const WORDS: &[&str] = &[
+        "now",
+        "today",
+        "tomorrow",
+        "midnight",
+        "noon",
+        "elevenses",
+        "fika",
+        "teatime",
+        "am",
+        "pm",
+        "t",
+        "z",
+        "uts",
+    ];
+    if whole(text).is_some() {
+        // MMDD or MMDDYY.
+        return matches!(text.len(), 4 | 6);
+    }
+    let is_known =
+        |word: &str| UNITS.contains(&word.trim_end_matches('s')) || WORDS.contains(&word);
     let mut words = text
         .split(|c: char| !c.is_ascii_alphabetic())
         .filter(|word| !word.is_empty());
-    !text.is_empty()
-        && whole(text).is_none_or(|_| text.len() == 4 || text.len() == 6)
-        && words.all(|word| {
-            unit(word)
-                || among(
-                    word,
-                    "now today tomorrow midnight noon elevenses fika teatime am pm t z uts",
-                )
-        })
+    !text.is_empty() && words.all(is_known)
 }
 
-fn distribution(text: &str) -> bool {
-    text.split([':', ',']).all(|word| {
-        word.starts_with("plane")
-            || among(
-                word,
-                "* block cyclic fcyclic arbitrary hostfile pack nopack",
-            )
-    })
-}
-
-/// A value that Slurm would take and that means what the refused one seems to.
-pub fn repaired(grammar: &str, text: &str) -> Option<String> {
-    let text = typography::plain_value(text);
-    let text = text.trim_matches(['=', ';', ',', ' ']);
-    Some(match grammar {
-        // Slurm reads `1.5` as nothing at all, and the author's unit is anyone's guess.
-        "time" => Duration::from_slurm(text)
-            .or_else(|| Duration::from_words(text))?
-            .to_string(),
-        "memory" => Memory::parse(text)
-            .filter(|_| text.contains(is_letter))?
-            .to_string(),
-        "gres" if whole(text).is_some() => format!("gpu:{text}"),
-        "gres" => text.replacen("GPU", "gpu", 1).replace('=', ":"),
-        "array" => text.replace("..", "-").replace(['{', '}'], ""),
-        _ => text.into(),
-    })
+fn is_distribution(text: &str) -> bool {
+    const WORDS: &[&str] = &[
+        "*",
+        "block",
+        "cyclic",
+        "fcyclic",
+        "arbitrary",
+        "hostfile",
+        "pack",
+        "nopack",
+    ];
+    text.split([':', ','])
+        .all(|word| word.starts_with("plane") || WORDS.contains(&word))
 }

@@ -2,6 +2,7 @@
 //!
 //! Its unit is a byte kept, copied or compared. Nothing else cuts the analysis short without leaving a `Gap`.
 
+use crate::engine::shell::SyntaxError;
 use std::cell::Cell;
 
 /// Enough for any short script, whatever its functions repeat.
@@ -61,9 +62,9 @@ impl Budget {
 /// Why a part of the script was not analysed.
 #[derive(Clone, Copy, Debug)]
 pub enum Gap {
-    Syntax(&'static str),
+    Syntax(SyntaxError),
     /// In a string that the script runs as shell.
-    SyntaxInString(&'static str),
+    SyntaxInString(SyntaxError),
     UnknownText,
     UnknownFunction,
     TooDeep,
@@ -73,7 +74,7 @@ pub enum Gap {
 impl Gap {
     pub fn in_words(self) -> String {
         match self {
-            Self::Syntax(why) => why.into(),
+            Self::Syntax(why) => why.to_string(),
             Self::SyntaxInString(why) => format!("in the text that this line runs, {why}"),
             Self::UnknownText => {
                 "this line runs commands that are known only when the job runs".into()

@@ -9,7 +9,7 @@ use super::programs::Field;
 use super::trace::{Act, Test};
 use super::{paths, signal_name};
 use crate::engine::shell::{Command, Flow, Redirect, Word};
-use crate::engine::text::{Span, among};
+use crate::engine::text::{Span, is_in};
 
 impl<'a> Shell<'a> {
     /// Records redirections. `printed` is the text of a command that writes in an instant.
@@ -85,10 +85,12 @@ impl<'a> Shell<'a> {
     }
 
     pub fn simple(&mut self, words: &'a [Word], command: &'a Command) -> Outcome {
-        let declares = words
-            .first()
-            .and_then(Word::literal)
-            .is_some_and(|first| among(first, "export local declare readonly typeset"));
+        let declares = words.first().and_then(Word::literal).is_some_and(|first| {
+            is_in(
+                first,
+                &["export", "local", "declare", "readonly", "typeset"],
+            )
+        });
         let assignments = if declares {
             words.len()
         } else {
@@ -113,7 +115,7 @@ impl<'a> Shell<'a> {
             .zip(fields.iter().skip(1))
             .take_while(|(word, next)| {
                 // These two are how a function calls the program or builtin of its own name.
-                let passes_function = among(&word.text, "command builtin")
+                let passes_function = is_in(&word.text, &["command", "builtin"])
                     && !self.functions.contains_key(&next.text);
                 (word.text == "time" || passes_function) && !next.text.starts_with('-')
             });
@@ -135,7 +137,7 @@ impl<'a> Shell<'a> {
                 .insert(variable.text.clone(), vec![text.join(" ")]);
         }
         let instant = name.is_empty()
-            || among(name, "echo printf : true date hostname")
+            || is_in(name, &["echo", "printf", ":", "true", "date", "hostname"])
             || (name == "cat"
                 && arguments.is_empty()
                 && !command
@@ -289,9 +291,11 @@ impl<'a> Shell<'a> {
                 );
             }
             "wait" => return Some(self.wait(operand.is_some())),
-            "let" => arguments
-                .iter()
-                .for_each(|field| _ = self.arithmetic(&field.text, span)),
+            "let" => {
+                for field in arguments {
+                    self.arithmetic(&field.text, span);
+                }
+            }
             "set" => self.set(arguments),
             "trap" => self.trap(arguments, span),
             "shift" => {
@@ -372,12 +376,12 @@ impl<'a> Shell<'a> {
         else {
             return;
         };
-        let names = |list: &str| {
+        let names = |list: &[&str]| {
             signals
                 .iter()
-                .any(|signal| among(&signal_name(&signal.text), list))
+                .any(|signal| is_in(&signal_name(&signal.text), list))
         };
-        if names("USR1 USR2") || (names("TERM") && !names("EXIT 0")) {
+        if names(&["USR1", "USR2"]) || (names(&["TERM"]) && !names(&["EXIT", "0"])) {
             self.trace
                 .signal_trap
                 .get_or_insert((self.place.span.unwrap_or(span), self.trace.events.len()));

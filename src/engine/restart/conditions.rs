@@ -5,7 +5,7 @@ use super::interpret::Shell;
 use super::paths;
 use super::programs::Field;
 use super::trace::Test;
-use crate::engine::text::{Span, among};
+use crate::engine::text::{Span, is_in};
 
 type Facts = Vec<(Test, Span)>;
 
@@ -109,12 +109,12 @@ impl Shell<'_> {
         let words: Vec<&str> = fields
             .iter()
             .map(|field| field.text.as_str())
-            .filter(|word| !among(word, "] ]] ( )"))
+            .filter(|word| !is_in(word, &["]", "]]", "(", ")"]))
             .collect();
         // Joining each term looks at all the earlier ones.
         let terms = 1 + words
             .iter()
-            .filter(|word| among(word, "&& -a || -o"))
+            .filter(|word| is_in(word, &["&&", "-a", "||", "-o"]))
             .count();
         let size: usize = words
             .iter()
@@ -125,13 +125,13 @@ impl Shell<'_> {
         }
         let all = |terms: &[&str]| {
             terms
-                .split(|word| among(word, "&& -a"))
+                .split(|word| is_in(word, &["&&", "-a"]))
                 .map(|term| self.term(term, span))
                 .reduce(|one, other| one.joined(true, other))
                 .unwrap_or_default()
         };
         words
-            .split(|word| among(word, "|| -o"))
+            .split(|word| is_in(word, &["||", "-o"]))
             .map(all)
             .reduce(|one, other| one.joined(false, other))
             .unwrap_or_default()
@@ -140,7 +140,9 @@ impl Shell<'_> {
     fn term(&self, words: &[&str], span: Span) -> Condition {
         let negations = words.iter().take_while(|word| **word == "!").count();
         let condition = match words.get(negations..).unwrap_or_default() {
-            [operator, path] if among(operator, "-e -f -s -d -r -L -h -x") => {
+            [operator, path]
+                if is_in(operator, &["-e", "-f", "-s", "-d", "-r", "-L", "-h", "-x"]) =>
+            {
                 self.exists(path, span)
             }
             [path, "-nt", _] => self.exists(path, span),

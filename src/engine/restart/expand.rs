@@ -6,7 +6,7 @@ use super::interpret::Shell;
 use super::paths::{self, FRESH};
 use super::trace::Act;
 use crate::engine::shell::{self, Command, Kind, Part, Word};
-use crate::engine::text::{Span, among, fingerprint};
+use crate::engine::text::{Span, fingerprint, is_in};
 use std::collections::BTreeSet;
 
 /// Whether expanding this text runs a command.
@@ -212,11 +212,20 @@ impl<'a> Shell<'a> {
         let words: Vec<&str> = source
             .split(|c: char| c.is_whitespace() || "|;()".contains(c))
             .collect();
-        let counts_files = words.contains(&"wc") && words.iter().any(|word| among(word, "ls find"));
+        let counts_files =
+            words.contains(&"wc") && words.iter().any(|word| is_in(word, &["ls", "find"]));
         let changes = words.iter().any(|word| {
-            among(
+            is_in(
                 word,
-                "date uuidgen hostname /dev/urandom /dev/random rand /proc/sys/kernel/random/uuid",
+                &[
+                    "date",
+                    "uuidgen",
+                    "hostname",
+                    "/dev/urandom",
+                    "/dev/random",
+                    "rand",
+                    "/proc/sys/kernel/random/uuid",
+                ],
             )
         });
         (changes || counts_files).then(|| self.fresh())
@@ -235,9 +244,12 @@ impl<'a> Shell<'a> {
             && redirects.iter().all(|redirect| redirect.descriptor == 2)
             && let Some((program, rest)) = words.split_first()
             && let Some(program) = program.literal().filter(|program| {
-                among(
+                is_in(
                     program,
-                    "mktemp basename dirname realpath readlink pwd echo printf ls seq",
+                    &[
+                        "mktemp", "basename", "dirname", "realpath", "readlink", "pwd", "echo",
+                        "printf", "ls", "seq",
+                    ],
                 )
             })
         {
@@ -330,7 +342,7 @@ impl<'a> Shell<'a> {
         match folder {
             Some(folder) => format!("{folder}/{name}"),
             None if template.is_none()
-                || fields.iter().any(|field| among(field, "-t --tmpdir")) =>
+                || fields.iter().any(|field| is_in(field, &["-t", "--tmpdir"])) =>
             {
                 format!("{}/{name}", self.lookup("TMPDIR").join(""))
             }

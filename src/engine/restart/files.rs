@@ -6,16 +6,65 @@ use super::interpret::{Outcome, Shell};
 use super::paths;
 use super::programs::{Field, has_option};
 use super::trace::{Act, TOUCH, Test};
-use crate::engine::text::{Span, among};
+use crate::engine::text::{Span, is_in};
 
 /// They read their operands and print.
-const FILTERS: &str = "cat zcat bzcat xzcat head tail wc cut tr uniq paste join column md5sum sha1sum sha256sum jq tac nl comm shuf";
-const PACKERS: [(&str, &str, &str); 5] = [
-    ("gzip pigz bgzip", "gunzip unpigz", ".gz"),
-    ("bzip2 pbzip2", "bunzip2", ".bz2"),
-    ("xz", "unxz", ".xz"),
-    ("zstd", "unzstd", ".zst"),
-    ("lz4", "unlz4", ".lz4"),
+const FILTERS: &[&str] = &[
+    "cat",
+    "zcat",
+    "bzcat",
+    "xzcat",
+    "head",
+    "tail",
+    "wc",
+    "cut",
+    "tr",
+    "uniq",
+    "paste",
+    "join",
+    "column",
+    "md5sum",
+    "sha1sum",
+    "sha256sum",
+    "jq",
+    "tac",
+    "nl",
+    "comm",
+    "shuf",
+];
+
+struct Compressor {
+    packers: &'static [&'static str],
+    unpackers: &'static [&'static str],
+    ending: &'static str,
+}
+
+const COMPRESSORS: &[Compressor] = &[
+    Compressor {
+        packers: &["gzip", "pigz", "bgzip"],
+        unpackers: &["gunzip", "unpigz"],
+        ending: ".gz",
+    },
+    Compressor {
+        packers: &["bzip2", "pbzip2"],
+        unpackers: &["bunzip2"],
+        ending: ".bz2",
+    },
+    Compressor {
+        packers: &["xz"],
+        unpackers: &["unxz"],
+        ending: ".xz",
+    },
+    Compressor {
+        packers: &["zstd"],
+        unpackers: &["unzstd"],
+        ending: ".zst",
+    },
+    Compressor {
+        packers: &["lz4"],
+        unpackers: &["unlz4"],
+        ending: ".lz4",
+    },
 ];
 
 struct Call<'f> {
@@ -25,7 +74,7 @@ struct Call<'f> {
 }
 
 impl<'f> Call<'f> {
-    fn has(&self, letters: &str, long: &str) -> bool {
+    fn has(&self, letters: &str, long: &[&str]) -> bool {
         has_option(self.all, letters, long)
     }
 
@@ -41,7 +90,7 @@ impl<'f> Call<'f> {
     fn keeps_every_backup(&self) -> bool {
         self.all
             .iter()
-            .any(|field| among(&field.text, "--backup=numbered --backup=t"))
+            .any(|field| is_in(&field.text, &["--backup=numbered", "--backup=t"]))
     }
 
     /// The value of an option that ends in `letter`, or of its long form.
@@ -78,15 +127,16 @@ impl Shell<'_> {
         let call = Call {
             all,
             operands: operands
-                .filter(|text| among(name, "mkdir cp mv rm") || text.parse::<u64>().is_err())
+                .filter(|text| {
+                    is_in(name, &["mkdir", "cp", "mv", "rm"]) || text.parse::<u64>().is_err()
+                })
                 .collect(),
             span,
         };
         let each = |shell: &mut Self, act, skip, detail| {
-            call.operands
-                .iter()
-                .skip(skip)
-                .for_each(|path| shell.record(act, path, span, detail))
+            for path in call.operands.iter().skip(skip) {
+                shell.record(act, path, span, detail);
+            }
         };
         match name {
             "touch" => each(self, Act::Note, 0, TOUCH),
@@ -95,16 +145,16 @@ impl Shell<'_> {
                 self,
                 Act::Remove,
                 0,
-                if call.has("f", "force") {
+                if call.has("f", &["force"]) {
                     ""
                 } else {
                     "insists"
                 },
             ),
-            "tee" if call.has("a", "append") => each(self, Act::Append, 0, ""),
+            "tee" if call.has("a", &["append"]) => each(self, Act::Append, 0, ""),
             "tee" => each(self, Act::Stream, 0, ""),
             "mkdir" | "lockfile" => {
-                let insists = !call.has("p", "parents");
+                let insists = !call.has("p", &["parents"]);
                 let mode = call.value('m', "mode");
                 for path in call.operands.iter().filter(|path| Some(**path) != mode) {
                     if insists {
@@ -128,7 +178,11 @@ impl Shell<'_> {
             "ln" | "cp" | "mv" | "rsync" | "scp" | "install" => {
                 return Some(self.transfer(name, &call));
             }
-            "find" if all.iter().any(|field| among(&field.text, "-delete rm")) => {
+            "find"
+                if all
+                    .iter()
+                    .any(|field| is_in(&field.text, &["-delete", "rm"])) =>
+            {
                 let pattern = all
                     .iter()
                     .skip_while(|field| field.text != "-name")
@@ -152,7 +206,7 @@ impl Shell<'_> {
                     ..Outcome::default()
                 });
             }
-            "sed" | "perl" if call.has("i", "in-place") => {
+            "sed" | "perl" if call.has("i", &["in-place"]) => {
                 let (programs, files) = call.operands.split_at_checked(
                     all.iter().filter(|field| field.text == "-e").count().max(1),
                 )?;
@@ -165,30 +219,30 @@ impl Shell<'_> {
                 } else {
                     Act::Edit
                 };
-                files
-                    .iter()
-                    .for_each(|path| self.record(act, path, span, ""));
+                for path in files.iter() {
+                    self.record(act, path, span, "");
+                }
             }
             "sed" | "awk" | "gawk" => {
                 let appended = call
                     .operands
                     .iter()
                     .find_map(|program| program.split_once(">>")?.1.split('"').nth(1));
-                appended
-                    .into_iter()
-                    .for_each(|path| self.record(Act::Append, path, span, ""));
+                if let Some(path) = appended {
+                    self.record(Act::Append, path, span, "");
+                }
                 let act = if call.operands.contains(&"inplace") {
                     Act::Edit
                 } else {
                     Act::Read
                 };
-                call.operands
-                    .iter()
-                    .skip(1)
-                    .filter(|word| paths::looks_like_path(word))
-                    .for_each(|path| self.record(act, path, span, ""));
+                for word in call.operands.iter().skip(1) {
+                    if paths::looks_like_path(word) {
+                        self.record(act, word, span, "");
+                    }
+                }
             }
-            "patch" if !call.has("N", "forward") => {
+            "patch" if !call.has("N", &["forward"]) => {
                 self.record(Act::Edit, call.operands.first().unwrap_or(&"*"), span, "")
             }
             "sort" => {
@@ -197,23 +251,25 @@ impl Shell<'_> {
                     .operands
                     .iter()
                     .filter(|path| paths::looks_like_path(path) && (Some(**path) != output));
-                inputs.for_each(|path| self.record(Act::Read, path, span, "sort"));
-                output
-                    .into_iter()
-                    .for_each(|path| self.record(Act::Stream, path, span, ""));
+                for path in inputs {
+                    self.record(Act::Read, path, span, "sort");
+                }
+                if let Some(path) = output {
+                    self.record(Act::Stream, path, span, "");
+                }
             }
             "tar" => self.tar(&call)?,
             "unzip" => {
                 self.record(Act::Read, call.operands.first()?, span, "");
                 let folder = call.value('d', "").unwrap_or(".");
-                if !call.has("onp", "") {
+                if !call.has("onp", &[]) {
                     self.record(Act::Clash(Clash::Unzip), &format!("{folder}/*"), span, "");
                 }
                 self.record(Act::Work, "", span, "");
                 self.record(Act::Folder, folder, span, "");
             }
             "wget" | "curl" => self.download(name, &call),
-            _ if among(name, FILTERS) => each(self, Act::Read, 0, ""),
+            _ if is_in(name, FILTERS) => each(self, Act::Read, 0, ""),
             _ => self.pack(name, &call)?,
         }
         Some(Outcome {
@@ -237,7 +293,10 @@ impl Shell<'_> {
         self.was_made_a_folder(&resolved)
             || path.ends_with(['/', '.'])
             || !resolved.contains('/')
-            || among(paths::name(path), "results output outputs out tmp")
+            || is_in(
+                paths::name(path),
+                &["results", "output", "outputs", "out", "tmp"],
+            )
     }
 
     fn was_written(&self, path: &str) -> bool {
@@ -292,7 +351,7 @@ impl Shell<'_> {
             let untyped = !paths::name(target).contains(['.', '$'])
                 && paths::name(source).contains('.')
                 && name != "ln";
-            let into = !call.has("T", "no-target-directory")
+            let into = !call.has("T", &["no-target-directory"])
                 && (named_folder.is_some()
                     || sources.len() > 1
                     || untyped
@@ -312,17 +371,17 @@ impl Shell<'_> {
                 self.is_folder(source) && !self.was_written(source)
             } else {
                 name == "cp"
-                    && call.has("rRa", "recursive archive")
+                    && call.has("rRa", &["recursive", "archive"])
                     && !paths::name(source).contains('.')
             };
-            let nests = tree && !into && !contents && !call.has("T", "no-target-directory");
+            let nests = tree && !into && !contents && !call.has("T", &["no-target-directory"]);
             if nests && !self.is_standing_folder(target, source) {
                 self.record(Act::Clash(Clash::Tree), &path, call.span, "");
-            } else if name == "cp" && call.has("b", "backup") && !call.keeps_every_backup() {
+            } else if name == "cp" && call.has("b", &["backup"]) && !call.keeps_every_backup() {
                 self.record(Act::Clash(Clash::Backup), &path, call.span, "");
             }
             let act = match name {
-                "ln" if call.has("f", "force") => Act::Rename,
+                "ln" if call.has("f", &["force"]) => Act::Rename,
                 "ln" => {
                     self.record(Act::Clash(Clash::Link), &path, call.span, "");
                     outcome = self.claim(&path, call.span);
@@ -332,16 +391,16 @@ impl Shell<'_> {
                 "rsync"
                     if !contents
                         && paths::name(source).contains('.')
-                        && !call.has("P", "inplace partial") =>
+                        && !call.has("P", &["inplace", "partial"]) =>
                 {
                     Act::Rename
                 }
                 _ => Act::Stream,
             };
-            if act == Act::Stream && name != "rsync" && call.has("nu", "no-clobber update") {
+            if act == Act::Stream && name != "rsync" && call.has("nu", &["no-clobber", "update"]) {
                 self.record(Act::Clash(Clash::SkippedCopy), &path, call.span, "");
             }
-            let takes = name == "mv" || call.has("", "remove-source-files");
+            let takes = name == "mv" || call.has("", &["remove-source-files"]);
             self.record(
                 if takes { Act::Take } else { Act::Read },
                 source,
@@ -359,18 +418,20 @@ impl Shell<'_> {
     }
 
     fn pack(&mut self, name: &str, call: &Call) -> Option<()> {
-        let &(_, unpackers, ending) = PACKERS
+        let &Compressor {
+            unpackers, ending, ..
+        } = COMPRESSORS
             .iter()
-            .find(|(packers, unpackers, _)| among(name, packers) || among(name, unpackers))?;
-        let unpacks = among(name, unpackers) || call.has("d", "decompress");
-        let keeps =
-            call.has("k", "keep") || (matches!(ending, ".zst" | ".lz4") && !call.has("", "rm"));
+            .find(|known| is_in(name, known.packers) || is_in(name, known.unpackers))?;
+        let unpacks = is_in(name, unpackers) || call.has("d", &["decompress"]);
+        let keeps = call.has("k", &["keep"])
+            || (matches!(ending, ".zst" | ".lz4") && !call.has("", &["rm"]));
         let named = call.value('o', "");
         for &source in call.operands.iter().filter(|path| Some(**path) != named) {
             if !self.spend(call.size()) {
                 break;
             }
-            if call.has("ctl", "stdout test list") {
+            if call.has("ctl", &["stdout", "test", "list"]) {
                 self.record(Act::Read, source, call.span, "");
                 continue;
             }
@@ -386,7 +447,7 @@ impl Shell<'_> {
                 call.span,
                 "",
             );
-            if !call.has("f", "force") {
+            if !call.has("f", &["force"]) {
                 self.record(Act::Clash(Clash::Packer), made, call.span, "");
             }
             self.record(Act::Stream, made, call.span, "");
@@ -413,7 +474,7 @@ impl Shell<'_> {
             .collect();
         let archive = call.value('f', "file").or(operands.first().copied())?;
         let folder = call.value('C', "directory");
-        if mode.contains('x') || call.has("", "extract") {
+        if mode.contains('x') || call.has("", &["extract"]) {
             self.record(Act::Read, archive, call.span, "");
             self.record(
                 Act::Stream,
@@ -422,7 +483,7 @@ impl Shell<'_> {
                 "unpacked",
             );
         } else if !mode.contains('t') {
-            let act = if call.has("", "remove-files") {
+            let act = if call.has("", &["remove-files"]) {
                 Act::Take
             } else {
                 Act::Read
@@ -445,7 +506,7 @@ impl Shell<'_> {
                 );
             }
             self.record(
-                if mode.contains(['r', 'u']) || call.has("", "append") {
+                if mode.contains(['r', 'u']) || call.has("", &["append"]) {
                     Act::Append
                 } else {
                     Act::Stream
@@ -482,22 +543,25 @@ impl Shell<'_> {
             None if name == "wget" && call.all.iter().any(|field| field.text.ends_with("O-")) => {
                 return;
             }
-            None if name == "wget" || call.has("O", "remote-name") => &own_name,
+            None if name == "wget" || call.has("O", &["remote-name"]) => &own_name,
             None => {
-                return call
-                    .value('T', "upload-file")
-                    .into_iter()
-                    .for_each(|path| self.record(Act::Read, path, call.span, ""));
+                if let Some(path) = call.value('T', "upload-file") {
+                    self.record(Act::Read, path, call.span, "");
+                }
+                return;
             }
         };
         if name == "wget"
             && call
                 .all
                 .iter()
-                .any(|field| among(&field.text, "-nc --no-clobber"))
+                .any(|field| is_in(&field.text, &["-nc", "--no-clobber"]))
         {
             self.record(Act::Clash(Clash::SkippedDownload), path, call.span, "");
-        } else if name == "wget" && named.is_none() && !call.has("cN", "continue timestamping") {
+        } else if name == "wget"
+            && named.is_none()
+            && !call.has("cN", &["continue", "timestamping"])
+        {
             self.record(Act::Clash(Clash::SecondDownload), path, call.span, "");
         }
         self.record(Act::Stream, path, call.span, "");

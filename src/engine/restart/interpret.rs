@@ -6,7 +6,7 @@ use super::paths;
 use super::trace::{Act, Event, Guard, Test, Trace};
 use crate::engine::limits;
 use crate::engine::policy::Policy;
-use crate::engine::shell::{Command, Kind, Script, Word};
+use crate::engine::shell::{Branch, Command, Kind, Link, Operator, Script, Word};
 use crate::engine::text::Span;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -407,14 +407,15 @@ impl<'a> Shell<'a> {
         outcome
     }
 
-    fn chain(&mut self, first: &'a Command, rest: &'a [(bool, Command)]) -> Outcome {
+    fn chain(&mut self, first: &'a Command, rest: &'a [Link]) -> Outcome {
         let mut start = self.trace.events.len();
         let mut so_far = self.tested(|shell| shell.run(first));
-        for (index, (and, command)) in rest.iter().enumerate() {
+        for (index, Link { operator, command }) in rest.iter().enumerate() {
+            let and = *operator == Operator::And;
             if !self.spend(so_far.condition.size()) {
                 break;
             }
-            let (taken, skipped) = so_far.condition.sides(*and);
+            let (taken, skipped) = so_far.condition.sides(and);
             let (left, tested) = (
                 start..self.trace.events.len(),
                 self.place.tested || index + 1 < rest.len(),
@@ -423,28 +424,26 @@ impl<'a> Shell<'a> {
                 |place| place.tested = tested,
                 |shell| shell.branch(&taken, |shell| shell.run(command)),
             );
-            if if *and {
+            let depends_on_left = if and {
                 self.trace.has_work(left.end..usize::MAX)
             } else {
                 next.leaves.is_some()
-            } {
-                self.trace
-                    .events
-                    .iter_mut()
-                    .skip(left.start)
-                    .take(left.len())
-                    .for_each(|event| event.fatal = true);
+            };
+            if depends_on_left {
+                for event in self.trace.events.iter_mut().take(left.end).skip(left.start) {
+                    event.fatal = true;
+                }
                 start = left.end;
             }
             so_far = if next.leaves.is_some() {
                 self.assume(&skipped);
                 Outcome {
-                    failure: so_far.failure.filter(|_| *and),
+                    failure: so_far.failure.filter(|_| and),
                     ..Outcome::default()
                 }
             } else {
                 Outcome {
-                    condition: so_far.condition.joined(*and, next.condition),
+                    condition: so_far.condition.joined(and, next.condition),
                     leaves: None,
                     failure: next.failure.or(so_far.failure),
                 }
@@ -453,17 +452,13 @@ impl<'a> Shell<'a> {
         so_far
     }
 
-    fn conditional(
-        &mut self,
-        branches: &'a [(Vec<Command>, Vec<Command>)],
-        otherwise: &'a [Command],
-    ) -> Outcome {
+    fn conditional(&mut self, branches: &'a [Branch], otherwise: &'a [Command]) -> Outcome {
         let guards = self.open_guards.len();
         // What is known on each path that goes on after `fi`.
         let (mut onward, mut passed, mut leaves, mut failure) =
             (Vec::new(), Vec::new(), None, None);
-        for (test, body) in branches {
-            let tested = self.tested(|shell| shell.list(test));
+        for Branch { condition, body } in branches {
+            let tested = self.tested(|shell| shell.list(condition));
             let (taken, skipped) = tested.condition.sides(true);
             let outcome = self.branch(&taken, |shell| shell.list(body));
             self.unchecked = outcome.failure.or(self.unchecked);
@@ -555,7 +550,9 @@ impl<'a> Shell<'a> {
 
     fn for_loop(&mut self, name: &str, items: &'a [Word], body: &'a [Command]) -> Outcome {
         let values: Vec<String> = items.iter().flat_map(|item| self.fields(item)).collect();
-        values.iter().for_each(|value| self.note_progress(value));
+        for value in values.iter() {
+            self.note_progress(value);
+        }
         let item = format!("${{@{name}}}");
         let value = match values.first() {
             Some(first) if first.contains('*') => first.replacen('*', &item, 1),

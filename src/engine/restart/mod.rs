@@ -15,78 +15,27 @@ mod interpret;
 mod paths;
 mod patterns;
 mod programs;
+mod questions;
 mod strings;
 mod trace;
 
 pub use budget::Budget;
+pub use questions::{Answers, AnswersError, Question};
 
-use super::finding::Finding;
+use super::finding::{Finding, rules};
 use super::policy::Policy;
-use super::request::{Request, shebang};
-use super::rules::restart_answers::BODY_NOT_CHECKED;
+use super::request::{Opt, Request, shebang};
+
 use super::shell;
 use super::text::{Excerpt, Span, code};
 use budget::Gap;
 use std::collections::BTreeSet;
 use trace::{Act, Trace};
 
-/// Each question with its line of help.
-pub const QUESTIONS: [(&str, &str); 4] = [
-    (
-        "Can it be stopped at any moment and run again from the top, with no damaged or doubled results?",
-        "No for anything that appends to a result, sends something out, serves a database, controls an instrument or works in real time.",
-    ),
-    (
-        "Do its inputs and finished outputs live on storage that outlasts the job?",
-        "Project, home and shared scratch storage do. The node's own disk is wiped when the job stops.",
-    ),
-    (
-        "Is a half-written file never taken for a finished one?",
-        "Yes if it renames outputs into place, works in a folder named by the job id, or resumes from checkpoints.",
-    ),
-    (
-        "Does it have a time limit, and ask for `--requeue`?",
-        "The job's own options answer this one.",
-    ),
-];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Answers(pub [Option<bool>; 4]);
-
-impl Answers {
-    /// One letter a question: `y`, `n` or `-`.
-    pub fn parse(letters: &str) -> Result<Self, &'static str> {
-        let mut answers = Self::default();
-        for (index, letter) in letters.trim().chars().enumerate() {
-            *answers
-                .0
-                .get_mut(index)
-                .ok_or("there are only four questions")? = match letter.to_ascii_lowercase() {
-                'y' => Some(true),
-                'n' => Some(false),
-                '-' => None,
-                _ => return Err("each letter must be y, n or -"),
-            };
-        }
-        Ok(answers)
-    }
-
-    /// Yes to the three that the reader answers, and no denial of the fourth.
-    pub fn vouch(self) -> bool {
-        matches!(
-            self.0,
-            [Some(true), Some(true), Some(true), Some(true) | None]
-        )
-    }
-
-    /// Empty if nothing is answered.
-    pub fn letters(self) -> String {
-        let letters = self
-            .0
-            .iter()
-            .map(|answer| answer.map_or('-', |yes| if yes { 'y' } else { 'n' }));
-        letters.filter(|_| self != Self::default()).collect()
-    }
+rules! {
+    /// The restart analysis reads shell scripts. It cannot read Python, R or other languages, nor a script with a
+    /// syntax error. The answers about restarting are then yours alone.
+    BODY_NOT_CHECKED = "body-not-checked", Note, Runs, "The script's body was not checked.";
 }
 
 /// May the job use capacity that can be reclaimed? From best to worst.
@@ -112,15 +61,15 @@ impl Suitability {
 
 /// The flags' answer to the fourth question.
 pub fn flags_allow(request: &Request) -> bool {
-    request.is_time_limited() && request.has("requeue")
+    request.is_time_limited() && request.has(Opt::Requeue)
 }
 
 pub fn suitability(answers: Answers, request: &Request, body: &Analysis) -> Suitability {
-    if answers.0.contains(&Some(false)) || !flags_allow(request) || body.starts_server() {
+    if answers.has_no() || !flags_allow(request) || body.starts_server() {
         Suitability::Unsuitable
     } else if body.has_hazard() {
         Suitability::Doubtful
-    } else if answers.0.iter().take(3).all(Option::is_some) {
+    } else if answers.vouch() {
         Suitability::Suitable
     } else {
         Suitability::Unanswered
@@ -130,7 +79,7 @@ pub fn suitability(answers: Answers, request: &Request, body: &Analysis) -> Suit
 /// A line that speaks for a yes.
 #[derive(Clone, Debug)]
 pub struct Evidence {
-    pub question: usize,
+    pub question: Question,
     pub span: Span,
     pub text: &'static str,
 }
@@ -234,7 +183,7 @@ fn follow(
         (ran_out_following || trace.budget.is_spent()).then_some((Span::at(0), Gap::TooMuch));
     let gap = script
         .problem
-        .map(|(span, why)| (span, Gap::Syntax(why)))
+        .map(|problem| (problem.span, Gap::Syntax(problem.error)))
         .or(trace.gap)
         .or(ran_out);
     *budget = trace.budget;
@@ -246,9 +195,9 @@ fn follow(
             .hazards
             .push(hazards::unread::UNREAD.says(message).at(span));
     }
-    super::sort_by_rank(&mut analysis.hazards, |hazard| {
-        (hazard.span.map_or(0, |span| span.start as u64), 0)
-    });
+    analysis
+        .hazards
+        .sort_by_cached_key(|hazard| hazard.span.map_or(0, |span| span.start));
     analysis
         .hazards
         .dedup_by(|one, other| one.span == other.span && one.is(other.rule));
@@ -256,10 +205,9 @@ fn follow(
     for finding in analysis.hazards.iter_mut().chain(&mut analysis.remarks) {
         finding.span = finding.span.map(locate);
     }
-    analysis
-        .evidence
-        .iter_mut()
-        .for_each(|evidence| evidence.span = locate(evidence.span));
+    for evidence in &mut analysis.evidence {
+        evidence.span = locate(evidence.span);
+    }
     for span in [
         &mut analysis.signal_trap,
         &mut analysis.blocks_trap,

@@ -3,7 +3,7 @@
 //! `${NAME}` is the same on every run, `${~1}` is new on every run, `${@name}` is a loop's current item, and `${<1}`
 //! is the content of the file that event 1 read.
 
-use crate::engine::text::{among, code, glob_matches, is_letter};
+use crate::engine::text::{code, glob_matches, is_in, is_letter};
 
 /// The folder in which the job starts.
 pub const START: &str = "${PWD}";
@@ -139,30 +139,40 @@ pub fn shown(path: &str) -> String {
     }))
 }
 
-fn has_word(text: &str, words: &str) -> bool {
+fn has_word(text: &str, words: &[&str]) -> bool {
     text.to_ascii_lowercase()
         .split(|c: char| !c.is_ascii_alphabetic())
-        .any(|word| among(word, words))
+        .any(|word| is_in(word, words))
 }
 
 pub fn is_log(path: &str) -> bool {
     let in_log_folder = path
         .rsplit('/')
         .nth(1)
-        .is_some_and(|folder| among(folder, "log logs"));
+        .is_some_and(|folder| is_in(folder, &["log", "logs"]));
     let named = name(path).to_ascii_lowercase();
     let ending = named.rsplit('.').next().unwrap_or_default();
     (path.starts_with("/dev/") && !path.starts_with("/dev/shm"))
         || in_log_folder
-        || among(ending, "log out err stdout stderr")
-        || (has_word(&named, "log logfile") && (ending == "txt" || !named.contains('.')))
+        || is_in(ending, &["log", "out", "err", "stdout", "stderr"])
+        || (has_word(&named, &["log", "logfile"]) && (ending == "txt" || !named.contains('.')))
 }
 
 pub fn is_temporary(path: &str) -> bool {
     path.split('/').skip(1).any(|part| {
         has_word(
             part,
-            "tmp temp part partial incomplete staging stage work workdir",
+            &[
+                "tmp",
+                "temp",
+                "part",
+                "partial",
+                "incomplete",
+                "staging",
+                "stage",
+                "work",
+                "workdir",
+            ],
         )
     })
 }
@@ -170,14 +180,37 @@ pub fn is_temporary(path: &str) -> bool {
 pub fn is_marker(path: &str) -> bool {
     has_word(
         name(path),
-        "done ok flag complete completed finished success stamp marker status stop ready",
+        &[
+            "done",
+            "ok",
+            "flag",
+            "complete",
+            "completed",
+            "finished",
+            "success",
+            "stamp",
+            "marker",
+            "status",
+            "stop",
+            "ready",
+        ],
     )
 }
 
 pub fn is_lock(path: &str) -> bool {
     has_word(
         name(path),
-        "lock lck lockdir pid running claim claimed busy inprogress",
+        &[
+            "lock",
+            "lck",
+            "lockdir",
+            "pid",
+            "running",
+            "claim",
+            "claimed",
+            "busy",
+            "inprogress",
+        ],
     )
 }
 
@@ -185,7 +218,17 @@ pub fn is_checkpoint(path: &str) -> bool {
     path.rsplit('/').take(2).any(|part| {
         has_word(
             part,
-            "ckpt ckpts checkpoint checkpoints cpt chk restart rst snapshot",
+            &[
+                "ckpt",
+                "ckpts",
+                "checkpoint",
+                "checkpoints",
+                "cpt",
+                "chk",
+                "restart",
+                "rst",
+                "snapshot",
+            ],
         )
     })
 }

@@ -8,7 +8,8 @@ use super::paths;
 use super::trace::{Act, Test};
 use crate::engine::request::Tool;
 use crate::engine::request::options::{self, Takes};
-use crate::engine::text::{Span, among};
+use crate::engine::shell::is_name;
+use crate::engine::text::{Span, is_in, starts_with_any};
 use crate::engine::units::Version;
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -24,20 +25,125 @@ pub struct Field {
 pub const STEP: &str = "step";
 
 /// They leave no file behind.
-const HARMLESS: &str = "module ml source . conda mamba micromamba spack unset shopt ulimit umask alias which type pwd ls sleep df du free \
-    nvidia-smi printenv env id whoami uname nproc lscpu sync false scancel chmod chgrp chown basename dirname realpath readlink seq stat \
-    deactivate getopts exec logger expr bc mktemp flock uuidgen echo printf date hostname true";
-/// A shell among their arguments is not run here as it stands.
-const HAND_ON_OR_READ: &str = "parallel xargs sbatch qsub ssh grep egrep sed awk tee mail";
-const SERVERS: &str = "jupyter-lab jupyter-notebook jupyterhub mysqld mysqld_safe mariadbd postgres postmaster redis-server mongod rserver \
-    code-server uvicorn gunicorn hypercorn waitress-serve tensorboard nginx httpd sshd vncserver pvserver memcached http.server influxd";
-const SERVER_COMMANDS: [(&str, &str); 6] = [
-    ("jupyter", "lab notebook server"),
-    ("pg_ctl neo4j instance", "start console"),
-    ("flask streamlit shiny", "run"),
-    ("vllm ollama panel bokeh mkdocs", "serve"),
-    ("mlflow minio", "server ui"),
-    ("manage.py", "runserver"),
+const HARMLESS: &[&str] = &[
+    "module",
+    "ml",
+    "source",
+    ".",
+    "conda",
+    "mamba",
+    "micromamba",
+    "spack",
+    "unset",
+    "shopt",
+    "ulimit",
+    "umask",
+    "alias",
+    "which",
+    "type",
+    "pwd",
+    "ls",
+    "sleep",
+    "df",
+    "du",
+    "free",
+    "nvidia-smi",
+    "printenv",
+    "env",
+    "id",
+    "whoami",
+    "uname",
+    "nproc",
+    "lscpu",
+    "sync",
+    "false",
+    "scancel",
+    "chmod",
+    "chgrp",
+    "chown",
+    "basename",
+    "dirname",
+    "realpath",
+    "readlink",
+    "seq",
+    "stat",
+    "deactivate",
+    "getopts",
+    "exec",
+    "logger",
+    "expr",
+    "bc",
+    "mktemp",
+    "flock",
+    "uuidgen",
+    "echo",
+    "printf",
+    "date",
+    "hostname",
+    "true",
+];
+/// A shell is_in their arguments is not run here as it stands.
+const HAND_ON_OR_READ: &[&str] = &[
+    "parallel", "xargs", "sbatch", "qsub", "ssh", "grep", "egrep", "sed", "awk", "tee", "mail",
+];
+const SERVERS: &[&str] = &[
+    "jupyter-lab",
+    "jupyter-notebook",
+    "jupyterhub",
+    "mysqld",
+    "mysqld_safe",
+    "mariadbd",
+    "postgres",
+    "postmaster",
+    "redis-server",
+    "mongod",
+    "rserver",
+    "code-server",
+    "uvicorn",
+    "gunicorn",
+    "hypercorn",
+    "waitress-serve",
+    "tensorboard",
+    "nginx",
+    "httpd",
+    "sshd",
+    "vncserver",
+    "pvserver",
+    "memcached",
+    "http.server",
+    "influxd",
+];
+/// Programs that serve when given one of some subcommands.
+struct Server {
+    programs: &'static [&'static str],
+    subcommands: &'static [&'static str],
+}
+
+const SERVER_COMMANDS: &[Server] = &[
+    Server {
+        programs: &["jupyter"],
+        subcommands: &["lab", "notebook", "server"],
+    },
+    Server {
+        programs: &["pg_ctl", "neo4j", "instance"],
+        subcommands: &["start", "console"],
+    },
+    Server {
+        programs: &["flask", "streamlit", "shiny"],
+        subcommands: &["run"],
+    },
+    Server {
+        programs: &["vllm", "ollama", "panel", "bokeh", "mkdocs"],
+        subcommands: &["serve"],
+    },
+    Server {
+        programs: &["mlflow", "minio"],
+        subcommands: &["server", "ui"],
+    },
+    Server {
+        programs: &["manage.py"],
+        subcommands: &["runserver"],
+    },
 ];
 
 static SRUN_OPTIONS_WITH_VALUE: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
@@ -58,11 +164,11 @@ fn requoted(word: &str) -> String {
     }
 }
 
-pub fn has_option(fields: &[Field], letters: &str, long: &str) -> bool {
+pub fn has_option(fields: &[Field], letters: &str, long: &[&str]) -> bool {
     fields
         .iter()
         .any(|field| match field.text.strip_prefix("--") {
-            Some(name) => among(name.split('=').next().unwrap_or_default(), long),
+            Some(name) => is_in(name.split('=').next().unwrap_or_default(), long),
             None => field.text.strip_prefix('-').is_some_and(|short| {
                 short
                     .chars()
@@ -79,7 +185,7 @@ fn after_options(mut fields: &[Field], takes_value: impl Fn(&str) -> bool) -> &[
             || first
                 .text
                 .split_once('=')
-                .is_some_and(|(name, _)| crate::engine::shell::is_name(name))
+                .is_some_and(|(name, _)| is_name(name))
     }) {
         fields = if takes_value(&first.text) {
             rest.get(1..).unwrap_or_default()
@@ -92,35 +198,47 @@ fn after_options(mut fields: &[Field], takes_value: impl Fn(&str) -> bool) -> &[
 
 /// The command that a launcher starts.
 fn unwrapped<'f>(name: &str, arguments: &'f [Field]) -> Option<&'f [Field]> {
-    let skipping = |fields: &'f [Field], valued: &'static str| {
-        after_options(fields, move |option| among(option, valued))
+    let skipping = |fields: &'f [Field], valued: &'static [&'static str]| {
+        after_options(fields, move |option| is_in(option, valued))
     };
     let subcommand = arguments
         .split_first()
-        .filter(|(first, _)| among(&first.text, "exec run"))
+        .filter(|(first, _)| is_in(&first.text, &["exec", "run"]))
         .map(|(_, rest)| rest);
     let inner = match name {
         "srun" => after_options(arguments, |word| SRUN_OPTIONS_WITH_VALUE.contains(word)),
         "mpirun" | "mpiexec" => skipping(
             arguments,
-            "-n -np -N -x -ppn --map-by --bind-to --hostfile -hostfile",
+            &[
+                "-n",
+                "-np",
+                "-N",
+                "-x",
+                "-ppn",
+                "--map-by",
+                "--bind-to",
+                "--hostfile",
+                "-hostfile",
+            ],
         ),
         "time" | "env" | "nohup" | "nice" | "stdbuf" | "exec" | "command" | "setsid" => {
-            skipping(arguments, "-n -f -o -u")
+            skipping(arguments, &["-n", "-f", "-o", "-u"])
         }
         "flock"
-            if skipping(arguments, "-w")
+            if skipping(arguments, &["-w"])
                 .get(1)
-                .is_some_and(|field| among(&field.text, "-c --command")) =>
+                .is_some_and(|field| is_in(&field.text, &["-c", "--command"])) =>
         {
             return None;
         }
-        "timeout" | "flock" | "taskset" => skipping(arguments, "-s -k -w").get(1..)?,
-        "apptainer" | "singularity" => {
-            skipping(subcommand?, "-B --bind --env --pwd -H --home -W").get(1..)?
-        }
+        "timeout" | "flock" | "taskset" => skipping(arguments, &["-s", "-k", "-w"]).get(1..)?,
+        "apptainer" | "singularity" => skipping(
+            subcommand?,
+            &["-B", "--bind", "--env", "--pwd", "-H", "--home", "-W"],
+        )
+        .get(1..)?,
         "conda" | "mamba" | "micromamba" | "uv" | "pixi" | "poetry" => {
-            skipping(subcommand?, "-n -p --name --prefix")
+            skipping(subcommand?, &["-n", "-p", "--name", "--prefix"])
         }
         _ => return None,
     };
@@ -143,7 +261,7 @@ impl Shell<'_> {
         };
         let name = paths::name(&first.text);
         let start = self.trace.events.len();
-        let shown = if among(name, HAND_ON_OR_READ) {
+        let shown = if is_in(name, HAND_ON_OR_READ) {
             None
         } else {
             self.run_shown_code(fields, fed, span)
@@ -176,7 +294,7 @@ impl Shell<'_> {
 
     fn known(&mut self, name: &str, arguments: &[Field], fed: &str, span: Span) -> Option<Outcome> {
         let words: Vec<&str> = arguments.iter().map(|field| field.text.as_str()).collect();
-        let has = |list: &str| words.iter().any(|word| among(word, list));
+        let has = |list: &[&str]| words.iter().any(|word| is_in(word, list));
         let line = words.join(" ");
         let asking = |test| {
             Some(Outcome {
@@ -196,16 +314,21 @@ impl Shell<'_> {
             .take(2)
             .collect();
         let serves = named.iter().any(|name| {
-            among(name, SERVERS)
+            is_in(name, SERVERS)
                 || SERVER_COMMANDS
                     .iter()
-                    .any(|(programs, commands)| among(name, programs) && has(commands))
+                    .any(|server| server.programs.contains(name) && has(server.subcommands))
         });
         match name {
             _ if serves || line.contains("runApp(") => self.record(Act::Server, "", span, name),
             "parallel" | "xargs" => {
                 let template = after_options(arguments, |option| {
-                    among(option, "-j -P -n -I -L -a --jobs --joblog --colsep")
+                    is_in(
+                        option,
+                        &[
+                            "-j", "-P", "-n", "-I", "-L", "-a", "--jobs", "--joblog", "--colsep",
+                        ],
+                    )
                 });
                 let template: Vec<&str> = template
                     .iter()
@@ -232,7 +355,7 @@ impl Shell<'_> {
             "squeue" | "sacct" => return asking(Test::Queue),
             "kill" | "ps" | "pgrep" | "cmp" | "diff" => return asking(Test::Checked),
             "scontrol" => {}
-            "sbatch" | "qsub" if !has("--test-only") => self.record(Act::Submit, "", span, ""),
+            "sbatch" | "qsub" if !has(&["--test-only"]) => self.record(Act::Submit, "", span, ""),
             "mail" | "mailx" | "sendmail" | "mutt" | "msmtp" => {
                 self.record(Act::Outward, "", span, "sends the mail again")
             }
@@ -241,27 +364,29 @@ impl Shell<'_> {
             }
             "redis-cli"
                 if words.iter().any(|word| {
-                    among(
+                    is_in(
                         &word.to_ascii_lowercase(),
-                        "incr incrby rpush lpush append xadd publish",
+                        &[
+                            "incr", "incrby", "rpush", "lpush", "append", "xadd", "publish",
+                        ],
                     )
                 }) =>
             {
                 self.record(Act::Outward, "", span, "adds the entry again")
             }
-            "mongoimport" if !has("--drop --upsert") && !line.contains("upsert") => {
+            "mongoimport" if !has(&["--drop", "--upsert"]) && !line.contains("upsert") => {
                 self.record(Act::Outward, "", span, "imports the records again")
             }
             "ssh" if line.contains(">>") || line.contains("sbatch ") => {
                 self.record(Act::Outward, "", span, "repeats the remote command")
             }
-            "git" if has("commit") => self.record(
+            "git" if has(&["commit"]) => self.record(
                 Act::Outward,
                 "",
                 span,
                 "commits again, or fails because there is nothing to commit",
             ),
-            "git" if has("clone") => {
+            "git" if has(&["clone"]) => {
                 let target = paths::name(words.last()?).trim_end_matches(".git");
                 let target = if words.last()?.contains(':') || words.last()?.ends_with(".git") {
                     target
@@ -274,26 +399,23 @@ impl Shell<'_> {
             "sqlite3" | "psql" | "mysql" | "mariadb" | "duckdb" => self.sql(arguments, fed, span),
             "snakemake" | "nextflow" => {
                 self.record(Act::Workflow, "", span, &format!("{name} {line}"));
-                return has("--unlock").then(Outcome::default);
+                return has(&["--unlock"]).then(Outcome::default);
             }
-            "conda" | "mamba" | "micromamba" if has("create") => return None,
+            "conda" | "mamba" | "micromamba" if has(&["create"]) => return None,
             "ls" | "stat" | "compgen" if self.place.tested => {
                 return Some(Outcome {
                     condition: self.exists(words.last()?, span),
                     ..Outcome::default()
                 });
             }
-            _ if among(name, HARMLESS) => {}
+            _ if is_in(name, HARMLESS) => {}
             _ => return None,
         }
         Some(Outcome::default())
     }
 
     fn sql(&mut self, arguments: &[Field], fed: &str, span: Span) {
-        let database = arguments
-            .iter()
-            .find(|field| paths::looks_like_path(&field.text) && !field.text.contains(".org"))
-            .map_or("database", |field| &field.text);
+        let database = database_file(arguments).unwrap_or("database");
         for (text, span) in arguments
             .iter()
             .map(|field| (field.text.as_str(), field.span))
@@ -307,15 +429,18 @@ impl Shell<'_> {
                     .split(|c: char| c.is_whitespace() || c == '(')
                     .filter(|word| !word.is_empty())
                     .collect();
-                let has = |list: &str| words.iter().any(|word| among(word, list));
-                let after = |list: &str| {
+                let has = |list: &[&str]| words.iter().any(|word| is_in(word, list));
+                let after = |list: &[&str]| {
                     words
                         .iter()
-                        .skip_while(|word| !among(word, list))
+                        .skip_while(|word| !is_in(word, list))
                         .find(|word| {
-                            !among(
+                            !is_in(
                                 word,
-                                "into from table truncate if not exists copy \\copy update",
+                                &[
+                                    "into", "from", "table", "truncate", "if", "not", "exists",
+                                    "copy", "\\copy", "update",
+                                ],
                             )
                         })
                 };
@@ -324,22 +449,31 @@ impl Shell<'_> {
                 match words.first().copied().unwrap_or_default() {
                     "drop" | "delete" | "truncate" => self.record(
                         Act::Remove,
-                        &table(after("table from truncate")),
+                        &table(after(&["table", "from", "truncate"])),
                         span,
                         "rows",
                     ),
-                    "create" if has("table") && !has("exists replace temp temporary") => {
-                        self.record(Act::Clash(Clash::Table), &table(after("table")), span, "")
+                    "create"
+                        if has(&["table"]) && !has(&["exists", "replace", "temp", "temporary"]) =>
+                    {
+                        self.record(
+                            Act::Clash(Clash::Table),
+                            &table(after(&["table"])),
+                            span,
+                            "",
+                        )
                     }
-                    "insert" if !has("replace ignore conflict duplicate exists") => self.record(
+                    "insert" if !has(&["replace", "ignore", "conflict", "duplicate", "exists"]) => {
+                        self.record(
+                            Act::Outward,
+                            &table(after(&["into"])),
+                            span,
+                            "inserts the rows again",
+                        )
+                    }
+                    "copy" | "\\copy" if has(&["from"]) => self.record(
                         Act::Outward,
-                        &table(after("into")),
-                        span,
-                        "inserts the rows again",
-                    ),
-                    "copy" | "\\copy" if has("from") => self.record(
-                        Act::Outward,
-                        &table(after("copy \\copy")),
+                        &table(after(&["copy", "\\copy"])),
                         span,
                         "inserts the rows again",
                     ),
@@ -351,7 +485,7 @@ impl Shell<'_> {
                     ),
                     "update" if statement.contains(['+']) => self.record(
                         Act::Outward,
-                        &table(after("update")),
+                        &table(after(&["update"])),
                         span,
                         "adds to the value again",
                     ),
@@ -369,7 +503,7 @@ impl Shell<'_> {
         self.record(Act::Work, "", span, "");
         let appends = fields
             .iter()
-            .any(|field| among(&field.text, "--append oflag=append"));
+            .any(|field| is_in(&field.text, &["--append", "oflag=append"]));
         let mut mentioned: Vec<(Option<Act>, &str, Span)> = Vec::new();
         let mut flag = "";
         for field in fields.iter().skip(1) {
@@ -384,9 +518,11 @@ impl Shell<'_> {
                 });
             flag = if value.is_empty() { name } else { "" };
             let name = name.trim_start_matches('-').to_ascii_lowercase();
-            let starts = |list: &str| list.split(' ').any(|start| name.starts_with(start));
-            let output = among(&name, "o of s deffnm prefix json html report")
-                || starts("out save dest result checkpoint ckpt")
+            let starts = |list: &[&str]| starts_with_any(&name, list);
+            let output = is_in(
+                &name,
+                &["o", "of", "s", "deffnm", "prefix", "json", "html", "report"],
+            ) || starts(&["out", "save", "dest", "result", "checkpoint", "ckpt"])
                 || name.ends_with("-out")
                 || name.ends_with("output");
             let output = output
@@ -395,7 +531,7 @@ impl Shell<'_> {
                 && value.parse::<u64>().is_err()
                 && (name != "s" || value.ends_with(".sam"));
             if value.is_empty()
-                || starts("tmp temp scratch cache work")
+                || starts(&["tmp", "temp", "scratch", "cache", "work"])
                 || !(output || paths::looks_like_path(value))
             {
                 continue;
@@ -407,7 +543,7 @@ impl Shell<'_> {
                 || !name.is_empty()
                 || value
                     .split('/')
-                    .any(|part| among(part, "data reads raw input inputs ref"));
+                    .any(|part| is_in(part, &["data", "reads", "raw", "input", "inputs", "ref"]));
             mentioned.extend((!source).then_some((
                 if output {
                     Some(if appends { Act::Append } else { Act::Stream })
@@ -438,12 +574,25 @@ impl Shell<'_> {
     }
 }
 
+/// The first argument that looks like a file and is not a server's name.
+fn database_file(arguments: &[Field]) -> Option<&str> {
+    let mut words = arguments.iter().map(|field| field.text.as_str());
+    while let Some(word) = words.next() {
+        if matches!(word, "-h" | "--host") {
+            words.next();
+        } else if !starts_with_any(word, &["-h", "--host="]) && paths::looks_like_path(word) {
+            return Some(word);
+        }
+    }
+    None
+}
+
 fn posts(program: &str, words: &[&str]) -> bool {
-    let has = |list: &str| words.iter().any(|word| among(word, list));
+    let has = |list: &[&str]| words.iter().any(|word| is_in(word, list));
     let sends = words.iter().any(|word| {
         word.starts_with("--post-")
             || (program == "curl"
-                && (word.starts_with("--data") || among(word, "-d -F --form --json")))
+                && (word.starts_with("--data") || is_in(word, &["-d", "-F", "--form", "--json"])))
     });
-    (sends || has("POST -XPOST PATCH")) && !has("PUT -XPUT GET -G --get")
+    (sends || has(&["POST", "-XPOST", "PATCH"])) && !has(&["PUT", "-XPUT", "GET", "-G", "--get"])
 }

@@ -7,12 +7,12 @@ use super::programs::{Field, has_option};
 use super::trace::{Act, TOUCH};
 use crate::engine::request::shebang;
 use crate::engine::shell::{self, Script};
-use crate::engine::text::{Span, among};
+use crate::engine::text::{Span, is_in};
 
 fn is_shell(field: &Field) -> bool {
-    among(
+    is_in(
         paths::name(&field.text),
-        "bash sh zsh dash ksh ${SHELL} ${BASH}",
+        &["bash", "sh", "zsh", "dash", "ksh", "${SHELL}", "${BASH}"],
     )
 }
 
@@ -39,11 +39,11 @@ fn split_options(arguments: &[Field]) -> (&[Field], &[Field]) {
 fn command_text(fields: &[Field]) -> Option<&str> {
     if fields
         .first()
-        .is_some_and(|program| among(paths::name(&program.text), "flock sg su script"))
+        .is_some_and(|program| is_in(paths::name(&program.text), &["flock", "sg", "su", "script"]))
     {
         let after_option = fields
             .iter()
-            .skip_while(|field| !among(&field.text, "-c --command"))
+            .skip_while(|field| !is_in(&field.text, &["-c", "--command"]))
             .nth(1);
         if let Some(text) = after_option {
             return Some(&text.text);
@@ -52,7 +52,7 @@ fn command_text(fields: &[Field]) -> Option<&str> {
     let (options, operands) = split_options(fields.get(fields.iter().position(is_shell)? + 1..)?);
     operands
         .first()
-        .filter(|_| has_option(options, "c", ""))
+        .filter(|_| has_option(options, "c", &[]))
         .map(|text| text.text.as_str())
 }
 
@@ -76,7 +76,7 @@ fn reads_its_input(fields: &[Field]) -> bool {
         return false;
     };
     let (options, operands) = split_options(arguments);
-    operands.is_empty() || has_option(options, "s", "")
+    operands.is_empty() || has_option(options, "s", &[])
 }
 
 /// Whether the very command is a value that the script does not show. What a program prints, as for
@@ -117,8 +117,8 @@ impl<'a> Shell<'a> {
     where
         'a: 'inner,
     {
-        if let Some((_, why)) = script.problem {
-            self.leave_gap(span, Gap::SyntaxInString(why));
+        if let Some(problem) = script.problem {
+            self.leave_gap(span, Gap::SyntaxInString(problem.error));
         }
         let mut inner = Shell {
             text,
@@ -177,7 +177,7 @@ impl<'a> Shell<'a> {
 
     fn written_script(&mut self, fields: &[Field], span: Span) -> Option<String> {
         let (program, arguments) = fields.split_first()?;
-        let file = if is_shell(program) || among(&program.text, "source .") {
+        let file = if is_shell(program) || is_in(&program.text, &["source", "."]) {
             split_options(arguments).1.first()?
         } else {
             Some(program).filter(|program| program.text.contains('/'))?

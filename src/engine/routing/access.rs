@@ -1,9 +1,10 @@
 //! Who may use a partition, and which QOS the job gets.
 
-use super::{Case, Trial};
+use super::{Case, MEMBER, Trial, facts};
 use crate::engine::finding::{Edit, Finding, Verdict, rules};
 use crate::engine::policy::{Accounts, Enforcement};
-use crate::engine::request::Origin;
+
+use crate::engine::request::Opt;
 use crate::engine::text::code;
 
 rules! {
@@ -24,9 +25,6 @@ rules! {
     /// The answer follows the published policy, but the site is still bringing this part of it into force.
     ROLLOUT = "rollout", Note, Runs, "The answer relies on a part of the policy that is being rolled out.";
 }
-
-/// The fact behind `accounts = "asked"`.
-pub const MEMBER: &str = "member";
 
 /// A job outside what its partition admits: queued for good, or refused if the cluster enforces that at submission.
 pub(super) fn outside_partition(case: Case, trial: &mut Trial, finding: Finding) {
@@ -50,22 +48,15 @@ pub(super) fn outside_partition(case: Case, trial: &mut Trial, finding: Finding)
 }
 
 /// The reader's answer to a fact. While it is open, so is the verdict.
-pub(super) fn ask(case: Case, trial: &mut Trial, name: &str, option: &str) -> Option<bool> {
+pub(super) fn ask(case: Case, trial: &mut Trial, name: &str, causes: &[Opt]) -> Option<bool> {
     trial.asks.push(name.into());
-    let answer = case
-        .facts
-        .iter()
-        .rfind(|(fact, _)| fact == name)
-        .map(|&(_, answer)| answer);
+    let answer = case.facts.answer(name);
     if answer.is_none() {
-        let question = case
-            .policy
-            .fact(name)
-            .map_or("Do you belong to this account?", |fact| &fact.question);
+        let question = facts::question(case.policy, name);
         trial.raise(
             OPEN_FACT
                 .says(format!("Only you can tell: {question}"))
-                .at(case.request.span(option)),
+                .at(case.request.first_span(causes)),
         );
     }
     answer
@@ -85,23 +76,23 @@ pub(super) fn check<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         trial.raise(
             NOT_IN_SERVICE
                 .says(format!("{} {state}.", code(&trial.name)))
-                .at(request.span("partition")),
+                .at(request.span(Opt::Partition)),
         );
     }
     if let Some(note) = &partition.rollout {
         trial.raise(ROLLOUT.says(note));
     }
     let named_account = request
-        .text("account")
+        .text(Opt::Account)
         .is_some_and(|account| !account.is_empty());
     if named_account
         && case.policy.slurm.accounts == Accounts::Asked
-        && ask(case, trial, MEMBER, "account") == Some(false)
+        && ask(case, trial, MEMBER, &[Opt::Account]) == Some(false)
     {
         trial.raise(
             NOT_ENTITLED
                 .says("Slurm refuses an account that you do not belong to.")
-                .at(request.span("account"))
+                .at(request.span(Opt::Account))
                 .making(Verdict::Refused),
         );
     }
@@ -113,7 +104,7 @@ fn check_entitlement(case: Case, trial: &mut Trial) {
     let (partition, request) = (trial.partition, case.request);
     let owner = partition.owner_in(&trial.name).map(str::to_owned);
     let account = request
-        .text("account")
+        .text(Opt::Account)
         .map(|account| account.to_ascii_lowercase().replace('-', "_"));
     if owner.is_some() && owner == account {
         return trial.because(format!("The job's account owns {}.", code(&trial.name)));
@@ -122,7 +113,7 @@ fn check_entitlement(case: Case, trial: &mut Trial) {
         .access
         .as_ref()
         .map_or(Some(owner.is_none()), |fact| {
-            ask(case, trial, fact, "partition")
+            ask(case, trial, fact, &[Opt::Partition])
         });
     trial.breaks_list |= allowed.is_none();
     if allowed != Some(false) {
@@ -130,7 +121,7 @@ fn check_entitlement(case: Case, trial: &mut Trial) {
     }
     let finding = NOT_ENTITLED
         .says(format!("This account may not use {}.", code(&trial.name)))
-        .at(request.span("partition"));
+        .at(request.span(Opt::Partition));
     if owner.is_some() && account.is_none() {
         trial.raise(
             OPEN_FACT
@@ -138,7 +129,7 @@ fn check_entitlement(case: Case, trial: &mut Trial) {
                     "{} is for its owning account. Name yours with `--account`.",
                     code(&trial.name)
                 ))
-                .at(request.span("partition")),
+                .at(request.span(Opt::Partition)),
         );
     } else if case.policy.slurm.enforce_part_limits.is_some() {
         outside_partition(case, trial, finding);
@@ -148,14 +139,14 @@ fn check_entitlement(case: Case, trial: &mut Trial) {
 }
 
 fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
-    let (policy, partition, span) = (case.policy, trial.partition, case.request.span("qos"));
-    let asked = case.request.text("qos").filter(|name| !name.is_empty());
+    let (policy, partition, span) = (case.policy, trial.partition, case.request.span(Opt::Qos));
+    let asked = case.request.text(Opt::Qos).filter(|name| !name.is_empty());
     let Some(name) = partition
         .assigns_qos
         .as_deref()
         .or(asked)
         .or(policy.defaults.qos.as_deref())
-        .filter(|_| !case.request.is_open("qos"))
+        .filter(|_| !case.request.is_open(Opt::Qos))
     else {
         return;
     };
@@ -179,8 +170,8 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
             // Cutting a variable out of `export` would leave another command.
             let option = case
                 .request
-                .get("qos")
-                .filter(|qos| matches!(qos.origin, Origin::Directive | Origin::CommandLine));
+                .get(Opt::Qos)
+                .filter(|qos| qos.origin.is_an_option());
             let removal = Vec::from_iter(option.map(|qos| Edit::new(qos.span, "")));
             let finding = PROTECTED_QOS.says(format!(
                 "Nobody may choose the QOS {}; the scheduler assigns it.",
@@ -197,7 +188,7 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
             let granted = qos
                 .access
                 .as_ref()
-                .and_then(|fact| ask(case, trial, fact, "qos"));
+                .and_then(|fact| ask(case, trial, fact, &[Opt::Qos]));
             if granted == Some(false) {
                 trial.raise(
                     NOT_ENTITLED
@@ -234,7 +225,7 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
                 code(&trial.name),
                 code(name)
             ))
-            .at(case.request.span("qos partition"));
+            .at(case.request.first_span(&[Opt::Qos, Opt::Partition]));
         let choices = partition
             .allow_qos
             .iter()
@@ -245,7 +236,10 @@ fn choose_qos<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
             case,
             trial,
             choices.fold(finding, |finding, qos| {
-                finding.offer(format!("Use QOS `{qos}`"), case.request.setting("qos", qos))
+                finding.offer(
+                    format!("Use QOS `{qos}`"),
+                    case.request.with_value(Opt::Qos, qos),
+                )
             }),
         );
     }

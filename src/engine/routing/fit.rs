@@ -5,7 +5,8 @@ use super::limits::{NOT_CHECKED, OVER_QUOTA, resting_on};
 use super::packing::{self, Misfit};
 use super::{Case, Trial};
 use crate::engine::finding::{Finding, Verdict, rules};
-use crate::engine::policy::{Enforcement, Figure, Standing};
+use crate::engine::policy::{Enforcement, Figure, Node, Standing};
+use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::text::{code, counted, listed};
 use crate::engine::unchecked::Unchecked;
@@ -43,7 +44,14 @@ pub struct Allocation {
     pub illustrative: bool,
 }
 
-const GPU_OPTIONS: &str = "gpus gres gpus-per-node gpus-per-task gpus-per-socket tres-per-task";
+const GPU_OPTIONS: &[Opt] = &[
+    Opt::Gpus,
+    Opt::Gres,
+    Opt::GpusPerNode,
+    Opt::GpusPerTask,
+    Opt::GpusPerSocket,
+    Opt::TresPerTask,
+];
 
 pub(super) fn check(case: Case, trial: &mut Trial) {
     let (partition, request, name) = (trial.partition, case.request, code(&trial.name));
@@ -80,14 +88,12 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
         .or(types
             .as_ref()
             .map(|_| partition.nodes.iter().any(|node| node.gpus > 0)));
-    let largest = |size: fn(&crate::engine::policy::Node) -> u64| {
-        partition.nodes.iter().map(size).max().unwrap_or(0)
-    };
+    let largest = |size: fn(&Node) -> u64| partition.nodes.iter().map(size).max().unwrap_or(0);
     let mark = standing.suffix();
     // Slurm does not look at the nodes for a job that a limit keeps waiting, except a listed partition's own limit.
     let lenient = case.policy.slurm.enforce_part_limits == Some(Enforcement::No);
     let one_of_several = request
-        .text("partition")
+        .text(Opt::Partition)
         .is_some_and(|list| list.trim_end_matches(',').contains(','));
     let size_is_a_limit = standing == Standing::Published
         && case.policy.version() < Version(23, 2)
@@ -101,7 +107,7 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
     let waiting = over_qos_time || (lenient && !one_of_several && over_partition);
     let finding = match (&shape.gpu_type, &types, packed) {
         _ if shape.wants_gpus() && has_gpus == Some(false) => {
-            NO_SUCH_GPU.says(format!("{name} has no GPUs{mark}.")).at(request.span(GPU_OPTIONS))
+            NO_SUCH_GPU.says(format!("{name} has no GPUs{mark}.")).at(request.first_span(GPU_OPTIONS))
         }
         (Some(wanted), Some(types), _) if !types.contains(&wanted) => {
             let mut known: Vec<String> = types.iter().map(|kind| code(kind)).collect();
@@ -113,7 +119,7 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
             };
             NO_SUCH_GPU
                 .says(format!("{name} has no GPU of type {}. {has}{mark}.", code(wanted)))
-                .at(request.span(GPU_OPTIONS))
+                .at(request.first_span(GPU_OPTIONS))
         }
         (_, _, Ok(_)) => return check_bounds(case, trial, &shape),
         (_, _, Err(Misfit::TooFew { nodes, cpus })) => {
@@ -122,7 +128,7 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
                     "The job needs more than all of {name}: {} with {cpus} CPUs{mark}.",
                     counted(nodes, "node")
                 ))
-                .at(request.span("nodes ntasks cpus-per-task"));
+                .at(request.first_span(&[Opt::Nodes, Opt::Ntasks, Opt::CpusPerTask]));
             if size_is_a_limit {
                 return outside_partition(case, trial, finding);
             }
@@ -134,7 +140,7 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
                 "The largest node of {name} has {} CPUs{mark}, and the job needs more on one node.",
                 largest(|node| node.cpus)
             ))
-            .at(request.span("ntasks-per-node cpus-per-task cpus-per-gpu mincpus")),
+            .at(request.first_span(&[Opt::NtasksPerNode, Opt::CpusPerTask, Opt::CpusPerGpu, Opt::Mincpus])),
         (_, _, Err(Misfit::Memory)) => {
             let most = Memory(largest(|node| node.memory.0));
             let finding = NO_SUCH_NODE.says(format!(
@@ -142,9 +148,9 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
                 most.0,
                 most.in_words()
             ));
-            let edits = request.get("mem").map(|setting| setting.with_value(&most.to_string())).unwrap_or_default();
+            let edits = request.get(Opt::Mem).map(|setting| setting.with_value(&most.to_string())).unwrap_or_default();
             finding
-                .at(request.span("mem mem-per-cpu mem-per-gpu exclusive cpus-per-task"))
+                .at(request.first_span(&[Opt::Mem, Opt::MemPerCpu, Opt::MemPerGpu, Opt::Exclusive, Opt::CpusPerTask]))
                 .offer(format!("Ask for `{most}`"), edits)
         }
         (_, _, Err(Misfit::Gpus)) => NO_SUCH_NODE
@@ -152,13 +158,13 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
                 "No node of {name} has that many GPUs of the type asked for; the most is {}{mark}.",
                 largest(|node| node.gpus)
             ))
-            .at(request.span(GPU_OPTIONS)),
+            .at(request.first_span(GPU_OPTIONS)),
         (_, _, Err(Misfit::Layout)) => NO_SUCH_NODE
             .says(format!("No node of {name} has that many sockets, cores or threads{mark}."))
-            .at(request.span("threads-per-core cores-per-socket sockets-per-node extra-node-info")),
+            .at(request.first_span(&[Opt::ThreadsPerCore, Opt::CoresPerSocket, Opt::SocketsPerNode, Opt::ExtraNodeInfo])),
         (_, _, Err(Misfit::Spread)) => NO_SUCH_NODE
             .says(format!("The job's tasks, memory and GPUs do not fit on the nodes that it can have in {name}{mark}."))
-            .at(request.span("nodes ntasks gpus")),
+            .at(request.first_span(&[Opt::Nodes, Opt::Ntasks, Opt::Gpus])),
     };
     trial.raise(resting_on(
         if waiting {
@@ -191,13 +197,12 @@ fn with_defaults(case: Case, trial: &mut Trial) -> Shape {
     trial.memory = shape
         .memory
         .map(Figure::published)
-        .or(default.filter(|_| case.request.span("mem mem-per-cpu mem-per-gpu").is_none()));
+        .or(default.filter(|_| !case.request.has_any(Opt::MEMORY)));
     shape.memory = trial.memory.map(|memory| memory.value);
     shape.whole_nodes |= partition.whole_nodes;
-    if let Some(default) = partition
-        .default_cpus_per_gpu
-        .filter(|_| shape.wants_gpus() && case.request.span("cpus-per-task cpus-per-gpu").is_none())
-    {
+    if let Some(default) = partition.default_cpus_per_gpu.filter(|_| {
+        shape.wants_gpus() && !case.request.has_any(&[Opt::CpusPerTask, Opt::CpusPerGpu])
+    }) {
         shape.cpus_per_gpu = Some(default.value);
         trial.because(format!(
             "Each GPU comes with {} by default.",
@@ -236,7 +241,11 @@ fn check_bounds(case: Case, trial: &mut Trial, shape: &Shape) {
         code(&trial.name),
         trial.allocation.clone(),
     );
-    let nodes = |message: String| NODE_COUNT.says(message).at(request.span("nodes ntasks"));
+    let nodes = |message: String| {
+        NODE_COUNT
+            .says(message)
+            .at(request.first_span(&[Opt::Nodes, Opt::Ntasks]))
+    };
     if let Some(most) = partition.max_nodes.filter(|&most| allocation.nodes > most) {
         outside_partition(
             case,
@@ -267,7 +276,7 @@ fn check_bounds(case: Case, trial: &mut Trial, shape: &Shape) {
         trial.raise(
             NODE_SHARE
                 .says(format!("{name} allows {} on one node.", most.in_words()))
-                .at(request.span("mem mem-per-cpu")),
+                .at(request.first_span(&[Opt::Mem, Opt::MemPerCpu])),
         );
     }
     if let Some(most) = partition.max_cpus_per_node.filter(|&most| {
@@ -282,7 +291,7 @@ fn check_bounds(case: Case, trial: &mut Trial, shape: &Shape) {
                     "{name} allows {} on one node.",
                     counted(most, "CPU")
                 ))
-                .at(request.span("cpus-per-task ntasks-per-node")),
+                .at(request.first_span(&[Opt::CpusPerTask, Opt::NtasksPerNode])),
         );
     }
     trial.findings.extend(check_features(case, trial));
@@ -291,9 +300,9 @@ fn check_bounds(case: Case, trial: &mut Trial, shape: &Shape) {
 fn check_features(case: Case, trial: &Trial) -> Option<Finding> {
     let (constraint, span) = (
         case.request
-            .text("constraint")
+            .text(Opt::Constraint)
             .filter(|text| !text.is_empty())?,
-        case.request.span("constraint"),
+        case.request.span(Opt::Constraint),
     );
     let Some(features) = &trial.partition.features else {
         return Some(

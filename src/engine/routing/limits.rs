@@ -1,10 +1,12 @@
 //! Time limits, quotas, and what only the controller can check.
 
 use super::access::{ask, outside_partition};
+use super::fit::NO_SUCH_GPU;
 use super::{Case, Trial};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::policy::{Figure, Limits, Policy, Qos, Standing};
-use crate::engine::request::{Request, Value};
+use crate::engine::request::shape::CONFLICT;
+use crate::engine::request::{Opt, Request, Value};
 use crate::engine::text::{code, counted};
 use crate::engine::unchecked::Unchecked;
 use crate::engine::units::{Duration, Memory, Version};
@@ -81,9 +83,9 @@ pub(super) fn check_time<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
             }
         }));
     trial.time = request
-        .time("time")
+        .time(Opt::Time)
         .map(Figure::published)
-        .or(default.filter(|_| !request.has("time")));
+        .or(default.filter(|_| !request.has(Opt::Time)));
     if [partition.max_time, partition.submit_max_time, ceiling]
         .iter()
         .flatten()
@@ -92,10 +94,10 @@ pub(super) fn check_time<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         trial.unchecked.push(Unchecked::TimeLimit);
     }
     let Some(time) = trial.time else { return };
-    let span = request.span("time qos partition");
+    let span = request.first_span(&[Opt::Time, Opt::Qos, Opt::Partition]);
     let asks = format!(
         "The job {} {}",
-        if request.has("time") {
+        if request.has(Opt::Time) {
             "asks for"
         } else {
             "gets a default of"
@@ -109,16 +111,16 @@ pub(super) fn check_time<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
     let shorten = |finding: Finding, limit: Figure<Duration>| {
         finding.at(span).offer(
             format!("Ask for {}", limit.value.in_words()),
-            request.setting("time", &limit.value.to_string()),
+            request.with_value(Opt::Time, &limit.value.to_string()),
         )
     };
     let exceeds = |limit: &Figure<Duration>| time.value > limit.value;
     let words = |limit: Figure<Duration>| limit.shown(|limit| limit.in_words());
     if request
-        .time("time-min")
+        .time(Opt::TimeMin)
         .is_some_and(|least| least > time.value)
     {
-        trial.raise(TIME_MIN.raised().at(request.span("time-min")));
+        trial.raise(TIME_MIN.raised().at(request.span(Opt::TimeMin)));
     }
     if let Some(limit) = partition.submit_max_time.filter(exceeds) {
         let shown = partition
@@ -170,31 +172,59 @@ pub(super) fn check_time<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
     }
 }
 
-/// A resource that `Limits` can bound: its noun, the options that ask for it, and its figure.
-type Resource = (
-    &'static str,
-    &'static str,
-    fn(&Limits) -> Option<Figure<u64>>,
-);
+/// What `Limits` can bound.
+struct Resource {
+    options: &'static [Opt],
+    figure: fn(&Limits) -> Option<Figure<u64>>,
+    words: fn(&u64) -> String,
+    /// Slurm refuses a job that is over this limit, whatever the QOS's flags.
+    always_denied: bool,
+}
+
 type Scope = (&'static str, fn(&Qos) -> &Limits);
 
 const RESOURCES: [Resource; 5] = [
-    (
-        "CPU",
-        "cpus-per-task ntasks ntasks-per-node nodes exclusive",
-        |limits| limits.cpus,
-    ),
-    ("memory", "mem mem-per-cpu mem-per-gpu", |limits| {
-        limits.memory.map(|size| Figure {
-            value: size.value.0,
-            standing: size.standing,
-        })
-    }),
-    ("GPU", "gpus gres gpus-per-node gpus-per-task", |limits| {
-        limits.gpus
-    }),
-    ("node", "nodes ntasks", |limits| limits.nodes),
-    ("submitted job", "array", |limits| limits.submitted),
+    Resource {
+        options: &[
+            Opt::CpusPerTask,
+            Opt::Ntasks,
+            Opt::NtasksPerNode,
+            Opt::Nodes,
+            Opt::Exclusive,
+        ],
+        figure: |limits| limits.cpus,
+        words: |&count| counted(count, "CPU"),
+        always_denied: false,
+    },
+    Resource {
+        options: Opt::MEMORY,
+        figure: |limits| {
+            limits.memory.map(|size| Figure {
+                value: size.value.0,
+                standing: size.standing,
+            })
+        },
+        words: |&mib| format!("{} of memory", Memory(mib).in_words()),
+        always_denied: false,
+    },
+    Resource {
+        options: Opt::GPUS,
+        figure: |limits| limits.gpus,
+        words: |&count| counted(count, "GPU"),
+        always_denied: false,
+    },
+    Resource {
+        options: &[Opt::Nodes, Opt::Ntasks],
+        figure: |limits| limits.nodes,
+        words: |&count| counted(count, "node"),
+        always_denied: false,
+    },
+    Resource {
+        options: &[Opt::Array],
+        figure: |limits| limits.submitted,
+        words: |&count| counted(count, "submitted job"),
+        always_denied: true,
+    },
 ];
 const SCOPES: [Scope; 4] = [
     ("one job", |qos| &qos.per_job),
@@ -217,14 +247,13 @@ pub(super) fn check_quotas<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         allocation.nodes,
         case.request.array_tasks().unwrap_or(1),
     ];
-    for ((noun, options, figure), amount) in RESOURCES.into_iter().zip(amounts) {
-        let words = |amount: &u64| {
-            if noun == "memory" {
-                format!("{} of memory", Memory(*amount).in_words())
-            } else {
-                counted(*amount, noun)
-            }
-        };
+    for (resource, amount) in RESOURCES.into_iter().zip(amounts) {
+        let Resource {
+            options,
+            figure,
+            words,
+            always_denied,
+        } = resource;
         let of_qos = SCOPES.iter().filter_map(|(whom, limits)| {
             qos.iter().find_map(|qos| {
                 Some((
@@ -267,9 +296,9 @@ pub(super) fn check_quotas<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
                         words(&amount),
                         limit.shown(words)
                     ))
-                    .at(case.request.span(options));
+                    .at(case.request.first_span(options));
                 trial.raise(resting_on(
-                    over_quota(finding, denied || options == "array"),
+                    over_quota(finding, denied || always_denied),
                     limit.standing,
                 ));
                 break;
@@ -282,7 +311,7 @@ pub(super) fn check_quotas<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
         {
             let finding = UNDER_MINIMUM
                 .says(format!("Its QOS demands at least {}.", least.shown(words)))
-                .at(case.request.span(options));
+                .at(case.request.first_span(options));
             trial.raise(resting_on(over_quota(finding, denied), least.standing));
         }
     }
@@ -305,33 +334,39 @@ pub(super) fn check_quotas<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
 }
 
 pub(super) fn check_controller(policy: &Policy, request: &Request, findings: &mut Vec<Finding>) {
-    if let Some(Value::Array(array)) = request.value("array") {
+    if let Some(Value::Array(array)) = request.value(Opt::Array) {
         let highest = array.highest();
-        let finding = |message: String| ARRAY_INDEX.says(message).at(request.span("array"));
+        let finding = |message: String| ARRAY_INDEX.says(message).at(request.span(Opt::Array));
         match policy.slurm.max_array_size {
-            Some(size) if highest >= size => findings.push(finding(format!("The highest array index here is {}.", size.saturating_sub(1)))),
-            None if highest > 1000 => findings.push(finding("Slurm's default allows indices up to 1000, and the policy does not say whether this cluster allows more.".into()).making(Verdict::Depends)),
+            Some(size) if highest >= size => {
+                let last = size.saturating_sub(1);
+                findings.push(finding(format!("The highest array index here is {last}.")));
+            }
+            None if highest > 1000 => {
+                let message = "Slurm's default allows indices up to 1000, and the policy does not say whether this cluster allows more.";
+                findings.push(finding(message.into()).making(Verdict::Depends));
+            }
             _ => {}
         }
     }
     let unknowable = [
-        ("nodelist", "these nodes exist"),
-        ("exclude", "these nodes exist"),
-        ("nodefile", "this file and its nodes exist"),
-        ("reservation", "this reservation exists"),
-        ("licenses", "these licences exist"),
-        ("tmp", "a node has this much disk"),
-        ("clusters", "that cluster's policy is this one"),
-        ("prefer", "these features exist"),
-        ("deadline", "this deadline can be met"),
-        ("core-spec", "cores may be set aside"),
-        ("thread-spec", "threads may be set aside"),
-        ("bb", "burst buffers exist"),
-        ("bbf", "burst buffers exist"),
+        (Opt::Nodelist, "these nodes exist"),
+        (Opt::Exclude, "these nodes exist"),
+        (Opt::Nodefile, "this file and its nodes exist"),
+        (Opt::Reservation, "this reservation exists"),
+        (Opt::Licenses, "these licences exist"),
+        (Opt::Tmp, "a node has this much disk"),
+        (Opt::Clusters, "that cluster's policy is this one"),
+        (Opt::Prefer, "these features exist"),
+        (Opt::Deadline, "this deadline can be met"),
+        (Opt::CoreSpec, "cores may be set aside"),
+        (Opt::ThreadSpec, "threads may be set aside"),
+        (Opt::Bb, "burst buffers exist"),
+        (Opt::Bbf, "burst buffers exist"),
     ];
     for (option, what) in unknowable
         .into_iter()
-        .filter(|(option, _)| request.text(option).is_some_and(|text| !text.is_empty()))
+        .filter(|&(option, _)| request.text(option).is_some_and(|text| !text.is_empty()))
     {
         findings.push(
             NOT_CHECKED
@@ -341,17 +376,17 @@ pub(super) fn check_controller(policy: &Policy, request: &Request, findings: &mu
     }
     if policy.version() >= Version(26, 5)
         && request
-            .text("dependency")
+            .text(Opt::Dependency)
             .is_some_and(|text| text.contains("ok:"))
     {
         findings.push(
             NOT_CHECKED
                 .says("Slurm refuses this dependency if it no longer knows that job.")
-                .at(request.span("dependency")),
+                .at(request.span(Opt::Dependency)),
         );
     }
     let reserved = request
-        .text("signal")
+        .text(Opt::Signal)
         .and_then(|signal| signal.split_once(':'))
         .is_some_and(|(prefix, _)| prefix.contains(['R', 'r']));
     let preempts = policy
@@ -361,26 +396,25 @@ pub(super) fn check_controller(policy: &Policy, request: &Request, findings: &mu
         || policy.qos.iter().any(|qos| qos.preemption.is_some());
     if reserved && !preempts && policy.version() >= Version(24, 11) {
         findings.push(
-            crate::engine::request::shape::CONFLICT
+            CONFLICT
                 .says("`--signal=R:` needs preemption, which this cluster does not have.")
-                .at(request.span("signal")),
+                .at(request.span(Opt::Signal)),
         );
     }
-    for resource in request.value("gres").iter().flat_map(|value| {
-        if let Value::Gpus(gpus) = value {
-            gpus.others.as_slice()
-        } else {
-            &[]
-        }
-    }) {
+    let Some(Value::Gpus(gres)) = request.value(Opt::Gres) else {
+        return;
+    };
+    for resource in &gres.others {
+        let name = code(resource);
+        let hint = "A GPU is `gpu:1` or `gpu:type:1`.";
         let finding = match &policy.slurm.gres_types {
-            Some(types) if !types.contains(resource) => super::fit::NO_SUCH_GPU
-                .says(format!("The cluster has no resource {}. A GPU is `gpu:1` or `gpu:type:1`.", code(resource))),
+            Some(types) if !types.contains(resource) => {
+                NO_SUCH_GPU.says(format!("The cluster has no resource {name}. {hint}"))
+            }
             _ => NOT_CHECKED.says(format!(
-                "Only the cluster knows whether it has a resource {}. A GPU is `gpu:1` or `gpu:type:1`.",
-                code(resource)
+                "Only the cluster knows whether it has a resource {name}. {hint}"
             )),
         };
-        findings.push(finding.at(request.span("gres")));
+        findings.push(finding.at(request.span(Opt::Gres)));
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod access;
 pub mod cost;
+mod facts;
 pub mod fit;
 pub mod limits;
 mod packing;
@@ -11,18 +12,17 @@ pub mod plausibility;
 pub mod requirements;
 pub mod suiting;
 
+pub use facts::{Facts, MEMBER, is_fact, question};
+
 use super::finding::{Finding, Verdict, worst};
-use super::policy::{Figure, Interruption, Partition, Policy, Preemption, Qos};
+use super::policy::{Figure, Interruption, Partition, Placement, Policy, Preemption, Qos};
 use super::request::shape::{MemoryRequest, Shape};
-use super::request::{Request, Setting};
+use super::request::{Opt, Request, Setting};
 use super::text::code;
 use super::unchecked::Unchecked;
 use super::units::Duration;
 use cost::Cost;
 use fit::Allocation;
-
-/// The reader's answers to the policy's questions.
-pub type Facts = [(String, bool)];
 
 /// A rule that took part in the decision.
 #[derive(Clone, Debug)]
@@ -147,7 +147,7 @@ pub struct Decision<'a> {
     pub others: Vec<Trial<'a>>,
     pub may_requeue: bool,
     /// The active automatic placements that it qualifies for.
-    pub spare_capacity: Vec<&'a super::policy::Placement>,
+    pub spare_capacity: Vec<&'a Placement>,
     /// The worst that preemption can do.
     pub interruption: Interruption,
     pub reasons: Vec<Reason>,
@@ -182,7 +182,10 @@ impl<'a> Decision<'a> {
                 .iter()
                 .all(|trial| trial.time.is_some_and(|other| other.value == time.value))
         });
-        self.request.time("time").map(Figure::published).or(shared)
+        self.request
+            .time(Opt::Time)
+            .map(Figure::published)
+            .or(shared)
     }
 }
 
@@ -195,8 +198,8 @@ pub fn decide<'a>(
     let mut own = Vec::new();
     let shape = Shape::of(&request, policy.version(), &mut own);
     let asked = request
-        .span("requeue no-requeue")
-        .map(|_| !request.has("no-requeue"));
+        .first_span(Opt::REQUEUEING)
+        .map(|_| !request.has(Opt::NoRequeue));
     let may_requeue = request.is_batch() && asked.unwrap_or(policy.job_requeue().value);
     let mut decision = Decision {
         request,
@@ -225,7 +228,7 @@ pub fn decide<'a>(
         .filter(only_the_cluster_knows);
     decision
         .unchecked
-        .extend(settings.map(|setting| Unchecked::Option(setting.name)));
+        .extend(settings.map(|setting| Unchecked::Option(setting.option.name())));
     decision.verdict = worst(&own);
     findings.append(&mut own);
     decision

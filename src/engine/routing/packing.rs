@@ -4,6 +4,7 @@ use super::fit::Allocation;
 use crate::engine::policy::Node;
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::units::Memory;
+use std::cmp::Reverse;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Misfit {
@@ -26,11 +27,12 @@ const PLENTY: u64 = 1 << 31;
 /// How many tasks one such node can hold for this job.
 fn capacity(shape: &Shape, node: &Node) -> Result<u64, Misfit> {
     let threads = node.threads_per_core.unwrap_or(1);
-    let [sockets_wanted, cores_wanted, threads_wanted] = shape.layout;
+    let wanted = shape.layout;
     let laid_out = node.sockets.is_none_or(|sockets| {
-        sockets >= sockets_wanted && node.cpus / threads.max(1) / sockets.max(1) >= cores_wanted
+        sockets >= wanted.sockets
+            && node.cpus / threads.max(1) / sockets.max(1) >= wanted.cores_per_socket
     });
-    if !laid_out || threads < threads_wanted {
+    if !laid_out || threads < wanted.threads_per_core {
         return Err(Misfit::Layout);
     }
     let tasks = shape.tasks_per_node.map_or(1, |most| {
@@ -166,8 +168,9 @@ pub(super) fn pack(shape: &Shape, nodes: &[Node]) -> Result<Allocation, Misfit> 
         .iter()
         .filter_map(|&kind| Some((nodes_needed(shape, &[kind])?, kind.0)))
         .min_by_key(|&(count, _)| count);
-    crate::engine::sort_by_rank(&mut kinds, |&(node, capacity)| {
-        (if shape.gpus > 0 { !node.gpus } else { 0 }, !capacity)
+    kinds.sort_by_cached_key(|&(node, capacity)| {
+        let gpus = if shape.gpus > 0 { node.gpus } else { 0 };
+        Reverse((gpus, capacity))
     });
     let Some(&(largest, _)) = kinds.first() else {
         return Err(nodes

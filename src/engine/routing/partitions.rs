@@ -5,7 +5,7 @@ use super::{Case, Decision, Facts, Reason, Trial, fit};
 use crate::engine::finding::{Applicability, Finding, Rule, Verdict, rules};
 use crate::engine::limits;
 use crate::engine::policy::{Enforcement, Policy};
-use crate::engine::request::{Request, typography};
+use crate::engine::request::{Opt, Request, typography};
 use crate::engine::text::{closest, code};
 use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Version;
@@ -53,7 +53,7 @@ pub(super) fn choose<'a>(
         .map(|partition| {
             Trial::run(
                 case,
-                &partition.name_for(request.text("account")),
+                &partition.name_for(request.text(Opt::Account)),
                 partition,
             )
         })
@@ -99,7 +99,7 @@ pub(super) fn choose<'a>(
                     code(&trial.name),
                     why.message
                 ))
-                .at(request.span("partition"))
+                .at(request.span(Opt::Partition))
         }));
     }
     for trial in &chosen {
@@ -155,11 +155,11 @@ fn named(
     reasons: &mut Vec<Reason>,
     findings: &mut Vec<Finding>,
 ) -> Vec<String> {
-    if request.is_open("partition") {
+    if request.is_open(Opt::Partition) {
         return Vec::new();
     }
     if let Some(list) = request
-        .text("partition")
+        .text(Opt::Partition)
         .filter(|list| !list.is_empty() || policy.version() < Version(26, 5))
     {
         let mut names: Vec<String> = Vec::new();
@@ -172,7 +172,7 @@ fn named(
                 findings.push(
                     limits::TOO_LARGE
                         .says(message)
-                        .at(request.span("partition")),
+                        .at(request.span(Opt::Partition)),
                 );
                 return Vec::new();
             }
@@ -205,7 +205,7 @@ fn named(
 
 fn unknown(case: Case, name: &str, others: &[Trial]) -> Finding {
     let (policy, request) = (case.policy, case.request);
-    let listed = request.text("partition").unwrap_or_default();
+    let listed = request.text(Opt::Partition).unwrap_or_default();
     let renaming = |finding: Finding, applicability, to: &str| {
         if !others
             .iter()
@@ -220,10 +220,10 @@ fn unknown(case: Case, name: &str, others: &[Trial]) -> Finding {
         finding.with_fix(
             applicability,
             format!("Use `{to}`"),
-            request.setting("partition", &list.join(",")),
+            request.with_value(Opt::Partition, &list.join(",")),
         )
     };
-    let span = request.span("partition");
+    let span = request.span(Opt::Partition);
     if let Some(retired) = policy.retired.iter().find(|retired| retired.name == name) {
         let finding = RETIRED_PARTITION
             .says(format!("{} is retired. {}", code(name), retired.note))
@@ -289,9 +289,10 @@ fn with_alternatives(
         .filter(|trial| trial.is_alternative())
         .take(3)
         .collect();
-    let is_sure = fitting.len() == 1 && finding.is(&fit::NO_SUCH_GPU) && !request.has("partition");
+    let is_sure =
+        fitting.len() == 1 && finding.is(&fit::NO_SUCH_GPU) && !request.has(Opt::Partition);
     fitting.iter().fold(finding, |finding, trial| {
-        let edits = request.setting("partition", &trial.name);
+        let edits = request.with_value(Opt::Partition, &trial.name);
         finding.with_fix(
             Applicability::if_sure(is_sure),
             format!("Use `{}`", trial.name),

@@ -4,6 +4,7 @@ use super::access::ROLLOUT;
 use super::{Decision, Reason};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::{Interruption, Policy};
+use crate::engine::request::Opt;
 use crate::engine::text::code;
 
 rules! {
@@ -39,9 +40,9 @@ pub(super) fn place<'a>(
             Some("that is for batch jobs".into())
         } else if decision.shape.wants_gpus() {
             Some("that is for jobs without GPUs".into())
-        } else if !request.is_open("time")
+        } else if !request.is_open(Opt::Time)
             && request
-                .time("time")
+                .time(Opt::Time)
                 .is_none_or(|time| time > placement.max_time)
         {
             Some(format!(
@@ -80,7 +81,7 @@ pub(super) fn place<'a>(
         {
             findings.push(ROLLOUT.says(note).see(&placement.docs));
         }
-        if placement.interruption == Interruption::Requeue && !request.has("requeue") {
+        if placement.interruption == Interruption::Requeue && !request.has(Opt::Requeue) {
             let message = format!(
                 "Slurm lets batch jobs be requeued by default. On {place} this job can be stopped and run again from its first line. If it cannot bear that, add `--no-requeue`."
             );
@@ -88,7 +89,7 @@ pub(super) fn place<'a>(
                 REQUEUE_BY_DEFAULT
                     .says(message)
                     .see(&placement.docs)
-                    .offer("Add `--no-requeue`", request.requeueing(false)),
+                    .offer("Add `--no-requeue`", request.with_flag(Opt::NoRequeue)),
             );
         }
     }
@@ -119,7 +120,7 @@ fn preempt(decision: &mut Decision, findings: &mut Vec<Finding>) {
             });
         let returns = preemption.mode == Interruption::Requeue
             && decision.may_requeue
-            && (request.has("requeue") || !preemption.only_with_flag);
+            && (request.has(Opt::Requeue) || !preemption.only_with_flag);
         decision.interruption = decision.interruption.max(if returns {
             Interruption::Requeue
         } else {
@@ -144,12 +145,12 @@ fn preempt(decision: &mut Decision, findings: &mut Vec<Finding>) {
         };
         let finding = LOST_IF_PREEMPTED
             .says(format!("{stopped}, and it will not come back. {cure}"))
-            .at(request.span("no-requeue qos partition"))
+            .at(request.first_span(&[Opt::NoRequeue, Opt::Qos, Opt::Partition]))
             .see(&trial.partition.docs);
         findings.push(finding.offer(
             "Add `--requeue`",
             if curable {
-                request.requeueing(true)
+                request.with_flag(Opt::Requeue)
             } else {
                 Vec::new()
             },

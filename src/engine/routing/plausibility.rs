@@ -2,6 +2,7 @@
 
 use super::{Case, Trial, packing};
 use crate::engine::finding::rules;
+use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::text::code;
 use crate::engine::unchecked::Unchecked;
@@ -70,7 +71,7 @@ impl Amounts {
             .div_ceil(most_nodes)
             .max(shape.cpus_per_task)
             .max(shape.min_cpus_per_node)
-            .max(shape.layout.iter().product());
+            .max(shape.layout.threads());
         let memory = match shape.memory {
             Some(MemoryRequest::PerNode(size)) => size,
             Some(MemoryRequest::PerCpu(size)) => size.times(cpus),
@@ -86,24 +87,24 @@ impl Amounts {
     }
 
     /// The first amount that is above `most`, and the options that ask for it.
-    fn above(&self, most: &Self) -> Option<(String, &'static str)> {
+    fn above(&self, most: &Self) -> Option<(String, &'static [Opt])> {
         if self.nodes > most.nodes {
-            Some((format!("{} nodes", self.nodes), "nodes ntasks"))
+            Some((format!("{} nodes", self.nodes), &[Opt::Nodes, Opt::Ntasks]))
         } else if self.cpus > most.cpus {
             Some((
                 format!("{} CPUs", self.cpus),
-                "cpus-per-task cpus-per-gpu ntasks-per-node ntasks mincpus",
+                &[
+                    Opt::CpusPerTask,
+                    Opt::CpusPerGpu,
+                    Opt::NtasksPerNode,
+                    Opt::Ntasks,
+                    Opt::Mincpus,
+                ],
             ))
         } else if self.gpus > most.gpus {
-            Some((
-                format!("{} GPUs", self.gpus),
-                "gpus gres gpus-per-node gpus-per-task",
-            ))
+            Some((format!("{} GPUs", self.gpus), Opt::GPUS))
         } else if self.memory > most.memory {
-            Some((
-                format!("{} of memory", self.memory.in_words()),
-                "mem mem-per-cpu mem-per-gpu",
-            ))
+            Some((format!("{} of memory", self.memory.in_words()), Opt::MEMORY))
         } else {
             None
         }
@@ -126,9 +127,13 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
         let message = format!(
             "The job needs {amount}, more than almost any cluster has, and the policy has no figure for {name} to check that against."
         );
-        trial.raise(IMPLAUSIBLE.says(message).at(case.request.span(options)));
+        trial.raise(
+            IMPLAUSIBLE
+                .says(message)
+                .at(case.request.first_span(options)),
+        );
     }
-    let endless = case.request.time("time").filter(|&time| time > LONGEST);
+    let endless = case.request.time(Opt::Time).filter(|&time| time > LONGEST);
     if let Some(time) = endless.filter(|_| trial.unchecked.contains(&Unchecked::TimeLimit)) {
         let amount = if time == Duration::UNLIMITED {
             "unlimited time".into()
@@ -138,6 +143,6 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
         let message = format!(
             "The job asks for {amount}, more than almost any cluster allows, and the policy has no time limit for {name} to check that against."
         );
-        trial.raise(IMPLAUSIBLE.says(message).at(case.request.span("time")));
+        trial.raise(IMPLAUSIBLE.says(message).at(case.request.span(Opt::Time)));
     }
 }

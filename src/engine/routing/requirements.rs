@@ -1,8 +1,9 @@
 //! The site's own rules for a partition.
 
 use super::{Case, Trial};
-use crate::engine::finding::rules;
+use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::policy::Requirement;
+use crate::engine::request::Opt;
 use crate::engine::text::code;
 
 rules! {
@@ -24,39 +25,59 @@ rules! {
 }
 
 pub(super) fn check(case: Case, trial: &mut Trial) {
-    let (request, name) = (case.request, code(&trial.name));
-    let gpus_open = ["gres", "gpus", "gpus-per-node", "gpus-per-task"]
-        .iter()
-        .any(|option| request.is_open(option));
-    for requirement in &trial.partition.requires {
-        let finding = match requirement {
-            Requirement::Batch if !request.is_batch() => BATCH_ONLY.says(format!("{name} takes batch jobs only, and {} is not one.", request.tool.name())),
-            Requirement::Time if !request.is_time_limited() => {
-                TIME_REQUIRED.says(format!("{name} needs an explicit time limit.")).offer("Ask for 30 minutes", request.setting("time", "00:30:00"))
-            }
-            Requirement::Requeue if request.has("no-requeue") => {
-                REQUEUE_REQUIRED.says(format!("{name} needs `--requeue`, and this job forbids that. If it must not restart, or a workflow manager retries it, use another partition.")).at(request.span("no-requeue"))
-            }
-            Requirement::Requeue if request.is_batch() && !request.has("requeue") => {
-                REQUEUE_REQUIRED.says(format!("{name} needs an explicit `--requeue`.")).propose("Add `--requeue`", request.requeueing(true))
-            }
-            Requirement::Gpu if !case.shape.wants_gpus() && !gpus_open => {
-                GPU_REQUIRED.says(format!("{name} needs an explicit GPU request.")).offer("Ask for one GPU", request.setting("gpus", "1"))
-            }
-            Requirement::NoGpu if case.shape.wants_gpus() => CPU_ONLY.says(format!("{name} is for jobs without GPUs.")),
-            Requirement::Account if !request.has("account") => ACCOUNT_REQUIRED.says(format!("{name} needs `--account`.")),
-            _ => continue,
+    let name = code(&trial.name);
+    for &requirement in &trial.partition.requires {
+        let Some(mut finding) = unmet(requirement, case, &name) else {
+            continue;
         };
-        let span = finding.span.or(request.span("partition"));
+        let span = finding.span.or(case.request.span(Opt::Partition));
         // The rules of a partition whose very name is unconfirmed can only warn.
-        let finding = if trial.partition.illustrative {
-            finding
-                .rule
-                .says(format!("{} This rule is illustrative.", finding.message))
-                .making(crate::engine::finding::Verdict::Runs)
-        } else {
-            finding
-        };
+        if trial.partition.illustrative {
+            let message = format!("{} This rule is illustrative.", finding.message);
+            finding = finding.rule.says(message).making(Verdict::Runs);
+        }
         trial.raise(finding.at(span));
     }
+}
+
+fn unmet(requirement: Requirement, case: Case, name: &str) -> Option<Finding> {
+    let request = case.request;
+    let gpus_open = Opt::GPUS.iter().any(|&option| request.is_open(option));
+    Some(match requirement {
+        Requirement::Batch if !request.is_batch() => {
+            let tool = request.tool.name();
+            BATCH_ONLY.says(format!(
+                "{name} takes batch jobs only, and {tool} is not one."
+            ))
+        }
+        Requirement::Time if !request.is_time_limited() => TIME_REQUIRED
+            .says(format!("{name} needs an explicit time limit."))
+            .offer(
+                "Ask for 30 minutes",
+                request.with_value(Opt::Time, "00:30:00"),
+            ),
+        Requirement::Requeue if request.has(Opt::NoRequeue) => {
+            let message = format!(
+                "{name} needs `--requeue`, and this job forbids that. If it must not restart, or a workflow manager retries it, use another partition."
+            );
+            REQUEUE_REQUIRED
+                .says(message)
+                .at(request.span(Opt::NoRequeue))
+        }
+        Requirement::Requeue if request.is_batch() && !request.has(Opt::Requeue) => {
+            REQUEUE_REQUIRED
+                .says(format!("{name} needs an explicit `--requeue`."))
+                .propose("Add `--requeue`", request.with_flag(Opt::Requeue))
+        }
+        Requirement::Gpu if !case.shape.wants_gpus() && !gpus_open => GPU_REQUIRED
+            .says(format!("{name} needs an explicit GPU request."))
+            .offer("Ask for one GPU", request.with_value(Opt::Gpus, "1")),
+        Requirement::NoGpu if case.shape.wants_gpus() => {
+            CPU_ONLY.says(format!("{name} is for jobs without GPUs."))
+        }
+        Requirement::Account if !request.has(Opt::Account) => {
+            ACCOUNT_REQUIRED.says(format!("{name} needs `--account`."))
+        }
+        _ => return None,
+    })
 }

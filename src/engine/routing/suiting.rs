@@ -1,6 +1,7 @@
 //! Whether a partition is meant for a job, beyond taking it.
 
 use super::{Case, Trial};
+use crate::engine::finding::Verdict;
 use crate::engine::policy::{Partition, Policy, Requirement};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,7 +76,7 @@ pub(super) fn mismatch(case: Case, partition: &Partition) -> Option<Mismatch> {
 impl Trial<'_> {
     /// The job runs here, and belongs here.
     pub fn would_do(&self) -> bool {
-        self.verdict() == crate::engine::finding::Verdict::Runs
+        self.verdict() == Verdict::Runs
             && self.mismatch.is_none()
             && !self.partition.demands(Requirement::RestartSafe)
     }

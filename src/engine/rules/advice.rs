@@ -3,6 +3,8 @@
 use super::Subject;
 use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::{Advice, Occasion, Policy};
+use crate::engine::request::Opt;
+use crate::engine::routing::Trial;
 
 rules! {
     /// The site asks this of jobs like yours. It does not change whether the job runs.
@@ -24,45 +26,52 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let Some(trial) = subject.decision.trial() else {
         return;
     };
-    let (request, allocation, time) = (
-        &subject.decision.request,
-        &trial.allocation,
-        trial.time.map(|time| time.value),
-    );
-    for advice in subject.policy.advice.iter().filter(|advice| {
-        advice.partitions.is_empty() || advice.partitions.contains(&trial.partition.name)
-    }) {
-        let (applies, options) = match advice.when {
-            Occasion::Always => (true, ""),
-            Occasion::MemoryAboveDefault => {
-                let default = trial
-                    .partition
-                    .default_mem_per_cpu
-                    .or(subject.policy.defaults.mem_per_cpu);
-                (
-                    default.is_some_and(|default| {
-                        allocation.memory > Some(default.value.times(allocation.cpus))
-                    }),
-                    "mem mem-per-cpu",
-                )
-            }
-            Occasion::TimeAbove => (time > advice.time, "time"),
-            Occasion::CpusAbove => (
-                Some(allocation.cpus) > advice.count,
-                "ntasks cpus-per-task nodes",
-            ),
-            Occasion::ManyShortJobs => (
-                request.array_tasks() >= advice.count && time.is_some() && time <= advice.time,
-                "array",
-            ),
-            Occasion::Gpus => (allocation.gpus > 0, "gpus gres gpus-per-node gpus-per-task"),
-            Occasion::Exclusive => (request.has("exclusive"), "exclusive"),
-            Occasion::SeveralSteps => (subject.body.programs > 1 && allocation.cpus > 1, ""),
-            Occasion::WritesHome => (subject.body.writes_home, ""),
-            Occasion::OutsideSlurm => (false, ""),
-        };
-        if applies {
-            findings.push(note(advice).at(request.span(options)));
+    for advice in &subject.policy.advice {
+        let is_for_here =
+            advice.partitions.is_empty() || advice.partitions.contains(&trial.partition.name);
+        if is_for_here && applies(advice, subject, trial) {
+            let span = subject.decision.request.first_span(causes(advice.when));
+            findings.push(note(advice).at(span));
         }
+    }
+}
+
+fn applies(advice: &Advice, subject: &Subject, trial: &Trial) -> bool {
+    let request = &subject.decision.request;
+    let allocation = &trial.allocation;
+    let time = trial.time.map(|time| time.value);
+    match advice.when {
+        Occasion::Always => true,
+        Occasion::MemoryAboveDefault => {
+            let of_partition = trial.partition.default_mem_per_cpu;
+            let default = of_partition.or(subject.policy.defaults.mem_per_cpu);
+            default.is_some_and(|each| allocation.memory > Some(each.value.times(allocation.cpus)))
+        }
+        Occasion::TimeAbove => time > advice.time,
+        Occasion::CpusAbove => Some(allocation.cpus) > advice.count,
+        Occasion::ManyShortJobs => {
+            request.array_tasks() >= advice.count && time.is_some() && time <= advice.time
+        }
+        Occasion::Gpus => allocation.gpus > 0,
+        Occasion::Exclusive => request.has(Opt::Exclusive),
+        Occasion::SeveralSteps => subject.body.programs > 1 && allocation.cpus > 1,
+        Occasion::WritesHome => subject.body.writes_home,
+        Occasion::OutsideSlurm => false,
+    }
+}
+
+/// The options that the note can point at.
+fn causes(occasion: Occasion) -> &'static [Opt] {
+    match occasion {
+        Occasion::MemoryAboveDefault => &[Opt::Mem, Opt::MemPerCpu],
+        Occasion::TimeAbove => &[Opt::Time],
+        Occasion::CpusAbove => &[Opt::Ntasks, Opt::CpusPerTask, Opt::Nodes],
+        Occasion::ManyShortJobs => &[Opt::Array],
+        Occasion::Gpus => Opt::GPUS,
+        Occasion::Exclusive => &[Opt::Exclusive],
+        Occasion::Always
+        | Occasion::SeveralSteps
+        | Occasion::WritesHome
+        | Occasion::OutsideSlurm => &[],
     }
 }

@@ -3,6 +3,7 @@
 use super::Subject;
 use crate::engine::finding::{Applicability, Finding, rules};
 use crate::engine::policy::Interruption;
+use crate::engine::request::Opt;
 use crate::engine::text::code;
 use crate::engine::units::Version;
 
@@ -17,49 +18,51 @@ rules! {
 }
 
 pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let (request, version) = (&subject.decision.request, subject.policy.version());
-    let appends = request
-        .text("open-mode")
-        .map_or(subject.policy.slurm.job_file_append == Some(true), |mode| {
-            mode.starts_with(['a', 'A'])
-        });
-    let per_attempt = version >= Version(25, 11)
-        && request
-            .text("output")
-            .is_some_and(|name| name.contains("%r"));
-    if subject.decision.interruption == Interruption::Requeue
-        && request.has("requeue")
-        && !appends
-        && !per_attempt
-    {
-        let finding = LOG_TRUNCATED
-            .says("A restart keeps the job id and empties the log. `--open-mode=append` keeps the earlier attempts.")
-            .at(request.span("output requeue"));
-        findings.push(finding.with_fix(
-            Applicability::if_sure(!request.has("open-mode")),
-            "Add `--open-mode=append`",
-            request.setting("open-mode", "append"),
-        ));
+    findings.extend(truncated(subject));
+    findings.extend(folder(subject));
+}
+
+fn truncated(subject: &Subject) -> Option<Finding> {
+    let request = &subject.decision.request;
+    let restarts =
+        subject.decision.interruption == Interruption::Requeue && request.has(Opt::Requeue);
+    let appends = match request.text(Opt::OpenMode) {
+        Some(mode) => mode.starts_with(['a', 'A']),
+        None => subject.policy.slurm.job_file_append == Some(true),
+    };
+    let name = request.text(Opt::Output).unwrap_or_default();
+    let is_per_attempt = name.contains("%r") && subject.policy.version() >= Version(25, 11);
+    if !restarts || appends || is_per_attempt {
+        return None;
     }
-    let folder = |name| Some((request.text(name)?.rsplit_once('/')?.0, request.span(name)));
-    if let Some((folder, span)) = folder("output")
-        .or(folder("error"))
-        .filter(|(folder, _)| !matches!(*folder, "" | "." | "/dev" | "/tmp"))
-    {
-        let outcome = match subject.policy.slurm.version {
-            Some(version) if version < Version(23, 2) => "If it is missing, the job fails at once.",
-            Some(_) => "If it is missing, Slurm tries to create it.",
-            None => {
-                "If it is missing, Slurm tries to create it from 23.02 on; before that the job fails."
-            }
-        };
-        findings.push(
-            LOG_FOLDER
-                .says(format!(
-                    "The log is opened before the script runs, so the script cannot create {} in time. {outcome}",
-                    code(folder)
-                ))
-                .at(span),
-        );
+    let message = "A restart keeps the job id and empties the log. `--open-mode=append` keeps the earlier attempts.";
+    let span = request.first_span(&[Opt::Output, Opt::Requeue]);
+    Some(LOG_TRUNCATED.says(message).at(span).with_fix(
+        Applicability::if_sure(!request.has(Opt::OpenMode)),
+        "Add `--open-mode=append`",
+        request.with_value(Opt::OpenMode, "append"),
+    ))
+}
+
+fn folder(subject: &Subject) -> Option<Finding> {
+    let request = &subject.decision.request;
+    let (option, folder) = [Opt::Output, Opt::Error].into_iter().find_map(|option| {
+        let (folder, _) = request.text(option)?.rsplit_once('/')?;
+        Some((option, folder))
+    })?;
+    if matches!(folder, "" | "." | "/dev" | "/tmp") {
+        return None;
     }
+    let outcome = match subject.policy.slurm.version {
+        Some(version) if version < Version(23, 2) => "If it is missing, the job fails at once.",
+        Some(_) => "If it is missing, Slurm tries to create it.",
+        None => {
+            "If it is missing, Slurm tries to create it from 23.02 on; before that the job fails."
+        }
+    };
+    let message = format!(
+        "The log is opened before the script runs, so the script cannot create {} in time. {outcome}",
+        code(folder)
+    );
+    Some(LOG_FOLDER.says(message).at(request.span(option)))
 }

@@ -3,7 +3,10 @@
 use super::Subject;
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::policy::{Interruption, Requirement};
-use crate::engine::restart::{Suitability, suitability};
+use crate::engine::request::Opt;
+use crate::engine::restart::{Question, Suitability, suitability};
+use crate::engine::routing::Trial;
+use crate::engine::routing::placement::REQUEUE_BY_DEFAULT;
 use crate::engine::text::code;
 
 rules! {
@@ -15,100 +18,111 @@ rules! {
     /// Slurm reruns a batch job from its first line after preemption, and also after a node failure on any partition.
     /// `--no-requeue` forbids both: the job then ends instead.
     MUST_NOT_RESTART = "must-not-restart", Warning, Runs, "The job must not be restarted, but it can be.";
-    /// The restart analysis reads shell scripts. It cannot read Python, R or other languages, nor a script with a
-    /// syntax error. The answers about restarting are then yours alone.
-    BODY_NOT_CHECKED = "body-not-checked", Note, Runs, "The script's body was not checked.";
 }
 
 pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let (decision, answers) = (subject.decision, subject.answers);
-    let request = &decision.request;
-    let demanding = decision
-        .trials
-        .iter()
-        .find(|trial| trial.partition.demands(Requirement::RestartSafe));
-    let denied = answers.0.contains(&Some(false)) || subject.body.starts_server();
-    if let Some(trial) = demanding {
-        let name = code(&trial.name);
-        let finding = match suitability(answers, request, subject.body) {
-            Suitability::Unsuitable if subject.body.starts_server() => Some(NOT_RESTART_SAFE.says(
-                format!("{name} can be reclaimed at any moment, so it is no place for a server."),
-            )),
-            Suitability::Unsuitable if denied => {
-                Some(NOT_RESTART_SAFE.says(format!("{name} needs a yes to all four questions.")))
-            }
-            // The partition's own rules have already named the missing flag.
-            Suitability::Unsuitable if trial.verdict() >= Verdict::AgainstPolicy => None,
-            Suitability::Unsuitable => Some(NOT_RESTART_SAFE.says(format!(
-                "{name} needs a batch job with `--time` and `--requeue`."
-            ))),
-            Suitability::Doubtful if subject.body.has_gap() => {
-                Some(RESTART_UNSETTLED.says(format!(
-                    "{name} is for restart-safe jobs, and part of the script could not be checked."
-                )))
-            }
-            Suitability::Doubtful => Some(RESTART_UNSETTLED.says(format!(
-                "{name} is for restart-safe jobs, and the script shows a hazard."
-            ))),
-            Suitability::Unanswered => Some(RESTART_UNSETTLED.says(format!(
-                "{name} is for restart-safe jobs. Answer the four questions."
-            ))),
-            Suitability::Suitable => None,
-        };
-        findings.extend(finding.map(|finding| {
-            finding
-                .at(request.span("partition"))
-                .see(&trial.partition.docs)
-        }));
+    let request = &subject.decision.request;
+    if let Some(trial) = demanding_trial(subject)
+        && let Some(finding) = unmet_demand(subject, trial)
+    {
+        let span = request.span(Opt::Partition);
+        findings.push(finding.at(span).see(&trial.partition.docs));
     }
-    if denied || subject.body.has_hazard() {
+    if is_denied(subject) || subject.body.has_hazard() {
         // Nothing may talk an unsafe job into being requeued.
-        let opting_in = request.requeueing(true);
+        let opting_in = request.with_flag(Opt::Requeue);
         for finding in findings.iter_mut() {
             finding.fixes.retain(|fix| fix.edits != opting_in);
         }
     }
-    let cannot_restart = answers.0[0] == Some(false);
-    let preemptible = decision.interruption == Interruption::Requeue;
-    if !decision.may_requeue || !(cannot_restart || (denied && preemptible && demanding.is_none()))
-    {
-        return;
+    if let Some(finding) = must_not_restart(subject) {
+        findings.retain(|milder| !milder.is(&REQUEUE_BY_DEFAULT));
+        findings.push(finding);
     }
-    let cause = if preemptible {
+}
+
+/// A partition of the job that takes only what is safe to restart.
+fn demanding_trial<'a>(subject: &Subject<'a>) -> Option<&'a Trial<'a>> {
+    let mut trials = subject.decision.trials.iter();
+    trials.find(|trial| trial.partition.demands(Requirement::RestartSafe))
+}
+
+fn is_denied(subject: &Subject) -> bool {
+    subject.answers.has_no() || subject.body.starts_server()
+}
+
+fn unmet_demand(subject: &Subject, trial: &Trial) -> Option<Finding> {
+    let body = subject.body;
+    let (rule, reason) = match suitability(subject.answers, &subject.decision.request, body) {
+        Suitability::Suitable => return None,
+        Suitability::Unsuitable if body.starts_server() => (
+            &NOT_RESTART_SAFE,
+            "can be reclaimed at any moment, so it is no place for a server.",
+        ),
+        Suitability::Unsuitable if subject.answers.has_no() => {
+            (&NOT_RESTART_SAFE, "needs a yes to all four questions.")
+        }
+        // The partition's own rules have already named the missing flag.
+        Suitability::Unsuitable if trial.verdict() >= Verdict::AgainstPolicy => return None,
+        Suitability::Unsuitable => (
+            &NOT_RESTART_SAFE,
+            "needs a batch job with `--time` and `--requeue`.",
+        ),
+        Suitability::Doubtful if body.has_gap() => (
+            &RESTART_UNSETTLED,
+            "is for restart-safe jobs, and part of the script could not be checked.",
+        ),
+        Suitability::Doubtful => (
+            &RESTART_UNSETTLED,
+            "is for restart-safe jobs, and the script shows a hazard.",
+        ),
+        Suitability::Unanswered => (
+            &RESTART_UNSETTLED,
+            "is for restart-safe jobs. Answer the four questions.",
+        ),
+    };
+    Some(rule.says(format!("{} {reason}", code(&trial.name))))
+}
+
+fn must_not_restart(subject: &Subject) -> Option<Finding> {
+    let decision = subject.decision;
+    let request = &decision.request;
+    let is_demanding = demanding_trial(subject).is_some();
+    let is_preemptible = decision.interruption == Interruption::Requeue;
+    let is_harmed = subject.answers.to(Question::Rerun) == Some(false)
+        || (is_denied(subject) && is_preemptible && !is_demanding);
+    if !decision.may_requeue || !is_harmed {
+        return None;
+    }
+    let cause = if is_preemptible {
         "It can be preempted and run again from its first line."
     } else {
         "It is never preempted, but Slurm would rerun it after a node failure."
     };
-    let (mut label, mut edits) = (
-        String::from("Add `--no-requeue`"),
-        request.requeueing(false),
-    );
-    if demanding.is_some() {
-        let default = subject
-            .policy
-            .defaults
-            .partition
-            .as_ref()
-            .map(|name| &name.value);
-        let alternatives = decision
-            .others
-            .iter()
-            .filter(|trial| trial.is_alternative());
-        match alternatives.min_by_key(|trial| Some(&trial.name) != default) {
-            Some(other) => {
-                label = format!("Use `{}` with `--no-requeue`", other.name);
-                edits.extend(request.setting("partition", &other.name));
-            }
-            None => edits.clear(),
-        }
+    let message = format!("This job is not safe to restart. {cause} `--no-requeue` prevents that.");
+    let finding = MUST_NOT_RESTART
+        .says(message)
+        .at(request.span(Opt::Requeue));
+    let mut edits = request.with_flag(Opt::NoRequeue);
+    if !is_demanding {
+        return Some(finding.propose("Add `--no-requeue`", edits));
     }
-    findings.retain(|finding| !finding.is(&crate::engine::routing::placement::REQUEUE_BY_DEFAULT));
-    findings.push(
-        MUST_NOT_RESTART
-            .says(format!(
-                "This job is not safe to restart. {cause} `--no-requeue` prevents that."
-            ))
-            .at(request.span("requeue"))
-            .propose(label, edits),
-    );
+    let Some(other) = ordinary_partition(subject) else {
+        return Some(finding);
+    };
+    edits.extend(request.with_value(Opt::Partition, other));
+    Some(finding.propose(format!("Use `{other}` with `--no-requeue`"), edits))
+}
+
+/// Another partition for the job: the default, if that would do.
+fn ordinary_partition<'a>(subject: &Subject<'a>) -> Option<&'a str> {
+    let default = subject.policy.defaults.partition.as_ref();
+    let is_default = |name: &&str| default.is_some_and(|default| default.value == *name);
+    let mut names = subject
+        .decision
+        .others
+        .iter()
+        .filter(|trial| trial.is_alternative())
+        .map(|trial| trial.name.as_str());
+    names.clone().find(is_default).or(names.next())
 }

@@ -1,9 +1,11 @@
 //! Scripts that count on a warning before they are stopped.
 
 use super::Subject;
-use crate::engine::finding::{Applicability, Finding, Severity, rules};
+use crate::engine::finding::{Applicability, Finding, rules};
 use crate::engine::policy::Interruption;
+use crate::engine::request::Opt;
 use crate::engine::restart::signal_name;
+use crate::engine::text::before;
 use crate::engine::units::Version;
 
 rules! {
@@ -25,67 +27,79 @@ rules! {
 }
 
 pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
-    let (decision, body) = (subject.decision, subject.body);
-    let (request, interruptible) = (
-        &decision.request,
-        decision.interruption != Interruption::None,
-    );
-    if let Some(trap) = body.signal_trap {
-        if let Some(signal) = request.get("signal").filter(|signal| {
-            !signal
-                .text
-                .split_once(':')
-                .is_some_and(|(prefix, _)| prefix.contains(['B', 'b']))
-        }) {
-            // Sent to a shell that has no trap for it, the signal would end the job.
-            let is_trapped = body.trapped.contains(&signal_name(
-                signal.text.split('@').next().unwrap_or_default(),
-            ));
-            let edits = if is_trapped {
-                signal.with_value(&format!("B:{}", signal.text))
-            } else {
-                Vec::new()
-            };
-            // A step that listens for the signal would no longer get it.
-            let applicability = Applicability::if_sure(body.first_step.is_none());
-            if is_trapped || signal.text.contains(':') {
-                findings.push(SIGNAL_MISSES_SHELL.raised().at(signal.span).with_fix(
-                    applicability,
-                    "Add `B:`",
-                    edits,
-                ));
-            }
-        }
-        if let Some(blocker) = body.blocks_trap {
-            let finding = BLOCKED_TRAP.says("While this command runs in the foreground, the trap above it cannot. Start it with `&`, then `wait`.").at(blocker);
-            findings.push(Finding {
-                severity: if interruptible {
-                    Severity::Warning
-                } else {
-                    Severity::Note
-                },
-                ..finding
-            });
-        }
-        if interruptible && !(subject.policy.slurm.send_user_signal && request.has("signal")) {
-            findings.push(NO_WARNING.says("On preemption this trap gets no advance warning: the batch shell is signalled only when the grace time is over.").at(trap));
-        }
-    } else if interruptible && request.has("signal") && !subject.policy.slurm.send_user_signal {
-        findings.push(
-            NO_WARNING
-                .says("`--signal` warns of the time limit. By default it sends nothing on preemption.")
-                .at(request.span("signal")),
-        );
+    findings.extend(misses_shell(subject));
+    findings.extend(blocked_trap(subject));
+    findings.extend(no_warning(subject));
+    if subject.decision.interruption == Interruption::Requeue && subject.body.checked {
+        findings.extend(exits_in_grace(subject));
+        findings.extend(rerun_after_end(subject));
     }
-    if decision.interruption == Interruption::Requeue && body.checked {
-        if let Some(step) = body
-            .first_step
-            .filter(|_| subject.policy.version() < Version(24, 5))
-        {
-            findings.push(EXITS_IN_GRACE.says("Preemption kills this step first. If the script then exits, this Slurm release does not requeue the job.").at(step));
-        }
-        if request.has("requeue") {
-            findings.push(RERUN_AFTER_END.says("Slurm can run a preempted job again even after it has finished, so a rerun of finished work must be harmless too."));
-        }
+}
+
+fn is_interruptible(subject: &Subject) -> bool {
+    subject.decision.interruption != Interruption::None
+}
+
+fn misses_shell(subject: &Subject) -> Option<Finding> {
+    let body = subject.body;
+    let signal = subject.decision.request.get(Opt::Signal)?;
+    let prefix = signal.text.split_once(':').map(|(prefix, _)| prefix);
+    let reaches_shell = prefix.is_some_and(|prefix| prefix.contains(['B', 'b']));
+    if body.signal_trap.is_none() || reaches_shell {
+        return None;
     }
+    let finding = SIGNAL_MISSES_SHELL.raised().at(signal.span);
+    // Sent to a shell that has no trap for it, the signal would end the job.
+    if !body
+        .trapped
+        .contains(&signal_name(before(&signal.text, '@')))
+    {
+        return prefix.is_some().then_some(finding);
+    }
+    // A step that listens for the signal would no longer get it.
+    let applicability = Applicability::if_sure(body.first_step.is_none());
+    let edits = signal.with_value(&format!("B:{}", signal.text));
+    Some(finding.with_fix(applicability, "Add `B:`", edits))
+}
+
+fn blocked_trap(subject: &Subject) -> Option<Finding> {
+    let blocker = subject.body.blocks_trap?;
+    let message = "While this command runs in the foreground, the trap above it cannot. Start it with `&`, then `wait`.";
+    let finding = BLOCKED_TRAP.says(message).at(blocker);
+    Some(if is_interruptible(subject) {
+        finding
+    } else {
+        finding.into_note()
+    })
+}
+
+fn no_warning(subject: &Subject) -> Option<Finding> {
+    let signal = subject.decision.request.span(Opt::Signal);
+    let is_warned = subject.policy.slurm.send_user_signal && signal.is_some();
+    if !is_interruptible(subject) || is_warned {
+        return None;
+    }
+    if let Some(trap) = subject.body.signal_trap {
+        let message = "On preemption this trap gets no advance warning: the batch shell is signalled only when the grace time is over.";
+        return Some(NO_WARNING.says(message).at(trap));
+    }
+    let message = "`--signal` warns of the time limit. By default it sends nothing on preemption.";
+    Some(NO_WARNING.says(message).at(signal?))
+}
+
+fn exits_in_grace(subject: &Subject) -> Option<Finding> {
+    let step = subject.body.first_step?;
+    if subject.policy.version() >= Version(24, 5) {
+        return None;
+    }
+    let message = "Preemption kills this step first. If the script then exits, this Slurm release does not requeue the job.";
+    Some(EXITS_IN_GRACE.says(message).at(step))
+}
+
+fn rerun_after_end(subject: &Subject) -> Option<Finding> {
+    if !subject.decision.request.has(Opt::Requeue) {
+        return None;
+    }
+    let message = "Slurm can run a preempted job again even after it has finished, so a rerun of finished work must be harmless too.";
+    Some(RERUN_AFTER_END.says(message))
 }

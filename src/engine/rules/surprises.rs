@@ -2,8 +2,9 @@
 
 use super::Subject;
 use crate::engine::finding::{Finding, rules};
+use crate::engine::request::{Opt, Request};
 use crate::engine::text::{code, is_letter};
-use crate::engine::units::Duration;
+use crate::engine::units::{Duration, Memory};
 
 rules! {
     /// With one colon Slurm reads minutes and seconds, so `24:00` is 24 minutes. Write all three fields: `24:00:00`.
@@ -21,56 +22,63 @@ rules! {
 
 pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let request = &subject.decision.request;
-    if let (Some(setting), Some(time)) = (request.get("time"), request.time("time")) {
-        if time == Duration::UNLIMITED && setting.text.starts_with('0') {
-            findings.push(ZERO_TIME.raised().at(setting.span));
-        } else if setting.text.matches(':').count() == 1 && !setting.text.contains('-') {
-            let hours = format!("{}:00", setting.text);
-            let finding = MINUTES_NOT_HOURS
-                .says(format!(
-                    "{} is minutes and seconds, so the job gets {}.",
-                    code(&setting.text),
-                    time.in_words()
-                ))
-                .at(setting.span);
-            findings.push(finding.offer(
-                format!("I meant hours: `{hours}`"),
-                setting.with_value(&hours),
-            ));
-        }
+    findings.extend(odd_time(request));
+    for &option in Opt::MEMORY {
+        findings.extend(odd_memory(request, option));
     }
-    for name in ["mem", "mem-per-cpu", "mem-per-gpu"] {
-        let (Some(setting), Some(size)) = (request.get(name), request.memory(name)) else {
-            continue;
-        };
-        if size.0 == 0 {
-            findings.push(
-                ALL_MEMORY
-                    .says(format!(
-                        "`--{name}=0` asks for all the memory of each node, not for none."
-                    ))
-                    .at(setting.span),
-            );
-        } else if size.0 <= if name == "mem" { 256 } else { 64 }
-            && !setting.text.contains(is_letter)
-        {
-            let finding = TINY_MEMORY
-                .says(format!(
-                    "Without a unit, `--{name}={0}` is {0} MiB.",
-                    size.0
-                ))
-                .at(setting.span);
-            findings.push(finding.offer(
-                format!("I meant `{}G`", size.0),
-                setting.with_value(&format!("{}G", size.0)),
-            ));
-        }
+    findings.extend(spread(subject));
+}
+
+fn odd_time(request: &Request) -> Option<Finding> {
+    let setting = request.get(Opt::Time)?;
+    let time = request.time(Opt::Time)?;
+    let text = &setting.text;
+    if time == Duration::UNLIMITED && text.starts_with('0') {
+        return Some(ZERO_TIME.raised().at(setting.span));
     }
-    let nodes = subject
-        .decision
-        .trial()
-        .map_or(1, |trial| trial.allocation.nodes);
-    if nodes > 1 && request.span("nodes nodelist ntasks-per-node").is_none() {
-        findings.push(SPREAD.says(format!("This job needs {nodes} nodes. Only a program built for that, as with MPI, can use more than the first.")).at(request.span("ntasks gpus")));
+    if text.matches(':').count() != 1 || text.contains('-') {
+        return None;
     }
+    let message = format!(
+        "{} is minutes and seconds, so the job gets {}.",
+        code(text),
+        time.in_words()
+    );
+    let hours = format!("{text}:00");
+    let finding = MINUTES_NOT_HOURS.says(message).at(setting.span);
+    Some(finding.offer(
+        format!("I meant hours: `{hours}`"),
+        setting.with_value(&hours),
+    ))
+}
+
+fn odd_memory(request: &Request, option: Opt) -> Option<Finding> {
+    let setting = request.get(option)?;
+    let Memory(mib) = request.memory(option)?;
+    if mib == 0 {
+        let message = format!("`{option}=0` asks for all the memory of each node, not for none.");
+        return Some(ALL_MEMORY.says(message).at(setting.span));
+    }
+    // Up to here the number is more likely meant as gigabytes.
+    let tiny = if option == Opt::Mem { 256 } else { 64 };
+    if mib > tiny || setting.text.contains(is_letter) {
+        return None;
+    }
+    let message = format!("Without a unit, `{option}={mib}` is {mib} MiB.");
+    let meant = format!("{mib}G");
+    let finding = TINY_MEMORY.says(message).at(setting.span);
+    Some(finding.offer(format!("I meant `{meant}`"), setting.with_value(&meant)))
+}
+
+fn spread(subject: &Subject) -> Option<Finding> {
+    let request = &subject.decision.request;
+    let nodes = subject.decision.trial()?.allocation.nodes;
+    if nodes <= 1 || request.has_any(&[Opt::Nodes, Opt::Nodelist, Opt::NtasksPerNode]) {
+        return None;
+    }
+    let message = format!(
+        "This job needs {nodes} nodes. Only a program built for that, as with MPI, can use more than the first."
+    );
+    let span = request.first_span(&[Opt::Ntasks, Opt::Gpus]);
+    Some(SPREAD.says(message).at(span))
 }

@@ -1,8 +1,17 @@
 //! Commands: lists, pipelines, compound commands and redirections.
 
 use super::words::ends_word;
-use super::{Command, Document, Flow, Kind, Parser, Part, Redirect, Token, Word};
-use crate::engine::text::{Span, among, lines_at};
+use super::{
+    Awaited, Branch, Command, Document, Flow, Kind, Link, Operator, Parser, Part, Redirect,
+    SyntaxError, Token, Word,
+};
+use crate::engine::text::{Span, before, lines_at, starts_with_any};
+
+const CLOSING_WORDS: &[&str] = &["then", "elif", "else", "fi", "do", "done", "esac", "}"];
+
+/// No keyword, with what ends it, is longer.
+const LONGEST_KEYWORD: usize = 10;
+const LONGEST_DESCRIPTOR: usize = 4;
 
 impl<'a> Parser<'a> {
     /// Commands up to a closing word or bracket, which is left for the caller.
@@ -17,13 +26,15 @@ impl<'a> Parser<'a> {
                 let start = parser.at;
                 let command = parser.chain();
                 if parser.at == start {
-                    parser.complain(start, "an operator stands where a command should");
+                    parser.complain(start, SyntaxError::MissingCommand);
                     parser.bump();
                 } else if parser.eat("&") {
                     commands.push(parser.finish(start, Kind::Background(Box::new(command))));
                 } else {
                     commands.push(command);
-                    _ = !parser.closes() && parser.eat(";");
+                    if !parser.closes() {
+                        parser.eat(";");
+                    }
                 }
             }
         })
@@ -33,11 +44,9 @@ impl<'a> Parser<'a> {
     fn closes(&self) -> bool {
         let rest = self.rest();
         rest.is_empty()
-            || [")", ";;", ";&"]
-                .iter()
-                .any(|closing| rest.starts_with(closing))
+            || starts_with_any(rest, &[")", ";;", ";&"])
             || (self.in_backticks && rest.starts_with('`'))
-            || among(self.next_word(), "then elif else fi do done esac }")
+            || CLOSING_WORDS.contains(&self.next_word())
     }
 
     /// The next word, if it is short enough to be a keyword.
@@ -45,7 +54,7 @@ impl<'a> Parser<'a> {
         let rest = self.rest();
         let length = rest
             .bytes()
-            .take(10)
+            .take(LONGEST_KEYWORD)
             .position(|b| ends_word(b.into()) || b == b'`');
         Span::new(0, length.unwrap_or(rest.len())).of(rest)
     }
@@ -59,24 +68,29 @@ impl<'a> Parser<'a> {
 
     fn close(&mut self, word: &str, opened: usize) {
         if !self.keyword(word) {
-            self.complain(opened, "this block is never closed");
+            self.complain(opened, SyntaxError::OpenBlock);
         }
     }
 
     fn line_breaks(&mut self) {
         self.blanks();
         while self.eat("\n") {
-            for (index, delimiter) in std::mem::take(&mut self.awaited) {
-                let rest = self.rest();
-                let last = lines_at(rest).find(|(_, line)| line.trim() == delimiter);
-                let (length, closing) = last.map_or((rest.len(), 0), |(at, line)| (at, line.len()));
-                if let Some(document) = self.script.documents.get_mut(index) {
-                    document.span = Span::new(self.at, self.at + length);
-                }
-                self.at += length + closing;
+            for awaited in std::mem::take(&mut self.awaited) {
+                self.document(&awaited);
             }
             self.blanks();
         }
+    }
+
+    /// Reads a here-document's body and its closing line. The end of the text closes it too.
+    fn document(&mut self, awaited: &Awaited) {
+        let rest = self.rest();
+        let closing = lines_at(rest).find(|(_, line)| line.trim() == awaited.delimiter);
+        let (length, closing_line) = closing.unwrap_or((rest.len(), ""));
+        if let Some(document) = self.script.documents.get_mut(awaited.index) {
+            document.span = Span::new(self.at, self.at + length);
+        }
+        self.at += length + closing_line.len();
     }
 
     fn finish(&self, start: usize, kind: Kind) -> Command {
@@ -90,18 +104,25 @@ impl<'a> Parser<'a> {
     fn chain(&mut self) -> Command {
         let start = self.at;
         let first = self.pipeline();
-        let mut rest = Vec::new();
-        loop {
-            let and = self.eat("&&");
-            if !and && !self.eat("||") {
-                return if rest.is_empty() {
-                    first
-                } else {
-                    self.finish(start, Kind::Chain(Box::new(first), rest))
-                };
-            }
+        let mut links = Vec::new();
+        while let Some(operator) = self.operator() {
             self.line_breaks();
-            rest.push((and, self.pipeline()));
+            let command = self.pipeline();
+            links.push(Link { operator, command });
+        }
+        if links.is_empty() {
+            return first;
+        }
+        self.finish(start, Kind::Chain(Box::new(first), links))
+    }
+
+    fn operator(&mut self) -> Option<Operator> {
+        if self.eat("&&") {
+            Some(Operator::And)
+        } else if self.eat("||") {
+            Some(Operator::Or)
+        } else {
+            None
         }
     }
 
@@ -110,7 +131,7 @@ impl<'a> Parser<'a> {
         let negated = self.keyword("!");
         self.blanks();
         let mut stages = vec![self.command()];
-        while !self.rest().starts_with("||") && (self.eat("|&") || self.eat("|")) {
+        while !self.rest().starts_with("||") && self.eat_any(&["|&", "|"]) {
             self.line_breaks();
             stages.push(self.command());
         }
@@ -147,7 +168,7 @@ impl<'a> Parser<'a> {
         } else if self.eat("(") {
             let body = self.list();
             if !self.eat(")") {
-                self.complain(start, "this bracket is never closed");
+                self.complain(start, SyntaxError::OpenBracket);
             }
             Kind::Subshell(body)
         } else if self.keyword("{") {
@@ -156,10 +177,10 @@ impl<'a> Parser<'a> {
             Kind::Group(body)
         } else if self.keyword("if") {
             self.conditional(start)
-        } else if among(self.next_word(), "while until") {
-            let until = !self.keyword("while") && self.keyword("until");
+        } else if let word @ ("while" | "until") = self.next_word() {
+            self.keyword(word);
             Kind::While {
-                until,
+                until: word == "until",
                 condition: self.list(),
                 body: self.loop_body(start),
             }
@@ -185,7 +206,8 @@ impl<'a> Parser<'a> {
         while branches.is_empty() || self.keyword("elif") {
             let condition = self.list();
             self.close("then", start);
-            branches.push((condition, self.list()));
+            let body = self.list();
+            branches.push(Branch { condition, body });
         }
         let otherwise = if self.keyword("else") {
             self.list()
@@ -208,35 +230,25 @@ impl<'a> Parser<'a> {
 
     fn for_loop(&mut self, start: usize) -> Kind {
         self.blanks();
-        let (name, mut items) = if self.eat("((") {
+        let mut items = Vec::new();
+        let name = if self.eat("((") {
             let header = self.arithmetic();
-            let name = header
-                .split('=')
-                .next()
-                .unwrap_or_default()
-                .trim()
-                .to_owned();
-            (
-                name,
-                vec![Word {
-                    parts: vec![Part::Arithmetic(header)],
-                    ..Word::default()
-                }],
-            )
+            let name = before(&header, '=').trim().to_owned();
+            items.push(Word {
+                parts: vec![Part::Arithmetic(header)],
+                ..Word::default()
+            });
+            name
         } else {
-            (
-                self.word()
-                    .unwrap_or_default()
-                    .literal()
-                    .unwrap_or_default()
-                    .to_owned(),
-                Vec::new(),
-            )
+            let word = self.word().unwrap_or_default();
+            word.literal().unwrap_or_default().to_owned()
         };
         self.line_breaks();
         self.keyword("in");
         self.blanks();
-        while let Some(item) = (self.next_word() != "do").then(|| self.word()).flatten() {
+        while self.next_word() != "do"
+            && let Some(item) = self.word()
+        {
             items.push(item);
             self.blanks();
         }
@@ -261,9 +273,18 @@ impl<'a> Parser<'a> {
                 self.close("esac", start);
                 return Kind::Case { subject, arms };
             }
-            while self.word().is_some() || !matches!(self.bump(), Some(')') | None) {}
+            self.skip_patterns();
             arms.push(self.list());
-            _ = self.eat(";;&") || self.eat(";;") || self.eat(";&");
+            self.eat_any(&[";;&", ";;", ";&"]);
+        }
+    }
+
+    /// The patterns of a `case` arm, with their `)`.
+    fn skip_patterns(&mut self) {
+        loop {
+            if self.word().is_none() && matches!(self.bump(), Some(')') | None) {
+                return;
+            }
         }
     }
 
@@ -280,32 +301,39 @@ impl<'a> Parser<'a> {
 
     /// Inside `[[ ]]` operators are plain words.
     fn extended_test(&mut self) -> Kind {
-        let (opened, mut words) = (self.at, Vec::new());
+        let opened = self.at;
+        let mut words = Vec::new();
         loop {
             self.line_breaks();
-            let start = self.at;
-            let word = self.word().unwrap_or_else(|| {
-                _ = self.eat("&&") || self.eat("||") || self.bump().is_some();
-                Word {
-                    parts: vec![Part::Text(self.since(start).of(self.text).into())],
-                    quoted: false,
-                    span: self.since(start),
-                }
-            });
+            let word = self.word().unwrap_or_else(|| self.operator_as_word());
             let last = word.literal() == Some("]]");
             words.push(word);
             if last {
                 return Kind::Simple(words);
             } else if self.rest().is_empty() {
-                self.complain(opened, "this bracket is never closed");
+                self.complain(opened, SyntaxError::OpenBracket);
                 return Kind::Simple(words);
             }
         }
     }
 
+    fn operator_as_word(&mut self) -> Word {
+        let start = self.at;
+        if self.operator().is_none() {
+            self.bump();
+        }
+        let span = self.since(start);
+        Word {
+            parts: vec![Part::Text(span.of(self.text).into())],
+            quoted: false,
+            span,
+        }
+    }
+
     fn simple(&mut self) -> Command {
         let mut span = Span::at(self.at);
-        let (mut words, mut redirects) = (Vec::new(), Vec::new());
+        let mut words = Vec::new();
+        let mut redirects = Vec::new();
         loop {
             if let Some(redirect) = self.redirect() {
                 redirects.push(redirect);
@@ -321,7 +349,7 @@ impl<'a> Parser<'a> {
             span.end = self.at;
             self.blanks();
             if let [name] = words.as_slice()
-                && (self.eat("()") || self.eat("( )"))
+                && self.eat_any(&["()", "( )"])
             {
                 let function = self.function(name);
                 return self.finish(span.start, function);
@@ -334,11 +362,41 @@ impl<'a> Parser<'a> {
         let digits = self
             .rest()
             .bytes()
-            .take(4)
+            .take(LONGEST_DESCRIPTOR)
             .take_while(u8::is_ascii_digit)
             .count();
         let written: Option<u32> = Span::new(0, digits).of(self.rest()).parse().ok();
         self.at += digits;
+        let Some((operator, flow)) = self.redirection_operator() else {
+            self.at = start;
+            return None;
+        };
+        self.blanks();
+        let target = self.word().unwrap_or_else(|| Word {
+            span: self.since(start),
+            ..Word::default()
+        });
+        if let Flow::Document(index) = flow {
+            let delimiter = target.literal().unwrap_or_default().into();
+            self.awaited.push(Awaited { index, delimiter });
+            self.script.documents.push(Document {
+                span: Span::at(self.at),
+                expands: !target.quoted,
+            });
+        }
+        let standard = if operator.starts_with('<') { 0 } else { 1 };
+        Some(Redirect {
+            descriptor: written.unwrap_or(standard),
+            flow,
+            target,
+        })
+    }
+
+    fn redirection_operator(&mut self) -> Option<(&'static str, Flow)> {
+        let is_word = starts_with_any(self.rest(), &["<(", ">("]) || self.placeholder().is_some();
+        if is_word {
+            return None;
+        }
         let document = Flow::Document(self.script.documents.len());
         let operators = [
             ("<<<", Flow::HereString),
@@ -354,33 +412,8 @@ impl<'a> Parser<'a> {
             (">", Flow::Write),
             ("<", Flow::Read),
         ];
-        let is_word = self.rest().starts_with("<(")
-            || self.rest().starts_with(">(")
-            || self.placeholder().is_some();
-        let Some((operator, flow)) = operators
+        operators
             .into_iter()
-            .find(|(operator, _)| !is_word && self.eat(operator))
-        else {
-            self.at = start;
-            return None;
-        };
-        self.blanks();
-        let target = self.word().unwrap_or_else(|| Word {
-            span: self.since(start),
-            ..Word::default()
-        });
-        if let Flow::Document(index) = flow {
-            self.awaited
-                .push((index, target.literal().unwrap_or_default().into()));
-            self.script.documents.push(Document {
-                span: Span::at(self.at),
-                expands: !target.quoted,
-            });
-        }
-        Some(Redirect {
-            descriptor: written.unwrap_or(u32::from(!operator.starts_with('<'))),
-            flow,
-            target,
-        })
+            .find(|(operator, _)| self.eat(operator))
     }
 }

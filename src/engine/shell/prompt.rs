@@ -1,11 +1,13 @@
 //! Prompts in a copied terminal session.
 
+use crate::engine::text::BYTE_ORDER_MARK;
+
 /// No prompt is longer.
 const LONGEST: usize = 120;
 
 /// What follows a shell prompt such as `$ `, `alice@login:~$ ` or `(env) [alice@login dir]$ `.
 pub fn after_prompt(line: &str) -> Option<&str> {
-    let line = without_environment(line.trim_start_matches(['\u{feff}', ' ']));
+    let line = without_environment(line.trim_start_matches([BYTE_ORDER_MARK, ' ']));
     let (at, mark) = line
         .char_indices()
         .take(LONGEST)

@@ -1,13 +1,23 @@
 //! Words: quotes, escapes and expansions.
 
-use super::{Parser, Part, Token, Word};
-use crate::engine::text::Span;
+use super::{Parser, Part, SyntaxError, Token, Word, is_name_character};
+use crate::engine::text::{Span, split_while};
+
+const LONGEST_PLACEHOLDER: usize = 60;
+
+/// A backslash at the end of a line.
+const CONTINUATIONS: &[&str] = &["\\\n", "\\\r\n"];
 
 pub(super) fn ends_word(c: char) -> bool {
     matches!(
         c,
         ' ' | '\t' | '\r' | '\n' | ';' | '&' | '|' | '(' | ')' | '<' | '>'
     )
+}
+
+/// Whether a `(` after this starts an array or an extended pattern.
+fn opens_list(word: &str) -> bool {
+    word.ends_with(['=', '@', '?', '*', '+', '!'])
 }
 
 fn push_char(word: &mut Word, c: char) {
@@ -20,12 +30,7 @@ fn push_char(word: &mut Word, c: char) {
 impl Parser<'_> {
     /// Skips spaces, continued lines and a comment.
     pub(super) fn blanks(&mut self) {
-        while self.eat(" ")
-            || self.eat("\t")
-            || self.eat("\r")
-            || self.eat("\\\n")
-            || self.eat("\\\r\n")
-        {}
+        while self.eat_any(&[" ", "\t", "\r"]) || self.eat_any(CONTINUATIONS) {}
         if self.peek() == Some('#') {
             let start = self.at;
             self.at += self.rest().find('\n').unwrap_or(self.rest().len());
@@ -38,20 +43,14 @@ impl Parser<'_> {
         let mut word = Word::default();
         while let Some(c) = self.peek() {
             let here = self.at;
-            if self.eat("<(") || self.eat(">(") {
+            if self.eat_any(&["<(", ">("]) {
                 self.substitution(&mut word, ")");
             } else if let Some(length) = self.placeholder() {
                 self.at += length;
-                self.since(here)
-                    .of(self.text)
-                    .chars()
-                    .for_each(|c| push_char(&mut word, c));
-            } else if c == '('
-                && self
-                    .since(start)
-                    .of(self.text)
-                    .ends_with(['=', '@', '?', '*', '+', '!'])
-            {
+                for c in self.since(here).of(self.text).chars() {
+                    push_char(&mut word, c);
+                }
+            } else if c == '(' && opens_list(self.since(start).of(self.text)) {
                 self.bump();
                 let items = self.nested(Self::array).unwrap_or_default();
                 word.parts.push(Part::Array(items));
@@ -63,7 +62,8 @@ impl Parser<'_> {
                 word.quoted = true;
                 self.mark(here, Token::Quoted);
                 self.expanding(&mut word, Some('"'));
-            } else if self.eat("\\\n") || self.eat("\\\r\n") {
+            } else if self.eat_any(CONTINUATIONS) {
+                continue;
             } else if self.eat("\\") {
                 word.quoted = true;
                 push_char(&mut word, self.bump().unwrap_or('\\'));
@@ -84,7 +84,7 @@ impl Parser<'_> {
         let inside = self.rest().strip_prefix('<')?;
         let length = inside
             .bytes()
-            .take(60)
+            .take(LONGEST_PLACEHOLDER)
             .position(|b| !(b.is_ascii_alphanumeric() || b" _-.:/|".contains(&b)))?;
         let (name, after) = inside.split_at_checked(length)?;
         (after.starts_with('>') && !name.is_empty() && name.trim() == name).then_some(length + 2)
@@ -112,7 +112,7 @@ impl Parser<'_> {
                 Some('\'') => break,
                 Some('\\') if escapes => push_char(word, self.bump().unwrap_or('\\')),
                 Some(c) => push_char(word, c),
-                None => break self.complain(start, "this quote is never closed"),
+                None => break self.complain(start, SyntaxError::OpenQuote),
             }
         }
         self.mark(start, Token::Quoted);
@@ -120,7 +120,9 @@ impl Parser<'_> {
 
     /// Reads text in which only `$`, backticks and a few escapes are special.
     pub(super) fn expanding(&mut self, word: &mut Word, closing: Option<char>) {
-        let (start, mut run) = (self.at, self.at);
+        let start = self.at;
+        // Where the text since the last expansion starts.
+        let mut run = start;
         while let Some(c) = self.peek() {
             if c == '$' || c == '`' {
                 self.mark(run, Token::Quoted);
@@ -142,7 +144,7 @@ impl Parser<'_> {
             }
         }
         if closing.is_some() {
-            self.complain(start - 1, "this quote is never closed");
+            self.complain(start - 1, SyntaxError::OpenQuote);
         }
     }
 
@@ -155,37 +157,39 @@ impl Parser<'_> {
         } else if self.eat("`") {
             self.substitution(word, "`");
         } else if self.eat("${") {
-            let inside = self.balanced('{', '}', 1);
-            let length = inside
-                .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-                .unwrap_or(inside.len());
-            let (name, modifier) = inside
-                .split_at_checked(length.max(1))
-                .unwrap_or((&inside, ""));
-            word.parts.push(Part::Variable {
-                name: name.into(),
-                modifier: modifier.into(),
-            });
-        } else if let Some(after) = self.rest().strip_prefix('$') {
-            let length = match after.chars().next() {
-                Some('0'..='9' | '@' | '*' | '#' | '?' | '$' | '!') => 1,
-                _ => after
-                    .find(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-                    .unwrap_or(after.len()),
-            };
-            if length == 0 {
-                return false;
-            }
-            self.at += 1 + length;
-            word.parts.push(Part::Variable {
-                name: Span::new(0, length).of(after).into(),
-                modifier: String::new(),
-            });
+            word.parts.push(self.braced_variable());
+        } else if let Some(variable) = self.plain_variable() {
+            word.parts.push(variable);
         } else {
             return false;
         }
         self.mark(start, Token::Variable);
         true
+    }
+
+    fn braced_variable(&mut self) -> Part {
+        let inside = self.balanced('{', '}', 1);
+        // A special name, such as `#` or `@`, is one character.
+        let length = split_while(&inside, is_name_character).0.len().max(1);
+        let (name, modifier) = inside.split_at_checked(length).unwrap_or((&inside, ""));
+        Part::Variable {
+            name: name.into(),
+            modifier: modifier.into(),
+        }
+    }
+
+    fn plain_variable(&mut self) -> Option<Part> {
+        let after = self.rest().strip_prefix('$')?;
+        let name = match after.chars().next()? {
+            '0'..='9' | '@' | '*' | '#' | '?' | '$' | '!' => after.get(..1)?,
+            first if is_name_character(first) => split_while(after, is_name_character).0,
+            _ => return None,
+        };
+        self.at += "$".len() + name.len();
+        Some(Part::Variable {
+            name: name.into(),
+            modifier: String::new(),
+        })
     }
 
     fn substitution(&mut self, word: &mut Word, closing: &str) {
@@ -195,7 +199,7 @@ impl Parser<'_> {
         self.in_backticks = outer;
         let source = self.since(start);
         if !self.eat(closing) {
-            self.complain(start, "this substitution is never closed");
+            self.complain(start, SyntaxError::OpenSubstitution);
         }
         word.parts.push(Part::Command { source, body });
     }
@@ -210,12 +214,16 @@ impl Parser<'_> {
     fn balanced(&mut self, open: char, close: char, mut depth: usize) -> String {
         let start = self.at;
         while let Some(c) = self.bump() {
-            depth = depth + usize::from(c == open) - usize::from(c == close);
+            if c == open {
+                depth += 1;
+            } else if c == close {
+                depth -= 1;
+            }
             if depth == 0 {
                 return Span::new(start, self.at - 1).of(self.text).into();
             }
         }
-        self.complain(start, "this bracket is never closed");
+        self.complain(start, SyntaxError::OpenBracket);
         String::new()
     }
 }

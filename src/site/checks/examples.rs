@@ -5,7 +5,7 @@ use crate::engine::finding::{Finding, Verdict};
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
 use crate::engine::request::late::LATE_DIRECTIVE;
-use crate::engine::request::{Request, Tool, typography};
+use crate::engine::request::{Opt, Request, Tool, typography};
 use crate::engine::routing::{fit, partitions, requirements};
 use crate::engine::text::LineIndex;
 use regex::Regex;
@@ -32,7 +32,7 @@ fn differs_in_case(policy: &Policy, name: &str) -> bool {
 
 /// `srun` without a partition or terminal is a step inside some job, which the example does not show.
 fn is_step(request: &Request) -> bool {
-    request.tool == Tool::Srun && request.span("partition pty").is_none()
+    request.tool == Tool::Srun && !request.has_any(&[Opt::Partition, Opt::Pty])
 }
 
 fn is_fault(finding: &Finding, policy: &Policy, report: &Report, text: &str) -> bool {
@@ -49,20 +49,17 @@ fn is_fault(finding: &Finding, policy: &Policy, report: &Report, text: &str) -> 
         .iter()
         .map(|decision| &decision.request)
         .find(own);
-    let placing = crate::engine::rules::groups()[1]
-        .1
-        .iter()
-        .any(|rule| finding.is(rule));
+    let placing = crate::engine::registry::is_about_placing(finding.rule);
     // A few lines of a header leave out whatever is not their point.
     let partial = !text.contains("#!") && text.contains("#SBATCH");
-    let unplaced =
-        request.is_some_and(|request| is_step(request) || (partial && !request.has("partition")));
+    let unplaced = request
+        .is_some_and(|request| is_step(request) || (partial && !request.has(Opt::Partition)));
     let wrong = finding.verdict.is_no()
         || finding.is(&LATE_DIRECTIVE) && text.contains("#!")
         || finding.is(&typography::TYPOGRAPHIC);
     let misspelt = finding.is(&partitions::UNLISTED_PARTITION)
         && request
-            .and_then(|request| request.text("partition"))
+            .and_then(|request| request.text(Opt::Partition))
             .is_some_and(|list| list.split(',').any(|name| differs_in_case(policy, name)));
     let excused = (placing && unplaced)
         || (partial && (in_group(requirements::RULES) || finding.is(&fit::NODE_COUNT)))

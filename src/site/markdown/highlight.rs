@@ -79,7 +79,7 @@ pub(super) fn colour(language: &str, code: &str) -> Html {
 
 fn colour_shell(out: &mut String, code: &str) {
     let mut done = 0;
-    for (range, token) in shell::parse(code).tokens {
+    for shell::Marked { span: range, token } in shell::parse(code).tokens {
         let class = match token {
             Token::Comment if range.of(code).starts_with("#SBATCH") => "directive",
             Token::Comment => "c",

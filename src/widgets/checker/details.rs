@@ -1,22 +1,20 @@
 //! What unfolds below the answer: what Slurm read, why, and the other partitions.
 
-use super::{Checked, wording};
+use super::Checked;
 use crate::engine::finding::Verdict;
+use crate::engine::link::job_state;
 use crate::engine::policy::{Interruption, Standing};
-use crate::engine::request::Origin;
 use crate::engine::request::shape::MemoryRequest;
-use crate::engine::routing::Decision;
+use crate::engine::request::{Opt, Origin};
+use crate::engine::routing::{Decision, Trial};
 use crate::engine::text::{code, counted};
 use crate::widgets::controls::{cells, list, table};
 use crate::widgets::html::{Html, html};
 use crate::widgets::interruption;
 
 impl Checked<'_> {
-    fn source(&self, decision: &Decision, options: &str, default: Standing) -> String {
-        let Some(setting) = options
-            .split(' ')
-            .find_map(|name| decision.request.get(name))
-        else {
+    fn source(&self, decision: &Decision, options: &[Opt], default: Standing) -> String {
+        let Some(setting) = decision.request.first(options) else {
             return match default {
                 Standing::Published => "The site's default",
                 Standing::SlurmDefault => "Slurm's default",
@@ -25,8 +23,8 @@ impl Checked<'_> {
             .into();
         };
         format!(
-            "`--{}`, line {}{}",
-            setting.name,
+            "`{}`, line {}{}",
+            setting.option,
             self.lines.line(setting.span.start),
             if setting.origin == Origin::Environment {
                 " (environment)"
@@ -38,7 +36,7 @@ impl Checked<'_> {
 
     fn reading(&self, decision: &Decision) -> Html {
         let (request, mut rows) = (&decision.request, Vec::new());
-        let mut row = |name: &str, value: String, options: &str, default| {
+        let mut row = |name: &str, value: String, options: &[Opt], default| {
             rows.push(cells(&[
                 name,
                 &value,
@@ -55,7 +53,7 @@ impl Checked<'_> {
                 .map(|name| code(name))
                 .collect::<Vec<_>>()
                 .join(", "),
-            "partition",
+            &[Opt::Partition],
             policy
                 .defaults
                 .partition
@@ -67,7 +65,7 @@ impl Checked<'_> {
             decision
                 .time()
                 .map_or_else(unknown, |time| time.value.in_words()),
-            "time",
+            &[Opt::Time],
             decision
                 .time()
                 .map_or(Standing::Published, |time| time.standing),
@@ -77,10 +75,10 @@ impl Checked<'_> {
             row(
                 "Nodes",
                 allocation.nodes.to_string(),
-                "nodes nodelist ntasks-per-node ntasks",
+                &[Opt::Nodes, Opt::Nodelist, Opt::NtasksPerNode, Opt::Ntasks],
                 Standing::SlurmDefault,
             );
-            let cpus = if allocation.uncertain && request.has("exclusive") {
+            let cpus = if allocation.uncertain && request.has(Opt::Exclusive) {
                 "All of each node".into()
             } else {
                 allocation.cpus.to_string()
@@ -88,7 +86,13 @@ impl Checked<'_> {
             row(
                 "CPUs",
                 format!("{cpus}, for {}", counted(allocation.tasks, "task")),
-                "exclusive cpus-per-task cpus-per-gpu ntasks ntasks-per-node",
+                &[
+                    Opt::Exclusive,
+                    Opt::CpusPerTask,
+                    Opt::CpusPerGpu,
+                    Opt::Ntasks,
+                    Opt::NtasksPerNode,
+                ],
                 Standing::SlurmDefault,
             );
             let each = |memory| match memory {
@@ -106,7 +110,7 @@ impl Checked<'_> {
                 trial
                     .memory
                     .map_or_else(unknown, |memory| each(memory.value) + &total),
-                "mem mem-per-cpu mem-per-gpu",
+                Opt::MEMORY,
                 trial
                     .memory
                     .map_or(Standing::Published, |memory| memory.standing),
@@ -114,7 +118,7 @@ impl Checked<'_> {
             row(
                 "GPUs",
                 allocation.gpus.to_string(),
-                "gpus gres gpus-per-node gpus-per-task",
+                Opt::GPUS,
                 Standing::SlurmDefault,
             );
         }
@@ -122,22 +126,22 @@ impl Checked<'_> {
             row(
                 "May be requeued",
                 if decision.may_requeue { "Yes" } else { "No" }.into(),
-                "requeue no-requeue",
+                Opt::REQUEUEING,
                 policy.job_requeue().standing,
             );
         }
-        request.array_tasks().into_iter().for_each(|tasks| {
+        if let Some(tasks) = request.array_tasks() {
+            let each = format!("{}, each with the above", counted(tasks, "task"));
+            row("Array", each, &[Opt::Array], Standing::Published);
+        }
+        if let Some(account) = request.text(Opt::Account) {
             row(
-                "Array",
-                format!("{}, each with the above", counted(tasks, "task")),
-                "array",
+                "Account",
+                code(account),
+                &[Opt::Account],
                 Standing::Published,
-            )
-        });
-        request
-            .text("account")
-            .into_iter()
-            .for_each(|account| row("Account", code(account), "account", Standing::Published));
+            );
+        }
         table("What Slurm read", "What|Value|From", rows)
     }
 
@@ -151,12 +155,13 @@ impl Checked<'_> {
 
     pub(super) fn reasons(&self) -> Html {
         let context = self.context;
-        let reasons = self
-            .report
-            .decisions
-            .iter()
-            .flat_map(wording::reasons)
-            .map(|(text, docs)| html!("{}{}", Html::prose(&text), context.docs(&docs)));
+        let reasons = self.report.reasons().map(|reason| {
+            html!(
+                "{}{}",
+                Html::prose(&reason.text),
+                context.docs(&reason.docs)
+            )
+        });
         let cost = self
             .report
             .decisions
@@ -164,8 +169,7 @@ impl Checked<'_> {
             .filter(|decision| decision.interruption != Interruption::None)
             .map(|_| {
                 let state =
-                    crate::engine::link::job_state(context.policy, &self.input, &self.report)
-                        .stamped(context.policy);
+                    job_state(context.policy, &self.input, &self.report).stamped(context.policy);
                 context.link(
                     &format!("{}/#{}", interruption::NAME, state.to_fragment()),
                     "See what an interruption would cost this job",
@@ -187,7 +191,7 @@ impl Checked<'_> {
         else {
             return Html::default();
         };
-        let row = |trial: &crate::engine::routing::Trial| {
+        let row = |trial: &Trial| {
             let obstacle = trial.findings.iter().find(|finding| {
                 finding.verdict == trial.verdict() && finding.verdict > Verdict::Runs
             });

@@ -10,10 +10,12 @@ use super::{Context, Effect, View, Widget};
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::{Finding, Severity, Verdict};
 use crate::engine::fixes;
-use crate::engine::link::{State, job_input, job_state};
+use crate::engine::link::{Ignored, State, job_input, job_state};
+use crate::engine::policy::Interruption;
 use crate::engine::request::directives::NOT_A_DIRECTIVE;
 use crate::engine::request::late::LATE_DIRECTIVE;
-use crate::engine::text::LineIndex;
+use crate::engine::rules::restart_answers::MUST_NOT_RESTART;
+use crate::engine::text::{LineIndex, counted};
 
 pub const NAME: &str = "check";
 pub const TITLE: &str = "Check a job";
@@ -38,7 +40,7 @@ struct Checked<'a> {
 }
 
 impl<'a> Checked<'a> {
-    fn new(context: &'a Context<'a>, state: &State) -> (Self, Vec<String>) {
+    fn new(context: &'a Context<'a>, state: &State) -> (Self, Vec<Ignored>) {
         let (input, problems) = job_input(context.policy, state);
         (
             Self {
@@ -66,16 +68,14 @@ impl<'a> Checked<'a> {
             .filter(|finding| finding.severity > Severity::Note)
         {
             let ignored = finding.is(&LATE_DIRECTIVE) || finding.is(&NOT_A_DIRECTIVE);
-            self.line(finding)
-                .and_then(|line| classes.get_mut(line - 1))
-                .into_iter()
-                .for_each(|class| {
-                    *class = if ignored {
-                        "ignored"
-                    } else {
-                        finding.severity.label()
-                    }
-                });
+            let line = self.line(finding);
+            if let Some(class) = line.and_then(|line| classes.get_mut(line - 1)) {
+                *class = if ignored {
+                    "ignored"
+                } else {
+                    finding.severity.label()
+                };
+            }
         }
         let fits = classes.len() <= MARKED_LINES && self.input.paste.len() < 200_000;
         let lines: Html = self
@@ -109,10 +109,7 @@ impl<'a> Checked<'a> {
             .count() as u64;
         let mut label = wording::verdict(report.verdict).to_owned();
         if report.verdict == Verdict::Runs && warnings > 0 {
-            label += &format!(
-                ", with {}",
-                crate::engine::text::counted(warnings, "warning")
-            );
+            label += &format!(", with {}", counted(warnings, "warning"));
         }
         let several = report.decisions.len() > 1;
         let each = report
@@ -191,7 +188,12 @@ impl<'a> Checked<'a> {
                 )
             })
         };
-        let carried = (!self.input.carried.is_empty()).then(|| html!("<p class=\"small\">Findings without a line came with the link, from a script that is not in it. {}</p>", context.button("Drop them", "forget")));
+        let carried = (!self.input.carried.is_empty()).then(|| {
+html!(
+"<p class=\"small\">Findings without a line came with the link, from a script that is not in it. {}</p>",
+context.button("Drop them", "forget")
+)
+});
         let (urgent, notes) = (group(false), group(true));
         let notes = if context.host.embedded {
             notes.map(|notes| context.fold("notes", "Notes", notes))
@@ -247,7 +249,7 @@ fn view(context: &Context, state: &State) -> View {
         .examples
         .iter()
         .filter(|_| !context.host.embedded)
-        .map(|(title, paste)| context.example(title, &State::default().with("paste", paste)));
+        .map(|job| context.example(&job.title, &State::default().with("paste", &job.paste)));
     let label = "Your job: options, a command or a whole script";
     view.add(
         "intro",
@@ -255,7 +257,7 @@ fn view(context: &Context, state: &State) -> View {
             "{}<label for=\"{}\">{}</label>",
             problems
                 .iter()
-                .map(|problem| controls::notice(problem))
+                .map(|problem| controls::notice(&problem.to_string()))
                 .collect::<Html>(),
             context.id("paste"),
             label
@@ -299,13 +301,13 @@ fn view(context: &Context, state: &State) -> View {
         let asks = report
             .decisions
             .iter()
-            .any(|decision| decision.interruption != crate::engine::policy::Interruption::None);
+            .any(|decision| decision.interruption != Interruption::None);
         // What stops the job comes before the questions; otherwise the questions come first.
         let urgent = report.verdict.is_no()
             || report.findings.iter().any(|finding| {
                 finding.severity > Severity::Note
                     && !finding.fixes.is_empty()
-                    && !finding.is(&crate::engine::rules::restart_answers::MUST_NOT_RESTART)
+                    && !finding.is(&MUST_NOT_RESTART)
             });
         view.add(
             "urgent",

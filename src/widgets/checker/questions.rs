@@ -2,7 +2,9 @@
 
 use super::Checked;
 use crate::engine::policy::Interruption;
-use crate::engine::restart::{self, QUESTIONS, Suitability, hazards};
+use crate::engine::request::Opt;
+use crate::engine::restart::{self, Question, Suitability, hazards};
+use crate::engine::routing;
 use crate::widgets::controls::{list, paragraph};
 use crate::widgets::html::{Html, html};
 
@@ -21,14 +23,8 @@ impl Checked<'_> {
             }
         }
         let question = |name: &String| {
-            let (fact, given) = (
-                self.context.policy.fact(name),
-                self.input
-                    .facts
-                    .iter()
-                    .find(|(known, _)| known == name)
-                    .map(|fact| fact.1),
-            );
+            let fact = self.context.policy.fact(name);
+            let given = self.input.facts.answer(name);
             let choices = self.context.choices(
                 &format!("fact-{name}"),
                 name,
@@ -43,7 +39,7 @@ impl Checked<'_> {
                 .map(|help| html!("<p class=\"small\">{}</p>", Html::prose(help)));
             html!(
                 "<fieldset class=\"question\"><legend>{}</legend>{}{}</fieldset>",
-                Html::prose(fact.map_or("Do you belong to this account?", |fact| &fact.question)),
+                Html::prose(routing::question(self.context.policy, name)),
                 help,
                 choices
             )
@@ -51,7 +47,7 @@ impl Checked<'_> {
         asked.into_iter().map(question).collect()
     }
 
-    fn evidence(&self, question: usize) -> Html {
+    fn evidence(&self, question: Question) -> Html {
         let body = &self.report.body;
         let item = |class: &str, line: Option<usize>, text: &str| {
             html!(
@@ -92,20 +88,12 @@ impl Checked<'_> {
         else {
             return Html::default();
         };
-        let question = |(index, &(text, help)): (usize, &(&str, &str))| {
-            let with = |answer| {
-                let mut answers = self.input.answers;
-                answers
-                    .0
-                    .get_mut(index)
-                    .into_iter()
-                    .for_each(|slot| *slot = answer);
-                answers.letters()
-            };
-            let given = self.input.answers.0.get(index).copied().flatten();
-            let control = if index < 3 || given == Some(false) {
+        let fieldset = |question: Question| {
+            let with = |answer| self.input.answers.with(question, answer).letters();
+            let given = self.input.answers.to(question);
+            let control = if question != Question::Flags || given == Some(false) {
                 self.context.choices(
-                    &format!("question{index}"),
+                    &format!("question{}", question as usize),
                     "answers",
                     &[
                         ("Yes", &with(Some(true)), given == Some(true)),
@@ -117,7 +105,7 @@ impl Checked<'_> {
                 let request = &decision.request;
                 let lacks = if request.is_time_limited() {
                     "`--requeue`"
-                } else if request.has("requeue") {
+                } else if request.has(Opt::Requeue) {
                     "`--time`"
                 } else {
                     "`--time` or `--requeue`"
@@ -130,24 +118,24 @@ impl Checked<'_> {
             };
             html!(
                 "<fieldset class=\"question\"><legend>{}. {}</legend><p class=\"small\">{}</p>{}{}</fieldset>",
-                index + 1,
-                Html::prose(text),
-                Html::prose(help),
+                question.number(),
+                Html::prose(question.text()),
+                Html::prose(question.help()),
                 control,
-                self.evidence(index)
+                self.evidence(question)
             )
         };
         html!(
             "{}{}{}",
             self.context.heading("Is it safe to restart?"),
-            QUESTIONS.iter().enumerate().map(question).collect::<Html>(),
+            Question::ALL.into_iter().map(fieldset).collect::<Html>(),
             self.conclusion(decision.interruption)
         )
     }
 
     fn conclusion(&self, interruption: Interruption) -> Html {
         let body = &self.report.body;
-        let denied = self.input.answers.0.contains(&Some(false)) || body.starts_server();
+        let denied = self.input.answers.has_no() || body.starts_server();
         let text = match self.report.restart {
             Suitability::Suitable if body.checked => {
                 "Suitable for capacity that can be reclaimed: your answers are yes, and nothing in the script speaks against them. What the programs that it calls do is not checked."

@@ -6,6 +6,7 @@ use crate::engine::policy::{Interruption, Policy};
 use crate::engine::routing::Decision;
 use crate::engine::text::{LineIndex, code, decimal, listed};
 use crate::engine::unchecked::Unchecked;
+use crate::engine::units::Duration;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
@@ -108,9 +109,7 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
     }
     if let Some(cost) = trial.cost {
         let tasks = decision.request.array_tasks().unwrap_or(1) as f64;
-        let limit = trial
-            .time
-            .filter(|time| time.value != crate::engine::units::Duration::UNLIMITED);
+        let limit = trial.time.filter(|time| time.value != Duration::UNLIMITED);
         let total = limit
             .map(|time| {
                 format!(
@@ -136,14 +135,6 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
         ));
     }
     facts
-}
-
-pub fn reasons(decision: &Decision) -> Vec<(String, Option<String>)> {
-    decision
-        .reasons
-        .iter()
-        .map(|reason| (reason.text.clone(), reason.docs.clone()))
-        .collect()
 }
 
 /// What follows "Not checked:". A job that cannot run needs no such warning.
@@ -181,16 +172,13 @@ pub fn ticket(policy: &Policy, input: &Input, report: &Report) -> String {
             finding.severity.label(),
             finding.message
         );
-        finding
-            .fixes
-            .iter()
-            .for_each(|fix| text += &format!("\n  Fix: {}", fix.label));
+        for fix in &finding.fixes {
+            text += &format!("\n  Fix: {}", fix.label);
+        }
     }
     text += "\n\nWhy:";
-    report
-        .decisions
-        .iter()
-        .flat_map(reasons)
-        .for_each(|(reason, _)| text += &format!("\n- {reason}"));
+    for reason in report.reasons() {
+        text += &format!("\n- {}", reason.text);
+    }
     text + "\n"
 }

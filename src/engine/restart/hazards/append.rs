@@ -1,6 +1,7 @@
 //! Appending to a result.
 
 use crate::engine::finding::rules;
+use crate::engine::restart::Question;
 use crate::engine::restart::trace::{Act, Test, Trace};
 use crate::engine::restart::{Analysis, paths, patterns};
 
@@ -23,7 +24,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
                 .any(|guard| matches!(&guard.test, Test::Lacks(path) if *path == event.path));
         if let Some(reset) = trace.reset(&event.path, index) {
             analysis.in_favour(
-                0,
+                Question::Rerun,
                 reset.span,
                 "Starts the file afresh before appending to it.",
             );

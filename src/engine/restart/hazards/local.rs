@@ -1,6 +1,7 @@
 //! Results and progress that stay on the node.
 
 use crate::engine::finding::{Finding, Severity, rules};
+use crate::engine::restart::Question;
 use crate::engine::restart::budget::ITEM;
 use crate::engine::restart::trace::{Act, Event, Test, Trace};
 use crate::engine::restart::{Analysis, paths, patterns};
@@ -37,7 +38,7 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
             });
         } else if event.lasts() && trace.is_local(&event.detail) {
             analysis.in_favour(
-                1,
+                Question::Storage,
                 event.span,
                 "Copies the result from the node to durable storage.",
             );

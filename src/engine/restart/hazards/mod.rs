@@ -13,76 +13,76 @@ pub mod unread;
 pub mod workflow;
 
 use super::trace::Trace;
-use super::{Analysis, Evidence};
+use super::{Analysis, Evidence, Question};
 use crate::engine::finding::{Finding, Rule};
 use crate::engine::text::Span;
 
 pub struct Hazard {
     pub rules: &'static [&'static Rule],
-    /// The question that it speaks against, from 0.
-    pub question: usize,
+    /// The question that it speaks against.
+    pub question: Question,
     pub(super) find: fn(&Trace, &mut Analysis),
 }
 
 pub static ALL: &[Hazard] = &[
     Hazard {
         rules: append::RULES,
-        question: 0,
+        question: Question::Rerun,
         find: append::find,
     },
     Hazard {
         rules: counter::RULES,
-        question: 0,
+        question: Question::Rerun,
         find: counter::find,
     },
     Hazard {
         rules: insist::RULES,
-        question: 0,
+        question: Question::Rerun,
         find: insist::find,
     },
     Hazard {
         rules: outward::RULES,
-        question: 0,
+        question: Question::Rerun,
         find: outward::find,
     },
     Hazard {
         rules: server::RULES,
-        question: 0,
+        question: Question::Rerun,
         find: server::find,
     },
     Hazard {
         rules: unread::RULES,
-        question: 0,
+        question: Question::Rerun,
         find: |_, _| {},
     },
     Hazard {
         rules: consume::RULES,
-        question: 1,
+        question: Question::Storage,
         find: consume::find,
     },
     Hazard {
         rules: local::RULES,
-        question: 1,
+        question: Question::Storage,
         find: local::find,
     },
     Hazard {
         rules: skip::RULES,
-        question: 2,
+        question: Question::HalfWritten,
         find: skip::find,
     },
     Hazard {
         rules: fresh::RULES,
-        question: 2,
+        question: Question::HalfWritten,
         find: fresh::find,
     },
     Hazard {
         rules: workflow::RULES,
-        question: 2,
+        question: Question::HalfWritten,
         find: workflow::find,
     },
 ];
 
-pub fn question(rule: &Rule) -> Option<usize> {
+pub fn question(rule: &Rule) -> Option<Question> {
     ALL.iter()
         .find(|hazard| hazard.rules.iter().any(|known| known.code == rule.code))
         .map(|hazard| hazard.question)
@@ -100,7 +100,7 @@ impl Analysis {
         });
     }
 
-    fn in_favour(&mut self, question: usize, span: Span, text: &'static str) {
+    fn in_favour(&mut self, question: Question, span: Span, text: &'static str) {
         self.evidence.push(Evidence {
             question,
             span,

@@ -1,6 +1,7 @@
 //! Work that is skipped when some file exists: markers, locks and partial outputs.
 
 use crate::engine::finding::rules;
+use crate::engine::restart::Question;
 use crate::engine::restart::programs::STEP;
 use crate::engine::restart::trace::{Act, Event, Guard, Test, Trace};
 use crate::engine::restart::{Analysis, paths, patterns};
@@ -55,13 +56,21 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
     }
     for event in trace.events.iter().filter(|event| event.lasts()) {
         if event.act == Act::Rename && paths::is_temporary(&event.detail) {
-            analysis.in_favour(2, event.span, "Renames a finished file into place.");
+            analysis.in_favour(
+                Question::HalfWritten,
+                event.span,
+                "Renames a finished file into place.",
+            );
         } else if matches!(event.act, Act::Read | Act::Stream) && paths::is_checkpoint(&event.path)
         {
-            analysis.in_favour(2, event.span, "Uses a checkpoint on durable storage.");
+            analysis.in_favour(
+                Question::HalfWritten,
+                event.span,
+                "Uses a checkpoint on durable storage.",
+            );
         } else if event.act == Act::Folder && event.path.contains("${SLURM_JOB") {
             analysis.in_favour(
-                2,
+                Question::HalfWritten,
                 event.span,
                 "Works in a folder named by the job id, which a restart keeps.",
             );
@@ -200,6 +209,10 @@ fn examine(trace: &Trace, guard: &Guard, path: &str, analysis: &mut Analysis) {
             },
         );
     } else if event.act != Act::Rename && trace.has_work(guard.events.start..index) {
-        analysis.in_favour(2, event.span, "Marks the work as done only after it.");
+        analysis.in_favour(
+            Question::HalfWritten,
+            event.span,
+            "Marks the work as done only after it.",
+        );
     }
 }

@@ -2,9 +2,9 @@
 
 use crate::engine::finding::{Finding, Severity, rules};
 use crate::engine::request::workflow::TWO_RETRIERS;
-use crate::engine::restart::Analysis;
 use crate::engine::restart::trace::{Act, Trace};
-use crate::engine::text::among;
+use crate::engine::restart::{Analysis, Question};
+use crate::engine::text::is_in;
 
 rules! {
     /// After a kill, Snakemake finds incomplete outputs and its own lock, and refuses to go on. Add
@@ -20,25 +20,29 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
         .iter()
         .filter(|event| event.act == Act::Workflow)
     {
-        let has = |list: &str| event.detail.split([' ', '=']).any(|word| among(word, list));
+        let has = |list: &[&str]| event.detail.split([' ', '=']).any(|word| is_in(word, list));
         let note = |message: &str| Finding {
             severity: Severity::Note,
             ..WORKFLOW_RESUME.says(message).at(event.span)
         };
-        unlocked |= has("--unlock --nolock");
-        if has("--unlock -n --dry-run --version --report") {
+        unlocked |= has(&["--unlock", "--nolock"]);
+        if has(&["--unlock", "-n", "--dry-run", "--version", "--report"]) {
             continue;
-        } else if has("nextflow") {
-            if has("-resume") {
-                analysis.in_favour(2, event.span, "Nextflow resumes from its finished tasks.");
+        } else if has(&["nextflow"]) {
+            if has(&["-resume"]) {
+                analysis.in_favour(
+                    Question::HalfWritten,
+                    event.span,
+                    "Nextflow resumes from its finished tasks.",
+                );
             } else {
                 analysis
                     .remarks
                     .push(note("Without `-resume`, a restart runs every task again."));
             }
-        } else if has("--rerun-incomplete --ri") {
+        } else if has(&["--rerun-incomplete", "--ri"]) {
             analysis.in_favour(
-                2,
+                Question::HalfWritten,
                 event.span,
                 "Snakemake redoes outputs that were left incomplete.",
             );
@@ -53,7 +57,14 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
                 "snakemake --unlock    # only if no other Snakemake runs in this folder\nsnakemake --rerun-incomplete --cores \"$SLURM_CPUS_PER_TASK\"",
             );
         }
-        if has("--retries --restart-times -T slurm --slurm --cluster") {
+        if has(&[
+            "--retries",
+            "--restart-times",
+            "-T",
+            "slurm",
+            "--slurm",
+            "--cluster",
+        ]) {
             let message = "Slurm can requeue this job while the workflow manager retries or still has jobs of its own. Let one of them own the retries, or two copies may write the same files.";
             analysis
                 .remarks

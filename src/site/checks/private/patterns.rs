@@ -2,9 +2,9 @@
 
 use crate::admin::file::Loaded;
 use crate::admin::hosts::expand_hosts;
+use crate::engine::registry;
+use crate::engine::request::hosts;
 use crate::engine::request::typography;
-use crate::engine::request::values::host_count;
-use crate::engine::rules;
 use crate::engine::text::{LineIndex, glob_matches};
 use crate::site::output::locked;
 use regex::{Regex, RegexBuilder};
@@ -163,7 +163,7 @@ impl Patterns {
             .flat_map(|private| &private.except)
             .flat_map(|written| spellings(written));
         let except = allowed
-            .chain(rules::all().map(|rule| rule.code.into()))
+            .chain(registry::all().map(|rule| rule.code.into()))
             .collect();
         Ok(Some(Self {
             regex,
@@ -211,7 +211,7 @@ impl Patterns {
         if let Some(&is_private) = tried.is_private.get(list) {
             return Ok(is_private);
         }
-        tried.hosts += host_count(list).unwrap_or(0);
+        tried.hosts += hosts::count(list).unwrap_or(0);
         if tried.hosts > MOST_HOSTS {
             return Err(TooManyHosts(list.into()));
         }

@@ -1,5 +1,9 @@
 //! Findings, the rules that raise them, and their fixes.
 
+mod fix;
+
+pub use fix::{Applicability, Edit, Fix, apply};
+
 use super::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -100,42 +104,6 @@ impl Rule {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Edit {
-    pub span: Span,
-    pub text: String,
-}
-
-impl Edit {
-    pub fn new(span: Span, text: impl Into<String>) -> Self {
-        Self {
-            span,
-            text: text.into(),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Applicability {
-    /// The reader chooses.
-    Offer,
-    /// The only sensible change. It is applied without asking if `fixes` proves it safe, and is an offer otherwise.
-    IfProved,
-}
-
-impl Applicability {
-    pub fn if_sure(sure: bool) -> Self {
-        if sure { Self::IfProved } else { Self::Offer }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Fix {
-    pub label: String,
-    pub edits: Vec<Edit>,
-    pub applicability: Applicability,
-}
-
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static Rule,
@@ -175,13 +143,22 @@ impl Finding {
     /// Changes what the finding does to the job; its severity follows.
     #[inline(never)]
     pub fn making(self, verdict: Verdict) -> Self {
+        let severity = if verdict.is_no() {
+            Severity::Error
+        } else {
+            Severity::Warning
+        };
         Self {
             verdict,
-            severity: if verdict.is_no() {
-                Severity::Error
-            } else {
-                Severity::Warning
-            },
+            severity,
+            ..self
+        }
+    }
+
+    /// Worth knowing, but no cause for alarm in this job.
+    pub fn into_note(self) -> Self {
+        Self {
+            severity: Severity::Note,
             ..self
         }
     }
@@ -224,37 +201,4 @@ pub fn worst(findings: &[Finding]) -> Verdict {
         .map(|finding| finding.verdict)
         .max()
         .unwrap_or_default()
-}
-
-/// Applies whole fixes to `text`, which starts at offset `base`. A fix that overlaps an earlier one is left out.
-pub fn apply<'a>(text: &str, base: usize, fixes: impl IntoIterator<Item = &'a Fix>) -> String {
-    let mut chosen: Vec<&Edit> = Vec::new();
-    let whole = Span::new(base, base + text.len());
-    for fix in fixes {
-        let place = |chosen: &[&Edit], edit: &Edit| {
-            chosen.partition_point(|other| {
-                (other.span.start, other.span.end) <= (edit.span.start, edit.span.end)
-            })
-        };
-        let clashes = |edit: &Edit| {
-            let at = place(&chosen, edit);
-            let before = at.checked_sub(1).and_then(|at| chosen.get(at));
-            before.is_some_and(|other| other.span.end > edit.span.start || *other == edit)
-                || chosen
-                    .get(at)
-                    .is_some_and(|other| other.span.start < edit.span.end)
-        };
-        if !fix.edits.iter().any(clashes) {
-            for edit in fix.edits.iter().filter(|edit| whole.contains(edit.span)) {
-                chosen.insert(place(&chosen, edit), edit);
-            }
-        }
-    }
-    let (mut fixed, mut at) = (String::new(), 0);
-    for edit in chosen {
-        fixed += Span::new(at, edit.span.start - base).of(text);
-        fixed += &edit.text;
-        at = edit.span.end - base;
-    }
-    fixed + Span::new(at, text.len()).of(text)
 }

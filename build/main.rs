@@ -1,0 +1,17 @@
+//! Prepares what the sources include.
+
+#[cfg(feature = "embed")]
+mod embed;
+mod options;
+
+use std::path::PathBuf;
+
+type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+fn main() -> Result<()> {
+    let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    options::generate(&out)?;
+    #[cfg(feature = "embed")]
+    embed::browser_programs(&out)?;
+    Ok(())
+}

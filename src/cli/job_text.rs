@@ -1,0 +1,105 @@
+//! The checker's report in a terminal.
+
+use super::{print, print_diagnostic};
+use crate::diagnostic::Diagnostic;
+use crate::engine::check::{Input, Report};
+use crate::engine::finding::Finding;
+use crate::engine::policy::Policy;
+use crate::engine::request::Opt;
+use crate::engine::restart::Question;
+use crate::engine::routing::{self, Decision};
+use crate::engine::rules::restart_answers::RESTART_UNSETTLED;
+use crate::engine::text::Span;
+use crate::widgets::wording;
+
+pub struct Answer<'a> {
+    pub policy: &'a Policy,
+    pub input: &'a Input,
+    pub report: &'a Report<'a>,
+    pub file: Option<&'a str>,
+    pub shows_reasons: bool,
+}
+
+impl Answer<'_> {
+    pub fn print(&self) {
+        let report = self.report;
+        for finding in &report.findings {
+            print_diagnostic(&self.diagnostic(finding));
+        }
+        let mut headline = format!("{}: {}", report.verdict.label(), wording::headline(report));
+        if let Some(file) = self.file {
+            headline = format!("{}: {headline}", file.replace('\n', "\\n"));
+        }
+        print(headline);
+        for decision in &report.decisions {
+            self.print_decision(decision);
+        }
+        if let Some(unchecked) = wording::not_checked(report) {
+            print(format!("  Not checked: {unchecked}"));
+        }
+        self.print_restart();
+    }
+
+    fn diagnostic(&self, finding: &Finding) -> Diagnostic {
+        let paste_start = self.input.paste_start();
+        let is_in_paste = finding.span.is_some_and(|span| span.start >= paste_start);
+        let (name, text, base) = match &self.input.script {
+            Some(script) if !is_in_paste => (self.file.unwrap_or_default(), script, 0),
+            _ => ("<paste>", &self.input.paste, paste_start),
+        };
+        let mut diagnostic =
+            Diagnostic::new(finding.severity, finding.rule.code, name, &finding.message);
+        for fix in &finding.fixes {
+            diagnostic.help.push(fix.label.clone());
+        }
+        if let Some(pattern) = &finding.pattern {
+            diagnostic
+                .help
+                .push(format!("a safe way to write it:\n{pattern}"));
+        }
+        match finding.span {
+            Some(span) => diagnostic.at(text, Span::new(span.start - base, span.end - base)),
+            None => diagnostic,
+        }
+    }
+
+    fn print_decision(&self, decision: &Decision) {
+        if !self.report.verdict.is_no() {
+            for (name, value) in wording::placement(decision) {
+                print(format!("  {name}: {value}"));
+            }
+        }
+        if self.shows_reasons {
+            for reason in &decision.reasons {
+                print(format!("  - {}", reason.text));
+            }
+        }
+        for name in decision.trials.iter().flat_map(|trial| &trial.asks) {
+            if self.input.facts.answer(name).is_none() {
+                let question = routing::question(self.policy, name);
+                print(format!(
+                    "  Answer with --fact {name}=yes or =no: {question}"
+                ));
+            }
+        }
+    }
+
+    fn print_restart(&self) {
+        let report = self.report;
+        let asks_for_it = |decision: &Decision| decision.request.has(Opt::Requeue);
+        if report.decisions.iter().any(asks_for_it) {
+            let extent = if report.body.checked {
+                "the script was read, the programs that it calls were not"
+            } else {
+                "body not checked"
+            };
+            print(format!("  Restart: {} ({extent})", report.restart.label()));
+        }
+        if report.found(&RESTART_UNSETTLED) && !report.body.has_hazard() {
+            for question in Question::FOR_THE_READER {
+                print(format!("  {}. {}", question.number(), question.text()));
+            }
+            print("  Answer with --answers, one letter each: y, n or -");
+        }
+    }
+}

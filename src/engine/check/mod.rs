@@ -1,0 +1,141 @@
+//! The job checker: from text and answers to a report.
+
+mod input;
+mod reading;
+mod report;
+
+pub use input::Input;
+pub use reading::{NOT_UNDERSTOOD, RULES};
+pub use report::{Report, Submitted};
+
+use super::finding::{Finding, worst};
+use super::policy::{Interruption, Policy};
+use super::request::Request;
+use super::restart::{self, Analysis, BODY_NOT_CHECKED, Budget, hazards};
+use super::routing::{self, Decision};
+use super::rules::{self, Subject};
+use super::unchecked::Unchecked;
+use reading::Job;
+
+pub fn check<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
+    check_with(policy, input, analyse_body)
+}
+
+/// Where the job goes and what it costs, with its body unread. It says nothing about restart safety, and a program
+/// that needs no more is spared the analysis.
+pub fn check_request<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
+    check_with(policy, input, |_, _, _| Analysis::default())
+}
+
+type Analyser = fn(&Policy, &Job, &mut Budget) -> Analysis;
+
+/// The four steps: read the text; then place each job, analyse its body, and apply the rules.
+fn check_with<'a>(policy: &'a Policy, input: &Input, analyse: Analyser) -> Report<'a> {
+    let reading = reading::read(policy, input);
+    let mut report = Report {
+        findings: reading.findings,
+        output: reading.output,
+        budget: Budget::for_input(input.length()),
+        ..Report::default()
+    };
+    for job in reading.jobs {
+        let mut parts = place(policy, input, &job);
+        let mut body = analyse(policy, &job, &mut report.budget);
+        if report.decisions.is_empty() {
+            add_carried_hazards(input, &mut body);
+        }
+        apply_rules(policy, input, &body, &mut parts);
+        record(input, job, parts, body, &mut report);
+    }
+    report.conclude(&input.carried);
+    report
+}
+
+/// A component of a job, with what has been found about it.
+struct Part<'a> {
+    decision: Decision<'a>,
+    findings: Vec<Finding>,
+}
+
+fn place<'a>(policy: &'a Policy, input: &Input, job: &Job) -> Vec<Part<'a>> {
+    let decide = |request: &Request| {
+        let mut findings = Vec::new();
+        let decision = routing::decide(policy, request.clone(), &input.facts, &mut findings);
+        Part { decision, findings }
+    };
+    job.components.iter().map(decide).collect()
+}
+
+fn analyse_body(policy: &Policy, job: &Job, budget: &mut Budget) -> Analysis {
+    match (job.wrapped(), &job.submitted.script) {
+        (Some(wrap), _) => restart::analyse_command(&wrap.text, wrap.span, policy, budget),
+        (None, Some(script)) => restart::analyse(&script.source, policy, budget),
+        (None, None) => Analysis::default(),
+    }
+}
+
+/// A link's hazards stand in for the script that it left out.
+fn add_carried_hazards(input: &Input, body: &mut Analysis) {
+    for rule in &input.carried {
+        if hazards::is_hazard(rule) {
+            body.hazards.push(rule.raised());
+        }
+    }
+}
+
+fn apply_rules(policy: &Policy, input: &Input, body: &Analysis, parts: &mut [Part]) {
+    for Part { decision, findings } in parts {
+        let subject = Subject {
+            policy,
+            decision,
+            body,
+            answers: input.answers,
+        };
+        rules::apply(&subject, findings);
+        decision.verdict = worst(findings);
+        if body.has_gap() || input.carries(&BODY_NOT_CHECKED) {
+            decision.unchecked.push(Unchecked::Body);
+        }
+    }
+}
+
+fn record<'a>(
+    input: &Input,
+    job: Job,
+    parts: Vec<Part<'a>>,
+    body: Analysis,
+    report: &mut Report<'a>,
+) {
+    let is_first = report.decisions.is_empty();
+    let is_interruptible = parts.iter().any(|part| may_be_interrupted(&part.decision));
+    for Part { decision, findings } in parts {
+        let suitability = restart::suitability(input.answers, &decision.request, &body);
+        if report.decisions.is_empty() || suitability > report.restart {
+            report.restart = suitability;
+        }
+        report.findings.extend(findings);
+        report.decisions.push(decision);
+    }
+    if let (Some(name), Some(last)) = (job.missing_script(), report.decisions.last_mut()) {
+        last.unchecked.push(Unchecked::Script(name.into()));
+    }
+    report.submitted.push(job.submitted);
+
+    for finding in body.hazards.iter().chain(&body.remarks).cloned() {
+        report.findings.push(if is_interruptible {
+            finding
+        } else {
+            finding.into_note()
+        });
+    }
+    if is_first {
+        report.body = body;
+    } else {
+        report.body.hazards.extend(body.hazards);
+    }
+}
+
+/// A job whose partition is not known may be.
+fn may_be_interrupted(decision: &Decision) -> bool {
+    decision.interruption != Interruption::None || decision.trials.is_empty()
+}

@@ -1,0 +1,101 @@
+//! The checker's answer.
+
+use crate::engine::aftermath::Output;
+use crate::engine::finding::{Finding, Rule, Verdict, worst};
+use crate::engine::limits;
+use crate::engine::request::Argument;
+use crate::engine::request::directives::Script;
+use crate::engine::restart::{Analysis, Budget, Suitability, hazards};
+use crate::engine::routing::{Decision, Reason};
+use crate::engine::unchecked::Unchecked;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+#[derive(Debug, Default)]
+pub struct Report<'a> {
+    pub verdict: Verdict,
+    /// One for each component of each job.
+    pub decisions: Vec<Decision<'a>>,
+    /// The worst first, then in the order of the text.
+    pub findings: Vec<Finding>,
+    /// Those past the limit for one kind, which are not shown.
+    pub surplus: Vec<Finding>,
+    /// Each once.
+    pub unchecked: Vec<Unchecked>,
+    /// One for each job.
+    pub submitted: Vec<Submitted>,
+    pub restart: Suitability,
+    pub body: Analysis,
+    /// The text is Slurm's output, which another tool reads.
+    pub output: Option<Output>,
+    /// What the restart analysis left of it.
+    pub budget: Budget,
+}
+
+/// What was handed to sbatch, salloc or srun.
+#[derive(Debug, Default)]
+pub struct Submitted {
+    pub script: Option<Script>,
+    pub arguments: Vec<Argument>,
+    /// The last of the arguments: the script's name, or the program and its own arguments.
+    pub program: Vec<Argument>,
+}
+
+impl Report<'_> {
+    pub fn found(&self, rule: &Rule) -> bool {
+        self.findings.iter().any(|finding| finding.is(rule))
+    }
+
+    pub fn reasons(&self) -> impl Iterator<Item = &Reason> {
+        self.decisions.iter().flat_map(|decision| &decision.reasons)
+    }
+
+    /// Draws the verdict from the findings, and puts them in order.
+    pub(super) fn conclude(&mut self, carried: &[&'static Rule]) {
+        self.add_carried(carried);
+        self.verdict = worst(&self.findings);
+        self.order_findings();
+        self.set_surplus_aside();
+        for item in self
+            .decisions
+            .iter()
+            .flat_map(|decision| &decision.unchecked)
+        {
+            if !self.unchecked.contains(item) {
+                self.unchecked.push(item.clone());
+            }
+        }
+    }
+
+    /// Hazards are not among these: they have joined the body's analysis.
+    fn add_carried(&mut self, carried: &[&'static Rule]) {
+        for &rule in carried {
+            let repeats = |finding: &Finding| finding.is(rule) && finding.verdict == rule.verdict;
+            if !hazards::is_hazard(rule) && !self.findings.iter().any(repeats) {
+                self.findings.push(rule.raised());
+            }
+        }
+    }
+
+    fn order_findings(&mut self) {
+        self.findings.sort_by_cached_key(|finding| {
+            let start = finding.span.map_or(usize::MAX, |span| span.start);
+            (Reverse(finding.severity), Reverse(finding.verdict), start)
+        });
+        self.findings
+            .dedup_by(|one, other| one.span == other.span && one.message == other.message);
+    }
+
+    fn set_surplus_aside(&mut self) {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for finding in std::mem::take(&mut self.findings) {
+            let count = counts.entry(finding.rule.code).or_default();
+            *count += 1;
+            if *count <= limits::FINDINGS_OF_A_KIND {
+                self.findings.push(finding);
+            } else {
+                self.surplus.push(finding);
+            }
+        }
+    }
+}

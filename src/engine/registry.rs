@@ -1,0 +1,73 @@
+//! The list of all rules.
+
+use super::finding::Rule;
+use super::restart::hazards;
+use super::{aftermath, check, limits, request, restart, routing, rules};
+
+const READING: &[&[&Rule]] = &[
+    check::RULES,
+    limits::RULES,
+    request::arguments::RULES,
+    request::shebang::RULES,
+    request::encoding::RULES,
+    request::directives::RULES,
+    request::directive_words::RULES,
+    request::late::RULES,
+    request::stray::RULES,
+    request::typography::RULES,
+    request::command_line::RULES,
+    request::submission::RULES,
+    request::foreign::RULES,
+    request::workflow::RULES,
+    request::shape::RULES,
+    rules::surprises::RULES,
+];
+
+const PLACING: &[&[&Rule]] = &[
+    routing::partitions::RULES,
+    routing::access::RULES,
+    routing::requirements::RULES,
+    routing::limits::RULES,
+    routing::fit::RULES,
+    routing::plausibility::RULES,
+    routing::placement::RULES,
+    rules::advice::RULES,
+];
+
+const BEING_INTERRUPTED: &[&[&Rule]] = &[
+    rules::restart_answers::RULES,
+    restart::RULES,
+    rules::signals::RULES,
+    rules::logs::RULES,
+];
+
+/// The rules under one heading of the reference.
+pub struct Group {
+    pub title: &'static str,
+    pub rules: Vec<&'static Rule>,
+}
+
+pub fn groups() -> Vec<Group> {
+    let group = |title, files: &[&[&'static Rule]]| Group {
+        title,
+        rules: files.concat(),
+    };
+    let hazards: Vec<&[&Rule]> = hazards::ALL.iter().map(|hazard| hazard.rules).collect();
+    vec![
+        group("Reading the job", READING),
+        group("Placing it", PLACING),
+        group("Restart hazards", &hazards),
+        group("Being interrupted", BEING_INTERRUPTED),
+        group("After the job", &[aftermath::efficiency::RULES]),
+    ]
+}
+
+pub fn all() -> impl Iterator<Item = &'static Rule> {
+    groups().into_iter().flat_map(|group| group.rules)
+}
+
+/// Whether the rule holds a job against the site's policy, as opposed to reading it.
+pub fn is_about_placing(rule: &Rule) -> bool {
+    let mut rules = PLACING.iter().copied().flatten();
+    rules.any(|known| known.code == rule.code)
+}

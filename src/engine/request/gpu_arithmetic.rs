@@ -1,0 +1,136 @@
+//! How the options that count GPUs, tasks and nodes bind each other.
+
+use super::shape::Shape;
+use super::{Opt, Request};
+use crate::engine::units::Version;
+
+/// While one of these is open, nothing can be said of the sums.
+const TERMS: &[Opt] = &[
+    Opt::Nodes,
+    Opt::Ntasks,
+    Opt::NtasksPerNode,
+    Opt::NtasksPerSocket,
+    Opt::NtasksPerCore,
+    Opt::NtasksPerGpu,
+    Opt::Gpus,
+    Opt::Gres,
+    Opt::GpusPerNode,
+    Opt::GpusPerSocket,
+    Opt::GpusPerTask,
+    Opt::TresPerTask,
+    Opt::CpusPerGpu,
+    Opt::MemPerGpu,
+];
+
+pub(super) enum GpuError {
+    NeedsGpus(Opt),
+    NeedsSockets,
+    NeedsTasks,
+    UnevenOverNodes,
+    UnevenOverTasks,
+    OtherNodeCount,
+    OtherTaskCount,
+    FewerThanNodes,
+}
+
+impl GpuError {
+    pub(super) fn in_words(self) -> String {
+        let words = match self {
+            Self::NeedsGpus(option) => return format!("`{option}` needs a GPU request."),
+            Self::NeedsSockets => "`--gpus-per-socket` needs `--sockets-per-node`.",
+            Self::NeedsTasks => "`--gpus-per-task` needs `--ntasks` or `--gpus` beside it.",
+            Self::UnevenOverNodes => "`--gpus` must be a multiple of the GPUs per node.",
+            Self::UnevenOverTasks => "`--gpus` must be a multiple of `--gpus-per-task`.",
+            Self::OtherNodeCount => {
+                "`--gpus` divided by the GPUs per node is not the number of nodes."
+            }
+            Self::OtherTaskCount => {
+                "`--gpus` divided by `--gpus-per-task` is not the number of tasks."
+            }
+            Self::FewerThanNodes => {
+                "`--gpus` counts for the whole job, and each node needs at least one."
+            }
+        };
+        words.into()
+    }
+}
+
+impl Shape {
+    /// Works out the counts that follow from the others.
+    pub(super) fn reconcile_gpus(
+        &mut self,
+        request: &Request,
+        version: Version,
+    ) -> Result<(), GpuError> {
+        if TERMS.iter().any(|&term| request.is_open(term)) {
+            return Ok(());
+        }
+        if let Some(per_gpu) = request.count(Opt::NtasksPerGpu) {
+            self.apply_tasks_per_gpu(per_gpu);
+        }
+        self.check_companions(request, version)?;
+        if self.gpus > 0 && self.gpus_per_node > 0 {
+            self.derive_nodes()?;
+        }
+        if self.gpus > 0 && self.gpus_per_task > 0 {
+            self.derive_tasks()?;
+        }
+        let task_count = self.tasks.or(self.tasks_per_node).or(self.max_nodes);
+        if self.gpus_per_task > 0 && task_count.is_none() {
+            return Err(GpuError::NeedsTasks);
+        }
+        if self.gpus > 0 && self.gpus < self.min_nodes {
+            return Err(GpuError::FewerThanNodes);
+        }
+        Ok(())
+    }
+
+    fn apply_tasks_per_gpu(&mut self, per_gpu: u64) {
+        match self.tasks {
+            Some(tasks) if !self.wants_gpus() => self.gpus = tasks.div_ceil(per_gpu),
+            None if self.gpus > 0 => self.tasks = Some(self.gpus * per_gpu),
+            None if self.gpus_per_node > 0 => {
+                self.tasks_per_node = Some(self.gpus_per_node.saturating_mul(per_gpu));
+            }
+            _ => {}
+        }
+    }
+
+    /// Some options mean nothing by themselves.
+    fn check_companions(&self, request: &Request, version: Version) -> Result<(), GpuError> {
+        if !self.wants_gpus() && request.has(Opt::MemPerGpu) {
+            return Err(GpuError::NeedsGpus(Opt::MemPerGpu));
+        }
+        if !self.wants_gpus() && self.cpus_per_gpu.is_some() && version >= Version(23, 2) {
+            return Err(GpuError::NeedsGpus(Opt::CpusPerGpu));
+        }
+        if request.gpus(Opt::GpusPerSocket).is_some() && !request.has(Opt::SocketsPerNode) {
+            return Err(GpuError::NeedsSockets);
+        }
+        Ok(())
+    }
+
+    fn derive_nodes(&mut self) -> Result<(), GpuError> {
+        if !self.gpus.is_multiple_of(self.gpus_per_node) {
+            return Err(GpuError::UnevenOverNodes);
+        }
+        let nodes = self.gpus / self.gpus_per_node;
+        if nodes < self.min_nodes || self.max_nodes.is_some_and(|max| nodes > max) {
+            return Err(GpuError::OtherNodeCount);
+        }
+        self.set_nodes(nodes);
+        self.tasks = self.tasks.map(|tasks| tasks.max(nodes));
+        Ok(())
+    }
+
+    fn derive_tasks(&mut self) -> Result<(), GpuError> {
+        if !self.gpus.is_multiple_of(self.gpus_per_task) {
+            return Err(GpuError::UnevenOverTasks);
+        }
+        let tasks = self.gpus / self.gpus_per_task;
+        match self.tasks.replace(tasks) {
+            Some(given) if given != tasks => Err(GpuError::OtherTaskCount),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The four questions about restarting, and the reader's answers.
+
+use std::fmt;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Question {
+    Rerun,
+    Storage,
+    HalfWritten,
+    Flags,
+}
+
+impl Question {
+    pub const ALL: [Self; 4] = [Self::Rerun, Self::Storage, Self::HalfWritten, Self::Flags];
+
+    /// The job's options answer the last.
+    pub const FOR_THE_READER: [Self; 3] = [Self::Rerun, Self::Storage, Self::HalfWritten];
+
+    /// As readers count them.
+    pub fn number(self) -> usize {
+        self as usize + 1
+    }
+
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::Rerun => {
+                "Can it be stopped at any moment and run again from the top, with no damaged or doubled results?"
+            }
+            Self::Storage => {
+                "Do its inputs and finished outputs live on storage that outlasts the job?"
+            }
+            Self::HalfWritten => "Is a half-written file never taken for a finished one?",
+            Self::Flags => "Does it have a time limit, and ask for `--requeue`?",
+        }
+    }
+
+    pub fn help(self) -> &'static str {
+        match self {
+            Self::Rerun => {
+                "No for anything that appends to a result, sends something out, serves a database, controls an instrument or works in real time."
+            }
+            Self::Storage => {
+                "Project, home and shared scratch storage do. The node's own disk is wiped when the job stops."
+            }
+            Self::HalfWritten => {
+                "Yes if it renames outputs into place, works in a folder named by the job id, or resumes from checkpoints."
+            }
+            Self::Flags => "The job's own options answer this one.",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Answers([Option<bool>; Question::ALL.len()]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AnswersError {
+    TooMany,
+    UnknownLetter,
+}
+
+impl fmt::Display for AnswersError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::TooMany => "there are only four questions",
+            Self::UnknownLetter => "each letter must be y, n or -",
+        })
+    }
+}
+
+impl std::error::Error for AnswersError {}
+
+impl Answers {
+    /// One letter a question: `y`, `n` or `-`.
+    pub fn parse(letters: &str) -> Result<Self, AnswersError> {
+        let mut answers = Self::default();
+        let mut questions = Question::ALL.into_iter();
+        for letter in letters.trim().chars() {
+            let answer = match letter.to_ascii_lowercase() {
+                'y' => Some(true),
+                'n' => Some(false),
+                '-' => None,
+                _ => return Err(AnswersError::UnknownLetter),
+            };
+            answers = answers.with(questions.next().ok_or(AnswersError::TooMany)?, answer);
+        }
+        Ok(answers)
+    }
+
+    /// Empty if nothing is answered.
+    pub fn letters(self) -> String {
+        if self == Self::default() {
+            return String::new();
+        }
+        let letter = |answer| match answer {
+            Some(true) => 'y',
+            Some(false) => 'n',
+            None => '-',
+        };
+        self.0.into_iter().map(letter).collect()
+    }
+
+    pub fn to(self, question: Question) -> Option<bool> {
+        *self.0.get(question as usize)?
+    }
+
+    pub fn with(mut self, question: Question, answer: Option<bool>) -> Self {
+        if let Some(slot) = self.0.get_mut(question as usize) {
+            *slot = answer;
+        }
+        self
+    }
+
+    pub fn has_no(self) -> bool {
+        self.0.contains(&Some(false))
+    }
+
+    /// Yes to those that the reader answers, and no denial of the last.
+    pub fn vouch(self) -> bool {
+        let is_answered = |question| self.to(question).is_some();
+        Question::FOR_THE_READER.into_iter().all(is_answered) && !self.has_no()
+    }
+}
