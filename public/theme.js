@@ -1,7 +1,9 @@
 // What every page needs: the colour scheme, copy buttons, and loading the search on first use.
 (() => {
   const page = document.documentElement;
-  const { root = "", search = "" } = /** @type {HTMLScriptElement} */ (document.currentScript).dataset;
+  const { root = "", search = "" } = /** @type {HTMLScriptElement} */ (
+    document.currentScript
+  ).dataset;
   page.classList.add("js");
 
   /** @param {string} [scheme] */
@@ -17,12 +19,18 @@
   keepScheme();
 
   function openSearch() {
-    import(new URL(search, location.href).href).then((module) => module.open(new URL(root, location.href)));
+    import(new URL(search, location.href).href).then((module) =>
+      module.open(new URL(root, location.href)),
+    );
   }
 
   /** @param {Element} block */
   function addCopyButton(block) {
-    const button = Object.assign(document.createElement("button"), { type: "button", className: "copy", textContent: "Copy" });
+    const button = Object.assign(document.createElement("button"), {
+      type: "button",
+      className: "copy",
+      textContent: "Copy",
+    });
     button.setAttribute("aria-live", "polite");
     button.onclick = async () => {
       const code = /** @type {HTMLElement} */ (block.querySelector("code"));
@@ -44,7 +52,11 @@
   function revealAnchor() {
     const target = document.querySelector(":target");
     if (target instanceof HTMLInputElement) target.checked = true;
-    for (let tab = target?.closest(".tabbed-content"); tab; tab = tab.parentElement?.closest(".tabbed-content")) {
+    for (
+      let tab = target?.closest(".tabbed-content");
+      tab;
+      tab = tab.parentElement?.closest(".tabbed-content")
+    ) {
       /** @type {HTMLElement | null} */ (tab.previousElementSibling)?.click();
       target?.scrollIntoView();
     }
@@ -54,17 +66,26 @@
     document.querySelectorAll(".highlight").forEach(addCopyButton);
     document.querySelector(".find")?.addEventListener("click", openSearch);
     document.querySelector(".scheme")?.addEventListener("click", () => {
-      const dark = page.dataset.scheme ? page.dataset.scheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+      const dark = page.dataset.scheme
+        ? page.dataset.scheme === "dark"
+        : matchMedia("(prefers-color-scheme: dark)").matches;
       keepScheme(dark ? "light" : "dark");
     });
     const current = document.querySelector(".pages [aria-current]");
-    if (current instanceof HTMLElement) current.closest("nav")?.scrollTo(0, current.offsetTop - innerHeight / 2);
+    if (current instanceof HTMLElement)
+      current.closest("nav")?.scrollTo(0, current.offsetTop - innerHeight / 2);
   });
   addEventListener("load", revealAnchor);
   addEventListener("hashchange", revealAnchor);
   addEventListener("keydown", (event) => {
-    const typing = event.target instanceof Element && event.target.matches("input, textarea, select");
-    if (event.key === "k" ? event.ctrlKey || event.metaKey : event.key === "/" && !typing) {
+    const typing =
+      event.target instanceof Element &&
+      event.target.matches("input, textarea, select");
+    if (
+      event.key === "k"
+        ? event.ctrlKey || event.metaKey
+        : event.key === "/" && !typing
+    ) {
       event.preventDefault();
       openSearch();
     }

@@ -22,21 +22,39 @@ const STATES = [
 ];
 
 async function violations(page) {
-  await page.evaluate(() => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));
+  await page.evaluate(() =>
+    document.querySelectorAll("details").forEach((fold) => (fold.open = true)),
+  );
   await page.evaluate(axe.source);
   const found = await page.evaluate(async () => {
-    const { violations } = await globalThis.axe.run({ runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"] });
-    const overflow = document.documentElement.scrollWidth > innerWidth ? ["the page scrolls sideways"] : [];
-    return [...overflow, ...violations.map(({ id, nodes }) => `${id}: ${nodes[0].target} ${nodes[0].failureSummary}`)];
+    const { violations } = await globalThis.axe.run({
+      runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+    });
+    const overflow =
+      document.documentElement.scrollWidth > innerWidth
+        ? ["the page scrolls sideways"]
+        : [];
+    return [
+      ...overflow,
+      ...violations.map(
+        ({ id, nodes }) =>
+          `${id}: ${nodes[0].target} ${nodes[0].failureSummary}`,
+      ),
+    ];
   });
   return found.map((text) => `${page.url().slice(0, 80)}: ${text}`);
 }
 
-for (const [width, colorScheme] of [[1280, "light"], [360, "dark"]]) {
+for (const [width, colorScheme] of [
+  [1280, "light"],
+  [360, "dark"],
+]) {
   test(`no page or widget state breaks WCAG 2.2 AA at ${width} pixels, ${colorScheme}`, async () => {
     const options = { viewport: { width, height: 800 }, colorScheme };
     const start = await site.visit("", options);
-    const pages = await start.locator(".pages a").evaluateAll((links) => links.map((link) => link.href));
+    const pages = await start
+      .locator(".pages a")
+      .evaluateAll((links) => links.map((link) => link.href));
     await start.getByRole("button", { name: "Search" }).click();
     await start.getByRole("searchbox").fill("requeue");
     await start.getByText("Best matches").waitFor();

@@ -2,5 +2,9 @@
 declare function __wbg_init(options: { module_or_path: URL }): Promise<unknown>;
 declare function start(policies: Uint8Array): void;
 declare function terms(query: string): string;
-declare function rank(terms: string, index: string, sections: number): Uint32Array;
+declare function rank(
+  terms: string,
+  index: string,
+  sections: number,
+): Uint32Array;
 declare function correct(typed: string, vocabulary: string): string | undefined;

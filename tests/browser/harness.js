@@ -9,30 +9,56 @@ import { gzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 
 export const repository = fileURLToPath(new URL("../../", import.meta.url));
-export const binary = join(process.env.CARGO_TARGET_DIR ?? join(repository, "target"), "release/clusterdocs");
+export const binary = join(
+  process.env.CARGO_TARGET_DIR ?? join(repository, "target"),
+  "release/clusterdocs",
+);
 const PREFIX = "/some/where/";
 /** @type {Record<string, string>} */
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm", ".svg": "image/svg+xml" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".wasm": "application/wasm",
+  ".svg": "image/svg+xml",
+};
 
 export async function openSite(source = join(repository, "content")) {
   const scratch = mkdtempSync(join(tmpdir(), "clusterdocs-"));
-  execFileSync(binary, ["build", source, "--out", join(scratch, "site")], { stdio: "pipe" });
+  execFileSync(binary, ["build", source, "--out", join(scratch, "site")], {
+    stdio: "pipe",
+  });
   /** What has been served, with each file's gzipped size. @type {Map<string, number>} */
   const served = new Map();
   const server = createServer((request, response) => {
-    const name = decodeURIComponent(new URL(request.url ?? "", "http://localhost").pathname.slice(PREFIX.length - 1)).replace(/\/$/, "/index.html");
+    const name = decodeURIComponent(
+      new URL(request.url ?? "", "http://localhost").pathname.slice(
+        PREFIX.length - 1,
+      ),
+    ).replace(/\/$/, "/index.html");
     try {
       const bytes = readFileSync(join(scratch, "site", name));
       served.set(name, served.get(name) ?? gzipSync(bytes).length);
-      response.writeHead(200, { "content-type": TYPES[extname(name)] ?? "text/plain" }).end(bytes);
+      response
+        .writeHead(200, {
+          "content-type": TYPES[extname(name)] ?? "text/plain",
+        })
+        .end(bytes);
     } catch {
       response.writeHead(404).end();
     }
   });
-  await new Promise((listening) => server.listen(0, "127.0.0.1", () => listening(undefined)));
+  await new Promise((listening) =>
+    server.listen(0, "127.0.0.1", () => listening(undefined)),
+  );
   const url = `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}${PREFIX}`;
-  const executablePath = process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  const browser = await chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  const executablePath =
+    process.env.CHROMIUM ??
+    execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
+  const browser = await chromium.launch({
+    executablePath,
+    args: ["--disable-gpu", "--disable-quic"],
+  });
   /** Script errors, failed loads and requests to other origins. @type {string[]} */
   const faults = [];
   return {
@@ -51,14 +77,27 @@ export async function openSite(source = join(repository, "content")) {
      * @param {import("playwright-core").BrowserContextOptions} [options]
      */
     async visit(path, options = {}) {
-      const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
-      await context.route((target) => !target.href.startsWith(url), (route) => (faults.push(route.request().url()), route.abort()));
+      const context = await browser.newContext({
+        permissions: ["clipboard-read", "clipboard-write"],
+        ...options,
+      });
+      await context.route(
+        (target) => !target.href.startsWith(url),
+        (route) => (faults.push(route.request().url()), route.abort()),
+      );
       const page = await context.newPage();
       page.setDefaultTimeout(20_000);
       page.on("pageerror", (error) => faults.push(String(error)));
-      page.on("response", (response) => response.ok() || faults.push(response.url()));
+      page.on(
+        "response",
+        (response) => response.ok() || faults.push(response.url()),
+      );
       await page.goto(new URL(path, url).href);
-      if (options.javaScriptEnabled !== false) await page.locator(".widget:not(.live)").first().waitFor({ state: "detached" });
+      if (options.javaScriptEnabled !== false)
+        await page
+          .locator(".widget:not(.live)")
+          .first()
+          .waitFor({ state: "detached" });
       return page;
     },
     async close() {
@@ -75,7 +114,11 @@ export async function openSite(source = join(repository, "content")) {
  * @param {string | RegExp} part
  */
 export async function announces(page, part) {
-  return page.locator(".widget [role=status]").first().filter({ hasText: part }).textContent();
+  return page
+    .locator(".widget [role=status]")
+    .first()
+    .filter({ hasText: part })
+    .textContent();
 }
 
 /** @param {import("playwright-core").Page} page */
