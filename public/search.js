@@ -1,30 +1,85 @@
-// The search dialog. The generator puts this below the WebAssembly glue, which has the tokenizer and the ranking.
+// The search dialog. The generator puts this below the WebAssembly glue, which
+// has the tokenizer and the ranking, and shares its top-level names.
 
-/** @typedef {{ edition: string, sections: number, shards: string[], chunks: number[] }} Manifest */
+/**
+ * @typedef {object} Manifest
+ * @property {string} edition Keeps the files of two builds apart.
+ * @property {number} sections How many sections the site has.
+ * @property {string[]} shards The first term in each file of terms.
+ * @property {number[]} chunks How many sections each file of text holds.
+ */
+
+/** @typedef {{ url: string, page: string, heading: string, text: string }} Section */
+/** @typedef {{ words: string[], sections: Section[] }} Result */
+
+const TYPING_PAUSE_MS = 150;
+const EXCERPT_LENGTH = 180;
+/** About how many characters an excerpt shows before the first match. */
+const EXCERPT_LEAD = 50;
+
+const DIALOG_MARKUP = `
+  <form method="dialog">
+    <input
+      type="search"
+      aria-label="Search the site"
+      placeholder="A word, or an option such as --time"
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck="false"
+    >
+    <button type="button">Close</button>
+  </form>
+  <p role="status"></p>
+  <ul></ul>
+`;
 
 /** @type {Map<string, Promise<string>>} */
-const loaded = new Map();
+const indexFiles = new Map();
 /** @type {Promise<Manifest>} */
 let ready;
-/** @type {HTMLDialogElement | undefined} */
-let dialog;
+/** @type {SearchDialog | undefined} */
+let searchDialog;
+
+// Reading the index
+
+/** @returns {Promise<Manifest>} */
+async function fetchManifest() {
+  const url = new URL("search/index.json", import.meta.url);
+  const response = await fetch(url, { cache: "no-cache" });
+  return response.json();
+}
+
+async function startEngine() {
+  const wasmUrl = new URL("SEARCH_WASM", import.meta.url);
+  const [manifest] = await Promise.all([
+    fetchManifest(),
+    __wbg_init({ module_or_path: wasmUrl }),
+  ]);
+  return manifest;
+}
 
 /**
  * @param {Manifest} manifest
  * @param {string} name
  */
-function load(manifest, name) {
-  const url = new URL(
-    `search/${name}.txt?${manifest.edition}`,
-    import.meta.url,
-  );
-  const text =
-    loaded.get(name) ??
-    fetch(url).then((response) =>
-      response.ok ? response.text() : Promise.reject(new Error(name)),
-    );
-  loaded.set(name, text);
-  text.catch(() => loaded.delete(name));
+async function fetchIndexFile(manifest, name) {
+  const path = `search/${name}.txt?${manifest.edition}`;
+  const response = await fetch(new URL(path, import.meta.url));
+  if (!response.ok) {
+    throw new Error(name);
+  }
+  return response.text();
+}
+
+/**
+ * Fetches each file once, but tries again after a failure.
+ * @param {Manifest} manifest
+ * @param {string} name
+ */
+function loadIndexFile(manifest, name) {
+  const text = indexFiles.get(name) ?? fetchIndexFile(manifest, name);
+  indexFiles.set(name, text);
+  text.catch(() => indexFiles.delete(name));
   return text;
 }
 
@@ -34,64 +89,74 @@ function load(manifest, name) {
  * @param {string} term
  */
 async function linesFor(manifest, term) {
-  const first = Math.max(
-    0,
-    manifest.shards.findLastIndex((start) => start <= term),
-  );
-  const numbers = manifest.shards[first + 1]?.startsWith(term)
-    ? [first, first + 1]
-    : [first];
+  const holder = manifest.shards.findLastIndex((start) => start <= term);
+  const first = Math.max(0, holder);
+  const numbers = [first];
+  if (manifest.shards[first + 1]?.startsWith(term)) {
+    numbers.push(first + 1);
+  }
   const shards = await Promise.all(
-    numbers.map((number) => load(manifest, `terms-${number}`)),
+    numbers.map((number) => loadIndexFile(manifest, `terms-${number}`)),
   );
-  return shards
-    .join("")
-    .split("\n")
-    .filter((line) => line.startsWith(term))
-    .join("\n");
+  const lines = shards.join("").split("\n");
+  return lines.filter((line) => line.startsWith(term)).join("\n");
+}
+
+/**
+ * The index lines of a term, or else those of the word that was probably meant.
+ * @param {Manifest} manifest
+ * @param {string} term
+ */
+async function lookUp(manifest, term) {
+  const lines = await linesFor(manifest, term);
+  if (!lines) {
+    const meant = correct(term, await loadIndexFile(manifest, "words"));
+    if (meant) {
+      return { word: meant, lines: await linesFor(manifest, meant) };
+    }
+  }
+  return { word: term, lines };
 }
 
 /**
  * @param {Manifest} manifest
  * @param {number} number
+ * @returns {Promise<Section>}
  */
-async function section(manifest, number) {
+async function loadSection(manifest, number) {
   let chunk = 0;
-  while (number >= manifest.chunks[chunk]) number -= manifest.chunks[chunk++];
-  return (await load(manifest, `text-${chunk}`))
-    .split("\n")
-    [number].split("\t");
-}
-
-/** @param {string} query */
-async function find(query) {
-  const manifest = await ready;
-  const typed = terms(query).split("\n").filter(Boolean);
-  const found = await Promise.all(
-    typed.map(async (term) => {
-      const lines = await linesFor(manifest, term);
-      const meant = lines
-        ? undefined
-        : correct(term, await load(manifest, "words"));
-      return meant ? [meant, await linesFor(manifest, meant)] : [term, lines];
-    }),
-  );
-  const words = found.map(([term]) => term);
-  const best = rank(
-    words.join("\n"),
-    found.map(([, lines]) => lines).join("\n"),
-    manifest.sections,
-  );
-  return {
-    words,
-    sections: await Promise.all(
-      [...best].map((number) => section(manifest, number)),
-    ),
-  };
+  let row = number;
+  while (row >= manifest.chunks[chunk]) {
+    row -= manifest.chunks[chunk];
+    chunk += 1;
+  }
+  const rows = (await loadIndexFile(manifest, `text-${chunk}`)).split("\n");
+  const [url, page, heading, text] = rows[row].split("\t");
+  return { url, page, heading, text };
 }
 
 /**
- * @param {string} tag
+ * @param {string} query
+ * @returns {Promise<Result>}
+ */
+async function find(query) {
+  const manifest = await ready;
+  const typed = terms(query).split("\n").filter(Boolean);
+  const found = await Promise.all(typed.map((term) => lookUp(manifest, term)));
+  const words = found.map((entry) => entry.word);
+  const lines = found.map((entry) => entry.lines);
+  const best = rank(words.join("\n"), lines.join("\n"), manifest.sections);
+  const sections = await Promise.all(
+    [...best].map((number) => loadSection(manifest, number)),
+  );
+  return { words, sections };
+}
+
+// Showing the results
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
  * @param {...(Node | string)} children
  */
 function element(tag, ...children) {
@@ -101,105 +166,166 @@ function element(tag, ...children) {
 }
 
 /**
- * The text around the first match, with the matches marked. Terms hold no character that a pattern treats specially.
+ * The text around the first match, with the matches marked.
  * @param {string} text
  * @param {string[]} words
  */
 function excerpt(text, words) {
+  // Terms hold no character that a pattern treats specially.
   const pattern = new RegExp(`(${words.join("|")})`, "i");
-  const start = text.lastIndexOf(" ", text.search(pattern) - 50) + 1;
-  const shown =
-    (start ? "… " : "") +
-    text.slice(start, start + 180) +
-    (text.length > start + 180 ? " …" : "");
-  return shown
-    .split(pattern)
-    .map((piece, index) => (index % 2 ? element("mark", piece) : piece));
+  const start = text.lastIndexOf(" ", text.search(pattern) - EXCERPT_LEAD) + 1;
+  const end = start + EXCERPT_LENGTH;
+  const before = start > 0 ? "… " : "";
+  const after = end < text.length ? " …" : "";
+  // Splitting on a group leaves the matches at the odd places.
+  const pieces = (before + text.slice(start, end) + after).split(pattern);
+  return pieces.map((piece, index) =>
+    index % 2 === 1 ? element("mark", piece) : piece,
+  );
 }
 
-/** @param {URL} root */
-function create(root) {
-  const made = document.createElement("dialog");
-  made.className = "search";
-  made.ariaLabel = "Search";
-  made.innerHTML = `<form method="dialog"><input type="search" aria-label="Search the site" placeholder="A word, or an option such as --time" autocomplete="off" autocapitalize="off" spellcheck="false"><button type="button">Close</button></form><p role="status"></p><ul></ul>`;
-  const [input, close, status, list] =
-    /** @type {[HTMLInputElement, HTMLElement, HTMLElement, HTMLElement]} */ ([
-      ...made.querySelectorAll("input, button, p, ul"),
-    ]);
-  /** @type {string | undefined} */
-  let shown;
-  const show = async () => {
-    const query = input.value;
-    const result = await find(query).catch(() => undefined);
-    if (query !== input.value || (result && query === shown)) return;
-    shown = result ? query : undefined;
-    const items = (result?.sections ?? []).map(([url, page, heading, text]) => {
-      const title = element(
-        "b",
-        heading && heading !== page ? `${page} › ${heading}` : page,
-      );
-      return element(
-        "li",
-        Object.assign(
-          element(
-            "a",
-            title,
-            element("span", ...excerpt(text, result?.words ?? [])),
-          ),
-          { href: root.href + url },
-        ),
-      );
-    });
-    list.replaceChildren(...items);
-    status.textContent = !result
-      ? "The search could not be loaded."
-      : !query.trim()
-        ? ""
-        : items.length
-          ? `Best matches: ${items.length}`
-          : "Nothing found.";
-  };
-  let timer = 0;
-  input.oninput = () => {
-    clearTimeout(timer);
-    timer = window.setTimeout(show, 150);
-  };
-  close.onclick = list.onclick = () => made.close();
-  made.addEventListener(
-    "click",
-    (event) => event.target === made && made.close(),
+/**
+ * @param {Section} section
+ * @param {string[]} words
+ * @param {URL} root
+ */
+function resultItem({ url, page, heading, text }, words, root) {
+  const title = heading && heading !== page ? `${page} › ${heading}` : page;
+  const link = element(
+    "a",
+    element("b", title),
+    element("span", ...excerpt(text, words)),
   );
-  made.onkeydown = async (event) => {
-    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const chosen = event.key === "Enter" && event.target === input;
-    if (step === undefined && !chosen && event.key !== "Escape") return;
+  link.href = root.href + url;
+  return element("li", link);
+}
+
+/**
+ * @param {string} query
+ * @param {Result | undefined} result
+ */
+function statusText(query, result) {
+  if (!result) {
+    return "The search could not be loaded.";
+  }
+  if (!query.trim()) {
+    return "";
+  }
+  const count = result.sections.length;
+  return count > 0 ? `Best matches: ${count}` : "Nothing found.";
+}
+
+class SearchDialog {
+  /**
+   * The query whose results are in the list.
+   * @type {string | undefined}
+   */
+  shownQuery;
+  typingTimer = 0;
+
+  /** @param {URL} root */
+  constructor(root) {
+    this.root = root;
+    this.dialog = element("dialog");
+    this.dialog.className = "search";
+    this.dialog.ariaLabel = "Search";
+    this.dialog.innerHTML = DIALOG_MARKUP;
+    this.input = this.part("input");
+    this.status = this.part("p");
+    this.list = this.part("ul");
+
+    this.input.oninput = () => this.showResultsAfterPause();
+    this.part("button").onclick = () => this.dialog.close();
+    this.list.onclick = () => this.dialog.close();
+    this.dialog.onclick = (event) => this.closeOnBackdrop(event);
+    this.dialog.onkeydown = (event) => this.handleKey(event);
+    document.body.append(this.dialog);
+  }
+
+  /**
+   * @template {keyof HTMLElementTagNameMap} Tag
+   * @param {Tag} tag
+   */
+  part(tag) {
+    return this.dialog.getElementsByTagName(tag)[0];
+  }
+
+  open() {
+    this.dialog.showModal();
+    this.input.select();
+  }
+
+  /** @param {MouseEvent} event */
+  closeOnBackdrop(event) {
+    if (event.target === this.dialog) {
+      this.dialog.close();
+    }
+  }
+
+  showResultsAfterPause() {
+    clearTimeout(this.typingTimer);
+    this.typingTimer = window.setTimeout(
+      () => this.showResults(),
+      TYPING_PAUSE_MS,
+    );
+  }
+
+  async showResults() {
+    const query = this.input.value;
+    const result = await find(query).catch(() => undefined);
+    const isOutdated = query !== this.input.value;
+    const isShown = result && query === this.shownQuery;
+    if (isOutdated || isShown) {
+      return;
+    }
+    this.shownQuery = result ? query : undefined;
+    const { sections = [], words = [] } = result ?? {};
+    this.list.replaceChildren(
+      ...sections.map((section) => resultItem(section, words, this.root)),
+    );
+    this.status.textContent = statusText(query, result);
+  }
+
+  /** A quick typist must not pick from the results of an earlier word. */
+  async currentLinks() {
+    if (this.shownQuery !== this.input.value) {
+      await this.showResults();
+    }
+    return [...this.list.querySelectorAll("a")];
+  }
+
+  async followFirstLink() {
+    const links = await this.currentLinks();
+    links[0]?.click();
+  }
+
+  /** @param {1 | -1} step */
+  async moveFocus(step) {
+    const stops = [this.input, ...(await this.currentLinks())];
+    const current = stops.findIndex((stop) => stop === document.activeElement);
+    stops.at((current + step) % stops.length)?.focus();
+  }
+
+  /** @param {KeyboardEvent} event */
+  handleKey(event) {
+    if (event.key === "Escape") {
+      this.dialog.close();
+    } else if (event.key === "ArrowDown") {
+      this.moveFocus(1);
+    } else if (event.key === "ArrowUp") {
+      this.moveFocus(-1);
+    } else if (event.key === "Enter" && event.target === this.input) {
+      this.followFirstLink();
+    } else {
+      return;
+    }
     event.preventDefault();
-    if (event.key === "Escape") return made.close();
-    // A quick typist must not pick from the results of an earlier word.
-    if (shown !== input.value) await show();
-    const stops = [input, ...list.querySelectorAll("a")];
-    if (step === undefined) stops[1]?.click();
-    else
-      stops
-        .at(
-          (stops.findIndex((stop) => stop === document.activeElement) + step) %
-            stops.length,
-        )
-        ?.focus();
-  };
-  return document.body.appendChild(made);
+  }
 }
 
 /** @param {URL} root */
 export function open(root) {
-  ready ??= Promise.all([
-    fetch(new URL("search/index.json", import.meta.url), {
-      cache: "no-cache",
-    }).then((response) => response.json()),
-    __wbg_init({ module_or_path: new URL("SEARCH_WASM", import.meta.url) }),
-  ]).then(([manifest]) => manifest);
-  dialog ??= create(root);
-  dialog.showModal();
-  dialog.querySelector("input")?.select();
+  ready ??= startEngine();
+  searchDialog ??= new SearchDialog(root);
+  searchDialog.open();
 }
