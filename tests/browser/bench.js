@@ -1,95 +1,158 @@
-// Measures the widgets in Chromium. Given a site's folder, it weighs that site's page and first search instead.
-import { openSite } from "./harness.js";
+// Measures the widgets in Chromium. Given a site's folder, it weighs that
+// site's page and first search instead.
+import { openSite, searchFor, sum } from "./harness.js";
+
+/** @import { Page } from "playwright-core" */
+/** @typedef {Awaited<ReturnType<typeof openSite>>} Site */
+
+/** With four lines a step and four above them, a script has 200 lines. */
+const SCRIPT_STEPS = 49;
+const KEYSTROKES = 15;
+const GROUP_SIZE = 20;
 
 /**
- * The median milliseconds from an edit of the box to the updated and laid-out answer.
- * @param {import("playwright-core").Page} page
+ * @template Item
+ * @param {number} length
+ * @param {(index: number) => Item} make
+ */
+function listOf(length, make) {
+  return Array.from({ length }, (_, index) => make(index));
+}
+
+/**
+ * The milliseconds from each edit of the box to the updated and laid-out
+ * answer. This runs in the page, so it can use nothing else from this file.
+ * @param {HTMLTextAreaElement} box
  * @param {string[]} texts
  */
-async function latency(page, texts) {
-  const times = await page
-    .locator("textarea")
-    .evaluate(async (element, texts) => {
-      const box = /** @type {HTMLTextAreaElement} */ (element);
-      const times = [];
-      for (const text of texts) {
-        box.value = text;
-        await new Promise((settled) => setTimeout(settled, 700));
-        const changed = new Promise((seen) =>
-          new MutationObserver(seen).observe(
-            /** @type {Element} */ (document.querySelector(".parts")),
-            { childList: true, subtree: true },
-          ),
-        );
-        const start = performance.now();
-        box.dispatchEvent(new Event("input", { bubbles: true }));
-        await changed;
-        await new Promise((drawn) => setTimeout(drawn));
-        document.body.getBoundingClientRect();
-        times.push(performance.now() - start);
-      }
-      return times;
-    }, texts);
-  return times.sort((one, other) => one - other)[times.length >> 1].toFixed(0);
+async function timeEdits(box, texts) {
+  const SETTLING_MS = 700;
+  const times = [];
+  for (const text of texts) {
+    box.value = text;
+    await new Promise((settled) => setTimeout(settled, SETTLING_MS));
+    const parts = /** @type {Element} */ (document.querySelector(".parts"));
+    const changed = new Promise((seen) => {
+      const observer = new MutationObserver(seen);
+      observer.observe(parts, { childList: true, subtree: true });
+    });
+    const start = performance.now();
+    box.dispatchEvent(new Event("input", { bubbles: true }));
+    await changed;
+    await new Promise((drawn) => setTimeout(drawn));
+    // Asking for a size forces the layout.
+    document.body.getBoundingClientRect();
+    times.push(performance.now() - start);
+  }
+  return times;
+}
+
+/**
+ * @param {Page} page
+ * @param {string[]} texts
+ */
+async function medianLatency(page, texts) {
+  const times = await page.locator("textarea").evaluate(timeEdits, texts);
+  times.sort((one, other) => one - other);
+  return times[Math.floor(times.length / 2)].toFixed(0);
+}
+
+/** @param {number} n */
+function scriptStep(n) {
+  return `if [ ! -f results/s${n}.bam ]; then
+  bwa mem ref.fa reads/s${n}.fq > results/s${n}.tmp
+  mv results/s${n}.tmp results/s${n}.bam
+fi
+`;
 }
 
 /** @param {number} minutes */
-function script(minutes) {
-  const step = (/** @type {number} */ n) =>
-    `if [ ! -f results/s${n}.bam ]; then\n  bwa mem ref.fa reads/s${n}.fq > results/s${n}.tmp\n  mv results/s${n}.tmp results/s${n}.bam\nfi\n`;
-  return `#!/bin/bash\n#SBATCH -p group_borrow\n#SBATCH -t ${minutes} --requeue\nset -e\n${Array.from({ length: 49 }, (_, n) => step(n)).join("")}`;
+function jobScript(minutes) {
+  return `#!/bin/bash
+#SBATCH -p group_borrow
+#SBATCH -t ${minutes} --requeue
+set -e
+${listOf(SCRIPT_STEPS, scriptStep).join("")}`;
 }
 
 /**
- * Groups of twenty users each.
+ * Output of sshare, in which the first user has used the most.
  * @param {number} users
- * @param {number} heaviest
+ * @param {number} heaviestUsage
  */
-function tree(users, heaviest) {
-  let [rows, total] = ["", 0];
-  for (let group = 0; group < users / 20; group++) {
-    const usage = Array.from({ length: 20 }, (_, user) =>
-      group + user ? ((group * 20 + user) * 7919) % 100_000 : heaviest,
-    );
-    const sum = usage.reduce((one, other) => one + other);
-    rows += ` g${group}||1|${sum}\n${usage.map((used, user) => `  g${group}|u${group}x${user}|1|${used}\n`).join("")}`;
-    total += sum;
+function shareTree(users, heaviestUsage) {
+  let rows = "";
+  let total = 0;
+  for (let group = 0; group < users / GROUP_SIZE; group++) {
+    const usage = listOf(GROUP_SIZE, (member) => {
+      const user = group * GROUP_SIZE + member;
+      // A prime scatters the others' usage, the same way on every run.
+      return user === 0 ? heaviestUsage : (user * 7919) % 100_000;
+    });
+    rows += ` g${group}||1|${sum(usage)}\n`;
+    for (const [member, used] of usage.entries()) {
+      rows += `  g${group}|u${group}x${member}|1|${used}\n`;
+    }
+    total += sum(usage);
   }
-  return `Account|User|RawShares|RawUsage\nroot|||${total}\n root|root|1|0\n${rows}`;
+  return `Account|User|RawShares|RawUsage
+root|||${total}
+ root|root|1|0
+${rows}`;
+}
+
+/**
+ * @param {Site} site
+ * @param {string} path
+ * @param {string} query
+ */
+async function weighPageAndSearch(site, path, query) {
+  const page = await site.visit(path);
+  console.log(`A page without widgets: ${site.weigh()} bytes gzipped`);
+
+  await page.keyboard.press("/");
+  await searchFor(page, query);
+  const bytes = site.weigh();
+  const title = await page.locator(".search b").first().textContent();
+  console.log(`The first search adds ${bytes}; its first result is "${title}"`);
+}
+
+/** @param {Site} site */
+async function measureChecker(site) {
+  const page = await site.visit("check/");
+  const wasmName = [...site.served.keys()].find((name) =>
+    name.endsWith(".wasm"),
+  );
+  const wasmBytes = wasmName && site.served.get(wasmName);
+  console.log(
+    `The checker's WebAssembly: ${wasmBytes}; the checker's first visit: ${site.weigh()}`,
+  );
+
+  const devTools = await page.context().newCDPSession(page);
+  await devTools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
+  const scripts = listOf(KEYSTROKES, (edit) => jobScript(10 + edit));
+  const ms = await medianLatency(page, scripts);
+  console.log(`A keystroke in 200 lines, CPU slowed four times: ${ms} ms`);
+}
+
+/** @param {Site} site */
+async function measureCalculator(site) {
+  const heaviestUsages = [21e6, 22e6, 23e6, 24e6, 25e6];
+  for (const users of [1000, 10_000, 100_000]) {
+    const page = await site.visit("fair-share/");
+    const trees = heaviestUsages.map((usage) => shareTree(users, usage));
+    const ms = await medianLatency(page, trees);
+    console.log(`A 60-day forecast for ${users} users: ${ms} ms`);
+  }
 }
 
 const [source, path = "", query = "job"] = process.argv.slice(2);
 const site = await openSite(source);
-const plain = await site.visit(source ? path : "rcc/sharing/");
-console.log(`A page without widgets: ${site.weigh()} bytes gzipped`);
-await plain.keyboard.press("/");
-await plain.getByRole("searchbox").fill(query);
-await plain.getByText("Best matches").waitFor();
-console.log(
-  `The first search adds ${site.weigh()}; its first result is "${await plain.locator(".search b").first().textContent()}"`,
-);
-if (!source) {
-  const checker = await site.visit("check/");
-  console.log(
-    `The checker's WebAssembly: ${[...site.served].find(([name]) => name.endsWith(".wasm"))?.[1]}; the checker's first visit: ${site.weigh()}`,
-  );
-  await (
-    await checker.context().newCDPSession(checker)
-  ).send("Emulation.setCPUThrottlingRate", { rate: 4 });
-  console.log(
-    `A keystroke in 200 lines, CPU slowed four times: ${await latency(
-      checker,
-      Array.from({ length: 15 }, (_, n) => script(10 + n)),
-    )} ms`,
-  );
-  for (const users of [1000, 10_000, 100_000]) {
-    const calculator = await site.visit("fair-share/");
-    console.log(
-      `A 60-day forecast for ${users} users: ${await latency(
-        calculator,
-        [1, 2, 3, 4, 5].map((n) => tree(users, 20e6 + n * 1e6)),
-      )} ms`,
-    );
-  }
+if (source) {
+  await weighPageAndSearch(site, path, query);
+} else {
+  await weighPageAndSearch(site, "rcc/sharing/", query);
+  await measureChecker(site);
+  await measureCalculator(site);
 }
 await site.close();
