@@ -1,4 +1,4 @@
-"""Sends seeded random requests to a real Slurm and to the engine, and compares their answers.
+"""Sends seeded random requests to a real Slurm and to the engine, and compares them.
 
 Usage: prove.py CLUSTERDOCS [COUNT] [SEED]
 
@@ -11,17 +11,45 @@ import re
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import Any
 
-from slurm_lab import USER, Cluster, Lab, free_port, laboratory, wait_for
+from slurm_lab import USER, Cluster, Lab, laboratory, node_line, wait_for
 
+Json = dict[str, Any]
+
+DEFAULT_COUNT = 2000
+DEFAULT_SEED = 1
+# The value of EnforcePartLimits on each cluster. Slurm spends most of the time waiting
+# for its scheduler, so several clusters share the work.
 ENFORCEMENTS = ("no", "any", "all") * 2
+# Up to this many requests, one cluster for each value is enough.
+SHORT_RUN = 300
+VERDICTS = ("runs", "never-starts", "refused")
+
+# A job that an empty cluster has not started by then never starts.
+START_SECONDS = 3.5
+POLL_SECONDS = 0.25
+# Slurm prints memory to a hundredth of its unit.
+MEMORY_TOLERANCE_MIB = 6
+# Slurm cuts the fraction off a billing, which a rounding error must not lower by one.
+BILLING_TOLERANCE = 1e-9
+
 OWNER = "group_owned_group_alpha"
-# Each is a slurmd on this machine that claims to be this large.
+CPU_NODE = "Sockets=2 CoresPerSocket=24 RealMemory=192000"
+SMALL_NODE = "Sockets=2 CoresPerSocket=8 RealMemory=64000"
+GPU_NODE = "Sockets=2 CoresPerSocket=24 RealMemory=512000 Gres=gpu:a6000:6"
+GPUS_PER_NODE = 6
 NODES = {
-    "Sockets=2 CoresPerSocket=24 RealMemory=192000": "cpu1 cpu2 cpu3 cpu4 alpha1 alpha2",
-    "Sockets=2 CoresPerSocket=8 RealMemory=64000": "int1",
-    "Sockets=2 CoresPerSocket=24 RealMemory=512000 Gres=gpu:a6000:6": "gpu1 gpu2",
+    "cpu1": CPU_NODE,
+    "cpu2": CPU_NODE,
+    "cpu3": CPU_NODE,
+    "cpu4": CPU_NODE,
+    "alpha1": CPU_NODE,
+    "alpha2": CPU_NODE,
+    "int1": SMALL_NODE,
+    "gpu1": GPU_NODE,
+    "gpu2": GPU_NODE,
 }
 SETTINGS = f"""
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
@@ -34,13 +62,17 @@ PriorityWeightFairshare=1000
 PriorityFlags=MAX_TRES
 PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
-PartitionName=DEFAULT PreemptMode=OFF TRESBillingWeights="CPU=1.0,Mem=0.25G,GRES/gpu=8"
+PartitionName=DEFAULT PreemptMode=OFF \
+TRESBillingWeights="CPU=1.0,Mem=0.25G,GRES/gpu=8"
 PartitionName=cpu_nodes Nodes=cpu[1-4] Default=YES DefaultTime=60 MaxTime=7-0
 PartitionName=cpu_short Nodes=cpu[1-4] MaxTime=120 MaxNodes=2 QOS=short
-PartitionName=interactive Nodes=int1 MaxTime=8:00:00 DefMemPerCPU=1000 AllowQos=normal
+PartitionName=interactive Nodes=int1 MaxTime=8:00:00 DefMemPerCPU=1000 \
+AllowQos=normal
 PartitionName=gpu_nodes Nodes=gpu[1-2] MaxTime=2-0
-PartitionName={OWNER} Nodes=alpha[1-2] MaxTime=7-0 AllowAccounts=group-alpha PriorityTier=10
-PartitionName=group_borrow Nodes=alpha[1-2] MaxTime=4:00:00 PreemptMode=REQUEUE GraceTime=60
+PartitionName={OWNER} Nodes=alpha[1-2] MaxTime=7-0 \
+AllowAccounts=group-alpha PriorityTier=10
+PartitionName=group_borrow Nodes=alpha[1-2] MaxTime=4:00:00 \
+PreemptMode=REQUEUE GraceTime=60
 """
 QOS = [
     "add qos short MaxTRESPerUser=cpu=64",
@@ -49,151 +81,273 @@ QOS = [
     "add qos owner Priority=100",
 ]
 
+# What requests are drawn from. A choice that is listed twice is twice as likely.
+PARTITIONS = [
+    "cpu_nodes",
+    "cpu_short",
+    "interactive",
+    "gpu_nodes",
+    "gpu_nodes",
+    "group_borrow",
+    OWNER,
+]
+RARE_PARTITIONS = ["cpu_short,cpu_nodes", "interactive,group_borrow", "nosuch"]
+GPU_OPTIONS = [
+    "--gres=gpu:1",
+    "--gres=gpu:a6000:4",
+    "--gres=gpu:7",
+    "--gpus=2",
+    "-G8",
+    "--gpus-per-node=3",
+    "--gpus=h100:1",
+]
+ACCOUNT_OPTIONS = [
+    "--account=group-alpha",
+    "--account=group-alpha",
+    "-Agroup-beta",
+    "-Agroup-beta",
+    "-Astranger",
+]
+QOS_NAMES = ["normal", "long", "strict", "owner", "nosuch"]
+CPU_COUNTS = [1, 2, 3, 4, 8, 16, 24, 48, 49]
+TASK_OPTIONS = [
+    "-n1",
+    "-n2",
+    "-n3",
+    "-n4",
+    "-n10",
+    "-n50",
+    "--ntasks-per-node=2",
+    "--ntasks-per-node=6",
+]
+NODE_COUNTS = [1, 1, 2, 2, 3, 5]
 
-def is_idle(cluster: Cluster) -> bool:
-    return set(cluster.admin("sinfo -h -o %t").split()) == {"idle"}
+
+def fake_gpus(folder: Path) -> None:
+    """slurmd counts a GPU only if it has a device file, and any file will do."""
+    folder.mkdir()
+    for index in range(GPUS_PER_NODE):
+        (folder / f"gpu{index}").touch()
+    files = f"{folder}/gpu[0-{GPUS_PER_NODE - 1}]"
+    config = f"NodeName=gpu[1-2] Name=gpu Type=a6000 File={files}\n"
+    (folder / "gres.conf").write_text(config)
+
+
+def accounts(cluster_name: str) -> list[str]:
+    where = f"cluster={cluster_name}"
+    common_qos = "qos=normal,long,strict"
+    both_groups = "account=group-beta,group-alpha"
+    return [
+        f"add account group-beta {where} {common_qos} defaultqos=normal",
+        f"add account group-alpha {where} {common_qos},owner defaultqos=normal",
+        f"add user {USER} {both_groups} defaultaccount=group-beta {where}",
+    ]
 
 
 def start(lab: Lab, number: int) -> Cluster:
     name = f"proof{number}"
-    sizes = {node: size for size, nodes in NODES.items() for node in nodes.split()}
-    nodes = [f"NodeName={node} NodeAddr=127.0.0.1 Port={free_port()} {size}" for node, size in sizes.items()]
-    # slurmd counts a GPU only if it has a device file, and any file will do.
-    devices = lab.folder / name
-    devices.mkdir()
-    for index in range(6):
-        (devices / f"gpu{index}").touch()
-    (devices / "gres.conf").write_text(f"NodeName=gpu[1-2] Name=gpu Type=a6000 File={devices}/gpu[0-5]\n")
-    accounts = [
-        f"add account group-beta cluster={name} qos=normal,long,strict defaultqos=normal",
-        f"add account group-alpha cluster={name} qos=normal,long,strict,owner defaultqos=normal",
-        f"add user {USER} account=group-beta,group-alpha defaultaccount=group-beta cluster={name}",
-    ]
-    settings = "\n".join([f"EnforcePartLimits={ENFORCEMENTS[number]}", *nodes, SETTINGS])
-    cluster = lab.cluster(name, settings, (QOS if number == 0 else []) + accounts, tuple(sizes))
-    wait_for("idle nodes", lambda: is_idle(cluster))
+    fake_gpus(lab.folder / name)
+    enforcement = f"EnforcePartLimits={ENFORCEMENTS[number]}"
+    nodes = [node_line(node, size) for node, size in NODES.items()]
+    settings = "\n".join([enforcement, *nodes, SETTINGS])
+    # All clusters share one list of QOS.
+    qos = QOS if number == 0 else []
+    cluster = lab.cluster(name, settings, qos + accounts(name), tuple(NODES))
+    wait_for("idle nodes", cluster.is_idle)
     (cluster.folder / "job.sh").write_text("#!/bin/sh\nexec sleep 60\n")
     return cluster
 
 
-def request(rng: random.Random) -> list[str]:
-    options: list[str] = []
+def time_options(rng: random.Random) -> list[str]:
+    minutes = str(rng.randint(1, 130))
+    clock = f"{rng.randint(0, 9)}:{rng.randint(0, 59)}:{rng.randint(0, 59)}"
+    days = f"{rng.randint(0, 8)}-{rng.randint(0, 23)}"
+    limits = [minutes, clock] * 3 + [days, "2h", "24:00"]
+    return [f"--time={limit}" for limit in limits]
 
-    def maybe(chance: float, *choices: str) -> None:
-        if rng.random() < chance:
-            options.append(rng.choice(choices))
 
-    partitions = ["cpu_nodes", "cpu_short", "interactive", "gpu_nodes", "gpu_nodes", "group_borrow", OWNER]
-    lists = ["cpu_short,cpu_nodes", "interactive,group_borrow", "nosuch"]
-    maybe(0.85, *(f"--partition={name}" for name in partitions * 3 + lists))
-    gpus = [
-        "--gres=gpu:1",
-        "--gres=gpu:a6000:4",
-        "--gres=gpu:7",
-        "--gpus=2",
-        "-G8",
-        "--gpus-per-node=3",
-        "--gpus=h100:1",
-    ]
-    maybe(0.8 if "--partition=gpu_nodes" in options else 0.03, *gpus)
-    maybe(0.4, "--account=group-alpha", "--account=group-alpha", "-Agroup-beta", "-Agroup-beta", "-Astranger")
-    maybe(0.2, *(f"--qos={name}" for name in ("normal", "long", "strict", "owner", "nosuch")))
-    times = [str(rng.randint(1, 130)), f"{rng.randint(0, 9)}:{rng.randint(0, 59)}:{rng.randint(0, 59)}"]
-    maybe(
-        0.7, *(f"--time={value}" for value in [*times * 3, f"{rng.randint(0, 8)}-{rng.randint(0, 23)}", "2h", "24:00"])
-    )
-    maybe(0.5, *(f"-c{count}" for count in (1, 2, 3, 4, 8, 16, 24, 48, 49)))
-    maybe(0.35, *(f"-n{count}" for count in (1, 2, 3, 4, 10, 50)), "--ntasks-per-node=2", "--ntasks-per-node=6")
-    maybe(0.25, *(f"-N{count}" for count in (1, 1, 2, 2, 3, 5)))
-    sizes = [
+def memory_options(rng: random.Random) -> list[str]:
+    usual = [
         f"--mem={rng.randint(1, 200)}G",
         f"--mem={rng.randint(100, 70000)}",
         f"--mem-per-cpu={rng.randint(1, 12)}G",
     ]
-    maybe(0.6, *sizes * 3, "--mem=0", "--mem=1.5G")
-    maybe(0.08, "--exclusive")
-    maybe(0.3, "--requeue", "--no-requeue")
+    return usual * 3 + ["--mem=0", "--mem=1.5G"]
+
+
+def random_request(rng: random.Random) -> list[str]:
+    options: list[str] = []
+
+    def maybe(chance: float, choices: list[str]) -> None:
+        if rng.random() < chance:
+            options.append(rng.choice(choices))
+
+    maybe(0.85, [f"--partition={name}" for name in PARTITIONS * 3 + RARE_PARTITIONS])
+    maybe(0.8 if "--partition=gpu_nodes" in options else 0.03, GPU_OPTIONS)
+    maybe(0.4, ACCOUNT_OPTIONS)
+    maybe(0.2, [f"--qos={name}" for name in QOS_NAMES])
+    maybe(0.7, time_options(rng))
+    maybe(0.5, [f"-c{count}" for count in CPU_COUNTS])
+    maybe(0.35, TASK_OPTIONS)
+    maybe(0.25, [f"-N{count}" for count in NODE_COUNTS])
+    maybe(0.6, memory_options(rng))
+    maybe(0.08, ["--exclusive"])
+    maybe(0.3, ["--requeue", "--no-requeue"])
     return options
 
 
-def minutes(limit: str) -> int:
+def to_minutes(limit: str) -> int:
     days, _, clock = limit.rpartition("-")
-    hours, rest, _ = clock.split(":")
-    return int(days or 0) * 1440 + int(hours) * 60 + int(rest)
+    hours, minutes, _seconds = clock.split(":")
+    return (int(days or 0) * 24 + int(hours)) * 60 + int(minutes)
 
 
-def ask_slurm(cluster: Cluster, options: list[str]) -> dict[str, Any]:
-    submitted = cluster.run("sbatch", "--parsable", "--output=/dev/null", *options, "job.sh", user=USER)
-    if submitted.returncode:
-        return {"verdict": "refused", "why": submitted.stderr.strip()}
-    job, deadline = submitted.stdout.strip(), time.monotonic() + 3.5
+def to_mib(memory: str) -> int:
+    number = float(memory[:-1])
+    mib_per_unit = {"M": 1, "G": 1024, "T": 1024**2}[memory[-1]]
+    return round(number * mib_per_unit)
+
+
+def settled_fields(cluster: Cluster, job_id: str) -> dict[str, str]:
+    """What scontrol shows of a job, once it has started or has had time to."""
+    deadline = time.monotonic() + START_SECONDS
     while True:
-        shown = cluster.admin(f"scontrol -o show job {job}")
+        shown = cluster.admin(f"scontrol -o show job {job_id}")
         fields = dict(re.findall(r"(\S+?)=(\S*)", shown))
         if fields["JobState"] != "PENDING" or time.monotonic() > deadline:
-            break
-        time.sleep(0.25)
-    cluster.admin(f"scancel {job}")
-    wait_for("an empty cluster", lambda: is_idle(cluster))
-    if fields["JobState"] == "PENDING":
-        return {"verdict": "never-starts", "why": fields["Reason"]}
+            return fields
+        time.sleep(POLL_SECONDS)
+
+
+def describe_running(fields: dict[str, str]) -> Json:
     tres = dict(item.split("=") for item in fields["TRES"].split(","))
-    mib = round(float(tres["mem"][:-1]) * 1024 ** "MGT".index(tres["mem"][-1]))
-    gpus = int(tres.get("gres/gpu", 0))
     return {
         "verdict": "runs",
         "partition": fields["Partition"],
         "qos": fields["QOS"],
-        "minutes": minutes(fields["TimeLimit"]),
-        "granted": {"nodes": int(tres["node"]), "cpus": int(tres["cpu"]), "mem_mib": mib, "gpus": gpus},
+        "minutes": to_minutes(fields["TimeLimit"]),
+        "granted": {
+            "nodes": int(tres["node"]),
+            "cpus": int(tres["cpu"]),
+            "mem_mib": to_mib(tres["mem"]),
+            "gpus": int(tres.get("gres/gpu", 0)),
+        },
         "billing": int(tres.get("billing", 0)),
     }
 
 
+def ask_slurm(cluster: Cluster, options: list[str]) -> Json:
+    command = ["sbatch", "--parsable", "--output=/dev/null", *options, "job.sh"]
+    submitted = cluster.run(*command, user=USER)
+    if submitted.returncode != 0:
+        return {"verdict": "refused", "why": submitted.stderr.strip()}
+
+    job_id = submitted.stdout.strip()
+    fields = settled_fields(cluster, job_id)
+    cluster.admin(f"scancel {job_id}")
+    wait_for("an empty cluster", cluster.is_idle)
+    if fields["JobState"] == "PENDING":
+        return {"verdict": "never-starts", "why": fields["Reason"]}
+    return describe_running(fields)
+
+
 def entitlements(options: list[str]) -> dict[str, bool]:
-    owner = "--account=group-alpha" in options
-    granted = {"qos-long": True, "qos-strict": True, "qos-owner": owner}
-    return {"member": "-Astranger" not in options, f"may-use-{OWNER}": owner, **granted}
+    is_owner = "--account=group-alpha" in options
+    return {
+        "member": "-Astranger" not in options,
+        f"may-use-{OWNER}": is_owner,
+        "qos-long": True,
+        "qos-strict": True,
+        "qos-owner": is_owner,
+    }
 
 
-def agrees(slurm: dict[str, Any], ours: dict[str, Any]) -> bool:
-    if slurm["verdict"] != "runs" or ours["verdict"] != "runs":
-        return bool(slurm["verdict"] == ours["verdict"])
-    job, partitions = ours["job"], ours["placement"]["partitions"]
-    if slurm["partition"] not in partitions or slurm["qos"] != ours["placement"]["qos"]:
+def import_policy(binary: str, cluster: Cluster) -> str:
+    """Writes policy.toml into the cluster's folder, and returns its text."""
+    imported = cluster.run(binary, "policy", "import", "--live", "--publish", OWNER)
+    if imported.returncode != 0:
+        raise RuntimeError(imported.stderr)
+    (cluster.folder / "policy.toml").write_text(imported.stdout)
+    return imported.stdout
+
+
+def fact_options(facts: dict[str, bool], policy: str) -> list[str]:
+    """The options that state those of the facts that the policy knows."""
+    options = []
+    for name, holds in facts.items():
+        if name == "member" or name in policy:
+            answer = "yes" if holds else "no"
+            options.append(f"--fact={name}={answer}")
+    return options
+
+
+def ask_engine(binary: str, cluster: Cluster, paste: str, facts: list[str]) -> Json:
+    check = [binary, "check", "--policy=policy.toml", "--format=json"]
+    checked = cluster.run(*check, "--paste", paste, *facts)
+    answer: Json = json.loads(checked.stdout)
+    return answer
+
+
+def figures_agree(slurm: Json, job: Json) -> bool:
+    ours = job["granted"]
+    theirs = slurm["granted"]
+    return (
+        abs(ours["mem_mib"] - theirs["mem_mib"]) <= MEMORY_TOLERANCE_MIB
+        and all(ours[key] == theirs[key] for key in ("nodes", "cpus", "gpus"))
+        and job.get("time_limit_minutes", slurm["minutes"]) == slurm["minutes"]
+        and int(job["billing"] + BILLING_TOLERANCE) == slurm["billing"]
+    )
+
+
+def agrees(slurm: Json, engine: Json) -> bool:
+    if slurm["verdict"] != "runs" or engine["verdict"] != "runs":
+        return bool(slurm["verdict"] == engine["verdict"])
+    placement = engine["placement"]
+    if slurm["partition"] not in placement["partitions"]:
         return False
-    # Where several partitions would take the job, the engine gives the figures of the first.
-    if slurm["partition"] != partitions[0]:
+    if slurm["qos"] != placement["qos"]:
+        return False
+    # Where several partitions would take the job, the engine has the first's figures.
+    if slurm["partition"] != placement["partitions"][0]:
         return True
-    # Slurm prints memory to a hundredth of its unit.
-    close = abs(job["granted"]["mem_mib"] - slurm["granted"]["mem_mib"]) <= 6
-    counts = all(job["granted"][key] == slurm["granted"][key] for key in ("nodes", "cpus", "gpus"))
-    timed = job.get("time_limit_minutes", slurm["minutes"]) == slurm["minutes"]
-    return close and counts and timed and int(job["billing"] + 1e-9) == slurm["billing"]
+    return figures_agree(slurm, engine["job"])
 
 
-def compare(binary: str, cluster: Cluster, enforce: str, requests: list[list[str]]) -> list[dict[str, Any]]:
-    policy = cluster.run(binary, "policy", "import", "--live", "--publish", OWNER)
-    if policy.returncode:
-        raise RuntimeError(policy.stderr)
-    (cluster.folder / "policy.toml").write_text(policy.stdout)
+def compare(
+    binary: str, cluster: Cluster, enforce: str, requests: list[list[str]]
+) -> list[Json]:
+    policy = import_policy(binary, cluster)
     results = []
     for options in requests:
         facts = entitlements(options)
-        given = [
-            f"--fact={name}={'yes' if yes else 'no'}"
-            for name, yes in facts.items()
-            if name == "member" or name in policy.stdout
-        ]
         paste = " ".join(["sbatch", *options, "job.sh"])
-        ours = json.loads(
-            cluster.run(binary, "check", "--policy=policy.toml", "--format=json", "--paste", paste, *given).stdout
-        )
+        engine = ask_engine(binary, cluster, paste, fact_options(facts, policy))
         slurm = ask_slurm(cluster, options)
-        results.append({"enforce": enforce, "options": paste, "facts": facts, **slurm, "agrees": agrees(slurm, ours)})
-        if not results[-1]["agrees"]:
-            print(json.dumps(results[-1]), flush=True)
-            print(f"  the engine: {ours['summary']} {ours['job']}", file=sys.stderr)
+        result = {
+            "enforce": enforce,
+            "options": paste,
+            "facts": facts,
+            **slurm,
+            "agrees": agrees(slurm, engine),
+        }
+        if not result["agrees"]:
+            print(json.dumps(result), flush=True)
+            print(f"  the engine: {engine['summary']} {engine['job']}", file=sys.stderr)
+        results.append(result)
+    return results
+
+
+def compare_in_parallel(
+    binary: str, clusters: list[Cluster], requests: list[list[str]]
+) -> list[Json]:
+    def compare_share(number: int) -> list[Json]:
+        share = requests[number :: len(clusters)]
+        return compare(binary, clusters[number], ENFORCEMENTS[number], share)
+
+    results = []
+    with ThreadPoolExecutor(len(clusters)) as pool:
+        for compared in pool.map(compare_share, range(len(clusters))):
+            results.extend(compared)
     return results
 
 
@@ -203,27 +357,35 @@ def drift_is_named(binary: str, cluster: Cluster) -> bool:
     cluster.admin("scontrol update PartitionName=cpu_short MaxTime=90")
     after = cluster.run(*diff)
     print(f"After lowering a limit: {after.stdout.strip()}", file=sys.stderr)
-    return (before.returncode, after.returncode) == (0, 1) and "cpu_short: max_time" in after.stdout
+    return (
+        before.returncode == 0
+        and after.returncode == 1
+        and "cpu_short: max_time" in after.stdout
+    )
 
 
 def main() -> int:
-    binary, count, seed = [*sys.argv[1:], *["2000", "1"][len(sys.argv) - 2 :]]
-    rng = random.Random(int(seed))
-    requests = [request(rng) for _ in range(int(count))]
-    # Slurm spends most of the time waiting for its scheduler, so several clusters share the work.
-    width = len(ENFORCEMENTS) if len(requests) > 300 else 3
-    with laboratory() as lab, ThreadPoolExecutor(width) as pool:
-        clusters = [start(lab, number) for number in range(width)]
-        shares = pool.map(lambda n: compare(binary, clusters[n], ENFORCEMENTS[n], requests[n::width]), range(width))
-        results = [result for share in shares for result in share]
-        drift = drift_is_named(binary, clusters[0])
+    if len(sys.argv) not in (2, 3, 4):
+        sys.exit(__doc__)
+    binary = sys.argv[1]
+    count = int(sys.argv[2]) if len(sys.argv) > 2 else DEFAULT_COUNT
+    seed = int(sys.argv[3]) if len(sys.argv) > 3 else DEFAULT_SEED
+
+    rng = random.Random(seed)
+    requests = [random_request(rng) for _ in range(count)]
+    cluster_count = len(ENFORCEMENTS) if count > SHORT_RUN else len(set(ENFORCEMENTS))
+    with laboratory() as lab:
+        clusters = [start(lab, number) for number in range(cluster_count)]
+        results = compare_in_parallel(binary, clusters, requests)
+        names_drift = drift_is_named(binary, clusters[0])
         version = clusters[0].admin("sinfo --version").strip()
-    verdicts = {
-        name: sum(result["verdict"] == name for result in results) for name in ("runs", "never-starts", "refused")
-    }
+
+    verdicts = [result["verdict"] for result in results]
+    tally = {verdict: verdicts.count(verdict) for verdict in VERDICTS}
     wrong = sum(not result["agrees"] for result in results)
-    print(f"{version}, seed {seed}: {len(results)} requests {verdicts}, {wrong} disagreements", file=sys.stderr)
-    return int(wrong > 0 or not drift)
+    summary = f"{len(results)} requests {tally}, {wrong} disagreements"
+    print(f"{version}, seed {seed}: {summary}", file=sys.stderr)
+    return 0 if wrong == 0 and names_drift else 1
 
 
 if __name__ == "__main__":

@@ -11,9 +11,56 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-# Root is exempt from several limits, so jobs come from an account that every Debian has.
+# Root is exempt from several limits, so jobs come from an account every Debian has.
 USER = "nobody"
 HOST = socket.gethostname().split(".")[0]
+
+POLL_SECONDS = 0.1
+COMMAND_SECONDS = 120
+SHUTDOWN_SECONDS = 15
+
+SLURMDBD_CONF = """\
+DbdHost={host}
+DbdAddr=127.0.0.1
+DbdPort={dbd_port}
+CommunicationParameters=NoInAddrAny
+SlurmUser=root
+AuthType=auth/munge
+AuthInfo=socket={munge_socket}
+PidFile={folder}/dbd.pid
+StorageType=accounting_storage/mysql
+StorageHost=127.0.0.1
+StoragePort={database_port}
+StorageUser=root
+"""
+
+SLURM_CONF = """\
+ClusterName={name}
+SlurmctldHost={host}(127.0.0.1)
+SlurmctldPort={controller_port}
+SlurmdPort={node_port}
+CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
+SlurmUser=root
+AuthType=auth/munge
+AuthInfo=socket={munge_socket}
+StateSaveLocation={folder}/state
+SlurmdSpoolDir={folder}/spool-%n
+SlurmctldPidFile={folder}/ctld.pid
+SlurmdPidFile={folder}/%n.pid
+SlurmdParameters=config_overrides
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MailProg=/bin/true
+ReturnToService=2
+SelectType=select/cons_tres
+SelectTypeParameters=CR_Core_Memory
+AccountingStorageType=accounting_storage/slurmdbd
+AccountingStorageHost=127.0.0.1
+AccountingStoragePort={dbd_port}
+AccountingStoragePass={munge_socket}
+AccountingStorageEnforce=associations,limits,qos
+{settings}
+"""
 
 
 def free_port() -> int:
@@ -27,12 +74,17 @@ def wait_for(what: str, ready: Callable[[], bool], seconds: float = 90) -> None:
     while not ready():
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.1)
+        time.sleep(POLL_SECONDS)
 
 
 def listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def node_line(name: str, size: str) -> str:
+    """The line of slurm.conf for a slurmd on this machine that claims this size."""
+    return f"NodeName={name} NodeAddr=127.0.0.1 Port={free_port()} {size}"
 
 
 @dataclass
@@ -41,18 +93,35 @@ class Cluster:
 
     @property
     def env(self) -> dict[str, str]:
-        return {"PATH": os.environ["PATH"], "SLURM_CONF": str(self.folder / "slurm.conf")}
+        return {
+            "PATH": os.environ["PATH"],
+            "SLURM_CONF": str(self.folder / "slurm.conf"),
+        }
 
-    def run(self, *command: str, user: str | None = None) -> subprocess.CompletedProcess[str]:
+    def run(
+        self, *command: str, user: str | None = None
+    ) -> subprocess.CompletedProcess[str]:
         return subprocess.run(
-            command, env=self.env, cwd=self.folder, user=user, capture_output=True, text=True, timeout=120, check=False
+            command,
+            env=self.env,
+            cwd=self.folder,
+            user=user,
+            capture_output=True,
+            text=True,
+            timeout=COMMAND_SECONDS,
+            check=False,
         )
 
     def admin(self, line: str) -> str:
+        """Runs a command that must succeed, as root, and returns its output."""
         done = self.run(*line.split())
-        if done.returncode:
+        if done.returncode != 0:
             raise RuntimeError(f"{line}: {done.stdout}{done.stderr}")
         return done.stdout
+
+    def is_idle(self) -> bool:
+        node_states = self.admin("sinfo -h -o %t").split()
+        return set(node_states) == {"idle"}
 
 
 @dataclass
@@ -63,54 +132,106 @@ class Lab:
     dbd_port: int = field(default_factory=free_port)
     daemons: list[subprocess.Popen[bytes]] = field(default_factory=list)
 
+    @property
+    def munge_socket(self) -> Path:
+        return self.folder / "munge.socket"
+
     def start(self, *command: str, env: dict[str, str] | None = None) -> None:
-        with (self.folder / f"{command[0]}-{len(self.daemons)}.log").open("wb") as log:
-            self.daemons.append(subprocess.Popen(command, env=env, stdout=log, stderr=log))
+        log_path = self.folder / f"{command[0]}-{len(self.daemons)}.log"
+        with log_path.open("wb") as log:
+            daemon = subprocess.Popen(command, env=env, stdout=log, stderr=log)
+            self.daemons.append(daemon)
 
     def start_accounting(self) -> None:
-        here, db_port = self.folder, free_port()
-        (here / "munge.key").write_bytes(os.urandom(128))
-        (here / "munge.key").chmod(0o600)
-        files = [f"--{kind}-file={here}/munge.{kind}" for kind in ("key", "pid", "seed")]
-        self.start("munged", "-F", "-f", f"--socket={here}/munge.socket", *files)
-        database = ["--no-defaults", f"--datadir={here}/db", "--user=root"]
-        subprocess.run(["mariadb-install-db", *database], check=True, capture_output=True)
-        listen = ["--bind-address=127.0.0.1", f"--port={db_port}", f"--socket={here}/db.socket"]
-        self.start("mariadbd", *database, *listen, "--skip-grant-tables")
-        wait_for("the database", lambda: listens(db_port))
-        (here / "slurmdbd.conf").write_text(
-            f"DbdHost={HOST}\nDbdAddr=127.0.0.1\nDbdPort={self.dbd_port}\nCommunicationParameters=NoInAddrAny\n"
-            f"SlurmUser=root\nAuthType=auth/munge\nAuthInfo=socket={here}/munge.socket\nPidFile={here}/dbd.pid\n"
-            f"StorageType=accounting_storage/mysql\nStorageHost=127.0.0.1\nStoragePort={db_port}\nStorageUser=root\n"
+        database_port = free_port()
+        self.start_munge()
+        self.start_database(database_port)
+        self.start_slurmdbd(database_port)
+
+    def start_munge(self) -> None:
+        key = self.folder / "munge.key"
+        key.write_bytes(os.urandom(128))
+        key.chmod(0o600)
+        self.start(
+            "munged",
+            "-F",
+            "-f",
+            f"--socket={self.munge_socket}",
+            f"--key-file={key}",
+            f"--pid-file={self.folder}/munge.pid",
+            f"--seed-file={self.folder}/munge.seed",
         )
-        (here / "slurmdbd.conf").chmod(0o600)
-        self.start("slurmdbd", "-D", env=Cluster(here).env)
+
+    def start_database(self, port: int) -> None:
+        common = ["--no-defaults", f"--datadir={self.folder}/db", "--user=root"]
+        subprocess.run(["mariadb-install-db", *common], check=True, capture_output=True)
+        self.start(
+            "mariadbd",
+            *common,
+            "--bind-address=127.0.0.1",
+            f"--port={port}",
+            f"--socket={self.folder}/db.socket",
+            "--skip-grant-tables",
+        )
+        wait_for("the database", lambda: listens(port))
+
+    def start_slurmdbd(self, database_port: int) -> None:
+        config = SLURMDBD_CONF.format(
+            host=HOST,
+            folder=self.folder,
+            munge_socket=self.munge_socket,
+            dbd_port=self.dbd_port,
+            database_port=database_port,
+        )
+        path = self.folder / "slurmdbd.conf"
+        path.write_text(config)
+        path.chmod(0o600)
+        # slurmdbd looks for its file in the folder that SLURM_CONF points into.
+        self.start("slurmdbd", "-D", env=Cluster(self.folder).env)
         wait_for("slurmdbd", lambda: listens(self.dbd_port))
 
-    def cluster(self, name: str, settings: str, accounting: list[str], real_nodes: tuple[str, ...] = ()) -> Cluster:
-        """Starts a controller. `accounting` holds sacctmgr commands; `real_nodes` get a slurmd."""
+    def cluster(
+        self,
+        name: str,
+        settings: str,
+        accounting: list[str],
+        real_nodes: tuple[str, ...] = (),
+    ) -> Cluster:
+        """Starts a controller, and a slurmd for each of `real_nodes`.
+
+        `accounting` holds sacctmgr commands.
+        """
         cluster = Cluster(self.folder / name)
-        here, munge = cluster.folder, self.folder / "munge.socket"
-        (here / "state").mkdir(parents=True)
-        (here / "slurm.conf").write_text(
-            f"ClusterName={name}\nSlurmctldHost={HOST}(127.0.0.1)\nSlurmctldPort={free_port()}\n"
-            f"SlurmdPort={free_port()}\nCommunicationParameters=NoInAddrAny,NoCtldInAddrAny\nSlurmUser=root\n"
-            f"AuthType=auth/munge\nAuthInfo=socket={munge}\nStateSaveLocation={here}/state\n"
-            f"SlurmdSpoolDir={here}/spool-%n\nSlurmctldPidFile={here}/ctld.pid\nSlurmdPidFile={here}/%n.pid\n"
-            "SlurmdParameters=config_overrides\nProctrackType=proctrack/linuxproc\nTaskPlugin=task/none\n"
-            "MailProg=/bin/true\nReturnToService=2\nSelectType=select/cons_tres\nSelectTypeParameters=CR_Core_Memory\n"
-            "AccountingStorageType=accounting_storage/slurmdbd\nAccountingStorageHost=127.0.0.1\n"
-            f"AccountingStoragePort={self.dbd_port}\nAccountingStoragePass={munge}\n"
-            f"AccountingStorageEnforce=associations,limits,qos\n{settings}\n"
+        (cluster.folder / "state").mkdir(parents=True)
+        config = SLURM_CONF.format(
+            name=name,
+            host=HOST,
+            folder=cluster.folder,
+            munge_socket=self.munge_socket,
+            controller_port=free_port(),
+            node_port=free_port(),
+            dbd_port=self.dbd_port,
+            settings=settings,
         )
+        (cluster.folder / "slurm.conf").write_text(config)
+
         cluster.admin(f"sacctmgr -i add cluster {name}")
         for line in accounting:
             cluster.admin(f"sacctmgr -i {line}")
+
         self.start("slurmctld", "-D", "-c", env=cluster.env)
         wait_for("slurmctld", lambda: cluster.run("sinfo").returncode == 0)
         for node in real_nodes:
             self.start("slurmd", "-D", "-N", node, env=cluster.env)
         return cluster
+
+    def stop(self) -> None:
+        for daemon in reversed(self.daemons):
+            daemon.terminate()
+            try:
+                daemon.wait(SHUTDOWN_SECONDS)
+            except subprocess.TimeoutExpired:
+                daemon.kill()
 
 
 @contextmanager
@@ -121,10 +242,5 @@ def laboratory() -> Iterator[Lab]:
         lab.start_accounting()
         yield lab
     finally:
-        for daemon in reversed(lab.daemons):
-            daemon.terminate()
-            try:
-                daemon.wait(15)
-            except subprocess.TimeoutExpired:
-                daemon.kill()
+        lab.stop()
         shutil.rmtree(lab.folder, ignore_errors=True)
