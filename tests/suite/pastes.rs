@@ -207,3 +207,30 @@ fn input_past_a_limit_is_refused_or_not_vouched_for() {
         assert_eq!(got["restart"], "doubtful", "{got}");
     }
 }
+
+#[test]
+fn a_variable_after_srun_is_open_only_if_it_is_named_like_options() {
+    let is_open = |paste| codes(&answer(&policy("small"), &pasted(paste))).contains(&"placeholder");
+    for paste in [
+        "srun $OPTS ./fit",
+        "srun $srun_args ./fit",
+        "srun $FLAGS ./fit",
+    ] {
+        assert!(is_open(paste), "{paste}");
+    }
+    for paste in ["srun $PROGRAM input.csv", "srun $HOME/fit input.csv"] {
+        assert!(!is_open(paste), "{paste}");
+    }
+}
+
+#[test]
+fn an_open_option_hides_only_the_sums_that_it_enters() {
+    let is_refused =
+        |paste| codes(&answer(&policy("small"), &pasted(paste))).contains(&"gpu-arithmetic");
+    assert!(is_refused(
+        "sbatch --gpus=3 --gpus-per-node=2 --reservation=$NAME job.sh"
+    ));
+    assert!(!is_refused(
+        "sbatch --gpus=3 --gpus-per-node=2 --nodes=$COUNT job.sh"
+    ));
+}

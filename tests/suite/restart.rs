@@ -249,3 +249,20 @@ fn each_template_survives_being_killed() {
         }
     }
 }
+
+#[test]
+fn a_database_servers_name_is_not_taken_for_a_file() {
+    for host in [
+        "-h db.example.org",
+        "-h db.example.edu",
+        "--host=db.example.de",
+    ] {
+        let job = format!("#!/bin/bash\npsql {host} -c 'INSERT INTO runs VALUES (1)'\n");
+        let appends = |job: &str| {
+            codes(&answer(&policy("small"), &script(job))).contains(&"repeated-outward-action")
+        };
+        assert!(appends(&job), "{host}");
+        let cleared = job.replace("psql", "psql -c 'DELETE FROM runs'\npsql");
+        assert!(!appends(&cleared), "{host}");
+    }
+}

@@ -40,12 +40,13 @@ pub fn jsonl(name: &str) -> Vec<Value> {
 
 /// A shipped policy, or `oracle`: that of the cluster on which requests were recorded.
 pub fn policy(name: &str) -> Policy {
-    let folder = if name == "oracle" {
-        "tests/policies"
+    let file = format!("{name}.toml");
+    let made_up = root().join("tests/policies").join(&file);
+    let path = if made_up.exists() {
+        made_up
     } else {
-        "content/policies"
+        root().join("content/policies").join(&file)
     };
-    let path = root().join(folder).join(format!("{name}.toml"));
     file::load(&path).unwrap().policy
 }
 

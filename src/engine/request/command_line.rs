@@ -4,7 +4,7 @@ use super::arguments::{Reader, placeholder};
 use super::paste::Call;
 use super::{Argument, Opt, Origin, Request, Tool, options, stray, typography};
 use crate::engine::finding::{Edit, Finding, Verdict, rules};
-use crate::engine::text::{Span, code, is_letter, starts_with_any};
+use crate::engine::text::{Span, code, contains_any, is_letter, starts_with_any};
 use crate::engine::units::Version;
 
 rules! {
@@ -64,9 +64,11 @@ impl Program<'_> {
         }
     }
 
-    /// `$OPTIONS`, `$(…)` or `<options>`.
+    /// A variable in front of further words may be the program, or more options. Its name is the only clue.
     fn may_stand_for_options(&self) -> bool {
-        let leads_a_command = !self.after.is_empty() && self.name.text.contains(['O', '…', '<']);
+        const HINTS: &[&str] = &["OPT", "ARG", "FLAG", "PARAM", "…", "<"];
+        let name = self.name.text.to_ascii_uppercase();
+        let leads_a_command = !self.after.is_empty() && contains_any(&name, HINTS);
         self.name.open && (self.request.is_batch() || leads_a_command)
     }
 
