@@ -39,7 +39,7 @@ need_bindgen() {
 
 need_node() {
     need_packages npm nodejs npm
-    [ -d tests/browser/node_modules ] || npm ci --prefix tests/browser --no-audit --no-fund
+    npm ls --prefix tests/browser >/dev/null 2>&1 || npm ci --prefix tests/browser --no-audit --no-fund
 }
 
 need_browser() {
@@ -73,8 +73,13 @@ task=${1:-help}
 case $task in
 build) build ;;
 serve)
-    build
-    exec target/release/clusterdocs serve content "$@"
+    need_rust
+    exec cargo run --locked -- serve content "$@"
+    ;;
+quick)
+    need_rust
+    [ $# != 0 ] || set -- architecture:: findings::
+    cargo test --locked --no-default-features --test suite -- "$@"
     ;;
 test)
     build
@@ -99,6 +104,19 @@ lint)
     mypy --strict tools
     need_node
     npm run lint --prefix tests/browser
+    ;;
+format)
+    need_rust
+    cargo fmt
+    rustfmt --edition 2024 fuzz/fuzz_targets/*.rs
+    need_python linters ruff mypy
+    ruff format --config tools/ruff.toml tools
+    need_node
+    npm run format --prefix tests/browser
+    ;;
+icons)
+    need_rust
+    python3 tools/icons.py
     ;;
 workbench)
     build
@@ -154,9 +172,12 @@ release)
 Usage: ./x TASK
 
   serve               Build, and show the shipped site on 127.0.0.1:8000
+  quick [FILTER...]   Run some native tests, without the widgets: seconds after an edit
   test                Run all tests: native, widgets and end to end
   build               Leave the binary at target/release/clusterdocs
   lint                Run the formatters, linters and type checkers
+  format              Format every source file
+  icons               List the icon crates' names anew
   workbench           Show the widgets with live reload, through Trunk
   prove [COUNT SEED]  Compare the engine with a real Slurm (needs root)
   bench [SITE]        Measure the generator beside its peers, and the widgets

@@ -27,10 +27,14 @@ pub fn browser_programs(out: &Path) -> Result<()> {
         .ancestors()
         .nth(4)
         .ok_or("OUT_DIR is not inside a target folder")?;
-    compile(target_dir)?;
+    let profile = match env::var("PROFILE")?.as_str() {
+        "release" => "wasm",
+        _ => "wasm-dev",
+    };
+    compile(profile, target_dir)?;
     for program in PROGRAMS {
         wasm_bindgen_cli_support::Bindgen::new()
-            .input_path(target_dir.join(format!("{TARGET}/wasm/{program}.wasm")))
+            .input_path(target_dir.join(format!("{TARGET}/{profile}/{program}.wasm")))
             .web(true)?
             .remove_name_section(true)
             .remove_producers_section(true)
@@ -50,13 +54,20 @@ fn require_target() -> Result<()> {
     Err(format!("this Rust has no {TARGET} target: {advice}").into())
 }
 
-fn compile(target_dir: &Path) -> Result<()> {
+fn compile(profile: &str, target_dir: &Path) -> Result<()> {
     let cargo_home = env::var_os("CARGO_HOME")
         .map(PathBuf::from)
         .or_else(|| env::home_dir().map(|home| home.join(".cargo")))
         .unwrap_or_default();
     let status = Command::new(env::var("CARGO")?)
-        .args(["build", "--locked", "--profile", "wasm", "--target", TARGET])
+        .args([
+            "build",
+            "--locked",
+            "--profile",
+            profile,
+            "--target",
+            TARGET,
+        ])
         .args(["--no-default-features", "--features", "web"])
         .args(PROGRAMS.iter().flat_map(|program| ["--bin", program]))
         .arg("--target-dir")
