@@ -14,21 +14,26 @@ mod terminal;
 pub use job_json::report_json;
 
 use crate::admin::file;
-
+use crate::diagnostic::read_text;
+use crate::engine::limits;
 use crate::engine::policy::{Cluster, Policy};
-use anyhow::Result;
+use crate::site::{self, Project};
+use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
-
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use terminal::{complain, complain_of, complain_of_error, print, print_diagnostic};
+
+const ANSWER_IS_NO: u8 = 1;
+const CANNOT_ANSWER: u8 = 2;
 
 /// Documentation, a job checker and calculators for a Slurm cluster, from one policy file.
 #[derive(Parser)]
 #[command(
     name = "clusterdocs",
     version,
-    after_help = "Exit status: 0 fine; 1 the answer is no, or the build failed; 2 bad usage or unreadable input."
+    after_help = "Exit status: 0 fine; 1 the answer is no, or the build failed; 2 bad usage or \
+        unreadable input."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -74,28 +79,36 @@ pub fn run() -> ExitCode {
             return ExitCode::SUCCESS;
         }
     };
-    let outcome = match arguments.command {
-        Command::Build(arguments) => build::run(&arguments),
-        Command::Serve(arguments) => serve::run(arguments),
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Fairshare(arguments) => fairshare::run(&arguments),
-        Command::Explain(arguments) => explain::run(&arguments),
-        Command::Policy(command) => policy::run(&command),
-        Command::Init(arguments) => init::run(&arguments),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Arguments::command(), "clusterdocs", &mut script);
-            print(String::from_utf8_lossy(&script));
-            Ok(true)
-        }
-    };
-    ExitCode::from(match outcome {
-        Ok(yes) => u8::from(!yes),
+    match arguments.command.run() {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::from(ANSWER_IS_NO),
         Err(error) => {
             complain_of_error(&error);
-            2
+            ExitCode::from(CANNOT_ANSWER)
         }
-    })
+    }
+}
+
+impl Command {
+    fn run(self) -> Outcome {
+        match self {
+            Self::Build(arguments) => build::run(&arguments),
+            Self::Serve(arguments) => serve::run(arguments),
+            Self::Check(arguments) => check::run(&arguments),
+            Self::Fairshare(arguments) => fairshare::run(&arguments),
+            Self::Explain(arguments) => explain::run(&arguments),
+            Self::Policy(command) => policy::run(&command),
+            Self::Init(arguments) => init::run(&arguments),
+            Self::Completions { shell } => print_completions(shell),
+        }
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "clusterdocs", &mut script);
+    print(String::from_utf8_lossy(&script));
+    Ok(true)
 }
 
 #[derive(clap::Args)]
@@ -106,44 +119,48 @@ struct PolicyChoice {
 }
 
 impl PolicyChoice {
-    /// Without a policy, only what holds on every cluster can be said.
     fn load(&self) -> Result<Policy> {
-        let found = match (&self.policy, site_folder(None)) {
-            (Some(path), _) => Some(file::load(path)?.policy),
-            (None, Ok(folder)) => crate::site::Project::open(&folder, None)?
-                .policies
-                .into_iter()
-                .next()
-                .map(|loaded| loaded.policy),
-            (None, Err(_)) => None,
+        if let Some(path) = &self.policy {
+            return Ok(file::load(path)?.policy);
+        }
+        let Ok(folder) = site_folder(None) else {
+            return Ok(policy_of_any_cluster());
         };
-        Ok(found.unwrap_or_else(|| Policy {
-            cluster: Cluster {
-                unlisted_partitions: true,
-                ..Cluster::default()
-            },
-            ..Policy::default()
-        }))
+        let first = Project::open(&folder, None)?.policies.into_iter().next();
+        Ok(first.map_or_else(policy_of_any_cluster, |loaded| loaded.policy))
     }
 }
 
+/// Without a policy, only what holds on every cluster can be said.
+fn policy_of_any_cluster() -> Policy {
+    Policy {
+        cluster: Cluster {
+            unlisted_partitions: true,
+            ..Cluster::default()
+        },
+        ..Policy::default()
+    }
+}
+
+/// The given folder, or else this one or `content`, if it holds a site.
 fn site_folder(given: Option<&Path>) -> Result<PathBuf> {
-    let candidates = given.map_or(vec![Path::new("."), Path::new("content")], |folder| {
-        vec![folder]
-    });
-    let found = candidates
-        .iter()
-        .find(|folder| crate::site::config_file(folder).is_some());
-    found.map(|folder| folder.to_path_buf()).ok_or_else(|| {
-        anyhow::anyhow!(
-            "there is no mkdocs.yml in `{}`; `clusterdocs init DIR` starts a site",
-            candidates[0].display()
-        )
-    })
+    let holds_site = |folder| site::config_file(folder).is_some();
+    let folder = given.unwrap_or(Path::new("."));
+    if holds_site(folder) {
+        return Ok(folder.into());
+    }
+    let content = Path::new("content");
+    if given.is_none() && holds_site(content) {
+        return Ok(content.into());
+    }
+    bail!(
+        "there is no mkdocs.yml in `{}`; `clusterdocs init DIR` starts a site",
+        folder.display()
+    )
 }
 
 /// Slurm's output as saved, without the colours that `grep` may have added.
-fn read_output(path: &std::path::Path) -> anyhow::Result<String> {
-    let text = crate::diagnostic::read_text(path, crate::engine::limits::OUTPUT_BYTES)?;
+fn read_output(path: &Path) -> Result<String> {
+    let text = read_text(path, limits::OUTPUT_BYTES)?;
     Ok(anstream::adapter::strip_str(&text).to_string())
 }

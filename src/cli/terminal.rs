@@ -1,5 +1,7 @@
-//! All that the commands print. Users' text in it cannot steer the terminal, and a failed write is a failure.
+//! All that the commands print. Users' text in it cannot steer the terminal, and a failed write
+//! is a failure.
 
+use super::CANNOT_ANSWER;
 use crate::diagnostic::{Diagnostic, Failure, printable};
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -19,12 +21,11 @@ pub fn print_unchanged(text: &str) {
 
 /// A reader that has gone away, such as `head`, is no error; a full disk is.
 pub fn finish(written: io::Result<()>) {
-    match written.and_then(|()| io::stdout().flush()) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            complain(format!("error: cannot write the output: {error}"));
-            std::process::exit(2);
-        }
-        _ => {}
+    if let Err(error) = written.and_then(|()| io::stdout().flush())
+        && error.kind() != io::ErrorKind::BrokenPipe
+    {
+        complain(format!("error: cannot write the output: {error}"));
+        std::process::exit(CANNOT_ANSWER.into());
     }
 }
 
