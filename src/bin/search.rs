@@ -1,4 +1,5 @@
-//! The search box's WebAssembly program: the engine's tokenizer and ranking, with lists as lines of text.
+//! The search box's WebAssembly program: the engine's tokenizer and ranking, with lists as lines
+//! of text.
 
 #[cfg(target_arch = "wasm32")]
 mod exports {
@@ -12,7 +13,8 @@ mod exports {
 
     #[wasm_bindgen]
     pub fn rank(terms: &str, index: &str, sections: u32) -> Vec<u32> {
-        search::rank(&terms.lines().collect::<Vec<_>>(), index, sections)
+        let terms: Vec<&str> = terms.lines().collect();
+        search::rank(&terms, index, sections)
     }
 
     #[wasm_bindgen]

@@ -3,9 +3,9 @@
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen]
 pub fn start(policies: &[u8]) {
-    clusterdocs::widgets::PROGRAMS
-        .into_iter()
-        .for_each(|program| clusterdocs::web::start(program, policies));
+    for program in clusterdocs::widgets::PROGRAMS {
+        clusterdocs::web::start(program, policies);
+    }
 }
 
 fn main() {}

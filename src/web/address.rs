@@ -1,6 +1,7 @@
 //! The address bar and the history of a widget's own page.
 //!
-//! The address holds only what a link may. The reader's full text rides in the history entry, which stays in the browser.
+//! The address holds only what a link may. The reader's full text rides in the history entry, which
+//! stays in the browser.
 
 use super::Mounted;
 use crate::engine::link::State;
@@ -43,12 +44,9 @@ pub fn write(mounted: &Mounted, state: &State, new_entry: bool) {
 
 /// Hands the paste to the next page that this tab opens.
 pub fn carry(paste: &str) {
-    window()
-        .session_storage()
-        .ok()
-        .flatten()
-        .into_iter()
-        .for_each(|storage| _ = storage.set_item(CARRIED, paste));
+    if let Ok(Some(storage)) = window().session_storage() {
+        _ = storage.set_item(CARRIED, paste);
+    }
 }
 
 pub fn link(mounted: &Mounted, fragment: &str) -> String {

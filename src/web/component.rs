@@ -114,8 +114,15 @@ impl Controller {
         }
     }
 
+    /// Calls off the update of the address that is still to come.
+    fn replace_pending(&self, next: Option<TimeoutHandle>) {
+        if let Some(pending) = self.pending.replace(next) {
+            pending.clear();
+        }
+    }
+
     fn follow_address(self: &Rc<Self>) {
-        self.pending.take().iter().for_each(TimeoutHandle::clear);
+        self.replace_pending(None);
         match address::read() {
             Ok(None)
                 if gloo::utils::window()
@@ -146,7 +153,7 @@ impl Controller {
     /// A change that Back undoes.
     fn step(&self, state: State) {
         if !self.mounted.embedded {
-            self.pending.take().iter().for_each(TimeoutHandle::clear);
+            self.replace_pending(None);
             self.state
                 .with_untracked(|current| address::write(&self.mounted, current, false));
             address::write(&self.mounted, &state, true);
@@ -181,10 +188,7 @@ impl Controller {
                 )
                 .ok()
             });
-            self.pending
-                .replace(later.flatten())
-                .iter()
-                .for_each(TimeoutHandle::clear);
+            self.replace_pending(later.flatten());
         }
         Some(())
     }

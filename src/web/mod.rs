@@ -43,7 +43,8 @@ impl Mounted {
     }
 }
 
-/// Replaces the first answer of each of the program's widgets with a live one. `policies` is from `Policy::pack`.
+/// Replaces the first answer of each of the program's widgets with a live one. `policies` is from
+/// `Policy::pack`.
 pub fn start(program: &Program, policies: &[u8]) {
     let policies = Arc::new(Policy::unpack(policies).unwrap_or_default());
     for element in page::all(&gloo::utils::body(), "[data-widget]:not(.live)") {

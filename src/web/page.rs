@@ -56,9 +56,9 @@ impl Bookmark {
             let target = document()
                 .get_element_by_id(id)
                 .or_else(|| text_box(frame).map(Into::into));
-            target
-                .into_iter()
-                .for_each(|element| _ = element.unchecked_into::<HtmlElement>().focus());
+            if let Some(element) = target {
+                _ = element.unchecked_into::<HtmlElement>().focus();
+            }
         }
         align_marks(frame);
     }

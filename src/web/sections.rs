@@ -16,8 +16,8 @@ pub struct Sections {
 }
 
 impl Sections {
-    /// A section that the reader types into is redrawn only in a new edition. None is moved, which would cost it the
-    /// focus: sections come and go, but keep their order.
+    /// A section that the reader types into is redrawn only in a new edition. None is moved, which
+    /// would cost it the focus: sections come and go, but keep their order.
     pub fn draw(&mut self, parent: &Element, sections: Vec<Section>, edition: u32) {
         let fresh = std::mem::replace(&mut self.edition, edition) != edition;
         let mut old = std::mem::take(&mut self.drawn);
@@ -49,10 +49,13 @@ impl Sections {
                 element,
             });
         }
-        old.iter().for_each(|gone| gone.element.remove());
+        for gone in old {
+            gone.element.remove();
+        }
     }
 
-    /// Sections are drawn from the last to the first, so a new one goes in front of the one drawn before it.
+    /// Sections are drawn from the last to the first, so a new one goes in front of the one drawn
+    /// before it.
     fn insert(&self, parent: &Element, name: &str) -> Option<Element> {
         let element = gloo::utils::document().create_element("div").ok()?;
         element.set_class_name(name);
@@ -63,7 +66,8 @@ impl Sections {
     }
 }
 
-/// Replaces only the changed lines of the box's copy. Laying out all of them again would be most of a keystroke's time.
+/// Replaces only the changed lines of the box's copy. Laying out all of them again would be most of
+/// a keystroke's time.
 fn patch_lines(section: &Element, markup: &str) -> Option<()> {
     let shown = section.query_selector(".lines").ok()??;
     let parsed = gloo::utils::document().create_element("div").ok()?;
@@ -83,7 +87,9 @@ fn patch_lines(section: &Element, markup: &str) -> Option<()> {
         .take_while(alike)
         .count();
     let (gone, kept) = old.split_at_checked(old.len() - below)?;
-    gone.iter().for_each(Element::remove);
+    for line in gone {
+        line.remove();
+    }
     for line in new.get(..new.len() - below)? {
         shown
             .insert_before(line, kept.first().map(|next| &**next))

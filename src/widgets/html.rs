@@ -23,10 +23,9 @@ impl Html {
         let mut out = String::new();
         for (index, piece) in template.split("{}").enumerate() {
             out += piece;
-            values
-                .get(index)
-                .into_iter()
-                .for_each(|value| value.write(&mut out));
+            if let Some(value) = values.get(index) {
+                value.write(&mut out);
+            }
         }
         Self(out)
     }
@@ -66,7 +65,9 @@ impl Html {
 impl FromIterator<Html> for Html {
     fn from_iter<I: IntoIterator<Item = Html>>(parts: I) -> Self {
         let mut all = Self::default();
-        parts.into_iter().for_each(|part| all.push(part));
+        for part in parts {
+            all.push(part);
+        }
         all
     }
 }
@@ -115,6 +116,8 @@ impl<T: Markup + ?Sized> Markup for &T {
 
 impl<T: Markup> Markup for Option<T> {
     fn write(&self, out: &mut String) {
-        self.iter().for_each(|value| value.write(out));
+        if let Some(value) = self {
+            value.write(out);
+        }
     }
 }
