@@ -1,14 +1,15 @@
 //! `clusterdocs explain`.
 
 use super::{Format, Outcome, PolicyChoice, print, read_output};
-
-use crate::engine::aftermath::reasons::{self, Outlook};
-use crate::engine::aftermath::{self, Output, efficiency, sacct};
-
-use crate::engine::policy::Policy;
-use anyhow::{Error, bail};
+use crate::engine::aftermath::efficiency::{self, Review};
+use crate::engine::aftermath::reasons::{self, Explanation, Waiting};
+use crate::engine::aftermath::sacct;
+use crate::engine::finding::{Finding, Severity};
+use crate::engine::policy::Capacity;
+use crate::engine::table::reasons::Outlook;
+use crate::engine::table::{self, Output};
+use anyhow::bail;
 use serde_json::{Value, json};
-use std::fmt::Write;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -19,6 +20,41 @@ pub struct Arguments {
     policy: PolicyChoice,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let policy = arguments.policy.load()?;
+    let text = read_output(&arguments.file)?;
+    match table::recognise(&text) {
+        Some(Output::Accounting) => {
+            let review = efficiency::review(sacct::parse(&text)?, &policy);
+            match arguments.format {
+                Format::Text => print(review_text(&review)),
+                Format::Json => print(serde_json::to_string(&review_json(&review))?),
+            }
+        }
+        Some(Output::Waiting) => {
+            let waiting = reasons::explain(&text, &policy)?;
+            match arguments.format {
+                Format::Text => print(waiting_text(&waiting)),
+                Format::Json => print(waiting_json(&waiting)),
+            }
+        }
+        Some(Output::Shares) => bail!("this is sshare output; `clusterdocs fairshare` reads it"),
+        None => bail!(
+            "this is not the output of sacct or squeue with its header line, \
+             nor a pending reason or error that is known here"
+        ),
+    }
+    Ok(true)
+}
+
+/// Not a `Value`, which would take many times the memory for a long list of jobs.
+#[derive(serde::Serialize)]
+struct ReviewJson<'a> {
+    jobs: Vec<JobRow<'a>>,
+    cpu_hours: Value,
+    findings: Vec<Value>,
 }
 
 #[derive(serde::Serialize)]
@@ -32,122 +68,137 @@ struct JobRow<'a> {
     suggested_flags: &'a str,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let (policy, text) = (arguments.policy.load()?, read_output(&arguments.file)?);
-    print(match aftermath::recognise(&text) {
-        Some(Output::Accounting) => finished(&text, &policy, arguments.format)?,
-        Some(Output::Waiting) => waiting(&text, &policy, arguments.format)?,
-        Some(Output::Shares) => bail!("this is sshare output; `clusterdocs fairshare` reads it"),
-        None => bail!(
-            "this is not the output of sacct or squeue with its header line, nor a pending reason or error that is known here"
-        ),
-    });
-    Ok(true)
+fn job_rows<'a>(review: &'a Review) -> impl Iterator<Item = JobRow<'a>> {
+    review.groups.iter().flat_map(|group| {
+        group.jobs.iter().map(|job| JobRow {
+            id: job.id,
+            state: job.last.state,
+            attempts: job.attempts().count(),
+            cpu_efficiency: job.last.cpu_efficiency(),
+            memory_efficiency: job.last.memory_efficiency(),
+            time_efficiency: job.last.time_efficiency(),
+            suggested_flags: &group.suggested_flags,
+        })
+    })
 }
 
-fn finished(text: &str, policy: &Policy, format: Format) -> anyhow::Result<String> {
-    let review = efficiency::review(sacct::parse(text).map_err(Error::msg)?, policy);
-    let jobs = review
-        .groups
-        .iter()
-        .flat_map(|group| group.jobs.iter().map(|job| (job, &group.suggested_flags)));
-    let rows = jobs.map(|(job, flags)| JobRow {
-        id: job.id,
-        state: job.last.state,
-        attempts: job.earlier.len() + 1,
-        cpu_efficiency: job.last.cpu_efficiency(),
-        memory_efficiency: job.last.memory_efficiency(),
-        time_efficiency: job.last.time_efficiency(),
-        suggested_flags: flags,
-    });
-    let mut totals = review.cpu_hours.iter().map(|(capacity, hours)| {
-        (
-            capacity.map_or("unlisted", |capacity| capacity.label()),
-            *hours,
-        )
-    });
-    if format == Format::Json {
-        let findings: Value = review.findings.iter().map(|finding| json!({ "code": finding.rule.code, "severity": finding.severity.label(), "message": finding.message })).collect();
-        return Ok(format!(
-            "{{\"jobs\":{},\"cpu_hours\":{},\"findings\":{findings}}}",
-            serde_json::to_string(&rows.collect::<Vec<_>>())?,
-            totals.collect::<Value>()
-        ));
+fn capacity_label(capacity: Option<Capacity>) -> &'static str {
+    capacity.map_or("unlisted", Capacity::label)
+}
+
+fn review_json<'a>(review: &'a Review) -> ReviewJson<'a> {
+    let totals = review.cpu_hours.iter();
+    ReviewJson {
+        jobs: job_rows(review).collect(),
+        cpu_hours: totals
+            .map(|(&capacity, &hours)| (capacity_label(capacity), hours))
+            .collect(),
+        findings: review.findings.iter().map(finding_json).collect(),
     }
-    let per_cent =
-        |ratio: Option<f64>| ratio.map_or("-".into(), |ratio| format!("{:.0}%", ratio * 100.0));
-    let mut out = format!(
-        "{:<14} {:<14} {:>8} {:>5} {:>7} {:>5}  Next time\n",
-        "Job", "State", "Attempts", "CPU", "Memory", "Time"
-    );
-    for row in rows {
-        writeln!(
-            out,
-            "{:<14} {:<14} {:>8} {:>5} {:>7} {:>5}  {}",
+}
+
+fn finding_json(finding: &Finding) -> Value {
+    json!({
+        "code": finding.rule.code,
+        "severity": finding.severity.label(),
+        "message": finding.message,
+    })
+}
+
+fn review_text(review: &Review) -> String {
+    let titles = [
+        "Job",
+        "State",
+        "Attempts",
+        "CPU",
+        "Memory",
+        "Time",
+        "Next time",
+    ];
+    let mut text = table_line(titles);
+    for row in job_rows(review) {
+        text += &table_line([
             row.id,
             row.state,
-            row.attempts,
-            per_cent(row.cpu_efficiency),
-            per_cent(row.memory_efficiency),
-            per_cent(row.time_efficiency),
-            row.suggested_flags
-        )?;
+            &row.attempts.to_string(),
+            &per_cent(row.cpu_efficiency),
+            &per_cent(row.memory_efficiency),
+            &per_cent(row.time_efficiency),
+            row.suggested_flags,
+        ]);
     }
-    totals.try_for_each(|(capacity, hours)| {
-        write!(out, "\n{hours:.2} CPU-hours in {capacity} partitions")
-    })?;
-    review.findings.iter().try_for_each(|finding| {
-        write!(
-            out,
-            "\n{}[{}]: {}",
-            finding.severity.label(),
-            finding.rule.code,
-            finding.message
-        )
-    })?;
-    Ok(out)
+    for (&capacity, hours) in &review.cpu_hours {
+        let capacity = capacity_label(capacity);
+        text += &format!("\n{hours:.2} CPU-hours in {capacity} partitions");
+    }
+    for finding in &review.findings {
+        let severity = finding.severity.label();
+        text += &format!("\n{severity}[{}]: {}", finding.rule.code, finding.message);
+    }
+    text
 }
 
-fn waiting(text: &str, policy: &Policy, format: Format) -> anyhow::Result<String> {
-    let waiting = reasons::explain(text, policy).map_err(Error::msg)?;
-    let words = |entry: &reasons::Explanation| {
-        format!(
-            "{} {}{} {}",
-            entry.meaning,
-            entry
-                .here
-                .as_ref()
-                .map(|here| format!("{here} "))
-                .unwrap_or_default(),
-            entry.outlook.in_words(),
-            entry.remedy
-        )
-    };
-    if format == Format::Json {
-        let findings = waiting.explanations.iter().map(|entry| {
-            let helps = (entry.outlook != Outlook::MayHelp).then_some(entry.outlook == Outlook::Helps);
-            json!({ "code": entry.reason, "severity": if helps == Some(false) { "warning" } else { "note" }, "message": words(entry), "waiting_helps": helps, "jobs": entry.jobs })
-        });
-        return Ok(json!({ "jobs": [], "findings": findings.collect::<Vec<_>>(), "running": waiting.running, "unknown_reasons": waiting.unknown }).to_string());
+fn table_line([job, state, attempts, cpu, memory, time, flags]: [&str; 7]) -> String {
+    format!("{job:<14} {state:<14} {attempts:>8} {cpu:>5} {memory:>7} {time:>5}  {flags}\n")
+}
+
+fn per_cent(ratio: Option<f64>) -> String {
+    match ratio {
+        Some(ratio) => format!("{:.0}%", ratio * 100.0),
+        None => "-".into(),
     }
-    let known = waiting.explanations.iter().map(|entry| {
-        format!(
-            "{}\n  {}",
-            format!("{} {}", entry.reason, entry.jobs.join(", ")).trim_end(),
-            words(entry)
-        )
-    });
-    let all: Vec<String> = known
-        .chain(
-            waiting
-                .unknown
-                .iter()
-                .map(|reason| format!("{reason}\n  This reason is not known here. Ask support.")),
-        )
-        .collect();
-    Ok(if all.is_empty() {
-        "No job here is waiting.".into()
-    } else {
-        all.join("\n\n")
+}
+
+fn waiting_json(waiting: &Waiting) -> Value {
+    let findings: Vec<Value> = waiting.explanations.iter().map(explanation_json).collect();
+    json!({
+        "jobs": [],
+        "findings": findings,
+        "running": waiting.running,
+        "unknown_reasons": waiting.unknown,
     })
+}
+
+fn explanation_json(explanation: &Explanation) -> Value {
+    let (waiting_helps, severity) = match explanation.outlook {
+        Outlook::Helps => (Some(true), Severity::Note),
+        Outlook::MayHelp => (None, Severity::Note),
+        Outlook::Useless | Outlook::Refused => (Some(false), Severity::Warning),
+    };
+    json!({
+        "code": explanation.reason,
+        "severity": severity.label(),
+        "message": message(explanation),
+        "waiting_helps": waiting_helps,
+        "jobs": explanation.jobs,
+    })
+}
+
+fn waiting_text(waiting: &Waiting) -> String {
+    let mut paragraphs = Vec::new();
+    for explanation in &waiting.explanations {
+        let heading = format!("{} {}", explanation.reason, explanation.jobs.join(", "));
+        paragraphs.push(format!(
+            "{}\n  {}",
+            heading.trim_end(),
+            message(explanation)
+        ));
+    }
+    for reason in &waiting.unknown {
+        paragraphs.push(format!(
+            "{reason}\n  This reason is not known here. Ask support."
+        ));
+    }
+    if paragraphs.is_empty() {
+        return "No job here is waiting.".into();
+    }
+    paragraphs.join("\n\n")
+}
+
+fn message(explanation: &Explanation) -> String {
+    let mut sentences = vec![explanation.meaning];
+    sentences.extend(explanation.here.as_deref());
+    sentences.push(explanation.outlook.in_words());
+    sentences.push(explanation.remedy);
+    sentences.join(" ")
 }

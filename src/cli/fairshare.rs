@@ -1,15 +1,20 @@
 //! `clusterdocs fairshare`.
 
-use super::read_output;
-use super::{Format, Outcome, print};
+use super::{Format, Outcome, print, read_output};
 use crate::admin::file;
-use crate::engine::fairshare::{Forecast, Plan, Recovery, Settings, sshare};
-use crate::engine::policy::Algorithm;
+use crate::engine::fairshare::{
+    Factors, Forecast, Plan, Rate, Recovery, Row, Settings, Tree, sshare,
+};
+use crate::engine::policy::{Algorithm, Policy};
 use crate::engine::text::decimal;
 use crate::engine::units::Duration;
-use anyhow::{Context, anyhow, ensure};
-use serde_json::json;
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use std::ops::Range;
 use std::path::PathBuf;
+
+/// The billings that `--rate` takes.
+const BILLINGS: Range<f64> = 0.0..1e15;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,7 +38,8 @@ pub struct Arguments {
     /// FairShareDampeningFactor
     #[arg(long, value_name = "N")]
     dampening: Option<f64>,
-    /// A row that runs on at this billing. Your other rows stop; the rest keep the cluster as busy as it was
+    /// A row that runs on at this billing. Your other rows stop; the rest keep the cluster as
+    /// busy as it was
     #[arg(long, value_name = "ACCOUNT/USER=BILLING")]
     rate: Vec<String>,
     /// Show the rows as of this much later
@@ -50,127 +56,193 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let policy = arguments
-        .policy
-        .as_deref()
-        .map(file::load)
-        .transpose()?
-        .map(|loaded| loaded.policy);
-    let tree = sshare::parse(&read_output(&arguments.sshare)?)
-        .map_err(|why| anyhow!("{}: {why}", arguments.sshare.display()))?;
-    let site = policy.as_ref().and_then(|policy| policy.fairshare.as_ref());
-    let mut settings = Settings::new(&tree, policy.as_ref());
-    settings.decay.half_life = arguments.half_life.unwrap_or(settings.decay.half_life);
-    settings.decay.period = arguments.calc_period.unwrap_or(settings.decay.period);
-    settings.dampening = arguments.dampening.unwrap_or(settings.dampening);
-    ensure!(
-        settings.dampening > 0.0 && settings.dampening.is_finite(),
-        "--dampening must be above 0"
-    );
-    let find = |account, user| tree.find(account, user).map_err(anyhow::Error::msg);
-    let own = find(&arguments.account, arguments.user.as_deref())?;
-    let subject = if site.is_some_and(|site| site.by_user) {
-        own
-    } else {
-        find(&arguments.account, None)?
-    };
-    let mut plan = Plan::default();
-    for text in &arguments.rate {
-        let (row, rate) = text
-            .split_once('=')
-            .and_then(|(row, rate)| {
-                Some((
-                    row,
-                    rate.parse()
-                        .ok()
-                        .filter(|rate: &f64| (0.0..1e15).contains(rate))?,
-                ))
-            })
-            .with_context(|| format!("--rate {text}: write ACCOUNT/USER=BILLING"))?;
-        let (account, user) = row
-            .split_once('/')
-            .map_or((row, None), |(account, user)| (account, Some(user)));
-        plan.rates.push((find(account, user)?, rate));
-    }
+    let loaded = arguments.policy.as_deref().map(file::load).transpose()?;
+    let policy = loaded.as_ref().map(|loaded| &loaded.policy);
+    let text = read_output(&arguments.sshare)?;
+    let tree = sshare::parse(&text).with_context(|| arguments.sshare.display().to_string())?;
+
+    let settings = arguments.settings(&tree, policy)?;
+    let subject = arguments.subject(&tree, policy)?;
+    let plan = arguments.plan(&tree)?;
     let forecast = Forecast::new(&tree, settings, subject, &plan);
-    let (recovery, seconds) = (forecast.recovery(subject), arguments.after.seconds());
-    let rows = tree
-        .rows
-        .iter()
-        .zip(forecast.usages(seconds))
-        .zip(forecast.factors(seconds))
-        .filter(|((row, _), _)| !row.implied);
-    let assumed = arguments.half_life.is_none()
-        && site.is_none_or(|site| site.half_life.is_none_or(|figure| figure.is_illustrative()));
-    let notes = [
-        (
-            assumed,
-            format!(
-                "The half-life is assumed to be {}. Look it up with `scontrol show config | grep HalfLife`, and pass --half-life.",
-                settings.decay.half_life.in_words()
-            ),
-        ),
-        (
-            !tree.complete,
-            format!(
-                "This is only part of the tree, which is not enough for a Fair Tree rank. `{}` gives the rest.",
-                sshare::COMMAND
-            ),
-        ),
-        (
-            policy.is_some() && site.is_none(),
-            "The policy describes no fair-share, so there is nothing to recover.".into(),
-        ),
-    ];
-    let notes: Vec<String> = notes
-        .into_iter()
-        .filter_map(|(holds, note)| holds.then_some(note))
-        .collect();
-    if arguments.format == Format::Json {
-        let rows = rows.map(|((row, usage), factors)| json!({ "account": row.account, "user": row.user, "raw_usage": usage, "level_fs": factors.level_fs, "fair_share": factors.fair_share }));
-        let mut json = json!({ "algorithm": if settings.algorithm == Algorithm::Classic { "classic" } else { "fair-tree" }, "rows": rows.collect::<Vec<_>>(), "notes": notes });
-        match recovery {
-            Recovery::In(time) => json["recovers_in_seconds"] = json!(time.0),
-            Recovery::Never => json["recovers_in_seconds"] = json!(null),
-            Recovery::Unknown => {}
-        }
-        print(json);
-        return Ok(true);
+
+    let rows = rows_after(&forecast, arguments.after);
+    let notes = arguments.notes(&forecast, policy);
+    match arguments.format {
+        Format::Text => print_text(&forecast, &rows, &notes),
+        Format::Json => print(to_json(&forecast, &rows, &notes)),
     }
+    Ok(true)
+}
+
+impl Arguments {
+    fn settings(&self, tree: &Tree, policy: Option<&Policy>) -> Result<Settings> {
+        let mut settings = Settings::new(tree, policy);
+        settings.decay.half_life = self.half_life.unwrap_or(settings.decay.half_life);
+        settings.decay.period = self.calc_period.unwrap_or(settings.decay.period);
+        settings.dampening = self.dampening.unwrap_or(settings.dampening);
+        ensure!(
+            settings.dampening > 0.0 && settings.dampening.is_finite(),
+            "--dampening must be above 0"
+        );
+        Ok(settings)
+    }
+
+    /// The row whose share is asked about: the account, or the user where shares go by user.
+    fn subject(&self, tree: &Tree, policy: Option<&Policy>) -> Result<usize> {
+        let own = tree.find(&self.account, self.user.as_deref())?;
+        let site = policy.and_then(|policy| policy.fairshare.as_ref());
+        if site.is_some_and(|site| site.by_user) {
+            return Ok(own);
+        }
+        Ok(tree.find(&self.account, None)?)
+    }
+
+    fn plan(&self, tree: &Tree) -> Result<Plan> {
+        let mut plan = Plan::default();
+        for text in &self.rate {
+            plan.rates.push(rate(text, tree)?);
+        }
+        Ok(plan)
+    }
+
+    /// What the forecast had to assume or leave out.
+    fn notes(&self, forecast: &Forecast, policy: Option<&Policy>) -> Vec<String> {
+        let site = policy.and_then(|policy| policy.fairshare.as_ref());
+        let sites_half_life = site.and_then(|site| site.half_life);
+        let is_published = sites_half_life.is_some_and(|figure| !figure.is_illustrative());
+        let mut notes = Vec::new();
+        if self.half_life.is_none() && !is_published {
+            notes.push(format!(
+                "The half-life is assumed to be {}. \
+                 Look it up with `scontrol show config | grep HalfLife`, and pass --half-life.",
+                forecast.settings.decay.half_life.in_words()
+            ));
+        }
+        if !forecast.tree.complete {
+            notes.push(format!(
+                "This is only part of the tree, which is not enough for a Fair Tree rank. \
+                 `{}` gives the rest.",
+                sshare::COMMAND
+            ));
+        }
+        if policy.is_some() && site.is_none() {
+            notes
+                .push("The policy describes no fair-share, so there is nothing to recover.".into());
+        }
+        notes
+    }
+}
+
+/// Reads `ACCOUNT/USER=BILLING` or `ACCOUNT=BILLING`.
+fn rate(text: &str, tree: &Tree) -> Result<Rate> {
+    let usage = || format!("--rate {text}: write ACCOUNT/USER=BILLING");
+    let (name, billing) = text.split_once('=').with_context(usage)?;
+    let billing = billing
+        .parse()
+        .ok()
+        .filter(|billing| BILLINGS.contains(billing))
+        .with_context(usage)?;
+    let row = match name.split_once('/') {
+        Some((account, user)) => tree.find(account, Some(user))?,
+        None => tree.find(name, None)?,
+    };
+    Ok(Rate { row, billing })
+}
+
+/// A row as `sshare` would print it later.
+struct LaterRow<'a> {
+    row: &'a Row,
+    usage: f64,
+    factors: Factors,
+}
+
+fn rows_after<'a>(forecast: &Forecast<'a>, time: Duration) -> Vec<LaterRow<'a>> {
+    let usages = forecast.usages(time.seconds());
+    let factors = forecast.factors(time.seconds());
+    let mut rows = Vec::new();
+    for ((row, usage), factors) in forecast.tree.rows.iter().zip(usages).zip(factors) {
+        if !row.implied {
+            rows.push(LaterRow {
+                row,
+                usage,
+                factors,
+            });
+        }
+    }
+    rows
+}
+
+fn to_json(forecast: &Forecast, rows: &[LaterRow], notes: &[String]) -> Value {
+    let algorithm = match forecast.settings.algorithm {
+        Algorithm::Classic => "classic",
+        Algorithm::FairTree => "fair-tree",
+    };
+    let rows: Vec<Value> = rows.iter().map(row_json).collect();
+    let mut json = json!({ "algorithm": algorithm, "rows": rows, "notes": notes });
+    match forecast.recovery(forecast.subject) {
+        Recovery::In(time) => json["recovers_in_seconds"] = json!(time.0),
+        Recovery::Never => json["recovers_in_seconds"] = Value::Null,
+        Recovery::Unknown => {}
+    }
+    json
+}
+
+fn row_json(later: &LaterRow) -> Value {
+    json!({
+        "account": later.row.account,
+        "user": later.row.user,
+        "raw_usage": later.usage,
+        "level_fs": later.factors.level_fs,
+        "fair_share": later.factors.fair_share,
+    })
+}
+
+fn print_text(forecast: &Forecast, rows: &[LaterRow], notes: &[String]) {
+    print(headline(forecast));
+    for note in notes {
+        print(note);
+    }
+    print("");
+    print_columns(["Account", "User", "RawUsage", "LevelFS", "FairShare"]);
+    let figure = |value: Option<f64>| value.map(|value| format!("{value:.6}")).unwrap_or_default();
+    for later in rows {
+        print_columns([
+            &later.row.account,
+            later.row.user.as_deref().unwrap_or_default(),
+            &format!("{:.0}", later.usage),
+            &figure(later.factors.level_fs),
+            &figure(later.factors.fair_share),
+        ]);
+    }
+}
+
+fn print_columns([account, user, usage, level, factor]: [&str; 5]) {
+    print(format!(
+        "{account:<28} {user:<14} {usage:>14} {level:>10} {factor:>10}"
+    ));
+}
+
+fn headline(forecast: &Forecast) -> String {
+    let subject = forecast.subject;
     let stands = format!(
         "{} is at {} times its share",
-        tree.rows[subject].name(),
+        forecast.tree.rows[subject].name(),
         decimal(forecast.standing(subject, 0.0), 2)
     );
-    print(match recovery {
+    match forecast.recovery(subject) {
         Recovery::In(Duration(0)) => format!("{stands}: there is nothing to recover."),
         Recovery::In(time) => {
+            let rounded_up = Duration::minutes(time.0.div_ceil(60));
             format!(
                 "{stands}, and is back at its share in {}.",
-                Duration::minutes(time.0.div_ceil(60)).in_words()
+                rounded_up.in_words()
             )
         }
-        Recovery::Never => {
-            format!(
-                "{stands}, and at these rates never gets back to it. A share comes back only while others run."
-            )
-        }
+        Recovery::Never => format!(
+            "{stands}, and at these rates never gets back to it. \
+             A share comes back only while others run."
+        ),
         Recovery::Unknown => "This output does not show the account's share.".into(),
-    });
-    notes.iter().for_each(print);
-    print(format!(
-        "\n{:<28} {:<14} {:>14} {:>10} {:>10}",
-        "Account", "User", "RawUsage", "LevelFS", "FairShare"
-    ));
-    let figure = |value: Option<f64>| value.map(|value| format!("{value:.6}")).unwrap_or_default();
-    rows.for_each(|((row, usage), factors)| {
-        print(format!(
-            "{:<28} {:<14} {usage:>14.0} {:>10} {:>10}",
-            row.account,
-            row.user.as_deref().unwrap_or_default(),
-            figure(factors.level_fs),
-            figure(factors.fair_share)
-        ))
-    });
-    Ok(true)
+    }
 }

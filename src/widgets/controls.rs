@@ -1,16 +1,18 @@
 //! The parts that all widgets are made of.
 
-use super::Context;
 use super::html::{Html, html};
-use crate::engine::aftermath::Output;
+use super::{Context, Widget, calculator, checker, explainer};
 use crate::engine::finding::Finding;
 use crate::engine::link::State;
+use crate::engine::table::Output;
+use crate::engine::text::fingerprint;
 
 pub fn notice(text: &str) -> Html {
     html!("<p class=\"notice\">{}</p>", Html::prose(text))
 }
 
-/// The answer in one sentence. `tone` is `yes`, `open` or `no`; the label says the same without colour.
+/// The answer in one sentence. `tone` is `yes`, `open` or `no`; the label says the same without
+/// colour.
 pub fn answer(tone: &str, label: &str, sentence: &str, more: Html) -> Html {
     html!(
         "<div class=\"answer {}\"><p class=\"label\">{}</p><p class=\"sentence\">{}</p>{}</div>",
@@ -60,7 +62,8 @@ pub fn table(name: &str, titles: &str, rows: Vec<Vec<Html>>) -> Html {
         })
         .collect();
     html!(
-        "<div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"{}\"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>",
+        "<div class=\"scroll\" tabindex=\"0\" role=\"group\" aria-label=\"{}\"><table><thead>\
+         <tr>{}</tr></thead><tbody>{}</tbody></table></div>",
         name,
         head,
         body
@@ -77,7 +80,7 @@ impl Context<'_> {
     }
 
     pub fn button(&self, label: &str, action: &str) -> Html {
-        let id = self.id(&crate::engine::text::fingerprint(action.as_bytes()));
+        let id = self.id(&fingerprint(action.as_bytes()));
         html!(
             "<button type=\"button\" id=\"{}\" data-act=\"{}\">{}</button>",
             id,
@@ -125,7 +128,8 @@ impl Context<'_> {
         };
         let id = self.id(key);
         html!(
-            "<div class=\"field\"><label for=\"{}\">{}</label><select id=\"{}\" data-key=\"{}\">{}</select></div>",
+            "<div class=\"field\"><label for=\"{}\">{}</label>\
+             <select id=\"{}\" data-key=\"{}\">{}</select></div>",
             id,
             label,
             id,
@@ -138,7 +142,9 @@ impl Context<'_> {
     pub fn field(&self, key: &str, label: &str, value: &str, hint: &str) -> Html {
         let id = self.id(key);
         html!(
-            "<div class=\"field\"><label for=\"{}\">{}</label><input id=\"{}\" data-key=\"{}\" value=\"{}\" placeholder=\"{}\" autocomplete=\"off\" spellcheck=\"false\"></div>",
+            "<div class=\"field\"><label for=\"{}\">{}</label>\
+             <input id=\"{}\" data-key=\"{}\" value=\"{}\" placeholder=\"{}\" \
+             autocomplete=\"off\" spellcheck=\"false\"></div>",
             id,
             label,
             id,
@@ -151,7 +157,9 @@ impl Context<'_> {
     pub fn slider(&self, key: &str, label: &str, [least, most, step, value]: [usize; 4]) -> Html {
         let id = self.id(key);
         html!(
-            "<div class=\"field\"><label for=\"{}\">{}</label><input type=\"range\" id=\"{}\" data-key=\"{}\" min=\"{}\" max=\"{}\" step=\"{}\" value=\"{}\"></div>",
+            "<div class=\"field\"><label for=\"{}\">{}</label>\
+             <input type=\"range\" id=\"{}\" data-key=\"{}\" min=\"{}\" max=\"{}\" step=\"{}\" \
+             value=\"{}\"></div>",
             id,
             label,
             id,
@@ -166,7 +174,9 @@ impl Context<'_> {
     pub fn paste_box(&self, label: &str, state: &State, hint: &str) -> Html {
         // The line feed is dropped by the HTML parser, which would otherwise drop the paste's own.
         html!(
-            "<textarea id=\"{}\" data-key=\"paste\" aria-label=\"{}\" placeholder=\"{}\" rows=\"5\" spellcheck=\"false\" autocapitalize=\"off\" autocomplete=\"off\" autocorrect=\"off\">\n{}</textarea>",
+            "<textarea id=\"{}\" data-key=\"paste\" aria-label=\"{}\" placeholder=\"{}\" \
+             rows=\"5\" spellcheck=\"false\" autocapitalize=\"off\" autocomplete=\"off\" \
+             autocorrect=\"off\">\n{}</textarea>",
             self.id("paste"),
             label,
             hint,
@@ -179,7 +189,8 @@ impl Context<'_> {
         let name = self.id(name);
         let radio = |(index, &(label, value, chosen)): (usize, &(&str, &str, bool))| {
             html!(
-                "<label><input type=\"radio\" id=\"{}-{}\" name=\"{}\" data-key=\"{}\" value=\"{}\"{}>{}</label>",
+                "<label><input type=\"radio\" id=\"{}-{}\" name=\"{}\" data-key=\"{}\" \
+                 value=\"{}\"{}>{}</label>",
                 name,
                 index,
                 name,
@@ -210,7 +221,7 @@ impl Context<'_> {
     }
 
     /// A link to a widget's page, holding only what that widget would share.
-    pub fn open_in(&self, widget: &super::Widget, state: &State, text: &str) -> Html {
+    pub fn open_in(&self, widget: &Widget, state: &State, text: &str) -> Html {
         self.link(
             &format!(
                 "{}/#{}",
@@ -221,9 +232,9 @@ impl Context<'_> {
         )
     }
 
-    /// Sends a paste on to the tool that reads it. The browser hands the text over by itself, outside the link.
+    /// Sends a paste on to the tool that reads it. The browser hands the text over by itself,
+    /// outside the link.
     pub fn hand_over(&self, output: Option<Output>) -> Html {
-        use super::{calculator, checker, explainer};
         let (name, title, what) = match output {
             Some(Output::Shares) => (
                 calculator::NAME,
@@ -274,7 +285,8 @@ impl Context<'_> {
             finding.rule.code,
         );
         html!(
-            "<li class=\"{}\"><p class=\"meta\"><b>{}</b>{} {}</p><p>{}{}</p>{}<div class=\"row\">{}</div></li>",
+            "<li class=\"{}\"><p class=\"meta\"><b>{}</b>{} {}</p>\
+             <p>{}{}</p>{}<div class=\"row\">{}</div></li>",
             severity,
             severity,
             place,

@@ -4,9 +4,12 @@ use super::controls::{answer, cells, notice, paragraph, table};
 use super::html::{Html, html};
 use super::{Context, View, Widget, checker};
 use crate::engine::aftermath::efficiency::{self, Group};
-use crate::engine::aftermath::reasons::{self, Explanation, Outlook};
-use crate::engine::aftermath::{self, Output, sacct};
+use crate::engine::aftermath::reasons::{self, Explanation};
+use crate::engine::aftermath::{printed_partition, sacct};
 use crate::engine::link::State;
+use crate::engine::policy::Partition;
+use crate::engine::table::reasons::Outlook;
+use crate::engine::table::{Output, recognise};
 use crate::engine::text::{code, counted, decimal};
 
 pub const NAME: &str = "explain";
@@ -15,14 +18,20 @@ pub const TITLE: &str = "Explain Slurm's output";
 pub static WIDGET: Widget = Widget {
     name: NAME,
     title: TITLE,
-    summary: "Why is it waiting, or refused? Was the request the right size? Paste squeue, an error message, or sacct.",
+    summary: "Why is it waiting, or refused? Was the request the right size? Paste squeue, an \
+              error message, or sacct.",
     view,
     share,
     act: |_, _, _| None,
 };
 
 const SHOWN_JOBS: usize = 200;
-const SACCT_EXAMPLE: &str = "JobID|State|Elapsed|Timelimit|TotalCPU|AllocCPUS|ReqMem|MaxRSS\n101|COMPLETED|00:42:10|12:00:00|01:20:00|16|64G|\n101.batch|COMPLETED|00:42:10||01:20:00|16||5200M\n102|TIMEOUT|01:00:20|01:00:00|03:55:00|4|8G|\n102.batch|CANCELLED|01:00:20||03:55:00|4||6100M";
+const SACCT_EXAMPLE: &str = "\
+    JobID|State|Elapsed|Timelimit|TotalCPU|AllocCPUS|ReqMem|MaxRSS\n\
+    101|COMPLETED|00:42:10|12:00:00|01:20:00|16|64G|\n\
+    101.batch|COMPLETED|00:42:10||01:20:00|16||5200M\n\
+    102|TIMEOUT|01:00:20|01:00:00|03:55:00|4|8G|\n\
+    102.batch|CANCELLED|01:00:20||03:55:00|4||6100M";
 
 fn view(context: &Context, state: &State) -> View {
     let (mut view, paste) = (View::default(), state.text("paste"));
@@ -62,7 +71,7 @@ fn view(context: &Context, state: &State) -> View {
             )
         },
     );
-    let shown = match aftermath::recognise(paste) {
+    let shown = match recognise(paste) {
         _ if paste.trim().is_empty() => Ok((
             String::new(),
             answer(
@@ -74,10 +83,9 @@ fn view(context: &Context, state: &State) -> View {
         )),
         Some(Output::Accounting) => finished(context, paste),
         Some(Output::Waiting) => waiting(context, paste),
-        None if !paste.contains("sbatch ") && !paste.contains("#SBATCH") && !paste.starts_with('-') => Err(
-            "This is not output that the explainer knows. Paste it with its header line, or the whole error message."
-                .into(),
-        ),
+        None if !looks_like_a_job(paste) => Err("This is not output that the explainer knows. \
+             Paste it with its header line, or the whole error message."
+            .into()),
         other => Ok(("Another tool reads this.".into(), context.hand_over(other))),
     };
     let (announcement, html) = shown.unwrap_or_else(|why: String| (why.clone(), notice(&why)));
@@ -93,8 +101,12 @@ fn view(context: &Context, state: &State) -> View {
     view
 }
 
+fn looks_like_a_job(paste: &str) -> bool {
+    paste.contains("sbatch ") || paste.contains("#SBATCH") || paste.starts_with('-')
+}
+
 fn waiting(context: &Context, paste: &str) -> Result<(String, Html), String> {
-    let waiting = reasons::explain(paste, context.policy)?;
+    let waiting = reasons::explain(paste, context.policy).map_err(|error| error.to_string())?;
     let card = |entry: &Explanation| {
         let tone = match entry.outlook {
             Outlook::Helps => "yes",
@@ -163,9 +175,11 @@ fn job_row(context: &Context, group: &Group) -> Vec<Html> {
         })
     };
     let mut states: Vec<&str> = Vec::new();
-    group.jobs.iter().for_each(|job| {
-        states.extend((!states.contains(&job.last.state)).then_some(job.last.state))
-    });
+    for job in &group.jobs {
+        if !states.contains(&job.last.state) {
+            states.push(job.last.state);
+        }
+    }
     let attempts = group
         .jobs
         .iter()
@@ -245,7 +259,8 @@ fn job_row(context: &Context, group: &Group) -> Vec<Html> {
 }
 
 fn finished(context: &Context, paste: &str) -> Result<(String, Html), String> {
-    let review = efficiency::review(sacct::parse(paste)?, context.policy);
+    let records = sacct::parse(paste).map_err(|error| error.to_string())?;
+    let review = efficiency::review(records, context.policy);
     let jobs = review
         .groups
         .iter()
@@ -286,11 +301,13 @@ fn finished(context: &Context, paste: &str) -> Result<(String, Html), String> {
         .collect();
     let rest = (review.groups.len() > SHOWN_JOBS).then(|| {
         notice(&format!(
-            "The table shows the first {SHOWN_JOBS}; the totals count all. `clusterdocs explain` lists every job."
+            "The table shows the first {SHOWN_JOBS}; the totals count all. \
+             `clusterdocs explain` lists every job."
         ))
     });
     let html = html!(
-        "{}{}{}<p class=\"small\">The shares are of what was asked for. Suggestions add 30% to what was seen, and open in the checker.</p>{}",
+        "{}{}{}<p class=\"small\">The shares are of what was asked for. \
+         Suggestions add 30% to what was seen, and open in the checker.</p>{}",
         answer(
             if findings.is_empty() { "yes" } else { "open" },
             "Was the request right?",
@@ -307,10 +324,10 @@ fn finished(context: &Context, paste: &str) -> Result<(String, Html), String> {
 fn share(context: &Context, state: &State) -> State {
     let paste = state.text("paste");
     // An owner partition's name holds the group's.
-    let public = |partition: &crate::engine::policy::Partition| partition.name_for(Some("group"));
-    let shared = match aftermath::recognise(paste) {
+    let public = |partition: &Partition| partition.name_for(Some("group"));
+    let shared = match recognise(paste) {
         Some(Output::Accounting) => sacct::anonymous(paste, |name| {
-            efficiency::partition(context.policy, name).map_or("unlisted".into(), public)
+            printed_partition(context.policy, name).map_or("unlisted".into(), public)
         }),
         Some(Output::Waiting) => reasons::explain(paste, context.policy).ok().map(|waiting| {
             let line = |entry: &Explanation| {

@@ -15,7 +15,8 @@ pub const NAME: &str = "interruption";
 pub static WIDGET: Widget = Widget {
     name: NAME,
     title: "What an interruption costs",
-    summary: "See what happens to your job, second by second, when its nodes are reclaimed, and how much work is lost.",
+    summary: "See what happens to your job, second by second, when its nodes are reclaimed, and \
+              how much work is lost.",
     view,
     share,
     act: |_, _, _| None,
@@ -177,7 +178,8 @@ fn cost(context: &Context, state: &State) -> Result<(String, Html), String> {
             .collect(),
     );
     let sentence = format!(
-        "Stopped after {}, it loses all of that. With checkpoints it loses {}, and never more than {}.",
+        "Stopped after {}, it loses all of that. With checkpoints it loses {}, and never more \
+         than {}.",
         ran.in_words(),
         checkpointed.time.in_words(),
         interval.in_words()

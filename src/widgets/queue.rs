@@ -3,7 +3,7 @@
 use super::controls::answer;
 use super::html::{Html, html};
 use super::{Context, View, Widget};
-use crate::engine::aftermath::queue::{self, EXAMPLES, NODES, Run, YOURS};
+use crate::engine::aftermath::queue::{self, Example, NODES, Run, YOURS};
 use crate::engine::link::State;
 use crate::engine::text::counted;
 
@@ -12,17 +12,15 @@ pub const NAME: &str = "queue";
 pub static WIDGET: Widget = Widget {
     name: NAME,
     title: "Who starts first",
-    summary: "Watch a small example queue, and see what your time limit and your group's usage change.",
+    summary: "Watch a small example queue, and see what your time limit and your group's usage \
+              change.",
     view,
     share,
     act: |_, _, _| None,
 };
 
-fn chosen(state: &State) -> (&'static str, usize, usize) {
-    let example = EXAMPLES
-        .into_iter()
-        .find(|(name, _)| *name == state.text("example"))
-        .map_or("backfill", |(name, _)| name);
+fn chosen(state: &State) -> (Example, usize, usize) {
+    let example = Example::named(state.text("example")).unwrap_or_default();
     (
         example,
         state.text("hours").parse().unwrap_or(3).clamp(1, 8),
@@ -42,7 +40,8 @@ fn picture(runs: &[Run]) -> Html {
         .step_by(2)
         .map(|hour| {
             html!(
-                "<path class=\"grid\" d=\"M{} 0V{}\"/><text x=\"{}\" y=\"{}\" text-anchor=\"middle\">{}</text>",
+                "<path class=\"grid\" d=\"M{} 0V{}\"/><text x=\"{}\" y=\"{}\" \
+                 text-anchor=\"middle\">{}</text>",
                 x(hour),
                 NODES * 44 + 4,
                 x(hour),
@@ -55,24 +54,34 @@ fn picture(runs: &[Run]) -> Html {
         for node in &run.nodes {
             let (left, width) = (x(run.hours.start), x(run.hours.end) - x(run.hours.start));
             marks.push(html!(
-                "<g class=\"run {}\"><rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"38\" rx=\"5\"/><text x=\"{}\" y=\"{}\" text-anchor=\"middle\">{}{}{}</text></g>",
-                if run.job == YOURS { "yours" } else { "" }, left + 1, node * 44 + 3, width.saturating_sub(2), left + width / 2, node * 44 + 28, index + 1, (run.job == YOURS && width > 70).then_some(" you"), run.preempted.then_some(" ✕")
+                "<g class=\"run {}\"><rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"38\" rx=\"5\"/>\
+                 <text x=\"{}\" y=\"{}\" text-anchor=\"middle\">{}{}{}</text></g>",
+                if run.job == YOURS { "yours" } else { "" },
+                left + 1,
+                node * 44 + 3,
+                width.saturating_sub(2),
+                left + width / 2,
+                node * 44 + 28,
+                index + 1,
+                (run.job == YOURS && width > 70).then_some(" you"),
+                run.preempted.then_some(" ✕")
             ));
         }
     }
     html!(
-        "<svg class=\"chart\" viewBox=\"0 0 624 208\" role=\"img\" aria-label=\"Four nodes by hours. The list below gives the same starts.\">{}</svg>",
+        "<svg class=\"chart\" viewBox=\"0 0 624 208\" role=\"img\" aria-label=\"Four nodes by \
+         hours. The list below gives the same starts.\">{}</svg>",
         marks
     )
 }
 
 fn view(context: &Context, state: &State) -> View {
     let ((example, hours, usage), mut view) = (chosen(state), View::default());
-    let runs = queue::play(&queue::example(example, hours as u32, usage as u32));
+    let runs = queue::play(&example.jobs(hours as u32, usage as u32));
     let choices = context.choices(
         "example",
         "example",
-        &EXAMPLES.map(|(name, title)| (title, name, name == example)),
+        &Example::ALL.map(|choice| (choice.title(), choice.name(), choice == example)),
     );
     view.add(
         "example",
@@ -112,7 +121,8 @@ fn view(context: &Context, state: &State) -> View {
             run.reason
         )
     };
-    let caveat = "Each row is a node, and the axis is in hours. This is a teaching picture with illustrative jobs; it predicts no real start time.";
+    let caveat = "Each row is a node, and the axis is in hours. \
+        This is a teaching picture with illustrative jobs; it predicts no real start time.";
     view.add(
         "answer",
         html!(
@@ -141,7 +151,7 @@ fn view(context: &Context, state: &State) -> View {
 fn share(_: &Context, state: &State) -> State {
     let (example, hours, usage) = chosen(state);
     State::default()
-        .with("example", example)
+        .with("example", example.name())
         .with("hours", &hours.to_string())
         .with("usage", &usage.to_string())
 }

@@ -1,7 +1,9 @@
 //! Forecasts against the series that Slurm recorded.
 
 use crate::support::*;
-use clusterdocs::engine::fairshare::{Decay, Forecast, Plan, Recovery, Settings, Tree, sshare};
+use clusterdocs::engine::fairshare::{
+    Decay, Forecast, Plan, PlannedJob, Rate, Recovery, Row, Settings, Tree, sshare,
+};
 use clusterdocs::engine::policy::Algorithm;
 use clusterdocs::engine::units::Duration;
 use serde_json::Value;
@@ -55,7 +57,8 @@ fn rate(series: &Value, job: &Value) -> f64 {
             .unwrap()
 }
 
-/// Whether the row lies in an account that is level with a sibling account. Slurm's order among those is not defined.
+/// Whether the row lies in an account that is level with a sibling account. Slurm's order among
+/// those is not defined.
 fn in_tied_account(tree: &Tree, levels: &[Option<f64>], row: usize) -> bool {
     let tied = |one: usize, other: usize| {
         one != other
@@ -69,6 +72,77 @@ fn in_tied_account(tree: &Tree, levels: &[Option<f64>], row: usize) -> bool {
         .any(|account| (1..tree.rows.len()).any(|other| tied(account, other)))
 }
 
+/// The times at which a job started or ended, or an account was added.
+fn changes(series: &Value) -> Vec<f64> {
+    let jobs = items(&series["jobs"]).iter();
+    let associations = items(&series["associations"]).iter();
+    jobs.flat_map(|job| [&job["start"], &job["end"]])
+        .chain(associations.map(|row| &row["added_at"]))
+        .filter_map(Value::as_f64)
+        .collect()
+}
+
+/// Each user goes on with the jobs that run at `time`.
+fn plan_at(series: &Value, tree: &Tree, time: f64) -> Plan {
+    let is_running = |job: &&Value| {
+        job["start"].as_f64() < Some(time) && job["end"].as_f64().is_none_or(|end| end > time)
+    };
+    let mut plan = Plan::default();
+    for (index, row) in tree.rows.iter().enumerate() {
+        let Some(user) = &row.user else { continue };
+        let billing = items(&series["jobs"])
+            .iter()
+            .filter(is_running)
+            .filter(|job| job["account"] == row.account && job["user"] == *user)
+            .map(|job| rate(series, job))
+            .sum();
+        plan.rates.push(Rate {
+            row: index,
+            billing,
+        });
+    }
+    plan
+}
+
+/// A factor that Slurm printed, and the forecast of it.
+struct Comparison {
+    printed: f64,
+    forecast: Option<f64>,
+    /// Which series, snapshots and row.
+    place: String,
+}
+
+/// Forecasts from one snapshot to each later one, until the rates change.
+fn compare(series: &Value, start: &Value, later_ones: &[&Value]) -> Vec<Comparison> {
+    let tree = sshare::parse(text(&start["forms"][LONG])).unwrap();
+    let from = start["last_tick"].as_f64().unwrap();
+    let plan = plan_at(series, &tree, from);
+    let forecast = Forecast::new(&tree, settings(series, &tree), 1, &plan);
+    let changes = changes(series);
+    let mut comparisons = Vec::new();
+    for later in later_ones {
+        let to = later["t"].as_f64().unwrap();
+        if changes.iter().any(|change| (from..=to).contains(change)) {
+            break;
+        }
+        let factors = forecast.factors(later["last_tick"].as_f64().unwrap() - from);
+        let levels: Vec<_> = factors.iter().map(|factors| factors.level_fs).collect();
+        for (row, line) in text(&later["forms"][LONG]).lines().skip(1).enumerate() {
+            if row == Tree::ROOT || in_tied_account(&tree, &levels, row) {
+                continue;
+            }
+            if let Ok(printed) = line.split('|').nth(7).unwrap().parse() {
+                comparisons.push(Comparison {
+                    printed,
+                    forecast: factors[row].fair_share,
+                    place: format!("{} {} to {to} row {row}", series["name"], start["t"]),
+                });
+            }
+        }
+    }
+    comparisons
+}
+
 #[test]
 fn from_one_snapshot_each_later_factor_is_slurms() {
     let mut failures = Vec::new();
@@ -77,85 +151,25 @@ fn from_one_snapshot_each_later_factor_is_slurms() {
             .iter()
             .filter(|snapshot| snapshot["kind"] == "after_tick")
             .collect();
-        let changes: Vec<f64> = items(&series["jobs"])
-            .iter()
-            .flat_map(|job| [&job["start"], &job["end"]])
-            .chain(
-                items(&series["associations"])
-                    .iter()
-                    .map(|row| &row["added_at"]),
-            )
-            .filter_map(Value::as_f64)
-            .collect();
-        let (tolerance, mut compared) = (
-            if series["name"] == "classic-group-added" {
-                0.04
-            } else {
-                0.005
-            },
-            0,
-        );
+        let mut comparisons = Vec::new();
         for (index, start) in snapshots.iter().enumerate() {
-            let (tree, from) = (
-                sshare::parse(text(&start["forms"][LONG])).unwrap(),
-                start["last_tick"].as_f64().unwrap(),
-            );
-            let running = |job: &&Value| {
-                job["start"].as_f64() < Some(from)
-                    && job["end"].as_f64().is_none_or(|end| end > from)
-            };
-            let of_row = |row: &clusterdocs::engine::fairshare::Row| {
-                items(&series["jobs"])
-                    .iter()
-                    .filter(running)
-                    .filter(|job| {
-                        job["account"] == row.account && job["user"].as_str() == row.user.as_deref()
-                    })
-                    .map(|job| rate(&series, job))
-                    .sum()
-            };
-            let plan = Plan {
-                rates: tree
-                    .rows
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, row)| row.user.is_some())
-                    .map(|(index, row)| (index, of_row(row)))
-                    .collect(),
-                job: None,
-            };
-            let forecast = Forecast::new(&tree, settings(&series, &tree), 1, &plan);
-            // The rates hold until a job starts or ends.
-            for later in snapshots[index + 1..].iter().take_while(|later| {
-                !changes
-                    .iter()
-                    .any(|&change| change >= from && Some(change) <= later["t"].as_f64())
-            }) {
-                let factors = forecast.factors(later["last_tick"].as_f64().unwrap() - from);
-                let levels: Vec<_> = factors.iter().map(|factors| factors.level_fs).collect();
-                for (row, line) in text(&later["forms"][LONG])
-                    .lines()
-                    .skip(1)
-                    .enumerate()
-                    .filter(|(row, _)| *row > 0 && !in_tied_account(&tree, &levels, *row))
-                {
-                    let Ok(expected) = line.split('|').nth(7).unwrap().parse::<f64>() else {
-                        continue;
-                    };
-                    compared += 1;
-                    if factors[row]
-                        .fair_share
-                        .is_none_or(|got| (got - expected).abs() > tolerance)
-                    {
-                        failures.push(format!(
-                            "{} {} to {} row {row}: {:?} for {expected}",
-                            series["name"], start["t"], later["t"], factors[row].fair_share
-                        ));
-                    }
-                }
+            comparisons.extend(compare(&series, start, &snapshots[index + 1..]));
+        }
+        assert!(!comparisons.is_empty(), "{}", series["name"]);
+        let tolerance = match text(&series["name"]) {
+            "classic-group-added" => 0.04,
+            _ => 0.005,
+        };
+        for Comparison {
+            printed,
+            forecast,
+            place,
+        } in comparisons
+        {
+            if forecast.is_none_or(|forecast| (forecast - printed).abs() > tolerance) {
+                failures.push(format!("{place}: {forecast:?} for {printed}"));
             }
         }
-        assert!(compared > 0, "{}", series["name"]);
     }
     none_of(&failures);
 }
@@ -183,67 +197,62 @@ fn every_form_parses_and_agrees_with_the_long_one() {
                     .iter()
                     .filter(|row| !row.implied && form != "sshare-U")
                 {
-                    let same = |other: &&clusterdocs::engine::fairshare::Row| {
+                    let same = |other: &Row| {
                         other.name().starts_with(row.name().trim_end_matches('+'))
                             && other.usage.floor() == row.usage.floor()
                             && (other.share - row.share).abs() < 1e-4
                     };
-                    assert!(
-                        whole.rows.iter().any(|other| same(&other)),
-                        "{row:?} in\n{}",
-                        text(output)
-                    );
+                    assert!(whole.rows.iter().any(same), "{row:?} in\n{}", text(output));
                 }
             }
         }
     }
 }
 
-const FOUR_TIMES_OVER: &str = "Account|User|RawShares|RawUsage\nroot|||1000000\n ours||1|400000\n  ours|ann|1|400000\n theirs||9|600000\n  theirs|bob|1|600000\n";
+const FOUR_TIMES_OVER: &str = "\
+Account|User|RawShares|RawUsage
+root|||1000000
+ ours||1|400000
+  ours|ann|1|400000
+ theirs||9|600000
+  theirs|bob|1|600000
+";
 
 #[test]
 fn four_times_the_share_takes_two_half_lives_and_only_if_others_run() {
     let folder = Folder::with(&[("s.txt", FOUR_TIMES_OVER)]);
     let recovery = |more: &str| {
-        serde_json::from_str::<Value>(
-            &folder
-                .ok(&format!(
-                    "fairshare s.txt --account ours --half-life 2d --format json{more}"
-                ))
-                .out,
-        )
-        .unwrap()["recovers_in_seconds"]
-            .clone()
+        let line = format!("fairshare s.txt --account ours --half-life 2d --format json{more}");
+        let answer: Value = serde_json::from_str(&folder.ok(&line).out).unwrap();
+        answer["recovers_in_seconds"].clone()
     };
     assert!((recovery("").as_f64().unwrap() / (4.0 * 86_400.0) - 1.0).abs() < 0.001);
     assert_eq!(recovery(" --rate theirs/bob=0"), Value::Null);
     assert_eq!(folder.run("fairshare s.txt --account nobody").status, 2);
     // 200 cores for 6 days, at a half-life of 2 days: 200 × 48 / ln 2 × (1 − 1/8) core-hours.
-    let counted = 200.0
-        * Decay {
-            half_life: Duration::days(2),
-            ..Decay::USUAL
-        }
-        .built(6.0 * 86_400.0)
-        / 3600.0;
+    let decay = Decay {
+        half_life: Duration::days(2),
+        ..Decay::USUAL
+    };
+    let counted = 200.0 * decay.built(6.0 * 86_400.0) / 3600.0;
     assert!((counted / 12_120.0 - 1.0).abs() < 0.002, "{counted}");
 }
 
 #[test]
 fn a_planned_job_delays_recovery_by_what_it_adds() {
     let tree = sshare::parse(FOUR_TIMES_OVER).unwrap();
-    let recovery = |job| match Forecast::new(
-        &tree,
-        Settings::new(&tree, None),
-        1,
-        &Plan { rates: vec![], job },
-    )
-    .recovery(1)
-    {
-        Recovery::In(time) => time,
-        other => panic!("{other:?}"),
+    let recovery = |job| {
+        let plan = Plan { rates: vec![], job };
+        match Forecast::new(&tree, Settings::new(&tree, None), 1, &plan).recovery(1) {
+            Recovery::In(time) => time,
+            other => panic!("{other:?}"),
+        }
     };
-    assert!(recovery(Some((10.0, Duration::days(1)))) > recovery(None));
+    let job = PlannedJob {
+        billing: 10.0,
+        length: Duration::days(1),
+    };
+    assert!(recovery(Some(job)) > recovery(None));
 }
 
 #[test]
@@ -261,6 +270,6 @@ fn a_mangled_paste_is_told_why() {
         ),
         ("Account|User\na|b".into(), "RawUsage"),
     ] {
-        has(&sshare::parse(&paste).unwrap_err(), cause);
+        has(&sshare::parse(&paste).unwrap_err().to_string(), cause);
     }
 }

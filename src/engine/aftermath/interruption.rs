@@ -1,14 +1,26 @@
 //! What happens, second by second, when a running job is preempted, and what it costs.
 
-use crate::engine::policy::{Figure, Interruption, Policy};
 use crate::engine::request::Opt;
+use crate::engine::policy::{Figure, Interruption, Policy};
 use crate::engine::routing::Decision;
 use crate::engine::units::{Duration, Version};
 
+// All in seconds.
+/// What Slurm does "at once" can take this long.
+const AT_ONCE: u64 = 1;
 /// The controller looks for the end of a grace time about this often.
 const POLL: u64 = 30;
+/// Clearing a killed job away can take this long.
+const CLEAN_UP: u64 = 5;
 /// A requeued job may not start again for this long.
 const REQUEUE_PAUSE: u64 = 120;
+/// Longer waits, such as an unlimited one, count as this, so that they can be added up.
+const LONGEST_WAIT: u64 = 1 << 40;
+
+const DEFAULT_GRACE: Duration = Duration(0);
+const DEFAULT_KILL_WAIT: Duration = Duration(30);
+/// From this release on, a job that exits during its grace time is requeued all the same.
+const REQUEUES_EARLY_EXITS: Version = Version(24, 5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
@@ -35,85 +47,101 @@ pub fn timeline(policy: &Policy, decision: &Decision) -> Vec<Moment> {
     if decision.interruption == Interruption::None {
         return Vec::new();
     }
-    let grace = decision
-        .trial()
-        .and_then(|trial| trial.preemption()?.grace)
-        .unwrap_or(Figure::slurm_default(Duration(0)));
-    let kill_wait = policy
-        .slurm
-        .kill_wait
-        .map_or(Figure::slurm_default(Duration(30)), Figure::published);
-    let words = |time: Figure<Duration>| time.shown(|time| time.in_words());
-    let (over, slack) = (
-        grace.value.0.min(1 << 40),
-        if grace.value.0 > 0 { POLL } else { 1 },
-    );
-    let killed = over + kill_wait.value.0.min(1 << 40);
-    let mut moments = Vec::new();
-    let mut at = |stage, earliest, slack, text: String| {
-        moments.push(Moment {
-            stage,
-            earliest,
-            latest: earliest + slack,
-            text,
-        })
-    };
-    at(
-        Stage::Claimed,
-        0,
-        0,
-        format!(
-            "A job with a better claim needs the nodes. The grace time is {}.",
-            words(grace)
-        ),
-    );
-    if over > 0 {
-        let exits = if policy.version() < Version(24, 5) {
-            " If the script exits now, this Slurm release does not requeue it."
-        } else {
-            ""
-        };
-        at(
-            Stage::StepsSignalled,
-            0,
-            1,
-            format!("`srun` steps get SIGCONT and SIGTERM. The batch script gets nothing.{exits}"),
-        );
+    let waits = Waits::new(policy, decision);
+    let mut stages = vec![Stage::Claimed];
+    if waits.has_grace() {
+        stages.push(Stage::StepsSignalled);
     }
     if policy.slurm.send_user_signal && decision.request.has(Opt::Signal) {
-        at(
-            Stage::UserSignal,
-            0,
-            1,
-            "The signal from `--signal` is sent; with `B:` it goes to the batch script.".into(),
-        );
+        stages.push(Stage::UserSignal);
     }
-    at(
-        Stage::ScriptSignalled,
-        over,
-        slack,
-        "The batch script and its steps get SIGCONT and SIGTERM.".into(),
-    );
-    at(
-        Stage::Killed,
-        killed,
-        slack,
-        format!(
-            "After {}, whatever still runs is killed, and the other job starts.",
-            words(kill_wait)
+    stages.push(Stage::ScriptSignalled);
+    stages.push(Stage::Killed);
+    stages.push(match decision.interruption {
+        Interruption::Requeue => Stage::Restarted,
+        _ => Stage::Ended,
+    });
+    let moment = |stage| Moment {
+        stage,
+        earliest: waits.earliest(stage),
+        latest: waits.earliest(stage) + waits.slack(stage),
+        text: describe(stage, &waits, policy.version()),
+    };
+    stages.into_iter().map(moment).collect()
+}
+
+/// How long Slurm waits before it signals the script, and then before it kills.
+struct Waits {
+    grace: Figure<Duration>,
+    kill: Figure<Duration>,
+}
+
+impl Waits {
+    fn new(policy: &Policy, decision: &Decision) -> Self {
+        let grace = decision.trial().and_then(|trial| trial.preemption()?.grace);
+        let kill = policy.slurm.kill_wait.map(Figure::published);
+        Self {
+            grace: grace.unwrap_or(Figure::slurm_default(DEFAULT_GRACE)),
+            kill: kill.unwrap_or(Figure::slurm_default(DEFAULT_KILL_WAIT)),
+        }
+    }
+
+    fn has_grace(&self) -> bool {
+        self.grace.value.0 > 0
+    }
+
+    fn earliest(&self, stage: Stage) -> u64 {
+        let signalled = self.grace.value.0.min(LONGEST_WAIT);
+        let killed = signalled + self.kill.value.0.min(LONGEST_WAIT);
+        match stage {
+            Stage::Claimed | Stage::StepsSignalled | Stage::UserSignal => 0,
+            Stage::ScriptSignalled => signalled,
+            Stage::Killed | Stage::Ended => killed,
+            Stage::Restarted => killed + REQUEUE_PAUSE,
+        }
+    }
+
+    /// How much later than its earliest a stage can come.
+    fn slack(&self, stage: Stage) -> u64 {
+        let noticed = if self.has_grace() { POLL } else { AT_ONCE };
+        match stage {
+            Stage::Claimed => 0,
+            Stage::StepsSignalled | Stage::UserSignal => AT_ONCE,
+            Stage::ScriptSignalled | Stage::Killed => noticed,
+            Stage::Restarted | Stage::Ended => noticed + CLEAN_UP,
+        }
+    }
+}
+
+fn describe(stage: Stage, waits: &Waits, version: Version) -> String {
+    let in_words = |wait: Figure<Duration>| wait.shown(|time| time.in_words());
+    match stage {
+        Stage::Claimed => format!(
+            "A job with a better claim needs the nodes. The grace time is {}.",
+            in_words(waits.grace)
         ),
-    );
-    if decision.interruption == Interruption::Requeue {
-        at(Stage::Restarted, killed + REQUEUE_PAUSE, slack + 5, "At the earliest, the job starts again from its first line, with the same id and `SLURM_RESTART_COUNT=1`. It may wait much longer for free nodes.".into());
-    } else {
-        at(
-            Stage::Ended,
-            killed,
-            slack + 5,
-            "The job ends for good as PREEMPTED.".into(),
-        );
+        Stage::StepsSignalled => {
+            let mut text =
+                "`srun` steps get SIGCONT and SIGTERM. The batch script gets nothing.".to_owned();
+            if version < REQUEUES_EARLY_EXITS {
+                text += " If the script exits now, this Slurm release does not requeue it.";
+            }
+            text
+        }
+        Stage::UserSignal => {
+            "The signal from `--signal` is sent; with `B:` it goes to the batch script.".into()
+        }
+        Stage::ScriptSignalled => "The batch script and its steps get SIGCONT and SIGTERM.".into(),
+        Stage::Killed => format!(
+            "After {}, whatever still runs is killed, and the other job starts.",
+            in_words(waits.kill)
+        ),
+        Stage::Restarted => String::from(
+            "At the earliest, the job starts again from its first line, with the same id and \
+             `SLURM_RESTART_COUNT=1`. It may wait much longer for free nodes.",
+        ),
+        Stage::Ended => "The job ends for good as PREEMPTED.".into(),
     }
-    moments
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -126,16 +154,11 @@ pub struct Loss {
 
 /// The loss when the job is stopped after `ran`, with a checkpoint at every `interval`.
 pub fn loss(decision: &Decision, ran: Duration, interval: Option<Duration>) -> Loss {
-    let time = Duration(
-        interval
-            .and_then(|interval| ran.0.checked_rem(interval.0))
-            .unwrap_or(ran.0),
-    );
+    let since_checkpoint = interval.and_then(|interval| ran.0.checked_rem(interval.0));
+    let time = since_checkpoint.map_or(ran, Duration);
+    let cost = decision.trial().and_then(|trial| trial.cost);
     Loss {
         time,
-        charged: decision
-            .trial()
-            .and_then(|trial| trial.cost)
-            .map(|cost| cost.rate() * time.hours()),
+        charged: cost.map(|cost| cost.rate() * time.hours()),
     }
 }

@@ -6,34 +6,24 @@ pub mod queue;
 pub mod reasons;
 pub mod sacct;
 
-use super::table::is_header;
+pub use super::table::{Output, recognise};
 
-/// A kind of output from Slurm's commands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Output {
-    Shares,
-    Accounting,
-    /// `squeue`, a pending reason or an error message.
-    Waiting,
-}
+use super::policy::{Partition, Policy};
 
-pub fn recognise(text: &str) -> Option<Output> {
-    let header = |names| {
-        text.trim_start_matches('\u{feff}')
-            .split(['\n', '\r'])
-            .take(400)
-            .any(|line| is_header(line, names))
-    };
-    if header("rawshares normshares rawusage normusage effectvusage levelfs") {
-        Some(Output::Shares)
-    } else if header(reasons::SQUEUE_COLUMNS) {
-        Some(Output::Waiting)
-    } else if header(sacct::COLUMNS) {
-        Some(Output::Accounting)
-    } else {
-        text.split(['\n', '\r'])
-            .take(400)
-            .any(reasons::is_in_line)
-            .then_some(Output::Waiting)
+/// `squeue` and `sacct` print at least this much of a partition's name.
+const SHORTEST_CUT_NAME: usize = 9;
+
+/// The partition that a name, perhaps cut by a narrow column, stands for.
+pub fn printed_partition<'a>(policy: &'a Policy, printed: &str) -> Option<&'a Partition> {
+    if let Some(partition) = policy.partition(printed) {
+        return Some(partition);
     }
+    let start = printed.trim_end_matches('+');
+    if start.len() < SHORTEST_CUT_NAME {
+        return None;
+    }
+    let partitions = policy.partitions.iter();
+    let mut fitting = partitions.filter(|partition| partition.name.starts_with(start));
+    let first = fitting.next()?;
+    fitting.next().is_none().then_some(first)
 }

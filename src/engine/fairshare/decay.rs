@@ -2,6 +2,9 @@
 
 use crate::engine::units::Duration;
 
+/// Slurm decays by this, not by ln 2 itself.
+const SLURMS_LN_2: f64 = 0.693;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Decay {
     pub half_life: Duration,
@@ -20,16 +23,16 @@ impl Decay {
         self.half_life.0 == 0 || self.half_life == Duration::UNLIMITED
     }
 
-    /// The part of today's usage that still counts after `seconds`. Slurm uses 0.693, not ln 2.
+    /// The part of today's usage that still counts after `seconds`.
     pub fn kept(self, seconds: f64) -> f64 {
         if self.is_off() {
             1.0
         } else {
-            ((1.0 - 0.693 / self.half_life.seconds()).ln() * seconds).exp()
+            ((1.0 - SLURMS_LN_2 / self.half_life.seconds()).ln() * seconds).exp()
         }
     }
 
-    /// The usage at which a rate of 1 levels off, given that Slurm adds and decays it once a period.
+    /// The usage at which a rate of 1 levels off. Slurm adds and decays it once a period.
     pub fn plateau(self) -> f64 {
         let period = self.period.seconds().max(1.0);
         period * self.kept(period) / (1.0 - self.kept(period))

@@ -3,10 +3,13 @@
 mod decay;
 mod factors;
 mod forecast;
+mod plan;
+mod ranking;
 pub mod sshare;
 mod tree;
 
 pub use decay::Decay;
 pub use factors::Factors;
-pub use forecast::{Forecast, Plan, Recovery, Settings};
-pub use tree::{Row, Tree};
+pub use forecast::{Forecast, Recovery, Settings};
+pub use plan::{Plan, PlannedJob, Rate};
+pub use tree::{FindError, Row, Tree};

@@ -1,6 +1,7 @@
 //! The tree of accounts and users.
 
 use crate::engine::policy::Algorithm;
+use std::fmt;
 
 /// An association: an account, or one user in one account.
 #[derive(Clone, Debug, Default)]
@@ -26,6 +27,27 @@ impl Row {
     pub fn name(&self) -> &str {
         self.user.as_deref().unwrap_or(&self.account)
     }
+
+    pub fn is_user(&self) -> bool {
+        self.user.is_some()
+    }
+
+    fn answers_to(&self, account: &str, user: Option<&str>) -> bool {
+        let same_user = match (&self.user, user) {
+            (Some(printed), Some(user)) => is_named(printed, user),
+            (None, None) => true,
+            _ => false,
+        };
+        same_user && is_named(&self.account, account)
+    }
+}
+
+/// `sshare` cuts long names and ends them with `+`.
+fn is_named(printed: &str, name: &str) -> bool {
+    printed.eq_ignore_ascii_case(name)
+        || printed
+            .strip_suffix('+')
+            .is_some_and(|start| name.starts_with(start))
 }
 
 /// Parents come before their children, and the root is first.
@@ -38,54 +60,14 @@ pub struct Tree {
     pub complete: bool,
 }
 
-/// `sshare` cuts long names and ends them with `+`.
-fn is_named(printed: &str, name: &str) -> bool {
-    printed.eq_ignore_ascii_case(name)
-        || printed
-            .strip_suffix('+')
-            .is_some_and(|start| name.starts_with(start))
-}
-
 impl Tree {
+    pub const ROOT: usize = 0;
+
     /// Derives `own_usage`, `level_parent` and `share`.
     pub fn new(mut rows: Vec<Row>) -> Self {
-        let (mut below, mut sums) = (vec![(0.0, 0.0); rows.len()], vec![0.0; rows.len()]);
-        for index in 0..rows.len() {
-            let Some(row) = rows.get(index) else { continue };
-            let level_parent = row.parent.and_then(|parent| {
-                rows.get(parent).map(|above| {
-                    if above.shares.is_none() {
-                        above.level_parent.unwrap_or(parent)
-                    } else {
-                        parent
-                    }
-                })
-            });
-            if let (Some(children), Some(sum)) = (
-                row.parent.and_then(|parent| below.get_mut(parent)),
-                level_parent.and_then(|parent| sums.get_mut(parent)),
-            ) {
-                *children = (children.0 + row.usage, children.1 + 1.0);
-                *sum += row.shares.unwrap_or(0.0);
-            }
-            rows.get_mut(index)
-                .into_iter()
-                .for_each(|row| row.level_parent = level_parent);
-        }
-        for (row, (usage, children)) in rows.iter_mut().zip(below) {
-            // Each child's figure was rounded down, so a gap below their number is no usage.
-            row.own_usage = Some(row.usage - usage)
-                .filter(|&gap| children == 0.0 || gap > children)
-                .unwrap_or(0.0);
-            let sum = row
-                .level_parent
-                .and_then(|parent| sums.get(parent))
-                .filter(|&&sum| sum > 0.0);
-            row.share = row
-                .shares
-                .zip(sum)
-                .map_or(0.0, |(shares, sum)| shares / sum);
-        }
+        derive_level_parents(&mut rows);
+        derive_own_usage(&mut rows);
+        derive_shares(&mut rows);
         Self {
             rows,
             algorithm: None,
@@ -95,17 +77,22 @@ impl Tree {
 
     /// Equal groups beside `root`'s own share: the reader's in row 1, all others in row 2.
     pub fn of_equal_groups(groups: f64, own_usage: f64, others_usage: f64) -> Self {
-        let row = |account: &str, parent, shares, usage| Row {
+        let root = Row {
+            account: "root".into(),
+            usage: own_usage + others_usage,
+            ..Row::default()
+        };
+        let group = |account: &str, shares, usage| Row {
             account: account.into(),
-            parent,
-            shares,
+            parent: Some(Self::ROOT),
+            shares: Some(shares),
             usage,
             ..Row::default()
         };
         let rows = vec![
-            row("root", None, None, own_usage + others_usage),
-            row("yours", Some(0), Some(1.0), own_usage),
-            row("others", Some(0), Some(groups), others_usage),
+            root,
+            group("yours", 1.0, own_usage),
+            group("others", groups, others_usage),
         ];
         Self {
             complete: false,
@@ -113,33 +100,24 @@ impl Tree {
         }
     }
 
-    /// The row of an account, or of a user in it. An error if cut names make it ambiguous.
-    pub fn find(&self, account: &str, user: Option<&str>) -> Result<usize, String> {
-        let fits = |row: &Row| {
-            is_named(&row.account, account)
-                && row
-                    .user
-                    .as_deref()
-                    .zip(user)
-                    .map_or(row.user.is_none() && user.is_none(), |(printed, user)| {
-                        is_named(printed, user)
-                    })
+    /// The row of an account, or of a user in it.
+    pub fn find(&self, account: &str, user: Option<&str>) -> Result<usize, FindError> {
+        let rows = self.rows.iter().enumerate();
+        let mut found = rows.filter(|(_, row)| row.answers_to(account, user));
+        let name = match user {
+            Some(user) => format!("{account}/{user}"),
+            None => account.into(),
         };
-        let found: Vec<usize> = self
-            .rows
-            .iter()
-            .enumerate()
-            .filter(|(_, row)| fits(row))
-            .map(|(index, _)| index)
-            .collect();
-        let name = user.map_or(account.into(), |user| format!("{account}/{user}"));
-        match found.as_slice() {
-            [index] => Ok(*index),
-            [] => Err(format!("the sshare output has no row for `{name}`")),
-            _ => Err(format!(
-                "several rows could be `{name}`; `sshare -a -P` prints whole names"
-            )),
+        match (found.next(), found.next()) {
+            (Some((index, _)), None) => Ok(index),
+            (Some(_), Some(_)) => Err(FindError::Ambiguous { name }),
+            (None, _) => Err(FindError::Missing { name }),
         }
+    }
+
+    /// A row's usage now.
+    pub fn usage(&self, index: usize) -> f64 {
+        self.rows.get(index).map_or(0.0, |row| row.usage)
     }
 
     /// The row, and the accounts above it.
@@ -151,6 +129,87 @@ impl Tree {
     pub fn holder(&self, index: usize) -> usize {
         self.lineage(index)
             .find(|&index| self.rows.get(index).is_some_and(|row| row.shares.is_some()))
-            .unwrap_or(0)
+            .unwrap_or(Self::ROOT)
     }
 }
+
+fn derive_level_parents(rows: &mut [Row]) {
+    for index in 0..rows.len() {
+        let level_parent = level_parent(rows, index);
+        if let Some(row) = rows.get_mut(index) {
+            row.level_parent = level_parent;
+        }
+    }
+}
+
+/// Needs the `level_parent` of the rows above.
+fn level_parent(rows: &[Row], index: usize) -> Option<usize> {
+    let parent = rows.get(index)?.parent?;
+    let above = rows.get(parent)?;
+    match above.shares {
+        Some(_) => Some(parent),
+        None => above.level_parent.or(Some(parent)),
+    }
+}
+
+fn derive_own_usage(rows: &mut [Row]) {
+    let usage_below = sum_by(rows, |row| row.parent, |row| row.usage);
+    let children = sum_by(rows, |row| row.parent, |_| 1.0);
+    for ((row, usage_below), children) in rows.iter_mut().zip(usage_below).zip(children) {
+        let gap = row.usage - usage_below;
+        // Each child's figure was rounded down, so a gap below their number is no usage.
+        let is_usage = children == 0.0 || gap > children;
+        row.own_usage = if is_usage { gap } else { 0.0 };
+    }
+}
+
+fn derive_shares(rows: &mut [Row]) {
+    let totals = sum_by(
+        rows,
+        |row| row.level_parent,
+        |row| row.shares.unwrap_or(0.0),
+    );
+    for row in rows {
+        let total = row.level_parent.and_then(|parent| totals.get(parent));
+        row.share = match (row.shares, total) {
+            (Some(shares), Some(&total)) if total > 0.0 => shares / total,
+            _ => 0.0,
+        };
+    }
+}
+
+/// For each row, the sum of a figure over the rows that have it as their `parent`.
+fn sum_by(rows: &[Row], parent: fn(&Row) -> Option<usize>, figure: fn(&Row) -> f64) -> Vec<f64> {
+    let mut sums = vec![0.0; rows.len()];
+    for row in rows {
+        if let Some(sum) = parent(row).and_then(|parent| sums.get_mut(parent)) {
+            *sum += figure(row);
+        }
+    }
+    sums
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FindError {
+    Missing {
+        name: String,
+    },
+    /// Several names were cut to the same start.
+    Ambiguous {
+        name: String,
+    },
+}
+
+impl fmt::Display for FindError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Missing { name } => write!(f, "the sshare output has no row for `{name}`"),
+            Self::Ambiguous { name } => write!(
+                f,
+                "several rows could be `{name}`; `sshare -a -P` prints whole names"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for FindError {}

@@ -44,7 +44,8 @@ pub fn draw(curves: &[Curve], day: &dyn Fn(usize) -> String) -> Html {
     let mut marks = Html::default();
     for level in (0..=ticks as usize).map(|count| count as f64 * tick) {
         marks.push(html!(
-            "<path class=\"grid\" d=\"M{} {}H{}\"/><text x=\"{}\" y=\"{}\" text-anchor=\"end\">{}×</text>",
+            "<path class=\"grid\" d=\"M{} {}H{}\"/><text x=\"{}\" y=\"{}\" \
+             text-anchor=\"end\">{}×</text>",
             LEFT,
             y(level),
             right,
@@ -116,20 +117,30 @@ pub fn draw(curves: &[Curve], day: &dyn Fn(usize) -> String) -> Html {
             })
             .collect();
         marks.push(html!(
-            "<g class=\"stop\" tabindex=\"0\" role=\"img\" aria-label=\"{}: {}\"><rect x=\"{}\" y=\"28\" width=\"45\" height=\"232\"/><g>{}<text x=\"{}\" y=\"18\">{}: {}</text></g></g>",
-            day(step), reading(true), x(step) - 22, dots, LEFT, day(step), reading(curves.len() < 3)
+            "<g class=\"stop\" tabindex=\"0\" role=\"img\" aria-label=\"{}: {}\">\
+             <rect x=\"{}\" y=\"28\" width=\"45\" height=\"232\"/>\
+             <g>{}<text x=\"{}\" y=\"18\">{}: {}</text></g></g>",
+            day(step),
+            reading(true),
+            x(step) - 22,
+            dots,
+            LEFT,
+            day(step),
+            reading(curves.len() < 3)
         ));
     }
     let key = |(index, curve): (usize, &Curve)| {
         html!(
-            "<li><svg viewBox=\"0 0 36 8\" aria-hidden=\"true\"><path class=\"curve c{}\" d=\"M0 4H36\"/></svg><span><b>{}:</b> {}</span></li>",
+            "<li><svg viewBox=\"0 0 36 8\" aria-hidden=\"true\">\
+             <path class=\"curve c{}\" d=\"M0 4H36\"/></svg><span><b>{}:</b> {}</span></li>",
             index,
             curve.name,
             curve.outcome
         )
     };
     html!(
-        "<svg class=\"chart\" viewBox=\"0 0 624 290\" role=\"group\" aria-label=\"Usage as a multiple of the share, over time\">{}</svg><ul class=\"legend\">{}</ul>",
+        "<svg class=\"chart\" viewBox=\"0 0 624 290\" role=\"group\" aria-label=\"Usage as a \
+         multiple of the share, over time\">{}</svg><ul class=\"legend\">{}</ul>",
         marks,
         curves.iter().enumerate().map(key).collect::<Html>()
     )

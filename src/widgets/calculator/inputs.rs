@@ -2,13 +2,13 @@
 
 use super::calendar;
 use crate::engine::check;
-use crate::engine::fairshare::{Decay, Settings, Tree, sshare};
+use crate::engine::fairshare::{Decay, PlannedJob, Settings, Tree, sshare};
 use crate::engine::link::{State, job_input};
 use crate::engine::policy::{FairShare, Figure, Standing};
 use crate::engine::text::{code, decimal, number};
 use crate::engine::units::Duration;
-use crate::widgets::Context;
 use crate::widgets::html::{Html, html};
+use crate::widgets::{Context, wording};
 
 pub const NUMBER_KEYS: [&str; 11] = [
     "groups",
@@ -59,7 +59,7 @@ pub struct Inputs {
     /// The row whose share is asked about: that one's account, or the user where shares go by user.
     pub subject: usize,
     pub rate: Option<f64>,
-    pub job: Option<(f64, Duration)>,
+    pub job: Option<PlannedJob>,
     pub added: f64,
     pub start: Option<i64>,
 }
@@ -206,7 +206,8 @@ impl Inputs {
         };
         let pasted = given("paste")
             .map(|_| sshare::parse(state.text("paste")))
-            .transpose()?;
+            .transpose()
+            .map_err(|error| error.to_string())?;
         let mut settings = Settings::new(
             pasted.as_ref().unwrap_or(&Tree::default()),
             Some(context.policy),
@@ -348,7 +349,7 @@ fn likely_row(tree: &Tree) -> usize {
         .map_or(0, |(index, _)| index)
 }
 
-fn planned_job(context: &Context, text: &str) -> Result<(f64, Duration), String> {
+fn planned_job(context: &Context, text: &str) -> Result<PlannedJob, String> {
     let (input, _) = job_input(context.policy, &State::default().with("paste", text));
     let report = check::check_request(context.policy, &input);
     let planned = report
@@ -356,20 +357,15 @@ fn planned_job(context: &Context, text: &str) -> Result<(f64, Duration), String>
         .first()
         .filter(|_| !report.verdict.is_no())
         .and_then(|decision| {
-            let rate =
-                decision.trial()?.cost?.rate() * decision.request.array_tasks().unwrap_or(1) as f64;
-            Some((
-                rate,
-                decision
-                    .time()
-                    .filter(|time| time.value != Duration::UNLIMITED)?
-                    .value,
-            ))
+            let tasks = decision.request.array_tasks().unwrap_or(1);
+            let billing = decision.trial()?.cost?.rate() * tasks as f64;
+            let length = decision.time()?.value;
+            (length != Duration::UNLIMITED).then_some(PlannedJob { billing, length })
         });
     planned.ok_or_else(|| {
         format!(
             "The planned job needs a partition, a time limit and a known cost. {}",
-            crate::widgets::wording::headline(&report)
+            wording::headline(&report)
         )
     })
 }

@@ -8,6 +8,7 @@ mod outlook;
 use super::controls::{answer, notice};
 use super::html::{Html, html};
 use super::{Context, View, Widget};
+use crate::engine::check::check_request;
 use crate::engine::fairshare::sshare;
 use crate::engine::link::{State, anonymous_job, job_input};
 use crate::engine::text::number;
@@ -20,7 +21,8 @@ pub const TITLE: &str = "Fair-share calculator";
 pub static WIDGET: Widget = Widget {
     name: NAME,
     title: TITLE,
-    summary: "See when your group is back at its share, from a few numbers or from the output of sshare.",
+    summary: "See when your group is back at its share, from a few numbers or from the output of \
+              sshare.",
     view,
     share,
     act: |_, _, _| None,
@@ -99,10 +101,7 @@ fn share(context: &Context, state: &State) -> State {
         );
         shared.put(
             "job",
-            &anonymous_job(
-                context.policy,
-                &crate::engine::check::check_request(context.policy, &job),
-            ),
+            &anonymous_job(context.policy, &check_request(context.policy, &job)),
         );
     }
     shared.with("asof", &inputs.start.map(calendar::iso).unwrap_or_default())

@@ -3,7 +3,9 @@
 use super::calendar;
 use super::chart::{self, Curve, STEPS};
 use super::inputs::{DAY, Inputs};
-use crate::engine::fairshare::{Decay, Forecast, Plan, Recovery, Settings, Tree, sshare};
+use crate::engine::fairshare::{
+    Decay, Forecast, Plan, PlannedJob, Rate, Recovery, Row, Settings, Tree, sshare,
+};
 use crate::engine::policy::Algorithm;
 use crate::engine::text::{code, decimal};
 use crate::engine::units::Duration;
@@ -12,13 +14,18 @@ use crate::widgets::html::{Html, html};
 use crate::widgets::{Context, View};
 
 impl Inputs {
-    fn plan(&self, rate: f64, job: Option<(f64, Duration)>) -> Plan {
+    fn plan(&self, rate: f64, job: Option<PlannedJob>) -> Plan {
         // In the plain form the others' load is given, whatever their past usage.
-        let others = self
-            .history
-            .map(|history| (2, (history.busy - rate).max(0.0)));
+        let others = self.history.map(|history| Rate {
+            row: 2,
+            billing: (history.busy - rate).max(0.0),
+        });
+        let own = Rate {
+            row: self.subject,
+            billing: rate,
+        };
         Plan {
-            rates: [(self.subject, rate)].into_iter().chain(others).collect(),
+            rates: [own].into_iter().chain(others).collect(),
             job,
         }
     }
@@ -83,7 +90,8 @@ impl Inputs {
             }
             Recovery::Never => {
                 format!(
-                    "{stands}, and waiting never changes that: a share comes back only while others run."
+                    "{stands}, and waiting never changes that: a share comes back only while \
+                     others run."
                 )
             }
             Recovery::Unknown => format!(
@@ -101,7 +109,7 @@ impl Inputs {
                 self.who(self.row),
                 decimal(
                     self.tree.standing(self.row, Algorithm::FairTree, &|index| {
-                        self.tree.rows.get(index).map_or(0.0, |row| row.usage)
+                        self.tree.usage(index)
                     }),
                     2,
                 ),
@@ -126,14 +134,15 @@ impl Inputs {
             .filter(|&index| index > 0 && over(index) && stop.recovery(index) != Recovery::Unknown)
         {
             lines.push(format!(
-                "The account above it, {}, is at {} times its share, which weighs on everyone below. It is {}.",
+                "The account above it, {}, is at {} times its share, which weighs on everyone \
+                 below. It is {}.",
                 self.who(above),
                 decimal(stop.standing(above, 0.0), 2),
                 self.outcome(stop.recovery(above))
             ));
         }
         if let Some(history) = self.history {
-            let counted = self.tree.rows.get(1).map_or(0.0, |row| row.usage);
+            let counted = self.tree.usage(1);
             lines.push(format!(
                 "Of {} core-hours used, {} still count.",
                 decimal(history.cores * history.seconds / 3600.0, 0),
@@ -142,7 +151,8 @@ impl Inputs {
         }
         lines.extend(stop.sustainable_rate().filter(|&rate| rate > 0.0).map(|rate| {
             format!(
-                "The share covers a steady billing of {} for ever: that many cores, where only cores are billed.",
+                "The share covers a steady billing of {} for ever: that many cores, where only \
+                 cores are billed.",
                 decimal(rate, 1)
             )
         }));
@@ -161,11 +171,20 @@ impl Inputs {
                         .recovery(self.subject),
                 )
             };
-            lines.push(format!("The half-life is not published, so this assumes {}. With 3 days it is {}; with 14 days, {}. Look it up with `scontrol show config | grep HalfLife`.", self.settings.decay.half_life.in_words(), with(3), with(14)));
+            lines.push(format!(
+                "The half-life is not published, so this assumes {}. \
+                With 3 days it is {}; with 14 days, {}. \
+                Look it up with `scontrol show config | grep \
+                HalfLife`.",
+                self.settings.decay.half_life.in_words(),
+                with(3),
+                with(14)
+            ));
         }
         if self.history.is_none() && !self.tree.complete {
             lines.push(format!(
-                "This is only part of the tree, which is not enough for a Fair Tree rank. `{}` gives the rest.",
+                "This is only part of the tree, which is not enough for a Fair Tree rank. \
+                 `{}` gives the rest.",
                 sshare::COMMAND
             ));
         }
@@ -203,7 +222,9 @@ impl Inputs {
             ])
         };
         let text = format!(
-            "The site says that a share recovers in about {}. That cannot mean that the usage is gone, since decay never ends, and it does not give the half-life. It can mean any row of this table, on a cluster that stays busy.",
+            "The site says that a share recovers in about {}. \
+             That cannot mean that the usage is gone, since decay never ends, and it does not \
+             give the half-life. It can mean any row of this table, on a cluster that stays busy.",
             stated.in_words()
         );
         html!(
@@ -221,7 +242,7 @@ impl Inputs {
         let (tree, subject) = (&self.tree, self.tree.holder(self.subject));
         let path: Vec<usize> = tree.lineage(self.row).collect();
         let level = tree.rows.get(subject).and_then(|row| row.level_parent);
-        let near = |(index, row): &(usize, &crate::engine::fairshare::Row)| {
+        let near = |(index, row): &(usize, &Row)| {
             *index > 0
                 && !row.implied
                 && (path.contains(index) || row.parent.is_some_and(|parent| path.contains(&parent)))
@@ -370,7 +391,8 @@ pub fn show(context: &Context, inputs: &Inputs, view: &mut View) {
         "Slurm's default"
     };
     let method = format!(
-        "This follows {algorithm}, {basis}. It assumes that the others keep the cluster as busy as it was. Fair-share is one part of priority: it refuses no job, and gives no start time."
+        "This follows {algorithm}, {basis}. It assumes that the others keep the cluster as busy \
+         as it was. Fair-share is one part of priority: it refuses no job, and gives no start time."
     );
     let accounts = forecasts
         .first()

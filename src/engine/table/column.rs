@@ -1,0 +1,126 @@
+//! The columns that are read, and which command prints which.
+
+/// Declares `Column` from each variant and its title.
+macro_rules! columns {
+    ($($variant:ident = $title:literal,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Column {
+            $($variant,)+
+        }
+
+        impl Column {
+            /// In the order of their discriminants.
+            pub(super) const ALL: &[Self] = &[$(Self::$variant,)+];
+
+            /// As Slurm's manuals spell it. A header may have it in any case.
+            pub fn title(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $title,)+
+                }
+            }
+        }
+    };
+}
+
+columns! {
+    Account = "Account",
+    AllocCpus = "AllocCPUS",
+    AllocTres = "AllocTRES",
+    Available = "Avail",
+    Cluster = "Cluster",
+    Cpus = "CPUs",
+    EffectiveUsage = "EffectvUsage",
+    Elapsed = "Elapsed",
+    ElapsedRaw = "ElapsedRaw",
+    FairShare = "FairShare",
+    Flags = "Flags",
+    GraceTime = "GraceTime",
+    GrpTres = "GrpTRES",
+    JobId = "JobID",
+    JobIdRaw = "JobIDRaw",
+    LevelFs = "LevelFS",
+    MaxRss = "MaxRSS",
+    MaxTres = "MaxTRES",
+    MaxWall = "MaxWall",
+    Memory = "Memory",
+    NCpus = "NCPUS",
+    NNodes = "NNodes",
+    NTasks = "NTasks",
+    Name = "Name",
+    NodeList = "NodeList",
+    NodeListOrReason = "NodeList(Reason)",
+    NormShares = "NormShares",
+    NormUsage = "NormUsage",
+    Partition = "Partition",
+    Priority = "Priority",
+    RawShares = "RawShares",
+    RawUsage = "RawUsage",
+    Reason = "Reason",
+    ReqMem = "ReqMem",
+    Share = "Share",
+    ShortState = "ST",
+    State = "State",
+    TimeLimit = "Timelimit",
+    TotalCpu = "TotalCPU",
+    TresUsageInAve = "TRESUsageInAve",
+    UsageFactor = "UsageFactor",
+    User = "User",
+}
+
+impl Column {
+    /// What is read of `sacct`, in the order in which a link holds it.
+    pub const SACCT: &[Self] = &[
+        Self::JobId,
+        Self::JobIdRaw,
+        Self::Partition,
+        Self::State,
+        Self::Elapsed,
+        Self::ElapsedRaw,
+        Self::TimeLimit,
+        Self::TotalCpu,
+        Self::AllocCpus,
+        Self::NCpus,
+        Self::ReqMem,
+        Self::MaxRss,
+        Self::NTasks,
+        Self::NNodes,
+        Self::AllocTres,
+        Self::TresUsageInAve,
+    ];
+
+    /// What is read of `sshare`, in the order in which a link holds it.
+    pub const SSHARE: &[Self] = &[
+        Self::Account,
+        Self::User,
+        Self::RawShares,
+        Self::NormShares,
+        Self::RawUsage,
+        Self::NormUsage,
+        Self::EffectiveUsage,
+        Self::FairShare,
+        Self::LevelFs,
+    ];
+
+    /// What tells `sshare` from other commands, which print accounts and users too.
+    pub const SSHARE_MARKS: &[Self] = &[
+        Self::RawShares,
+        Self::NormShares,
+        Self::RawUsage,
+        Self::NormUsage,
+        Self::EffectiveUsage,
+        Self::LevelFs,
+    ];
+
+    /// What tells `squeue` from `sacct`, with which it shares its other columns.
+    pub const SQUEUE_MARKS: &[Self] = &[Self::ShortState, Self::NodeList, Self::Reason];
+
+    /// The header of a table that a link holds.
+    pub fn header_line(columns: &[Self]) -> String {
+        let titles: Vec<&str> = columns.iter().map(|column| column.title()).collect();
+        titles.join("|").to_ascii_lowercase()
+    }
+
+    pub(super) fn has_title(self, title: &str) -> bool {
+        self.title().eq_ignore_ascii_case(title)
+    }
+}
