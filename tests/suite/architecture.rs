@@ -2,105 +2,304 @@
 
 use crate::support::*;
 use clusterdocs::engine::registry;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use std::collections::BTreeSet;
+use std::path::Path;
 
-fn sources(folder: &str) -> Vec<(String, String)> {
-    let files = walkdir::WalkDir::new(root().join("src").join(folder))
+/// The modules inside one module. Each imports only from the rows above its own.
+struct Layers {
+    parent: &'static [&'static str],
+    rows: &'static [&'static [&'static str]],
+}
+
+const LAYERS: &[Layers] = &[
+    Layers {
+        parent: &[],
+        rows: &[
+            &["engine"],
+            &["widgets", "diagnostic"],
+            &["web", "admin"],
+            &["site"],
+            &["cli"],
+            &["bin"],
+        ],
+    },
+    Layers {
+        parent: &["engine"],
+        rows: &[
+            &["text", "search"],
+            &["units", "finding", "unchecked"],
+            &["limits"],
+            &["shell"],
+            &["table"],
+            &["request", "policy"],
+            &["routing", "restart"],
+            &["rules"],
+            &["check", "fairshare"],
+            &["fixes", "aftermath"],
+            &["registry"],
+            &["link"],
+        ],
+    },
+];
+
+struct Source {
+    file: String,
+    /// Its path from the crate's root.
+    module: Vec<String>,
+    text: String,
+}
+
+impl Source {
+    fn read(path: &Path) -> Self {
+        let file = path.strip_prefix(root().join("src")).unwrap();
+        let module = file
+            .with_extension("")
+            .iter()
+            .map(|name| name.to_str().unwrap().to_owned())
+            .filter(|name| name != "mod" && name != "lib")
+            .collect();
+        Self {
+            file: file.display().to_string(),
+            module,
+            text: std::fs::read_to_string(path).unwrap(),
+        }
+    }
+
+    fn tokens(&self) -> Vec<TokenTree> {
+        let stream: TokenStream = self.text.parse().unwrap();
+        stream.into_iter().collect()
+    }
+
+    /// Every path that starts with `crate` or `super`, from the crate's root. Those inside macros count too.
+    fn imports(&self) -> Vec<Vec<String>> {
+        let mut found = Vec::new();
+        self.find_imports(&self.tokens(), &mut found);
+        found
+    }
+
+    fn find_imports(&self, tokens: &[TokenTree], found: &mut Vec<Vec<String>>) {
+        for (index, token) in tokens.iter().enumerate() {
+            let starts_path =
+                !ends_with_colons(&tokens[..index]) && after_colons(&tokens[index + 1..]).is_some();
+            match token {
+                TokenTree::Group(group) => self.find_imports(&inside(group), found),
+                TokenTree::Ident(name) if starts_path && (name == "crate" || name == "super") => {
+                    follow(&tokens[index..], self.module.clone(), found);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// The codes in its `rules!` block.
+    fn declared_codes(&self) -> Vec<String> {
+        let mut codes = Vec::new();
+        for window in self.tokens().windows(3) {
+            let [TokenTree::Ident(name), _, TokenTree::Group(block)] = window else {
+                continue;
+            };
+            for pair in inside(block).windows(2) {
+                if name == "rules" && is_mark(&pair[0], '=') {
+                    codes.push(pair[1].to_string().trim_matches('"').to_owned());
+                }
+            }
+        }
+        codes
+    }
+}
+
+fn sources(folder: &str) -> Vec<Source> {
+    walkdir::WalkDir::new(root().join("src").join(folder))
         .into_iter()
-        .map(Result::unwrap)
-        .filter(|entry| {
-            entry
-                .path()
-                .extension()
-                .is_some_and(|ending| ending == "rs")
-        });
-    files
-        .map(|entry| {
-            (
-                entry.path().display().to_string(),
-                std::fs::read_to_string(entry.path()).unwrap(),
-            )
-        })
+        .map(|entry| entry.unwrap().into_path())
+        .filter(|path| path.extension().is_some_and(|ending| ending == "rs"))
+        .map(|path| Source::read(&path))
         .collect()
+}
+
+fn inside(group: &proc_macro2::Group) -> Vec<TokenTree> {
+    group.stream().into_iter().collect()
+}
+
+fn is_mark(token: &TokenTree, mark: char) -> bool {
+    matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark)
+}
+
+fn ends_with_colons(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [.., one, other] if is_mark(one, ':') && is_mark(other, ':'))
+}
+
+fn after_colons(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
+    let (colons, rest) = tokens.split_at_checked(2)?;
+    ends_with_colons(colons).then_some(rest)
+}
+
+/// Follows the path that `tokens` start with, into each branch of its braces.
+fn follow(tokens: &[TokenTree], mut path: Vec<String>, found: &mut Vec<Vec<String>>) {
+    match tokens.first() {
+        Some(TokenTree::Group(group)) if group.delimiter() == Delimiter::Brace => {
+            for branch in inside(group).split(|token| is_mark(token, ',')) {
+                follow(branch, path.clone(), found);
+            }
+            return;
+        }
+        Some(TokenTree::Ident(name)) if name == "crate" => path.clear(),
+        Some(TokenTree::Ident(name)) if name == "super" => path.truncate(path.len() - 1),
+        Some(TokenTree::Ident(name)) if name == "self" => {}
+        Some(token) => path.push(token.to_string()),
+        None => return,
+    }
+    match after_colons(&tokens[1..]) {
+        Some(rest) => follow(rest, path, found),
+        None => found.push(path),
+    }
+}
+
+impl Layers {
+    /// The module of these layers through which a path runs.
+    fn member<'a>(&self, path: &'a [String]) -> Option<&'a str> {
+        let (parent, rest) = path.split_at_checked(self.parent.len())?;
+        let first = rest.first()?;
+        (parent == self.parent).then_some(first)
+    }
+
+    fn row(&self, module: &str) -> Option<usize> {
+        self.rows.iter().position(|row| row.contains(&module))
+    }
+
+    fn breaches(&self, source: &Source) -> Vec<String> {
+        let file = &source.file;
+        let Some(own) = self.member(&source.module) else {
+            return Vec::new();
+        };
+        let Some(own_row) = self.row(own) else {
+            return vec![format!("{file}: give `{own}` a row in LAYERS")];
+        };
+
+        let mut breaches = Vec::new();
+        for import in source.imports() {
+            if let Some(used) = self.member(&import).filter(|&used| used != own)
+                && !self.row(used).is_some_and(|row| row < own_row)
+            {
+                breaches.push(format!(
+                    "{file} imports `{used}`, which is not above `{own}`"
+                ));
+            }
+        }
+        breaches
+    }
 }
 
 #[test]
 fn imports_run_one_way() {
-    let layers = [
-        ("engine", "engine"),
-        ("widgets", "widgets engine"),
-        ("web", "web widgets engine"),
-        ("admin", "admin diagnostic widgets engine"),
-        ("site", "site admin diagnostic widgets engine"),
+    let mut breaches = Vec::new();
+    for source in sources("") {
+        for layers in LAYERS {
+            breaches.extend(layers.breaches(&source));
+        }
+    }
+    none_of(&breaches);
+}
+
+#[test]
+fn an_import_against_the_order_is_seen_however_it_is_written() {
+    let breaches = |text: &str| {
+        let source = Source {
+            file: "engine/request/late.rs".into(),
+            module: ["engine", "request", "late"].map(String::from).into(),
+            text: text.into(),
+        };
+        let each = LAYERS.iter().map(|layers| layers.breaches(&source).len());
+        each.sum::<usize>()
+    };
+    for text in [
+        "use crate::engine::check::Input;",
+        "use crate::engine::{text::Span, check};",
+        "use super::super::check;",
+        "use crate::engine::policy::Policy;",
+        "use crate::site;",
+        "fn f() { format!(\"{}\", crate::engine::link::VERSION); }",
+    ] {
+        assert_eq!(breaches(text), 1, "{text}");
+    }
+    for text in [
+        "use super::{Opt, shebang};",
+        "use crate::engine::{limits, text::{Span, code}};",
+        "// crate::engine::check",
+    ] {
+        assert_eq!(breaches(text), 0, "{text}");
+    }
+}
+
+#[test]
+fn the_engine_and_the_widgets_are_pure() {
+    let effects = [
+        "std::fs",
+        "std::io",
+        "std::env",
+        "std::time",
+        "std::net",
+        "std::process",
+        "web_sys",
+        "println!",
     ];
-    for (layer, allowed) in layers {
-        for (file, source) in sources(layer) {
-            let used = source
-                .split("crate::")
-                .skip(1)
-                .map(|rest| rest.split(|c: char| !c.is_alphanumeric()).next().unwrap());
-            used.for_each(|module| {
-                assert!(
-                    allowed.split(' ').any(|name| name == module),
-                    "{file} imports `{module}`"
-                )
-            });
+    for source in sources("engine").into_iter().chain(sources("widgets")) {
+        for effect in effects {
+            assert!(
+                !source.text.contains(effect),
+                "{} uses {effect}",
+                source.file
+            );
         }
     }
 }
 
 #[test]
-fn the_engine_is_pure_and_names_no_cluster() {
-    for (file, source) in [sources("engine"), sources("widgets")].concat() {
-        [
-            "std::fs",
-            "std::io",
-            "std::env",
-            "std::time",
-            "std::net",
-            "std::process",
-            "web_sys",
-            "println!",
-        ]
-        .iter()
-        .for_each(|word| assert!(!source.contains(word), "{file} uses {word}"));
-    }
-    for (file, source) in sources("") {
-        [
-            "essen",
-            "bonn",
-            "yale",
-            "hkust",
-            "oldenburg",
-            "group_borrow",
-            "cpu_short",
-            "scavenge",
-        ]
-        .iter()
-        .for_each(|name| assert!(!source.to_lowercase().contains(name), "{file} names {name}"));
+fn no_source_names_a_cluster() {
+    let names = [
+        "essen",
+        "bonn",
+        "yale",
+        "hkust",
+        "oldenburg",
+        "group_borrow",
+        "cpu_short",
+        "scavenge",
+    ];
+    for source in sources("") {
+        let text = source.text.to_lowercase();
+        for name in names {
+            assert!(!text.contains(name), "{} names {name}", source.file);
+        }
     }
 }
 
 #[test]
 fn every_rule_is_listed_once() {
-    let declared: usize = sources("engine")
-        .iter()
-        .map(|(_, source)| {
-            [", Note, ", ", Warning, ", ", Error, "]
-                .iter()
-                .map(|severity| source.matches(&format!("\"{severity}")).count())
-                .sum::<usize>()
-        })
-        .sum();
-    let codes: std::collections::BTreeSet<_> = registry::all().map(|rule| rule.code).collect();
-    assert_eq!(codes.len(), declared);
+    let mut unlisted = BTreeSet::new();
+    for source in sources("engine") {
+        for code in source.declared_codes() {
+            assert!(unlisted.insert(code.clone()), "`{code}` is declared twice");
+        }
+    }
+    for rule in registry::all() {
+        assert!(
+            unlisted.remove(rule.code),
+            "`{}` is listed twice",
+            rule.code
+        );
+    }
+    assert!(
+        unlisted.is_empty(),
+        "add the RULES of {unlisted:?} to src/engine/registry.rs"
+    );
 }
 
 #[test]
 fn the_policy_reference_documents_every_key() {
-    let (path, keys) = (
-        root().join("docs/policy-keys.md"),
-        clusterdocs::admin::reference::keys(),
-    );
+    let path = root().join("docs/policy-keys.md");
+    let keys = clusterdocs::admin::reference::keys();
     assert!(!keys.contains("|  |"), "a key has no description");
     let page = format!(
         "# Policy keys\n\nGenerated from the types in `src/engine/policy`. [The policy file](policy.md) explains how to use them.\n{keys}"

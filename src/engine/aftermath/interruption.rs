@@ -1,7 +1,7 @@
 //! What happens, second by second, when a running job is preempted, and what it costs.
 
-use crate::engine::request::Opt;
 use crate::engine::policy::{Figure, Interruption, Policy};
+use crate::engine::request::Opt;
 use crate::engine::routing::Decision;
 use crate::engine::units::{Duration, Version};
 

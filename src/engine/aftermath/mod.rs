@@ -6,8 +6,6 @@ pub mod queue;
 pub mod reasons;
 pub mod sacct;
 
-pub use super::table::{Output, recognise};
-
 use super::policy::{Partition, Policy};
 
 /// `squeue` and `sacct` print at least this much of a partition's name.

@@ -2,7 +2,6 @@
 
 use super::input::Input;
 use super::report::Submitted;
-use crate::engine::aftermath::{self, Output};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::limits::{self, TOO_LARGE};
 use crate::engine::policy::{Occasion, Policy};
@@ -13,6 +12,7 @@ use crate::engine::request::submission::{self, Sources};
 use crate::engine::request::workflow::{self, Workflow};
 use crate::engine::request::{Argument, Opt, Origin, Request, Setting, Tool};
 use crate::engine::rules::advice;
+use crate::engine::table::{self, Output};
 use crate::engine::text::{Excerpt, Span};
 
 rules! {
@@ -56,7 +56,7 @@ pub(super) fn read(policy: &Policy, input: &Input) -> Reading {
     if text.len() > limits::JOB_BYTES {
         let message = limits::too_large("The text", limits::JOB_BYTES) + ".";
         reading.findings.push(TOO_LARGE.says(message));
-        reading.output = aftermath::recognise(&input.paste);
+        reading.output = table::recognise(&input.paste);
         return reading;
     }
     let paste = paste::read(&input.paste, input.paste_start());
@@ -156,7 +156,7 @@ impl Reading {
     }
 
     fn explain_no_job(&mut self, policy: &Policy, paste: &str) {
-        self.output = aftermath::recognise(paste);
+        self.output = table::recognise(paste);
         let message = match self.output {
             Some(Output::Shares) => {
                 "This is `sshare` output, not a job. The fair-share calculator reads it."

@@ -1,12 +1,12 @@
 //! The checker's answer.
 
-use crate::engine::aftermath::Output;
 use crate::engine::finding::{Finding, Rule, Verdict, worst};
 use crate::engine::limits;
 use crate::engine::request::Argument;
 use crate::engine::request::directives::Script;
 use crate::engine::restart::{Analysis, Budget, Suitability, hazards};
 use crate::engine::routing::{Decision, Reason};
+use crate::engine::table::Output;
 use crate::engine::unchecked::Unchecked;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
