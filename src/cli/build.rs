@@ -2,8 +2,8 @@
 
 use super::{Outcome, complain, complain_of, site_folder};
 use crate::diagnostic::Failure;
-use crate::site::{self, output::Staging};
-use std::path::PathBuf;
+use crate::site::{self, Project, Staging, Warnings};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -22,31 +22,30 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let folder = site_folder(arguments.dir.as_deref())?;
-    let build = || -> Result<_, Failure> {
-        let project = site::Project::open(&folder, arguments.policy.as_deref())?;
-        let out = arguments
-            .out
-            .clone()
-            .unwrap_or_else(|| project.config.site_dir.clone());
-        let staging = Staging::beside(&out, &project.config.docs_dir)?;
-        let built = site::build(&project, &staging, arguments.strict)?;
-        staging.publish()?;
-        Ok((built, out))
-    };
-    match build() {
-        Ok((built, out)) => {
-            complain_of(&built.diagnostics);
-            complain(format!(
-                "Built {} pages into {}",
-                built.pages,
-                out.display()
-            ));
-        }
-        Err(failure) => {
-            complain_of(&failure.0);
-            complain("The build failed. Any earlier site is untouched.");
-            return Ok(false);
-        }
+    if let Err(failure) = build(&folder, arguments) {
+        complain_of(&failure.0);
+        complain("The build failed. Any earlier site is untouched.");
+        return Ok(false);
     }
     Ok(true)
+}
+
+fn build(folder: &Path, arguments: &Arguments) -> Result<(), Failure> {
+    let warnings = if arguments.strict {
+        Warnings::Fail
+    } else {
+        Warnings::Pass
+    };
+    let project = Project::open(folder, arguments.policy.as_deref())?;
+    let out = arguments.out.as_ref().unwrap_or(&project.config.site_dir);
+    let staging = Staging::beside(out, &project.config.docs_dir)?;
+    let built = site::build(&project, &staging, warnings)?;
+    staging.publish()?;
+    complain_of(&built.diagnostics);
+    complain(format!(
+        "Built {} pages into {}",
+        built.pages,
+        out.display()
+    ));
+    Ok(())
 }

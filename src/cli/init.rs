@@ -2,9 +2,18 @@
 
 use super::{Outcome, print};
 use crate::admin::reference;
-use anyhow::Context;
-use std::io::Write;
-use std::path::PathBuf;
+use crate::site;
+use anyhow::{Context, Result};
+use std::fs::{self, File};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+const POLICY: &str = include_str!("starter/policy.toml");
+const CONFIG: &str = include_str!("starter/mkdocs.yml");
+const START_PAGE: &str = include_str!("starter/index.md");
+const WORKFLOW: &str = include_str!("starter/pages.yml");
+
+const POLICY_PATH: &str = "policies/cluster.toml";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -13,51 +22,51 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let (schema, policy) = (
-        format!("{:#}\n", reference::schema()),
-        include_str!("starter/policy.toml"),
-    );
-    let with_schema = format!("#:schema policy.schema.json\n{policy}");
-    let files = match crate::site::config_file(&arguments.dir) {
-        Some(_) => vec![("policies/cluster.toml", policy)],
-        None => vec![
-            ("policies/cluster.toml", with_schema.as_str()),
-            ("policies/policy.schema.json", &schema),
-            ("mkdocs.yml", include_str!("starter/mkdocs.yml")),
-            ("docs/index.md", include_str!("starter/index.md")),
-            (
-                ".github/workflows/pages.yml",
-                include_str!("starter/pages.yml"),
-            ),
-            (".gitignore", "/site\n"),
-        ],
-    };
-    for (name, content) in files {
-        let path = arguments.dir.join(name);
-        std::fs::create_dir_all(path.with_file_name(""))
-            .with_context(|| format!("cannot create the folder of {}", path.display()))?;
-        match std::fs::File::create_new(&path) {
-            Err(error) if error.kind() == std::io::ErrorKind::AlreadyExists => {
-                print(format!("Kept {}, which exists", path.display()))
-            }
-            file => {
-                let cannot_write = || format!("cannot write {}", path.display());
-                let mut file = file.with_context(cannot_write)?;
-                if let Err(error) = file
-                    .write_all(content.as_bytes())
-                    .and_then(|()| file.sync_all())
-                {
-                    // The next `init` would keep what is there.
-                    _ = std::fs::remove_file(&path);
-                    return Err(error).with_context(cannot_write);
-                }
-                print(format!("Wrote {}", path.display()));
-            }
-        }
+    let dir = &arguments.dir;
+    if site::config_file(dir).is_some() {
+        create(&dir.join(POLICY_PATH), POLICY)?;
+    } else {
+        start_site(dir)?;
     }
     print(format!(
-        "\nNext: describe your cluster in policies/cluster.toml, or import it with `clusterdocs policy import`.\nThen: clusterdocs serve {}",
-        arguments.dir.display()
+        "\nNext: describe your cluster in {POLICY_PATH}, \
+         or import it with `clusterdocs policy import`.\n\
+         Then: clusterdocs serve {}",
+        dir.display()
     ));
     Ok(true)
+}
+
+fn start_site(dir: &Path) -> Result<()> {
+    let policy = format!("#:schema policy.schema.json\n{POLICY}");
+    let schema = format!("{:#}\n", reference::schema());
+    create(&dir.join(POLICY_PATH), &policy)?;
+    create(&dir.join("policies/policy.schema.json"), &schema)?;
+    create(&dir.join("mkdocs.yml"), CONFIG)?;
+    create(&dir.join("docs/index.md"), START_PAGE)?;
+    create(&dir.join(".github/workflows/pages.yml"), WORKFLOW)?;
+    create(&dir.join(".gitignore"), "/site\n")
+}
+
+/// Never overwrites.
+fn create(path: &Path, content: &str) -> Result<()> {
+    let name = path.display();
+    let cannot_write = || format!("cannot write {name}");
+    fs::create_dir_all(path.with_file_name(""))
+        .with_context(|| format!("cannot create the folder of {name}"))?;
+    let mut file = match File::create_new(path) {
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => {
+            print(format!("Kept {name}, which exists"));
+            return Ok(());
+        }
+        created => created.with_context(cannot_write)?,
+    };
+    let written = file.write_all(content.as_bytes());
+    if let Err(error) = written.and_then(|()| file.sync_all()) {
+        // The next `init` would keep what is there.
+        _ = fs::remove_file(path);
+        return Err(error).with_context(cannot_write);
+    }
+    print(format!("Wrote {name}"));
+    Ok(())
 }

@@ -4,7 +4,7 @@ use super::{Outcome, complain, print, print_diagnostic};
 use crate::admin::file::{self, Loaded};
 use crate::admin::import::{Import, import};
 use crate::admin::{Survey, diff, merge, reference};
-use crate::site::output::inherit;
+use crate::site::inherit;
 use anyhow::{Context, Error, Result, ensure};
 use std::path::{Path, PathBuf};
 

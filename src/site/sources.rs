@@ -2,17 +2,19 @@
 
 use super::config::Config;
 use super::exclusions::Exclusions;
-use super::{markdown, urls, yaml};
+use super::urls::{self, UrlStyle};
+use super::{titles, yaml};
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::finding::Severity;
 use crate::engine::limits;
+use crate::engine::text::lines_at;
 use crate::widgets::Widget;
 use rayon::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use walkdir::{DirEntry, WalkDir};
 
-#[derive(Default)]
 pub struct Page {
     /// Its path below `docs_dir`.
     pub source: String,
@@ -20,14 +22,47 @@ pub struct Page {
     pub file: String,
     pub url: String,
     pub title: String,
+    /// The front matter.
     pub meta: Value,
     /// Without the front matter.
     pub text: String,
+    /// The line of the file on which `text` starts.
     pub first_line: usize,
     /// The widget whose own page this is.
     pub tool: Option<&'static Widget>,
     pub generated: bool,
     pub searchable: bool,
+}
+
+impl Page {
+    pub fn new(source: &str, file: String, text: &str, style: UrlStyle) -> Self {
+        let whole = text.replace("\r\n", "\n").replace('\r', "\n");
+        let (meta, text) = split_front_matter(&whole).unwrap_or((Value::Null, &whole));
+        let front_matter = &whole[..whole.len() - text.len()];
+        Self {
+            source: source.into(),
+            file,
+            url: urls::of_page(source, style),
+            title: titles::of_page(source, &meta, text),
+            text: text.into(),
+            first_line: front_matter.matches('\n').count() + 1,
+            tool: None,
+            generated: false,
+            searchable: meta["search"]["exclude"] != true,
+            meta,
+        }
+    }
+}
+
+/// The front matter, and the text below it.
+fn split_front_matter(text: &str) -> Option<(Value, &str)> {
+    let rest = text.strip_prefix("---")?;
+    let (end, closing_line) = lines_at(rest)
+        .skip(1)
+        .find(|(_, line)| matches!(line.trim_end(), "---" | "..."))?;
+    let meta = yaml::parse(&rest[..end]).ok()?;
+    let below = &rest[end + closing_line.len()..];
+    (meta.is_object() || meta.is_null()).then_some((meta, below))
 }
 
 #[derive(Default)]
@@ -36,170 +71,47 @@ pub struct Sources {
     /// Everything else, which is copied.
     pub files: BTreeMap<String, PathBuf>,
     by_source: BTreeMap<String, usize>,
+    /// By the name of the HTML file.
     by_file: BTreeMap<String, usize>,
-}
-
-impl Page {
-    pub fn new(source: &str, file: String, text: &str, directories: bool) -> Self {
-        let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let front = text.strip_prefix("---").and_then(|rest| {
-            let end = crate::engine::text::lines_at(rest)
-                .skip(1)
-                .find(|(_, line)| matches!(line.trim_end(), "---" | "..."))?;
-            Some((
-                yaml::parse(&rest[..end.0])
-                    .ok()
-                    .filter(|meta| meta.is_object() || meta.is_null())?,
-                3 + end.0 + end.1.len(),
-            ))
-        });
-        let (meta, length) = front.unwrap_or_default();
-        let from_name = || {
-            let name = source
-                .rsplit('/')
-                .nth(usize::from(urls::is_index(source)))
-                .unwrap_or("Home");
-            markdown::capitalised(
-                &urls::markdown_stem(name)
-                    .unwrap_or(name)
-                    .replace(['-', '_'], " "),
-            )
-        };
-        let title = Some(yaml::text_of(&meta["title"]))
-            .filter(|title| !title.is_empty())
-            // A template is not run for its title, and may hide a part of it.
-            .or_else(|| {
-                markdown::leading_title(&text[length..])
-                    .filter(|title| !title.contains("{%") && !title.contains("#}"))
-            })
-            .unwrap_or_else(from_name);
-        let (first_line, searchable) = (
-            text[..length].matches('\n').count() + 1,
-            meta["search"]["exclude"] != true,
-        );
-        Self {
-            source: source.into(),
-            file,
-            url: urls::of_page(source, directories),
-            title,
-            first_line,
-            searchable,
-            meta,
-            text: text[length..].into(),
-            ..Self::default()
-        }
-    }
-}
-
-/// Each file with its name below `docs_dir`.
-fn files_below(config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Vec<(String, PathBuf)> {
-    let skipped = |path: &Path, why: String| {
-        Diagnostic::new(Severity::Warning, "skipped", path.display(), why)
-    };
-    let (mut files, mut outside) = (Vec::new(), Vec::new());
-    let stays_inside = |entry: &walkdir::DirEntry| {
-        let refusal = entry
-            .path_is_symlink()
-            .then(|| config.confined(entry.path()).err())
-            .flatten();
-        outside.extend(
-            refusal
-                .as_ref()
-                .map(|why| skipped(entry.path(), format!("this link is not followed: {why}"))),
-        );
-        refusal.is_none()
-    };
-    let walk = walkdir::WalkDir::new(&config.docs_dir)
-        .follow_links(true)
-        .sort_by_file_name();
-    for entry in walk.into_iter().filter_entry(stays_inside) {
-        match entry {
-            Ok(entry) if entry.file_type().is_file() => {
-                let name = entry
-                    .path()
-                    .strip_prefix(&config.docs_dir)
-                    .unwrap_or(entry.path());
-                files.push((name.to_string_lossy().into_owned(), entry.into_path()));
-            }
-            Ok(_) => {}
-            Err(why) => diagnostics.push(skipped(
-                why.path().unwrap_or(&config.docs_dir),
-                why.to_string(),
-            )),
-        }
-    }
-    diagnostics.append(&mut outside);
-    files
 }
 
 impl Sources {
     pub fn scan(config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Result<Self, Failure> {
-        let exclusions = Exclusions::new(config)?;
-        let mut found = files_below(config, diagnostics);
-        exclusions.check_intent(
-            &found
-                .iter()
-                .map(|(name, _)| name.as_str())
-                .collect::<Vec<_>>(),
-        )?;
-        found.retain(|(name, _)| !exclusions.excludes(name));
-        if let Some((_, path)) = found
-            .iter()
-            .find(|(name, _)| name.split('/').count() > limits::NESTING)
-        {
-            let message = format!(
-                "this file lies deeper than the limit of {} folders",
-                limits::NESTING
-            );
-            return Err(Diagnostic::error("limit", path.display(), message).into());
+        let mut sources = Self::default();
+        let mut markdown = Vec::new();
+        for file in published_files(config, diagnostics)? {
+            if urls::markdown_stem(&file.name).is_some() {
+                markdown.push(file);
+            } else {
+                sources.files.insert(file.name, file.path);
+            }
         }
-        let (mut markdown, files): (Vec<_>, Vec<_>) = found
-            .into_iter()
-            .partition(|(name, _)| urls::markdown_stem(name).is_some());
-        let mut sources = Self {
-            files: files.into_iter().collect(),
-            ..Self::default()
-        };
         // `index.md` comes before `README.md`, and so wins their URL.
-        markdown.sort_by_key(|(name, _)| name.ends_with("README.md"));
-        let read = |(name, path): &(String, PathBuf)| {
-            Ok(Page::new(
-                name,
-                path.display().to_string(),
-                &read_text(path, limits::PAGE_BYTES)?,
-                config.directory_urls(),
-            ))
-        };
-        for page in markdown
+        markdown.sort_by_key(|file| file.name.ends_with("README.md"));
+        let pages: Vec<Page> = markdown
             .par_iter()
-            .map(read)
-            .collect::<Result<Vec<_>, Failure>>()?
-        {
-            match sources.at_url(&page.url) {
-                Some(winner) => diagnostics.push(Diagnostic::new(
-                    Severity::Warning,
-                    "skipped",
-                    &page.file,
-                    format!(
-                        "this page is left out: {} has the same URL",
-                        sources.pages[winner].source
-                    ),
-                )),
-                None => _ = sources.add(page),
+            .map(|file| file.read_page(config.url_style()))
+            .collect::<Result<_, _>>()?;
+        for page in pages {
+            if let Some(winner) = sources.page_at(&page.url) {
+                let why = format!("this page is left out: {} has the same URL", winner.source);
+                diagnostics.push(skipped(&page.file, why));
+            } else {
+                sources.add(page);
             }
         }
         Ok(sources)
     }
 
+    /// Returns the page's index.
     pub fn add(&mut self, page: Page) -> usize {
-        self.files.remove(&urls::file_of(&page.url));
-        self.by_source
-            .entry(page.source.clone())
-            .or_insert(self.pages.len());
-        self.by_file
-            .insert(urls::file_of(&page.url), self.pages.len());
+        let index = self.pages.len();
+        let file = urls::file_of(&page.url);
+        self.files.remove(&file);
+        self.by_file.insert(file, index);
+        self.by_source.entry(page.source.clone()).or_insert(index);
         self.pages.push(page);
-        self.pages.len() - 1
+        index
     }
 
     pub fn with_source(&self, source: &str) -> Option<usize> {
@@ -213,4 +125,81 @@ impl Sources {
             .or_else(|| self.by_file.get(&format!("{url}/index.html")))
             .copied()
     }
+
+    pub fn page_at(&self, url: &str) -> Option<&Page> {
+        self.pages.get(self.at_url(url)?)
+    }
+}
+
+struct SourceFile {
+    /// Its path below `docs_dir`.
+    name: String,
+    path: PathBuf,
+}
+
+impl SourceFile {
+    fn read_page(&self, style: UrlStyle) -> Result<Page, Failure> {
+        let text = read_text(&self.path, limits::PAGE_BYTES)?;
+        let file = self.path.display().to_string();
+        Ok(Page::new(&self.name, file, &text, style))
+    }
+}
+
+fn skipped(file: impl ToString, why: impl ToString) -> Diagnostic {
+    Diagnostic::new(Severity::Warning, "skipped", file, why)
+}
+
+fn published_files(
+    config: &Config,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Result<Vec<SourceFile>, Failure> {
+    let exclusions = Exclusions::new(config)?;
+    let mut files = all_files(config, diagnostics);
+    let names: Vec<&str> = files.iter().map(|file| file.name.as_str()).collect();
+    exclusions.check_intent(&names)?;
+    files.retain(|file| !exclusions.excludes(&file.name));
+    for file in &files {
+        let limit = limits::NESTING;
+        if file.name.split('/').count() > limit {
+            let message = format!("this file lies deeper than the limit of {limit} folders");
+            return Err(Diagnostic::error("limit", file.path.display(), message).into());
+        }
+    }
+    Ok(files)
+}
+
+fn all_files(config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Vec<SourceFile> {
+    let docs_dir = &config.docs_dir;
+    let mut refused_links = Vec::new();
+    let stays_inside = |entry: &DirEntry| {
+        if entry.path_is_symlink()
+            && let Err(why) = config.confined(entry.path())
+        {
+            let why = format!("this link is not followed: {why}");
+            refused_links.push(skipped(entry.path().display(), why));
+            return false;
+        }
+        true
+    };
+    let walk = WalkDir::new(docs_dir)
+        .follow_links(true)
+        .sort_by_file_name();
+    let mut files = Vec::new();
+    for entry in walk.into_iter().filter_entry(stays_inside) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                let path = entry.into_path();
+                let name = path.strip_prefix(docs_dir).unwrap_or(&path);
+                let name = name.to_string_lossy().into_owned();
+                files.push(SourceFile { name, path });
+            }
+            Ok(_) => {}
+            Err(why) => {
+                let path = why.path().unwrap_or(docs_dir);
+                diagnostics.push(skipped(path.display(), &why));
+            }
+        }
+    }
+    diagnostics.append(&mut refused_links);
+    files
 }

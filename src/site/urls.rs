@@ -1,4 +1,6 @@
-//! MkDocs's URLs. Inside the generator a URL is a path from the site's root, not yet percent-encoded.
+//! MkDocs's URLs.
+//!
+//! Inside the generator a URL is a path from the site's root, not yet percent-encoded.
 
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
@@ -14,29 +16,43 @@ const UNSAFE: &AsciiSet = &CONTROLS
     .add(b'\\')
     .add(b':');
 
-/// The path without its Markdown ending, if it has one.
-pub fn markdown_stem(path: &str) -> Option<&str> {
-    path.rsplit_once('.')
-        .filter(|(_, ending)| matches!(*ending, "md" | "markdown" | "mdown" | "mkdn" | "mkd"))
-        .map(|(stem, _)| stem)
+const MARKDOWN_ENDINGS: &[&str] = &["md", "markdown", "mdown", "mkdn", "mkd"];
+
+/// What `use_directory_urls` chooses between.
+#[derive(Clone, Copy)]
+pub enum UrlStyle {
+    /// `guide/`
+    Directories,
+    /// `guide.html`
+    Files,
 }
 
+/// The path without its Markdown ending, if it has one.
+pub fn markdown_stem(path: &str) -> Option<&str> {
+    let (stem, ending) = path.rsplit_once('.')?;
+    MARKDOWN_ENDINGS.contains(&ending).then_some(stem)
+}
+
+/// With its closing slash, or empty at the root.
 pub fn folder_of(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |at| at + 1)]
+    match path.rfind('/') {
+        Some(slash) => &path[..=slash],
+        None => "",
+    }
 }
 
 pub fn is_index(source: &str) -> bool {
-    markdown_stem(&source[folder_of(source).len()..])
-        .is_some_and(|stem| stem == "index" || stem == "README")
+    let name = &source[folder_of(source).len()..];
+    matches!(markdown_stem(name), Some("index" | "README"))
 }
 
-pub fn of_page(source: &str, directories: bool) -> String {
+pub fn of_page(source: &str, style: UrlStyle) -> String {
     let stem = markdown_stem(source).unwrap_or(source);
-    match (is_index(source), directories) {
-        (true, true) => folder_of(source).into(),
-        (true, false) => format!("{}index.html", folder_of(source)),
-        (false, true) => format!("{stem}/"),
-        (false, false) => format!("{stem}.html"),
+    match style {
+        UrlStyle::Directories if is_index(source) => folder_of(source).into(),
+        UrlStyle::Directories => format!("{stem}/"),
+        UrlStyle::Files if is_index(source) => format!("{}index.html", folder_of(source)),
+        UrlStyle::Files => format!("{stem}.html"),
     }
 }
 
@@ -51,38 +67,30 @@ pub fn file_of(url: &str) -> String {
 /// Follows a relative path from a folder. `None` if it leads above the root.
 pub fn join(folder: &str, path: &str) -> Option<String> {
     let mut parts: Vec<&str> = Vec::new();
-    for part in folder
-        .split('/')
-        .chain(path.split('/'))
-        .filter(|part| !matches!(*part, "" | "."))
-    {
-        if part == ".." {
-            parts.pop()?;
-        } else {
-            parts.push(part);
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop()?,
+            name => parts.push(name),
         }
     }
-    Some(
-        parts.join("/")
-            + if path.ends_with('/') && !parts.is_empty() {
-                "/"
-            } else {
-                ""
-            },
-    )
+    let mut joined = parts.join("/");
+    if path.ends_with('/') && !joined.is_empty() {
+        joined.push('/');
+    }
+    Some(joined)
 }
 
 /// The way from a page to the root, ending in a slash.
 pub fn root_from(url: &str) -> String {
-    Some("../".repeat(url.matches('/').count()))
-        .filter(|way| !way.is_empty())
-        .unwrap_or("./".into())
+    relative(url, "")
 }
 
 pub fn encoded(url: &str) -> String {
     utf8_percent_encode(url, UNSAFE).to_string()
 }
 
+/// The link from one page to another, encoded.
 pub fn relative(from: &str, to: &str) -> String {
     let shared: usize = folder_of(from)
         .split_inclusive('/')
@@ -90,16 +98,29 @@ pub fn relative(from: &str, to: &str) -> String {
         .take_while(|(one, other)| one == other)
         .map(|(part, _)| part.len())
         .sum();
-    let way = "../".repeat(from[shared..].matches('/').count()) + &encoded(&to[shared..]);
+    let levels_up = from[shared..].matches('/').count();
+    let way = "../".repeat(levels_up) + &encoded(&to[shared..]);
     if way.is_empty() { "./".into() } else { way }
 }
 
+/// A link from the config, as a page must write it whose way to the root is `root`.
+pub fn located(root: &str, link: &str) -> String {
+    if is_absolute(link) {
+        link.into()
+    } else {
+        format!("{root}{link}")
+    }
+}
+
+/// Whether the link means the same on every page.
+pub fn is_absolute(link: &str) -> bool {
+    is_external(link) || link.starts_with('/')
+}
+
 pub fn is_external(link: &str) -> bool {
-    link.starts_with("//")
-        || link.split_once(':').is_some_and(|(scheme, _)| {
-            !scheme.is_empty()
-                && scheme
-                    .chars()
-                    .all(|c| c.is_ascii_alphanumeric() || "+-.".contains(c))
-        })
+    let is_in_scheme = |c: char| c.is_ascii_alphanumeric() || matches!(c, '+' | '-' | '.');
+    let has_scheme = link
+        .split_once(':')
+        .is_some_and(|(scheme, _)| !scheme.is_empty() && scheme.chars().all(is_in_scheme));
+    has_scheme || link.starts_with("//")
 }

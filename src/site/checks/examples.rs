@@ -1,112 +1,177 @@
 //! Checks the Slurm examples in a page against the policy.
 
 use crate::engine::check::{self, Input, Report};
-use crate::engine::finding::{Finding, Verdict};
+use crate::engine::finding::{Finding, Rule, Severity, Verdict};
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
 use crate::engine::request::late::LATE_DIRECTIVE;
-use crate::engine::request::{Opt, Request, Tool, typography};
-use crate::engine::routing::{fit, partitions, requirements};
+use crate::engine::request::typography::TYPOGRAPHIC;
+use crate::engine::request::{Request, Tool};
+use crate::engine::routing::fit::NODE_COUNT;
+use crate::engine::routing::partitions::UNLISTED_PARTITION;
+use crate::engine::routing::requirements;
+use crate::engine::rules::{self, restart_answers::NOT_RESTART_SAFE};
 use crate::engine::text::LineIndex;
-use regex::Regex;
-use std::sync::LazyLock;
+use crate::site::pattern::pattern;
+
+/// Text without any of these is no job.
+const SIGNS_OF_A_JOB: &[&str] = &["#SBATCH", "sbatch", "salloc", "srun"];
+
+// Gaps that authors leave for the reader.
+pattern!(
+    GAP = concat!(
+        // `<name>`, `{name}`, `--time=`, `...`, `[options]`
+        r"[<{…]|=$|\.\.\.|(^|[ =:])\[",
+        // `YOUR_ACCOUNT`, `-n N`
+        r"|(^|[ =:,_-])[A-Z][A-Z_]*[A-Z]($|[ :,_-])|[ =:][A-Z]$",
+        // `xx`, `d-hh:mm`
+        r"|[Xx]{2}|hh:mm",
+        r"|(?i:your|--option|name\b|my_?(part|acc|proj)|[ =]partition$)",
+    )
+);
 
 pub struct Checked {
-    /// The line within the example, from 1, with the rule and message.
-    pub faults: Vec<(usize, &'static str, String)>,
+    pub faults: Vec<Fault>,
+    /// Of the link that opens the example in the checker.
     pub fragment: String,
 }
 
-/// Gaps that authors leave for the reader: `[options]`, `{name}`, `YOUR_ACCOUNT`, `d-hh:mm`, `...`.
-static GAP: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[<{…]|=$|\.\.\.|(^|[ =:])\[|(^|[ =:,_-])[A-Z][A-Z_]*[A-Z]($|[ :,_-])|[ =:][A-Z]$|[Xx]{2}|hh:mm|(?i:your|--option|name\b|my_?(part|acc|proj)|[ =]partition$)").expect("a valid pattern")
-});
-
-fn differs_in_case(policy: &Policy, name: &str) -> bool {
-    policy.partition(name).is_none()
-        && policy
-            .partitions
-            .iter()
-            .any(|known| known.name.eq_ignore_ascii_case(name))
-}
-
-/// `srun` without a partition or terminal is a step inside some job, which the example does not show.
-fn is_step(request: &Request) -> bool {
-    request.tool == Tool::Srun && !request.has_any(&[Opt::Partition, Opt::Pty])
-}
-
-fn is_fault(finding: &Finding, policy: &Policy, report: &Report, text: &str) -> bool {
-    let written = finding.span.map(|span| span.of(text)).unwrap_or_default();
-    let in_group =
-        |rules: &[&crate::engine::finding::Rule]| rules.iter().any(|rule| finding.is(rule));
-    let own = |request: &&Request| {
-        finding
-            .span
-            .is_none_or(|span| request.settings.iter().any(|setting| setting.span == span))
-    };
-    let request = report
-        .decisions
-        .iter()
-        .map(|decision| &decision.request)
-        .find(own);
-    let placing = crate::engine::registry::is_about_placing(finding.rule);
-    // A few lines of a header leave out whatever is not their point.
-    let partial = !text.contains("#!") && text.contains("#SBATCH");
-    let unplaced = request
-        .is_some_and(|request| is_step(request) || (partial && !request.has(Opt::Partition)));
-    let wrong = finding.verdict.is_no()
-        || finding.is(&LATE_DIRECTIVE) && text.contains("#!")
-        || finding.is(&typography::TYPOGRAPHIC);
-    let misspelt = finding.is(&partitions::UNLISTED_PARTITION)
-        && request
-            .and_then(|request| request.text(Opt::Partition))
-            .is_some_and(|list| list.split(',').any(|name| differs_in_case(policy, name)));
-    let excused = (placing && unplaced)
-        || (partial && (in_group(requirements::RULES) || finding.is(&fit::NODE_COUNT)))
-        || finding.is(&crate::engine::rules::restart_answers::NOT_RESTART_SAFE) && partial;
-    (wrong || misspelt) && !excused && (finding.is(&LATE_DIRECTIVE) || !GAP.is_match(written))
+pub struct Fault {
+    /// Within the example, from 1.
+    pub line: usize,
+    pub code: &'static str,
+    pub message: String,
 }
 
 /// `None` if the text is not a Slurm job.
 pub fn check(policy: &Policy, text: &str) -> Option<Checked> {
-    if !["#SBATCH", "sbatch", "salloc", "srun"]
-        .iter()
-        .any(|word| text.contains(word))
-    {
+    if !SIGNS_OF_A_JOB.iter().any(|sign| text.contains(sign)) {
         return None;
     }
     let input = Input {
         paste: text.into(),
         ..Input::default()
     };
-    let report = check::check(policy, &input);
-    report.decisions.iter().find(|decision| {
-        !decision.request.settings.is_empty() || decision.request.tool != Tool::Srun
-    })?;
-    let lines = LineIndex::new(text);
-    let faults = report
-        .findings
-        .iter()
-        .filter(|finding| {
-            finding.verdict > Verdict::Runs
-                || finding.severity > crate::engine::finding::Severity::Note
-        })
-        .filter(|finding| is_fault(finding, policy, &report, text));
-    let faults = faults
-        .map(|finding| {
-            (
-                finding.span.map_or(1, |span| lines.line(span.start)),
-                finding.rule.code,
-                finding.message.clone(),
-            )
-        })
-        .collect();
+    let report = &check::check(policy, &input);
+    if requests(report).all(is_bare_srun) {
+        return None;
+    }
+    let example = Example {
+        policy,
+        text,
+        report,
+    };
     // The example is public already, so its link can hold all of it.
+    let state = State::default()
+        .with("paste", text.trim_end())
+        .with("cluster", &policy.id);
     Some(Checked {
-        faults,
-        fragment: State::default()
-            .with("paste", text.trim_end())
-            .with("cluster", &policy.id)
-            .to_fragment(),
+        faults: example.faults(),
+        fragment: state.to_fragment(),
     })
+}
+
+struct Example<'a> {
+    policy: &'a Policy,
+    text: &'a str,
+    report: &'a Report<'a>,
+}
+
+impl Example<'_> {
+    fn faults(&self) -> Vec<Fault> {
+        let lines = LineIndex::new(self.text);
+        let mut faults = Vec::new();
+        for finding in &self.report.findings {
+            if self.is_fault(finding) {
+                faults.push(Fault {
+                    line: finding.span.map_or(1, |span| lines.line(span.start)),
+                    code: finding.rule.code,
+                    message: finding.message.clone(),
+                });
+            }
+        }
+        faults
+    }
+
+    fn is_fault(&self, finding: &Finding) -> bool {
+        let matters = finding.verdict > Verdict::Runs || finding.severity > Severity::Note;
+        matters
+            && (self.is_wrong(finding) || self.is_misspelt_partition(finding))
+            && !self.comes_from_what_is_not_shown(finding)
+            && !self.is_about_a_gap(finding)
+    }
+
+    fn is_wrong(&self, finding: &Finding) -> bool {
+        finding.verdict.is_no()
+            || finding.is(&TYPOGRAPHIC)
+            || (finding.is(&LATE_DIRECTIVE) && self.has_shebang())
+    }
+
+    /// A partition that the policy does not list may exist, but hardly one that differs only in
+    /// case.
+    fn is_misspelt_partition(&self, finding: &Finding) -> bool {
+        let differs_in_case = |name: &str| {
+            let mut known = self.policy.partitions.iter();
+            self.policy.partition(name).is_none()
+                && known.any(|known| known.name.eq_ignore_ascii_case(name))
+        };
+        finding.is(&UNLISTED_PARTITION)
+            && self
+                .request_of(finding)
+                .and_then(|request| request.text("partition"))
+                .is_some_and(|list| list.split(',').any(differs_in_case))
+    }
+
+    fn comes_from_what_is_not_shown(&self, finding: &Finding) -> bool {
+        // A few lines of a header leave out whatever is not their point.
+        let is_excerpt = !self.has_shebang() && self.text.contains("#SBATCH");
+        let needs_the_rest = is_any(finding, requirements::RULES)
+            || is_any(finding, &[&NODE_COUNT, &NOT_RESTART_SAFE]);
+        let is_unplaced = self
+            .request_of(finding)
+            .is_some_and(|request| is_step(request) || (is_excerpt && !request.has("partition")));
+        (is_excerpt && needs_the_rest) || (is_unplaced && is_about_placing(finding))
+    }
+
+    /// A directive comes too late whatever the reader fills in.
+    fn is_about_a_gap(&self, finding: &Finding) -> bool {
+        let written = finding.span.map_or("", |span| span.of(self.text));
+        !finding.is(&LATE_DIRECTIVE) && GAP.is_match(written)
+    }
+
+    fn has_shebang(&self) -> bool {
+        self.text.contains("#!")
+    }
+
+    /// The job with the option that a finding points at; if it points nowhere, the first job.
+    fn request_of(&self, finding: &Finding) -> Option<&Request> {
+        let Some(span) = finding.span else {
+            return requests(self.report).next();
+        };
+        requests(self.report)
+            .find(|request| request.settings.iter().any(|setting| setting.span == span))
+    }
+}
+
+fn requests<'r>(report: &'r Report) -> impl Iterator<Item = &'r Request> {
+    report.decisions.iter().map(|decision| &decision.request)
+}
+
+fn is_bare_srun(request: &Request) -> bool {
+    request.tool == Tool::Srun && request.settings.is_empty()
+}
+
+/// `srun` without a partition or terminal is a step inside some job, which the example does not
+/// show.
+fn is_step(request: &Request) -> bool {
+    request.tool == Tool::Srun && !request.has("partition") && !request.has("pty")
+}
+
+fn is_any(finding: &Finding, rules: &[&Rule]) -> bool {
+    rules.iter().any(|rule| finding.is(rule))
+}
+
+fn is_about_placing(finding: &Finding) -> bool {
+    let [_reading, (_, placing), ..] = rules::groups();
+    is_any(finding, &placing)
 }

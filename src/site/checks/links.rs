@@ -6,8 +6,9 @@ use crate::engine::finding::Severity;
 use crate::engine::policy::Policy;
 use crate::site::config::Config;
 use crate::site::sources::Sources;
-use crate::site::{Site, urls};
+use crate::site::urls;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 pub struct Link {
     pub file: String,
@@ -19,116 +20,110 @@ pub struct Link {
 }
 
 pub fn anchors_in(html: &str) -> BTreeSet<String> {
-    let values = |key: &'static str| {
-        html.split(key)
-            .skip(1)
-            .filter_map(|rest| rest.split_once('"'))
-            .map(|(anchor, _)| html_escape::decode_html_entities(anchor).into_owned())
-    };
-    values(" id=\"").chain(values(" name=\"")).collect()
+    let mut anchors = BTreeSet::new();
+    for attribute in [" id=\"", " name=\""] {
+        for rest in html.split(attribute).skip(1) {
+            if let Some((value, _)) = rest.split_once('"') {
+                anchors.insert(html_escape::decode_html_entities(value).into_owned());
+            }
+        }
+    }
+    anchors
 }
 
+/// All that a link can lead to.
 pub struct Targets<'a> {
-    pub site: &'a Site<'a>,
+    pub sources: &'a Sources,
+    /// For each page.
     pub anchors: Vec<&'a BTreeSet<String>>,
     /// The files that are not pages.
-    pub others: &'a BTreeSet<String>,
+    pub other_files: &'a BTreeSet<String>,
 }
 
 impl Targets<'_> {
     pub fn check(&self, link: &Link) -> Option<Diagnostic> {
-        let complaint = |severity, why: &str| {
-            Some(
-                Diagnostic::new(
-                    severity,
-                    "broken-link",
-                    &link.file,
-                    format!("the link to `{}` {why}", link.written),
-                )
-                .on_line(link.line),
-            )
+        let url = link.url.as_deref();
+        let fault = match url.and_then(|url| self.sources.at_url(url)) {
+            Some(page) if self.has_anchor(page, &link.anchor) => return None,
+            Some(_) => "names an anchor that the page does not have",
+            None if url.is_some_and(|url| self.is_file(url)) => return None,
+            None => "leads to no page or file of the site",
         };
-        let is_file = |url: &String| {
-            self.others.contains(&urls::file_of(url))
-                || self.others.contains(&format!("{url}/index.html"))
-        };
-        match link
-            .url
-            .as_ref()
-            .and_then(|url| self.site.sources.at_url(url))
-        {
-            // On a tool's page the fragment is the tool's state.
-            Some(page)
-                if link.anchor.is_empty()
-                    || link.anchor == "top"
-                    || self.site.sources.pages[page].tool.is_some()
-                    || self.anchors[page].contains(&link.anchor) =>
-            {
-                None
-            }
-            Some(_) => complaint(
-                Severity::Warning,
-                "names an anchor that the page does not have",
-            ),
-            None if link.url.as_ref().is_some_and(is_file) => None,
-            None => complaint(Severity::Warning, "leads to no page or file of the site"),
-        }
+        let message = format!("the link to `{}` {fault}", link.written);
+        let diagnostic = Diagnostic::new(Severity::Warning, "broken-link", &link.file, message);
+        Some(diagnostic.on_line(link.line))
+    }
+
+    fn has_anchor(&self, page: usize, anchor: &str) -> bool {
+        // On a tool's page the fragment is the tool's state.
+        let takes_any = self.sources.pages[page].tool.is_some();
+        takes_any || matches!(anchor, "" | "top") || self.anchors[page].contains(anchor)
+    }
+
+    fn is_file(&self, url: &str) -> bool {
+        self.other_files.contains(&urls::file_of(url))
+            || self.other_files.contains(&format!("{url}/index.html"))
     }
 }
 
-/// The policies with URLs in place of their `docs` paths, and those pointers as links to check.
-pub fn with_urls(
-    loaded: &[Loaded],
-    sources: &Sources,
-    config: &Config,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> (Vec<Policy>, Vec<Link>) {
+pub struct LinkedPolicy {
+    /// With URLs in place of its `docs` paths.
+    pub policy: Policy,
+    /// Those URLs, whose anchors are still to be checked.
+    pub links: Vec<Link>,
+    /// Of the paths that lead to no page, and are dropped.
+    pub complaint: Option<Diagnostic>,
+}
+
+pub fn with_urls(loaded: &Loaded, sources: &Sources, config: &Config) -> LinkedPolicy {
+    let mut policy = loaded.policy.clone();
     let mut links = Vec::new();
-    let translate = |loaded: &Loaded| {
-        let (mut policy, mut missing) = (loaded.policy.clone(), BTreeSet::new());
-        for docs in policy.docs_mut() {
-            let Some(written) = docs.take() else { continue };
-            let (path, anchor) = written.split_once('#').unwrap_or((&written, ""));
-            let Some(url) = sources
-                .with_source(path)
-                .map(|page| sources.pages[page].url.clone())
-            else {
-                missing.insert(path.to_owned());
-                continue;
-            };
-            *docs = Some(urls::encoded(&url) + &written[path.len()..]);
-            let line = loaded
-                .text
-                .lines()
-                .position(|line| line.contains(&written))
-                .unwrap_or(0)
-                + 1;
-            links.push(Link {
-                file: loaded.name.clone(),
-                line,
-                url: Some(url),
-                anchor: anchor.into(),
-                written: written.clone(),
-            });
-        }
-        // A policy from elsewhere was written for other pages.
-        let severity = if config.confined(loaded.name.as_ref()).is_ok() {
-            Severity::Warning
-        } else {
-            Severity::Note
+    let mut missing = BTreeSet::new();
+    for docs in policy.docs_mut() {
+        let Some(written) = docs.take() else { continue };
+        let (path, anchor) = written.split_once('#').unwrap_or((&written, ""));
+        let Some(page) = sources.with_source(path) else {
+            missing.insert(path.to_owned());
+            continue;
         };
-        let pages = missing.into_iter().collect::<Vec<_>>().join(", ");
-        diagnostics.extend((!pages.is_empty()).then(|| {
-            Diagnostic::new(
-                severity,
-                "policy-docs",
-                &loaded.name,
-                format!(
-                    "answers will not link to these pages, which the site does not have: {pages}"
-                ),
-            )
-        }));
-        policy
+        let url = &sources.pages[page].url;
+        *docs = Some(urls::encoded(url) + &written[path.len()..]);
+        let index = loaded.text.lines().position(|line| line.contains(&written));
+        links.push(Link {
+            file: loaded.name.clone(),
+            line: index.unwrap_or(0) + 1,
+            url: Some(url.clone()),
+            anchor: anchor.into(),
+            written,
+        });
+    }
+    LinkedPolicy {
+        policy,
+        links,
+        complaint: complaint_of_missing(missing, loaded, config),
+    }
+}
+
+fn complaint_of_missing(
+    pages: BTreeSet<String>,
+    loaded: &Loaded,
+    config: &Config,
+) -> Option<Diagnostic> {
+    let pages = Vec::from_iter(pages).join(", ");
+    if pages.is_empty() {
+        return None;
+    }
+    let severity = match config.confined(Path::new(&loaded.name)) {
+        Ok(_) => Severity::Warning,
+        // A policy from elsewhere was written for other pages.
+        Err(_) => Severity::Note,
     };
-    (loaded.iter().map(translate).collect(), links)
+    let message =
+        format!("answers will not link to these pages, which the site does not have: {pages}");
+    Some(Diagnostic::new(
+        severity,
+        "policy-docs",
+        &loaded.name,
+        message,
+    ))
 }

@@ -1,94 +1,11 @@
-//! `attr_list`: `{ .class #id key="value" }` after a link, image, code, heading, paragraph, item or cell.
+//! `attr_list`: `{ .class #id key="value" }` after a link, image, code, heading, paragraph, item or
+//! cell.
 
-use super::{Document, Events, markup, pattern};
-use crate::widgets::html::{Html, html};
+use super::headings::plain_text;
+use super::{Document, Events, markup};
+use crate::site::attributes::Attributes;
+use crate::widgets::html::html;
 use pulldown_cmark::{Event, Tag, TagEnd};
-
-pattern!(ITEM = r#"([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?"#);
-pattern!(LEADING = r"^\{:? *([^}\n ][^}\n]*)\}");
-pattern!(TRAILING = r"(?:^| +)\{:? *([^{}\n ][^{}\n]*)\} *$");
-
-#[derive(Default)]
-pub(super) struct Attributes {
-    pub id: Option<String>,
-    pub classes: Vec<String>,
-    pub pairs: Vec<(String, String)>,
-    pub words: Vec<String>,
-}
-
-impl Attributes {
-    pub fn parse(text: &str) -> Self {
-        let mut attributes = Self::default();
-        if !text.contains(['=', '.', '#']) {
-            attributes
-                .words
-                .extend(text.split_whitespace().map(Into::into));
-            return attributes;
-        }
-        for item in ITEM.captures_iter(text) {
-            match (
-                &item[1],
-                (2..=4)
-                    .find_map(|group| item.get(group))
-                    .map(|value| value.as_str().to_owned()),
-            ) {
-                ("id", Some(value)) => attributes.id = Some(value),
-                ("class", Some(value)) => attributes.classes.push(value),
-                (key, Some(value)) => attributes.pairs.push((key.into(), value)),
-                (word, None) if word.starts_with('#') => attributes.id = Some(word[1..].into()),
-                (word, None) if word.starts_with('.') => attributes.classes.push(word[1..].into()),
-                (word, None) => attributes.words.push(word.into()),
-            }
-        }
-        attributes
-    }
-
-    pub fn get(&self, key: &str) -> Option<&str> {
-        self.pairs
-            .iter()
-            .find(|(name, _)| name == key)
-            .map(|(_, value)| value.as_str())
-    }
-
-    /// Braces around plain words are the author's text.
-    fn meant(self) -> Option<Self> {
-        (self.id.is_some()
-            || !self.classes.is_empty()
-            || !self.pairs.is_empty()
-            || self.words == ["download"])
-        .then_some(self)
-    }
-
-    pub fn leading(text: &str) -> Option<(Self, &str)> {
-        let found = text.starts_with('{').then(|| LEADING.captures(text))??;
-        Some((Self::parse(&found[1]).meant()?, &text[found[0].len()..]))
-    }
-
-    pub fn trailing(text: &str) -> Option<(&str, Self)> {
-        let found = text
-            .trim_end()
-            .ends_with('}')
-            .then(|| TRAILING.captures(text))??;
-        Some((
-            &text[..text.len() - found[0].len()],
-            Self::parse(&found[1]).meant()?,
-        ))
-    }
-
-    pub fn html(&self) -> Html {
-        let own = self
-            .id
-            .clone()
-            .map(|id| ("id".into(), id))
-            .into_iter()
-            .chain((!self.classes.is_empty()).then(|| ("class".into(), self.classes.join(" "))));
-        let all = own
-            .chain(self.pairs.iter().cloned())
-            .chain(self.words.iter().map(|word| (word.clone(), String::new())));
-        all.map(|(key, value): (String, String)| html!(" {}=\"{}\"", key, value))
-            .collect()
-    }
-}
 
 pub(super) fn apply<'t>(document: &mut Document, events: Events<'t>) -> Events<'t> {
     if !document.has("attr_list") {
@@ -148,7 +65,7 @@ fn on_inline(out: &mut Events, start: usize, attributes: &Attributes) -> bool {
             let image = html!(
                 "<img src=\"{}\" alt=\"{}\"{}{}>",
                 &**dest_url,
-                super::headings::plain_text(&out[start..]),
+                plain_text(&out[start..]),
                 titled(title),
                 more
             );
@@ -158,9 +75,9 @@ fn on_inline(out: &mut Events, start: usize, attributes: &Attributes) -> bool {
         _ => return false,
     };
     out[start].0 = markup(opening);
-    closing
-        .into_iter()
-        .for_each(|closing| out[last].0 = markup(closing));
+    if let Some(closing) = closing {
+        out[last].0 = markup(closing);
+    }
     true
 }
 

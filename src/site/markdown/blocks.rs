@@ -1,14 +1,16 @@
 //! Rewrites Python-Markdown's blocks as CommonMark, line by line.
 //!
-//! Admonitions, tabs and the like become HTML around Markdown. Since the two dialects count indentation differently,
-//! every line is indented anew for the lists that it is in.
+//! Admonitions, tabs and the like become HTML around Markdown. Since the two dialects count
+//! indentation differently, every line is indented anew for the lists that it is in.
 
 use super::fences::{End, Fence};
 use super::raw_html::{OpenTags, verbatim_until};
 use super::structure::BARE;
-use super::{Document, Line, Origin, capitalised, pattern};
+use super::{Document, Line, Origin};
 use crate::engine::finding::Severity;
 use crate::engine::limits;
+use crate::site::pattern::pattern;
+use crate::site::titles::capitalised;
 use crate::widgets::html::html;
 use regex::Captures;
 use std::borrow::Cow;
@@ -416,7 +418,9 @@ impl<'t> Rewriter<'_, '_, 't> {
                 fence.info
             }
         ));
-        fence.starts_with_code().then(|| self.emit(fence.info));
+        if fence.starts_with_code() {
+            self.emit(fence.info);
+        }
         for (position, line) in below[..=last].iter().enumerate() {
             self.origin = line.origin;
             let text = without_indent(&line.text, indent);
@@ -501,25 +505,22 @@ impl<'t> Rewriter<'_, '_, 't> {
                 && text.matches('<').count() == 1
                 && !text.starts_with("</")
                 && !self.in_paragraph;
-            self.text(&format!(
-                "{text}{}",
-                if lone
-                    && below
-                        .first()
-                        .is_some_and(|next| !next.text.trim_start().starts_with('<')
-                            && !next.text.trim().is_empty())
-                {
-                    "&#32;"
-                } else {
-                    ""
-                }
-            ));
+            let next = below.first().map_or("", |next| next.text.trim());
+            let markdown_follows = !next.is_empty() && !next.starts_with('<');
+            let space = if lone && markdown_follows {
+                "&#32;"
+            } else {
+                ""
+            };
+            self.text(&format!("{text}{space}"));
             if text.contains("</h") || text.starts_with("<hr") {
                 self.emit("");
             }
             return 0;
         }
-        pieces.iter().for_each(|piece| self.emit(piece));
+        for piece in &pieces {
+            self.emit(piece);
+        }
         if (self.tags.holds_markdown() && (!text.starts_with("<p") || text.contains("</p>")))
             || text.contains("</summary>")
         {
@@ -578,7 +579,9 @@ impl<'t> Rewriter<'_, '_, 't> {
         } else if let Some(position) = self.open.iter().rposition(
             |container| matches!(&container.kind, Kind::Fenced(slashes, _) if slashes == text),
         ) {
-            (position..self.open.len()).for_each(|_| self.leave());
+            while self.open.len() > position {
+                self.leave();
+            }
         } else if let Some(found) = SLASHES.captures(text) {
             let (name, title) = (&found[2], found.get(3).map(|title| title.as_str()));
             let closing = match name {
@@ -661,7 +664,8 @@ impl<'t> Rewriter<'_, '_, 't> {
                 },
             );
             let label = format!(
-                "{BARE} <input type=\"radio\" id=\"{id}\" name=\"__tabbed_{set}\"{checked}><label for=\"{id}\"> {title} </label>"
+                "{BARE} <input type=\"radio\" id=\"{id}\" name=\"__tabbed_{set}\"{checked}>\
+                 <label for=\"{id}\"> {title} </label>"
             );
             self.emit_blocks(&[&label, "<div class=\"tabbed-content\">"]);
         }

@@ -1,10 +1,10 @@
 //! Code blocks: colours, options, embedded widgets, and the check of Slurm examples.
 
-use super::attributes::Attributes;
 use super::{Document, Events, highlight, markup};
 use crate::engine::finding::Severity;
 use crate::engine::link::State;
-use crate::engine::text::{among, closest};
+use crate::engine::text::closest;
+use crate::site::attributes::Attributes;
 use crate::site::checks::examples;
 use crate::site::{literal, urls};
 use crate::widgets::html::{Html, html};
@@ -111,10 +111,11 @@ fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -
         return html!("<pre class=\"{}\"><code>{}</code></pre>", class, code);
     }
     let first_line = usize::from(matches!(kind, CodeBlockKind::Fenced(_)));
-    let link =
-        (language.is_empty() || highlight::is_shell(&language) || among(&language, "text txt"))
-            .then(|| check_example(document, &options, code, (at, first_line)))
-            .flatten();
+    let link = (language.is_empty()
+        || highlight::is_shell(&language)
+        || matches!(language.as_str(), "text" | "txt"))
+    .then(|| check_example(document, &options, code, (at, first_line)))
+    .flatten();
     let title = options
         .get("title")
         .map(|title| html!("<span class=\"filename\">{}</span>", title));
@@ -204,17 +205,10 @@ fn check_example(
         code,
     )?;
     if mark != "wrong" {
-        checked
-            .faults
-            .into_iter()
-            .for_each(|(line, rule, message)| {
-                document.report(
-                    Severity::Warning,
-                    rule,
-                    document.origin(at, first_line + line - 1),
-                    message,
-                )
-            });
+        for fault in checked.faults {
+            let origin = document.origin(at, first_line + fault.line - 1);
+            document.report(Severity::Warning, fault.code, origin, fault.message);
+        }
     } else if checked.faults.is_empty() {
         document.report(
             Severity::Warning,
@@ -267,7 +261,10 @@ pub(super) fn widget(
         .collect();
     document.out.widgets.push(widget.name);
     html!(
-        "<div class=\"widget\" id=\"{}\" data-widget=\"{}\" data-root=\"{}\" data-state=\"{}\"{}><p class=\"notice inert\">This tool needs JavaScript and WebAssembly, and one of them is off or did not load. What it shows here is fixed.</p><fieldset class=\"parts\" disabled>{}</fieldset></div>{}\n",
+        "<div class=\"widget\" id=\"{}\" data-widget=\"{}\" data-root=\"{}\" data-state=\"{}\"{}>\
+         <p class=\"notice inert\">This tool needs JavaScript and WebAssembly, \
+         and one of them is off or did not load. What it shows here is fixed.</p>\
+         <fieldset class=\"parts\" disabled>{}</fieldset></div>{}\n",
         id,
         widget.name,
         root,

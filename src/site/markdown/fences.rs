@@ -49,7 +49,8 @@ impl<'a> Fence<'a> {
             if before.is_empty() && line.text.len() - line.text.trim_start().len() < indent + 4 {
                 return End::Proper(position);
             } else if !before.is_empty() && self.marker == "```" && !before.contains('`') {
-                // An odd number of fences below means that the author closed it a second time, further down.
+                // An odd number of fences below means that the author closed it a second time,
+                // further down.
                 let mut fences = below
                     .iter()
                     .enumerate()

@@ -1,56 +1,17 @@
-//! Heading anchors as Python-Markdown makes them, the outline, and the page's title.
+//! Heading anchors as Python-Markdown makes them, the outline, and an H1 for a page without one.
 
-use super::attributes::Attributes;
-use super::{Document, Events, markup, pattern};
-use crate::widgets::html::html;
-use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
+use super::{Document, Events, markup};
+use crate::site::titles;
+use crate::widgets::html::{Html, html};
+use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
-
-pattern!(ICON = r":(?:material|fontawesome|octicons|simple)-[a-z0-9-]+:");
 
 pub(super) fn plain_text(events: &[(Event, usize)]) -> String {
     events
         .iter()
-        .filter_map(|(event, _)| {
-            if let Event::Text(text) | Event::Code(text) | Event::InlineMath(text) = event {
-                Some(&**text)
-            } else {
-                None
-            }
-        })
+        .map(|(event, _)| titles::plain_text(event))
         .collect()
-}
-
-/// The text of an H1 that opens the page.
-pub fn leading_title(text: &str) -> Option<String> {
-    let mut lines = text
-        .lines()
-        .filter(|line| !line.trim().is_empty() && !line.starts_with("[](){"));
-    let first = lines.next()?;
-    let title = first
-        .strip_prefix('#')
-        .filter(|rest| !rest.starts_with('#'))
-        .or_else(|| lines.next()?.starts_with("==").then_some(first))?;
-    let title = Attributes::trailing(title).map_or(title, |(before, _)| before);
-    let source = format!(
-        "# {}",
-        if title.contains(':') {
-            ICON.replace_all(title, "")
-        } else {
-            title.into()
-        }
-    );
-    Some(
-        plain_text(
-            &Parser::new(&source)
-                .map(|event| (event, 0))
-                .collect::<Vec<_>>(),
-        )
-        .trim()
-        .to_owned(),
-    )
-    .filter(|title| !title.is_empty())
 }
 
 pub(super) fn slug(text: &str, separator: &str) -> String {
@@ -69,7 +30,8 @@ pub(super) fn slug(text: &str, separator: &str) -> String {
     slug
 }
 
-/// The slug that the site's `toc` options ask for. pymdownx's keeps other scripts' letters, and every space.
+/// The slug that the site's `toc` options ask for. pymdownx's keeps other scripts' letters, and
+/// every space.
 fn configured_slug(document: &Document, text: &str) -> String {
     let options = document
         .site
@@ -117,6 +79,13 @@ fn unique(wanted: String, taken: &mut Taken) -> String {
     anchor
 }
 
+fn permalink(anchor: &str) -> Html {
+    html!(
+        "<a class=\"headerlink\" href=\"#{}\" aria-label=\"Link to this section\"></a>",
+        anchor
+    )
+}
+
 pub(super) fn anchor<'t>(document: &mut Document, events: Events<'t>) -> Events<'t> {
     let explicit = events.iter().filter_map(|(event, _)| match event {
         Event::Start(Tag::Heading { id, .. }) => id.as_deref(),
@@ -152,21 +121,10 @@ pub(super) fn anchor<'t>(document: &mut Document, events: Events<'t>) -> Events<
                         })
                         .to_string();
                     if level != HeadingLevel::H1 {
-                        out.push((
-                            markup(html!(
-                                "<a class=\"headerlink\" href=\"#{}\" aria-label=\"Link to this section\"></a>",
-                                anchor
-                            )),
-                            at,
-                        ));
-                        document
-                            .out
-                            .headings
-                            .extend((!text.trim().is_empty()).then_some((
-                                level as usize,
-                                anchor,
-                                text,
-                            )));
+                        out.push((markup(permalink(&anchor)), at));
+                        if !text.trim().is_empty() {
+                            document.out.headings.push((level as usize, anchor, text));
+                        }
                     }
                 }
             }

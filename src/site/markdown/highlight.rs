@@ -1,8 +1,8 @@
-//! Colours code: shell with the engine's own parser, the rest with syntect. No span crosses a line end.
+//! Colours code: shell with the engine's own parser, the rest with syntect. No span crosses a line
+//! end.
 
 use crate::engine::shell::after_prompt;
 use crate::engine::shell::{self, Token};
-use crate::engine::text::among;
 use crate::widgets::html::{Html, Markup};
 use std::sync::LazyLock;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
@@ -10,6 +10,12 @@ use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 /// syntect's patterns can take very long on one huge line or block, which then stays plain.
 const LONGEST_LINE: usize = 2000;
 const LARGEST_BLOCK: usize = 100_000;
+
+const SHELLS: &[&str] = &["bash", "sh", "shell", "zsh", "slurm", "sbatch"];
+/// Commands after a prompt, with their output.
+const SESSIONS: &[&str] = &["console", "shell-session"];
+/// Markdown's grammar would load those of all other languages.
+const UNCOLOURED: &[&str] = &["text", "txt", "plain", "none", "markdown", "md"];
 
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_newlines);
 static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
@@ -30,10 +36,7 @@ static CLASSES: LazyLock<Vec<(Scope, &str)>> = LazyLock::new(|| {
 });
 
 pub(super) fn is_shell(language: &str) -> bool {
-    among(
-        language,
-        "bash sh shell zsh slurm sbatch console shell-session",
-    )
+    SHELLS.contains(&language) || SESSIONS.contains(&language)
 }
 
 fn span(out: &mut String, class: &str, text: &str) {
@@ -57,7 +60,7 @@ fn span(out: &mut String, class: &str, text: &str) {
 
 pub(super) fn colour(language: &str, code: &str) -> Html {
     let mut out = String::with_capacity(2 * code.len());
-    if among(language, "console shell-session") {
+    if SESSIONS.contains(&language) {
         for line in code.split_inclusive('\n') {
             let command = after_prompt(line).unwrap_or_default();
             span(
@@ -96,9 +99,8 @@ fn colour_shell(out: &mut String, code: &str) {
 }
 
 fn colour_other(language: &str, code: &str) -> Option<String> {
-    // Markdown's grammar loads those of all other languages.
     let wanted = !language.is_empty()
-        && !among(language, "text txt plain none markdown md")
+        && !UNCOLOURED.contains(&language)
         && code.len() < LARGEST_BLOCK
         && code.lines().all(|line| line.len() < LONGEST_LINE);
     let mut state = ParseState::new(wanted.then(|| SYNTAXES.find_syntax_by_token(language))??);

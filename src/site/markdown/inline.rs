@@ -1,8 +1,10 @@
 //! Extensions that work inside plain text. Each is a pattern and what replaces its matches.
 
-use super::attributes::Attributes;
-use super::{Document, Events, Origin, capitalised, icons, markup, pattern};
+use super::{Document, Events, Origin, icons, markup};
 use crate::engine::finding::Severity;
+use crate::site::attributes::Attributes;
+use crate::site::pattern::pattern;
+use crate::site::titles::capitalised;
 use crate::widgets::html::{Html, html};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use regex::{Captures, Regex};

@@ -1,8 +1,10 @@
 //! Turns links to source files into URLs, and notes every link for checking.
 
-use super::{Document, Events, pattern};
+use super::{Document, Events};
 use crate::site::checks::links::Link;
-use crate::site::{Site, urls};
+use crate::site::context::Site;
+use crate::site::pattern::pattern;
+use crate::site::urls;
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{BrokenLink, CowStr, Event, LinkType, Tag};
 use regex::Captures;
@@ -36,9 +38,9 @@ pub(super) fn resolve<'t>(document: &mut Document, mut events: Events<'t>) -> Ev
                     .get(&id.to_lowercase())
                     .copied()
                     .unwrap_or(*at);
-                rewritten(document, dest_url, written_at, false)
-                    .into_iter()
-                    .for_each(|url| *dest_url = url.into());
+                if let Some(url) = rewritten(document, dest_url, written_at, false) {
+                    *dest_url = url.into();
+                }
             }
             // Our own markup starts with a `div`, and its links are URLs already.
             Event::Html(text) | Event::InlineHtml(text)

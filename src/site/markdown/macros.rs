@@ -1,10 +1,13 @@
-//! The Jinja of the `macros` plugin. A template's source is never published: it can hold what an `if` hides.
+//! The Jinja of the `macros` plugin. A template's source is never published: it can hold what an
+//! `if` hides.
 
 use super::variables::replace_in;
-use super::{Document, Line, Origin, pattern};
+use super::{Document, Line, Origin};
 use crate::diagnostic::read_text;
 use crate::engine::finding::Severity;
 use crate::engine::limits;
+use crate::engine::text::code;
+use crate::site::pattern::pattern;
 use crate::site::yaml;
 use minijinja::value::Serde;
 use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
@@ -115,7 +118,7 @@ fn cause(error: &Error, template: &str) -> String {
         .filter(|_| error.name() == Some("<string>"))
         .and_then(|line| template.lines().nth(line.checked_sub(1)?));
     let place = line
-        .map(|line| format!(" in {}", crate::engine::text::code(line.trim())))
+        .map(|line| format!(" in {}", code(line.trim())))
         .unwrap_or_default();
     format!(
         "{}{place}",
@@ -154,10 +157,7 @@ impl Jinja {
     fn new(document: &Document, undefined: UndefinedBehavior) -> Self {
         let (config, page) = (document.site.config, document.page);
         let mut variables = config.variables.clone();
-        yaml::merge(
-            &mut variables,
-            page.meta.as_object().cloned().unwrap_or_default().into(),
-        );
+        yaml::merge_map(&mut variables, &page.meta);
         variables["page"] =
             serde_json::json!({ "title": page.title, "url": page.url, "meta": page.meta });
         let folder = config

@@ -1,7 +1,7 @@
 //! Python-Markdown's dialect, as small stages around pulldown-cmark.
 //!
-//! Line stages turn a page into CommonMark, and each line remembers where it came from. Event stages then rewrite the
-//! parser's events.
+//! Line stages turn a page into CommonMark, and each line remembers where it came from. Event
+//! stages then rewrite the parser's events.
 
 mod attributes;
 mod blocks;
@@ -20,11 +20,11 @@ mod structure;
 mod variables;
 
 pub use code::WIDGET_END;
-pub use headings::leading_title;
 
 use super::checks::links::{Link, anchors_in};
+use super::context::Site;
+use super::literal;
 use super::sources::Page;
-use super::{Site, literal};
 use crate::diagnostic::Diagnostic;
 use crate::engine::finding::Severity;
 use crate::engine::limits;
@@ -33,15 +33,7 @@ use crate::engine::text::LineIndex;
 use crate::widgets::html::{Html, html};
 use pulldown_cmark::{BrokenLink, Event, Options, Parser, TextMergeWithOffset};
 use std::borrow::Cow;
-
-/// Declares a pattern that is compiled on first use.
-macro_rules! pattern {
-    ($name:ident = $source:literal) => {
-        static $name: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("a valid pattern"));
-    };
-}
-use pattern;
+use std::collections::{BTreeMap, BTreeSet};
 
 type LineStage = for<'t> fn(&mut Document, Vec<Line<'t>>) -> Vec<Line<'t>>;
 
@@ -123,7 +115,7 @@ struct Document<'a> {
     lines: LineIndex,
     abbreviations: Vec<(String, String)>,
     /// Where each link label is defined.
-    definitions: std::collections::BTreeMap<String, usize>,
+    definitions: BTreeMap<String, usize>,
     /// Only the anchors are wanted, so code is neither coloured nor checked.
     skimming: bool,
     /// The bytes that variables, abbreviations and outlines have added.
@@ -186,20 +178,6 @@ impl<'a> Document<'a> {
 
 fn markup(html: Html) -> Event<'static> {
     Event::InlineHtml(html.into_string().into())
-}
-
-pub fn capitalised(text: &str) -> String {
-    let mut chars = text.chars();
-    if text.chars().any(char::is_uppercase) {
-        text.into()
-    } else {
-        chars
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .chain(chars)
-            .collect()
-    }
 }
 
 fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
@@ -275,11 +253,11 @@ fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
     }
 }
 
-pub(super) fn render(site: &Site, page: &Page) -> Rendered {
+pub fn render(site: &Site, page: &Page) -> Rendered {
     run(site, page, false)
 }
 
-pub(super) fn anchors(site: &Site, page: &Page) -> std::collections::BTreeSet<String> {
+pub fn anchors(site: &Site, page: &Page) -> BTreeSet<String> {
     if page.generated {
         Default::default()
     } else {

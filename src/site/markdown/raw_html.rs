@@ -1,9 +1,14 @@
-//! Keeps track of the HTML blocks that are open, as Python-Markdown does. CommonMark only looks for blank lines.
+//! Keeps track of the HTML blocks that are open, as Python-Markdown does. CommonMark only looks for
+//! blank lines.
 
-use super::pattern;
+use crate::engine::limits;
+use crate::site::pattern::pattern;
 
 pattern!(
-    TAG = r"<(/?)((?i-u:div|table|details|section|figure|figcaption|center|blockquote|ul|ol|dl|form|iframe|video|td|aside|p))(?:[ \t][^>]*)?>"
+    TAG = concat!(
+        r"<(/?)((?i-u:div|table|details|section|figure|figcaption|center|blockquote",
+        r"|ul|ol|dl|form|iframe|video|td|aside|p))(?:[ \t][^>]*)?>",
+    )
 );
 pattern!(MARKDOWN = r#"[ \t]markdown(?:=["']?[a-z0-9]*["']?)?([ \t>])"#);
 
@@ -22,7 +27,8 @@ impl OpenTags {
         self.stack.last().is_none_or(|(_, markdown)| *markdown)
     }
 
-    /// Follows a line's tags. Returns its pieces, cut where Markdown starts, and whether it had a block tag.
+    /// Follows a line's tags. Returns its pieces, cut where Markdown starts, and whether it had a
+    /// block tag.
     pub fn follow(&mut self, line: &str, markdown_allowed: bool) -> (Vec<String>, bool) {
         let (mut pieces, mut done, mut any) = (Vec::new(), 0, false);
         for found in TAG.captures_iter(line) {
@@ -37,7 +43,7 @@ impl OpenTags {
                         .unwrap_or(self.stack.len()),
                 );
             } else if (markdown || !matches!(name.as_str(), "p" | "td"))
-                && self.stack.len() < crate::engine::limits::NESTING
+                && self.stack.len() < limits::NESTING
             {
                 self.stack.push((name, markdown));
             }

@@ -1,10 +1,11 @@
 //! `--8<--`: other files' lines in place of a marker.
 
-use super::{Document, Line, Origin, pattern};
+use super::{Document, Line, Origin};
 use crate::diagnostic::read_text;
 use crate::engine::finding::Severity;
 use crate::engine::limits;
-use crate::site::yaml::text_of;
+use crate::site::pattern::pattern;
+use crate::site::yaml;
 use serde_json::Value;
 
 pattern!(MARKER = r#"^([ \t>]*)(;*)-+8<-+(?:[ \t]+["'](.+)["'])?[ \t]*$"#);
@@ -21,12 +22,7 @@ struct Expansion<'d, 'a, 't> {
 }
 
 fn list(value: &Value) -> Vec<String> {
-    value
-        .as_array()
-        .map_or(std::slice::from_ref(value), Vec::as_slice)
-        .iter()
-        .map(text_of)
-        .collect()
+    yaml::one_or_many(value).iter().map(yaml::text_of).collect()
 }
 
 pub(super) fn expand<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
@@ -96,7 +92,7 @@ impl<'t> Expansion<'_, '_, 't> {
         let read = found
             .ok_or("there is no such file".to_owned())
             .and_then(|path| {
-                config.confined(&path)?;
+                config.confined(&path).map_err(|why| why.to_string())?;
                 Ok((
                     read_text(&path, limits::PAGE_BYTES).map_err(|failure| {
                         failure

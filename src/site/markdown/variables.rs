@@ -1,8 +1,9 @@
 //! `{{ policy... }}`: figures from the policy.
 
-use super::{Document, Line, Origin, pattern};
+use super::{Document, Line, Origin};
 use crate::engine::finding::Severity;
-use crate::site::figures;
+use crate::site::figures::{self, FigureError, Form};
+use crate::site::pattern::pattern;
 use regex::Captures;
 
 pattern!(FIGURE = r"\{\{ *(?:policy|policies\.([A-Za-z0-9_-]+))\.([^ |]+) *(\| *flag *)?\}\}");
@@ -46,8 +47,12 @@ fn figure(document: &mut Document, found: &Captures, origin: Origin) -> String {
     }
     let policy = document
         .policy(found.get(1).map(|name| name.as_str()))
-        .ok_or("the site has no policy for this cluster".to_owned());
-    match policy.and_then(|policy| figures::lookup(policy, &found[2], found.get(3).is_some())) {
+        .ok_or(FigureError::NoPolicy);
+    let form = match found.get(3) {
+        Some(_) => Form::Flag,
+        None => Form::Words,
+    };
+    match policy.and_then(|policy| figures::lookup(policy, &found[2], form)) {
         Ok(text) if document.may_grow(text.len(), origin) => text,
         Ok(_) => String::new(),
         Err(why) => {

@@ -1,0 +1,15 @@
+//! What every page is rendered against.
+
+use super::config::Config;
+use super::sources::Sources;
+use crate::engine::policy::Policy;
+use std::collections::BTreeMap;
+
+pub struct Site<'a> {
+    pub config: &'a Config,
+    pub sources: Sources,
+    /// As the browser gets them, with URLs in place of paths.
+    pub policies: Vec<Policy>,
+    /// For `autorefs`: the first page that has each anchor.
+    pub anchors: BTreeMap<String, usize>,
+}

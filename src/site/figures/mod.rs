@@ -1,0 +1,180 @@
+//! The figures that a page can take from a policy: `{{ policy.partitions.NAME.max_time }}`.
+
+mod partition_table;
+
+use super::literal::shielded;
+use crate::engine::policy::Policy;
+use crate::engine::text::closest;
+use crate::engine::units::{Duration, Memory};
+use serde_json::Value;
+use std::fmt;
+
+/// Follows a figure that the site has not published.
+const ILLUSTRATIVE: &str = " (illustrative)";
+
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// For prose: `30 minutes`.
+    Words,
+    /// As an option's value: `00:30:00`.
+    Flag,
+}
+
+pub enum FigureError {
+    NoPolicy,
+    Unserialisable(serde_json::Error),
+    UnknownKey {
+        policy: String,
+        key: String,
+        meant: Option<String>,
+    },
+    NotGiven {
+        policy: String,
+        path: String,
+    },
+    NotOneFigure {
+        path: String,
+    },
+}
+
+impl fmt::Display for FigureError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoPolicy => f.write_str("the site has no policy for this cluster"),
+            Self::Unserialisable(why) => why.fmt(f),
+            Self::UnknownKey { policy, key, meant } => {
+                write!(f, "the policy `{policy}` has no `{key}` here")?;
+                match meant {
+                    Some(meant) => write!(f, "; did you mean `{meant}`?"),
+                    None => Ok(()),
+                }
+            }
+            Self::NotGiven { policy, path } => {
+                write!(f, "the policy `{policy}` gives no figure for `{path}`")
+            }
+            Self::NotOneFigure { path } => {
+                write!(f, "`{path}` is a table or list; name one figure in it")
+            }
+        }
+    }
+}
+
+/// The figure as Markdown.
+pub fn lookup(policy: &Policy, path: &str, form: Form) -> Result<String, FigureError> {
+    if path == "partition_table" {
+        return Ok(partition_table::markdown(policy));
+    }
+    let whole = serde_json::to_value(policy).map_err(FigureError::Unserialisable)?;
+    let found = follow(&whole, path, &policy.id)?;
+    let text = match (found.value, form) {
+        (Value::String(text), Form::Words) => in_words(text, &found.key),
+        (Value::String(text), Form::Flag) => text.clone(),
+        (Value::Null, _) => {
+            return Err(FigureError::NotGiven {
+                policy: policy.id.clone(),
+                path: path.into(),
+            });
+        }
+        (Value::Object(_) | Value::Array(_), _) => {
+            return Err(FigureError::NotOneFigure { path: path.into() });
+        }
+        (other, _) => other.to_string(),
+    };
+    Ok(match form {
+        Form::Words if found.illustrative => shielded(&text) + ILLUSTRATIVE,
+        _ => shielded(&text),
+    })
+}
+
+/// What a path leads to.
+struct Found<'v> {
+    /// The path's last step.
+    key: String,
+    value: &'v Value,
+    illustrative: bool,
+}
+
+fn follow<'v>(whole: &'v Value, path: &str, policy: &str) -> Result<Found<'v>, FigureError> {
+    let mut found = Found {
+        key: String::new(),
+        value: whole,
+        illustrative: false,
+    };
+    let mut rest = path;
+    while !rest.is_empty() {
+        let parent = found.value;
+        let (key, value) = first_step(parent, rest, policy)?;
+        // On a partition or QOS, `illustrative` is about its name alone.
+        if parent["illustrative"] == true && (parent["name"].is_null() || key == "name") {
+            found.illustrative = true;
+        }
+        rest = rest[key.len()..].trim_start_matches('.');
+        found.key = key;
+        found.value = value;
+    }
+    // One figure is marked as `{ illustrative = "45" }`.
+    if let Value::Object(table) = found.value
+        && table.len() == 1
+        && let Some(figure) = table.get("illustrative")
+    {
+        found.value = figure;
+        found.illustrative = true;
+    }
+    Ok(found)
+}
+
+/// The child that the path starts with. A name can hold dots, so the longest that fits is meant.
+fn first_step<'v>(
+    parent: &'v Value,
+    path: &str,
+    policy: &str,
+) -> Result<(String, &'v Value), FigureError> {
+    let children = children(parent);
+    let fits = |name: &str| {
+        path.strip_prefix(name)
+            .is_some_and(|after| after.is_empty() || after.starts_with('.'))
+    };
+    let fitting = children.iter().filter(|(name, _)| fits(name));
+    if let Some(child) = fitting.max_by_key(|(name, _)| name.len()) {
+        return Ok(child.clone());
+    }
+    let key = path.split('.').next().unwrap_or_default();
+    let names = children.iter().map(|(name, _)| name.as_str());
+    Err(FigureError::UnknownKey {
+        policy: policy.into(),
+        key: key.into(),
+        meant: closest(key, names).map(Into::into),
+    })
+}
+
+/// Each with its name in a path. An item of a list goes by its name, its label or its position.
+fn children(parent: &Value) -> Vec<(String, &Value)> {
+    let name_of = |position: usize, item: &Value| {
+        let name = item["name"].as_str().or(item["label"].as_str());
+        name.map_or_else(|| position.to_string(), String::from)
+    };
+    match parent {
+        Value::Object(table) => table
+            .iter()
+            .map(|(key, value)| (key.clone(), value))
+            .collect(),
+        Value::Array(items) => items
+            .iter()
+            .enumerate()
+            .map(|(position, item)| (name_of(position, item), item))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Times and sizes are plain strings by now, so their shape and their key tell what they are.
+fn in_words(text: &str, key: &str) -> String {
+    let words = if text.contains(':') || text == "UNLIMITED" {
+        Duration::from_slurm(text).map(Duration::in_words)
+    } else if key.contains("mem") {
+        Memory::parse(text).map(Memory::in_words)
+    } else {
+        None
+    };
+    words.unwrap_or_else(|| text.into())
+}
