@@ -20,19 +20,21 @@ static POLICY: LazyLock<Policy> = LazyLock::new(|| {
 });
 
 fuzz_target!(|text: &str| {
-    let mut survey = Survey::default();
     // `Include` would read files outside the input.
-    if text.to_lowercase().contains("include")
-        || survey.read(Path::new("slurm.conf"), text, 0).is_err()
-    {
+    if text.to_lowercase().contains("include") {
         return;
     }
-    for (existing, written) in [(None, "format = 1\n"), (Some(&*POLICY), WRITTEN)] {
-        let Ok(imported) = import(&survey, existing, &[]) else {
-            continue;
-        };
-        if let Ok(merged) = merge(written, &imported.tables) {
-            _ = file::parse(Path::new("imported.toml"), &merged);
-        }
+    let mut survey = Survey::default();
+    if survey.read(Path::new("slurm.conf"), text, 0).is_ok() {
+        import_into(&survey, None, "format = 1\n");
+        import_into(&survey, Some(&POLICY), WRITTEN);
     }
 });
+
+fn import_into(survey: &Survey, existing: Option<&Policy>, written: &str) {
+    if let Ok(imported) = import(survey, existing, &[])
+        && let Ok(merged) = merge(written, &imported.tables)
+    {
+        _ = file::parse(Path::new("imported.toml"), &merged);
+    }
+}

@@ -1,15 +1,47 @@
 //! Keeps the comments of a policy whose values are replaced or removed.
 
 use std::collections::BTreeMap;
-use toml_edit::{Decor, DocumentMut, Table};
+use std::mem;
+use toml_edit::{DocumentMut, RawString, Table};
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
+/// Changes a table. A comment that loses its place goes above its key or the next one, or else
+/// below the last.
+pub fn keeping_comments(table: &mut Table, change: impl FnOnce(&mut Table)) {
+    let before: Vec<(String, Vec<String>)> = table
+        .iter()
+        .map(|(key, _)| (key.into(), comments_of(table, key)))
+        .collect();
+    change(table);
+    let mut homeless = String::new();
+    for (key, comments) in before {
+        if !comments.is_empty() {
+            homeless += &lost(comments, comments_of(table, &key));
+        }
+        if !homeless.is_empty() && table.contains_value(&key) {
+            put_above(table, &key, &mem::take(&mut homeless));
+        }
+    }
+    if !homeless.is_empty() {
+        put_below_last(table, &homeless);
+    }
+}
+
+/// The new text, with any comment of the old that found no place in it at its end.
+pub fn with_all_comments(old: &str, new: String) -> String {
+    let homeless = lost(comments_in(old), comments_in(&new));
+    if homeless.is_empty() {
+        new
+    } else {
+        format!("{new}\n{homeless}")
+    }
+}
+
 fn comments_in(toml: &str) -> Vec<String> {
-    let comments = Source::new(toml)
+    Source::new(toml)
         .lex()
-        .filter(|token| token.kind() == TokenKind::Comment);
-    comments
+        .filter(|token| token.kind() == TokenKind::Comment)
         .map(|token| toml[token.span().start()..token.span().end()].to_owned())
         .collect()
 }
@@ -40,56 +72,22 @@ fn lost(before: Vec<String>, after: Vec<String>) -> String {
     lines
 }
 
-fn prefix(decor: &Decor) -> &str {
-    decor
-        .prefix()
-        .and_then(|prefix| prefix.as_str())
-        .unwrap_or_default()
-}
-
-/// Changes a table. A comment that loses its place goes above its key or the next one, or else below the last.
-pub fn keeping_comments(table: &mut Table, change: impl FnOnce(&mut Table)) {
-    let before: Vec<(String, Vec<String>)> = table
-        .iter()
-        .map(|(key, _)| (key.into(), comments_of(table, key)))
-        .collect();
-    change(table);
-    let mut homeless = String::new();
-    for (key, comments) in before {
-        if !comments.is_empty() {
-            homeless += &lost(comments, comments_of(table, &key));
-        }
-        if let Some((mut key, _)) = table
-            .get_key_value_mut(&key)
-            .filter(|(_, item)| item.is_value() && !homeless.is_empty())
-        {
-            let above = format!(
-                "{}{}",
-                prefix(key.leaf_decor()),
-                std::mem::take(&mut homeless)
-            );
-            key.leaf_decor_mut().set_prefix(above);
-        }
-    }
-    let last = table
-        .iter_mut()
-        .filter_map(|(_, item)| item.as_value_mut())
-        .last();
-    if let Some(last) = last.filter(|_| !homeless.is_empty()) {
-        let beside = last
-            .decor()
-            .suffix()
-            .and_then(|suffix| suffix.as_str())
-            .unwrap_or_default();
-        let below = format!("{beside}\n{}", homeless.trim_end());
-        last.decor_mut().set_suffix(below);
+fn put_above(table: &mut Table, key: &str, lines: &str) {
+    if let Some(mut key) = table.key_mut(key) {
+        let decor = key.leaf_decor_mut();
+        decor.set_prefix(format!("{}{lines}", text_of(decor.prefix())));
     }
 }
 
-/// The new text, with any comment of the old that found no place in it at its end.
-pub fn with_all_comments(old: &str, new: String) -> String {
-    match lost(comments_in(old), comments_in(&new)) {
-        lines if lines.is_empty() => new,
-        lines => format!("{new}\n{lines}"),
+fn put_below_last(table: &mut Table, lines: &str) {
+    let values = table.iter_mut().filter_map(|(_, item)| item.as_value_mut());
+    if let Some(last) = values.last() {
+        let decor = last.decor_mut();
+        let beside = text_of(decor.suffix());
+        decor.set_suffix(format!("{beside}\n{}", lines.trim_end()));
     }
+}
+
+fn text_of(decoration: Option<&RawString>) -> &str {
+    decoration.and_then(RawString::as_str).unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! Says in words how a policy differs from what importing again would make of it.
 
-use super::file::PolicyFile;
+use super::format::PolicyFile;
 use super::merge::without_nulls;
 use serde_json::Value;
 

@@ -10,7 +10,14 @@ use std::collections::{BTreeMap, BTreeSet};
 const REVEALING: &str = "its name holds that of an account, group or node";
 /// A name of more words than this is withheld unread.
 const MOST_WORDS: usize = 32;
-const HIDDEN: &str = "it is hidden";
+/// Limits for each node or in minutes.
+const UNDESCRIBED_QOS_LIMITS: &[&str] = &[
+    "maxtrespernode",
+    "grptresmins",
+    "grptresrunmins",
+    "maxtresmins",
+    "grpwall",
+];
 
 #[derive(Debug, Default)]
 pub struct Import {
@@ -54,21 +61,43 @@ fn name_of(partition: &Record) -> &str {
     partition.0.get("partitionname").map_or("", String::as_str)
 }
 
-fn restriction(partition: &Record) -> Option<&'static str> {
+/// What keeps a partition from some users, or from their sight.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Restriction {
+    Accounts,
+    Groups,
+    RootOnly,
+    Hidden,
+}
+
+impl Restriction {
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Accounts => "it is restricted to accounts",
+            Self::Groups => "it is restricted to groups",
+            Self::RootOnly => "it is for root only",
+            Self::Hidden => "it is hidden",
+        }
+    }
+}
+
+fn restriction(partition: &Record) -> Option<Restriction> {
     let limited = |key| {
         partition
             .get(key)
             .is_some_and(|list| !list.eq_ignore_ascii_case("all"))
     };
-    let reasons = [
-        (limited("allowaccounts"), "it is restricted to accounts"),
-        (limited("allowgroups"), "it is restricted to groups"),
-        (partition.is_on("rootonly"), "it is for root only"),
-        (partition.is_on("hidden"), HIDDEN),
-    ];
-    reasons
-        .into_iter()
-        .find_map(|(holds, why)| holds.then_some(why))
+    if limited("allowaccounts") {
+        Some(Restriction::Accounts)
+    } else if limited("allowgroups") {
+        Some(Restriction::Groups)
+    } else if partition.is_on("rootonly") {
+        Some(Restriction::RootOnly)
+    } else if partition.is_on("hidden") {
+        Some(Restriction::Hidden)
+    } else {
+        None
+    }
 }
 
 fn qos_used_by(partition: &Record) -> impl Iterator<Item = String> {
@@ -90,7 +119,11 @@ fn candidates(survey: &Survey) -> Result<Vec<Candidate>, String> {
     let (hosts, mut all) = (survey.hosts()?, Vec::new());
     let by_tier = survey.settings.is("preempttype", "preempt/partition_prio")
         || (!survey.whole_config && survey.settings.get("preempttype").is_none());
-    let tier = |record: &Record| record.number("prioritytier priority").unwrap_or(1);
+    let tier = |record: &Record| {
+        record
+            .first_number(&["prioritytier", "priority"])
+            .unwrap_or(1)
+    };
     for (record, own) in survey.partitions.iter().zip(&hosts) {
         let mut figures = translate::partition(record, &survey.settings)
             .map_err(|why| format!("partition {}: {why}", name_of(record)))?;
@@ -233,7 +266,8 @@ impl Importer<'_> {
         name.into()
     }
 
-    /// A submit plugin can put jobs under preemption that no setting shows, so the policy's word for it stands.
+    /// A submit plugin can put jobs under preemption that no setting shows, so the policy's word
+    /// for it stands.
     fn keep_preemption(&mut self, table: &mut Value, place: String) {
         if table.get("preemption").is_some_and(Value::is_null) && self.survey.may_have_plugin() {
             if let Some(table) = table.as_object_mut() {
@@ -265,6 +299,7 @@ impl Importer<'_> {
             let doubt = (candidate.glimpsed && !candidate.record.is_on("default"))
                 .then_some("sinfo does not show who may use it; add `scontrol -a show partition`");
             let obstacle = restriction(&candidate.record)
+                .map(Restriction::in_words)
                 .or(doubt)
                 .or(self.reveals(name).then_some(REVEALING));
             match self
@@ -301,7 +336,7 @@ impl Importer<'_> {
                 .existing
                 .is_none_or(|policy| policy.partition(name).is_none());
             if is_new
-                && (restriction(&record).is_some_and(|why| why != HIDDEN)
+                && (restriction(&record).is_some_and(|kind| kind != Restriction::Hidden)
                     || record.get("denyaccounts").is_some())
             {
                 let shown = published.replace(ACCOUNT, "GROUP");
@@ -329,10 +364,12 @@ impl Importer<'_> {
                     )
                     .filter(|names| !names.is_empty())
                 };
-                extend(
-                    &mut table,
-                    json!({ "limits_qos": names("qos").and_then(|mut names| names.pop()), "allow_qos": names("allowqos"), "deny_qos": names("denyqos") }),
-                );
+                let uses = json!({
+                    "limits_qos": names("qos").and_then(|mut names| names.pop()),
+                    "allow_qos": names("allowqos"),
+                    "deny_qos": names("denyqos"),
+                });
+                extend(&mut table, uses);
             }
             match translate::nodes(self.survey, name, &hosts) {
                 Some(nodes) => table["nodes"] = nodes,
@@ -454,7 +491,7 @@ impl Importer<'_> {
                 let preempted = preempted.contains(&name)
                     && !survey
                         .settings
-                        .is("preempttype", "preempt/partition_prio preempt/none");
+                        .is_any("preempttype", &["preempt/partition_prio", "preempt/none"]);
                 table["preemption"] = if preempted {
                     translate::preemption(survey, record)?
                 } else {
@@ -518,13 +555,12 @@ impl Importer<'_> {
                 .filter_map(|row| row.get("grptres"))
                 .collect();
             let quota = |(index, amounts): (usize, &str)| {
-                let per_group = translate::limits(
-                    &Record([("grptres".into(), amounts.into())].into()),
-                    "grptres",
-                    "",
-                    "",
+                let per_group = translate::limits(Some(amounts), None, None);
+                let fact = self.ask(
+                    format!("quota-{}", index + 1),
+                    format!("Is your account limited to `{amounts}`?"),
                 );
-                json!({ "fact": self.ask(format!("quota-{}", index + 1), format!("Is your account limited to `{amounts}`?")), "per_group": per_group })
+                json!({ "fact": fact, "per_group": per_group })
             };
             let quotas: Value = quotas.into_iter().take(8).enumerate().map(quota).collect();
             self.result.tables["quota"] = quotas;
@@ -534,11 +570,12 @@ impl Importer<'_> {
             .into_iter()
             .chain(&survey.partitions)
             .chain(&survey.qos)
-            .any(|record| record.is("preemptmode", "suspend gang"));
+            .any(|record| record.is_any("preemptmode", &["suspend", "gang"]));
         let gaps = [
             (
                 true,
-                "rules of a submit plugin or cli_filter, such as an assigned QOS or a lower time limit: write them by hand",
+                "rules of a submit plugin or cli_filter, \
+                 such as an assigned QOS or a lower time limit: write them by hand",
             ),
             (
                 settings.get("slurm_version").is_none(),
@@ -557,10 +594,10 @@ impl Importer<'_> {
                 "preemption by suspending, which the policy cannot describe",
             ),
             (
-                survey.qos.iter().any(|qos| {
-                    qos.get("maxtrespernode grptresmins grptresrunmins maxtresmins grpwall")
-                        .is_some()
-                }),
+                survey
+                    .qos
+                    .iter()
+                    .any(|qos| qos.first(UNDESCRIBED_QOS_LIMITS).is_some()),
                 "QOS limits for each node or in minutes, which the policy cannot describe",
             ),
         ];

@@ -1,13 +1,16 @@
-//! Writes imported tables into a policy's text, keeping its comments and everything written by hand.
+//! Writes imported tables into a policy's text, keeping its comments and all that is hand-written.
 
 use super::comments::{keeping_comments, with_all_comments};
-use serde::Deserialize;
 use serde::de::IntoDeserializer;
-use serde_json::Value;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 use std::collections::BTreeMap;
-use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike};
+use std::{fmt, mem};
+use toml_edit::ser::ValueSerializer;
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, TomlError};
 
-const ORDER: [&str; 8] = [
+/// The tables that an import can have, in the order in which a new policy gets them.
+const ORDER: &[&str] = &[
     "cluster",
     "slurm",
     "defaults",
@@ -18,120 +21,149 @@ const ORDER: [&str; 8] = [
     "quota",
 ];
 
+#[derive(Debug)]
+pub enum MergeError {
+    Syntax(TomlError),
+    NotTables { key: &'static str },
+}
+
+impl fmt::Display for MergeError {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Syntax(why) => why.fmt(f),
+            Self::NotTables { key } => write!(f, "write `{key}` as [[{key}]] tables"),
+        }
+    }
+}
+
+impl std::error::Error for MergeError {}
+
+/// `existing` is a valid policy, or the first lines of a new one. The result has Unix line ends.
+pub fn merge(existing: &str, tables: &Value) -> Result<String, MergeError> {
+    let existing = existing.replace("\r\n", "\n");
+    let mut document: DocumentMut = existing.parse().map_err(MergeError::Syntax)?;
+    for &key in ORDER {
+        match &tables[key] {
+            Value::Array(entries) if !entries.is_empty() => {
+                update_entries(list_of_tables(&mut document, key)?, entries);
+            }
+            figures @ Value::Object(_) => update_top_table(&mut document, key, figures),
+            _ => {}
+        }
+    }
+    Ok(with_all_comments(&existing, document.to_string()))
+}
+
 /// The value without nulls and the tables that only held nulls.
 pub fn without_nulls(value: &Value) -> Option<Value> {
     match value {
         Value::Null => None,
         Value::Array(items) => Some(items.iter().filter_map(without_nulls).collect()),
-        Value::Object(table) => Some(
-            table
+        Value::Object(table) => {
+            let kept: Map<_, _> = table
                 .iter()
                 .filter_map(|(key, value)| Some((key.clone(), without_nulls(value)?)))
-                .collect(),
-        )
-        .filter(|table: &serde_json::Map<_, _>| !table.is_empty())
-        .map(Value::Object),
+                .collect();
+            (!kept.is_empty()).then_some(Value::Object(kept))
+        }
         other => Some(other.clone()),
     }
 }
 
-fn toml(value: &Value) -> Option<toml_edit::Value> {
-    let mut value = serde::Serialize::serialize(
-        &without_nulls(value)?,
-        toml_edit::ser::ValueSerializer::new(),
-    )
-    .ok()?;
-    if let Some(array) = value
-        .as_array_mut()
-        .filter(|array| array.len() > 1 && array.iter().all(toml_edit::Value::is_inline_table))
-    {
-        array
-            .iter_mut()
-            .for_each(|item| item.decor_mut().set_prefix("\n  "));
-        array.set_trailing("\n");
-        array.set_trailing_comma(true);
+/// The `[[key]]` tables, into which an inline list is turned.
+fn list_of_tables<'d>(
+    document: &'d mut DocumentMut,
+    key: &'static str,
+) -> Result<&'d mut ArrayOfTables, MergeError> {
+    let item = document.entry(key).or_insert(ArrayOfTables::new().into());
+    *item = match mem::take(item).into_array_of_tables() {
+        Ok(tables) => tables.into(),
+        Err(unchanged) => unchanged,
+    };
+    item.as_array_of_tables_mut()
+        .ok_or(MergeError::NotTables { key })
+}
+
+fn update_top_table(document: &mut DocumentMut, key: &str, figures: &Value) {
+    if !document.contains_key(key) && without_nulls(figures).is_none() {
+        return;
     }
-    Some(value)
+    match document.entry(key).or_insert(toml_edit::table()) {
+        Item::Table(table) => keeping_comments(table, |table| update(table, figures)),
+        Item::Value(toml_edit::Value::InlineTable(table)) => update(table, figures),
+        _ => {}
+    }
+}
+
+/// An entry updates the table of its name, or else is added.
+fn update_entries(known: &mut ArrayOfTables, entries: &[Value]) {
+    let mut positions = BTreeMap::new();
+    for (position, table) in known.iter().enumerate() {
+        if let Some(name) = table.get("name").and_then(Item::as_str) {
+            positions.insert(name.to_owned(), position);
+        }
+    }
+    for entry in entries {
+        if let Some(name) = entry["name"].as_str()
+            && let Some(&position) = positions.get(name)
+            && let Some(table) = known.get_mut(position)
+        {
+            keeping_comments(table, |table| update(table, entry));
+        } else {
+            let mut table = Table::new();
+            update(&mut table, entry);
+            known.push(table);
+        }
+    }
 }
 
 fn update(table: &mut dyn TableLike, figures: &Value) {
-    for (key, figure) in figures.as_object().into_iter().flatten() {
-        if let Some(inner) = table
-            .get_mut(key)
-            .and_then(Item::as_table_like_mut)
-            .filter(|_| figure.is_object())
+    let Value::Object(figures) = figures else {
+        return;
+    };
+    for (key, figure) in figures {
+        if figure.is_object()
+            && let Some(inner) = table.get_mut(key).and_then(Item::as_table_like_mut)
         {
             // The cluster's own word replaces a guess.
             inner.remove("illustrative");
             update(inner, figure);
-            continue;
-        }
-        match (
-            toml(figure),
-            table.get_mut(key).and_then(Item::as_value_mut),
-        ) {
-            (None, _) => _ = table.remove(key),
-            (Some(mut new), Some(old)) => {
-                *new.decor_mut() = old.decor().clone();
-                if Value::deserialize(old.clone().into_deserializer()).ok() != without_nulls(figure)
-                {
-                    *old = new;
-                }
-            }
-            (Some(new), None) => _ = table.insert(key, Item::Value(new)),
+        } else {
+            set(table, key, figure);
         }
     }
 }
 
-fn update_entries(known: &mut ArrayOfTables, entries: &[Value]) {
-    let named = |(position, table): (usize, &Table)| {
-        Some((table.get("name")?.as_str()?.to_owned(), position))
+/// A null removes the key. A value that is right already stays as it was written.
+fn set(table: &mut dyn TableLike, key: &str, figure: &Value) {
+    let Some(mut new) = as_toml(figure) else {
+        table.remove(key);
+        return;
     };
-    let positions: BTreeMap<String, usize> = known.iter().enumerate().filter_map(named).collect();
-    for entry in entries {
-        match entry["name"]
-            .as_str()
-            .and_then(|name| known.get_mut(*positions.get(name)?))
-        {
-            Some(table) => keeping_comments(table, |table| update(table, entry)),
-            None => {
-                let mut table = Table::new();
-                update(&mut table, entry);
-                known.push(table);
-            }
-        }
+    let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) else {
+        table.insert(key, Item::Value(new));
+        return;
+    };
+    let old_figure = Value::deserialize(old.clone().into_deserializer()).ok();
+    if old_figure != without_nulls(figure) {
+        *new.decor_mut() = old.decor().clone();
+        *old = new;
     }
 }
 
-/// `existing` is a valid policy, or the first lines of a new one. The result has Unix line ends.
-pub fn merge(existing: &str, tables: &Value) -> Result<String, String> {
-    let existing = existing.replace("\r\n", "\n");
-    let mut document: DocumentMut = existing.parse().map_err(|why| format!("{why}"))?;
-    for key in ORDER {
-        match &tables[key] {
-            Value::Array(entries) if !entries.is_empty() => {
-                let item = document
-                    .entry(key)
-                    .or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
-                *item = std::mem::take(item)
-                    .into_array_of_tables()
-                    .map_or_else(|other| other, Item::ArrayOfTables);
-                let known = item
-                    .as_array_of_tables_mut()
-                    .ok_or_else(|| format!("write `{key}` as [[{key}]] tables"))?;
-                update_entries(known, entries);
-            }
-            figures @ Value::Object(_)
-                if document.contains_key(key) || without_nulls(figures).is_some() =>
-            {
-                match document.entry(key).or_insert(toml_edit::table()) {
-                    Item::Table(table) => keeping_comments(table, |table| update(table, figures)),
-                    Item::Value(toml_edit::Value::InlineTable(table)) => update(table, figures),
-                    _ => {}
-                }
-            }
-            _ => {}
+/// A list of several tables gets a line for each.
+fn as_toml(figure: &Value) -> Option<toml_edit::Value> {
+    let figure = without_nulls(figure)?;
+    let mut value = figure.serialize(ValueSerializer::new()).ok()?;
+    if let Some(array) = value.as_array_mut()
+        && array.len() > 1
+        && array.iter().all(toml_edit::Value::is_inline_table)
+    {
+        for item in array.iter_mut() {
+            item.decor_mut().set_prefix("\n  ");
         }
+        array.set_trailing("\n");
+        array.set_trailing_comma(true);
     }
-    Ok(with_all_comments(&existing, document.to_string()))
+    Some(value)
 }

@@ -2,7 +2,9 @@
 
 mod comments;
 pub mod diff;
+mod examples;
 pub mod file;
+pub mod format;
 pub mod hosts;
 pub mod import;
 pub mod merge;

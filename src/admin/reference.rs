@@ -1,85 +1,89 @@
 //! The JSON Schema and the list of keys, both made from the policy's types.
 
-use super::file::PolicyFile;
-use serde_json::Value;
+use super::format::PolicyFile;
+use serde_json::{Map, Value};
 
 pub fn schema() -> Value {
     schemars::schema_for!(PolicyFile).to_value()
 }
 
-fn described(node: &Value) -> String {
-    node["description"]
-        .as_str()
-        .unwrap_or_default()
-        .replace('\n', " ")
-        .replace('|', "\\|")
-}
-
-fn kind(node: &Value) -> String {
-    if let Some(name) = node["$ref"]
-        .as_str()
-        .and_then(|path| path.rsplit('/').next())
-    {
-        return if matches!(name, "Duration" | "Memory" | "Version") {
-            name.to_lowercase()
-        } else {
-            format!("[{name}](#{})", name.to_lowercase())
-        };
-    }
-    if let Some(choices) = node["anyOf"].as_array() {
-        let is_figure = choices
-            .iter()
-            .any(|choice| choice["required"][0] == "illustrative");
-        return format!(
-            "{}{}",
-            choices.first().map(kind).unwrap_or_default(),
-            if is_figure { " figure" } else { "" }
-        );
-    }
-    match node["type"]
-        .as_str()
-        .or(node["type"][0].as_str())
-        .unwrap_or("value")
-    {
-        "array" if node["items"].is_object() => format!("list of {}", kind(&node["items"])),
-        "array" => "pair".into(),
-        "object" => "table".into(),
-        other => other.into(),
-    }
-}
-
 /// Every table and key, as Markdown.
 pub fn keys() -> String {
     let schema = schema();
-    let mut text = String::new();
-    let definitions = schema["$defs"]
-        .as_object()
-        .into_iter()
-        .flatten()
-        .map(|(name, node)| (name.as_str(), node));
-    for (name, node) in [("Top level", &schema)].into_iter().chain(definitions) {
-        let rows: String = match (node["properties"].as_object(), node["oneOf"].as_array()) {
-            (Some(keys), _) => keys.iter().fold(
-                "| Key | Type | Meaning |\n|---|---|---|\n".into(),
-                |rows, (key, node)| {
-                    rows + &format!("| `{key}` | {} | {} |\n", kind(node), described(node))
-                },
-            ),
-            (_, Some(values)) => {
-                values
-                    .iter()
-                    .fold("| Value | Meaning |\n|---|---|\n".into(), |rows, value| {
-                        rows + &format!(
-                            "| `{}` | {} |\n",
-                            value["const"].as_str().unwrap_or_default(),
-                            described(value)
-                        )
-                    })
-            }
-            _ => continue,
-        };
-        text +=
-            &format!("\n## {name}\n\n{}\n\n{rows}", described(node)).replace("\n\n\n\n", "\n\n");
+    let mut text = section("Top level", &schema).unwrap_or_default();
+    if let Value::Object(definitions) = &schema["$defs"] {
+        for (name, node) in definitions {
+            text.extend(section(name, node));
+        }
     }
     text
+}
+
+/// `None` for a type that has neither keys nor a fixed set of values.
+fn section(name: &str, node: &Value) -> Option<String> {
+    let table = match &node["properties"] {
+        Value::Object(keys) => table_of_keys(keys),
+        _ => table_of_values(node["oneOf"].as_array()?),
+    };
+    let mut text = format!("\n## {name}\n\n");
+    let description = description(node);
+    if !description.is_empty() {
+        text += &format!("{description}\n\n");
+    }
+    Some(text + &table)
+}
+
+fn table_of_keys(keys: &Map<String, Value>) -> String {
+    let mut table = String::from("| Key | Type | Meaning |\n|---|---|---|\n");
+    for (key, node) in keys {
+        table += &format!("| `{key}` | {} | {} |\n", kind(node), description(node));
+    }
+    table
+}
+
+fn table_of_values(values: &[Value]) -> String {
+    let mut table = String::from("| Value | Meaning |\n|---|---|\n");
+    for node in values {
+        let value = node["const"].as_str().unwrap_or_default();
+        table += &format!("| `{value}` | {} |\n", description(node));
+    }
+    table
+}
+
+/// Fit for a table's cell.
+fn description(node: &Value) -> String {
+    let text = node["description"].as_str().unwrap_or_default();
+    text.replace('\n', " ").replace('|', "\\|")
+}
+
+/// The type of a key, in words.
+fn kind(node: &Value) -> String {
+    if let Some(path) = node["$ref"].as_str() {
+        return named_kind(path.rsplit('/').next().unwrap_or(path));
+    }
+    if let Some(choices) = node["anyOf"].as_array() {
+        let mut first = choices.first().map(kind).unwrap_or_default();
+        let marks_a_guess = |choice: &Value| choice["required"][0] == "illustrative";
+        if choices.iter().any(marks_a_guess) {
+            first += " figure";
+        }
+        return first;
+    }
+    // An optional key has two types, of which the second is null.
+    match node["type"].as_str().or(node["type"][0].as_str()) {
+        Some("array") if node["items"].is_object() => format!("list of {}", kind(&node["items"])),
+        Some("array") => "pair".into(),
+        Some("object") => "table".into(),
+        Some(other) => other.into(),
+        None => "value".into(),
+    }
+}
+
+/// With a link to its section, if it has one.
+fn named_kind(name: &str) -> String {
+    let lower = name.to_lowercase();
+    match name {
+        "Duration" | "Memory" | "Version" => lower,
+        _ => format!("[{name}](#{lower})"),
+    }
 }

@@ -1,10 +1,10 @@
-//! Reads `slurm.conf` and the saved output of `scontrol`, `sinfo` and `sacctmgr` into plain records.
+//! Reads `slurm.conf` and the saved output of `scontrol`, `sinfo` and `sacctmgr` into plain
+//! records.
 
 use super::hosts::{MOST_HOSTS, expand_hosts};
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::limits;
 use crate::engine::shell::after_prompt;
-
 use crate::engine::table::Table;
 use crate::engine::text::glob_matches;
 use regex::Regex;
@@ -14,9 +14,35 @@ use std::rc::Rc;
 use std::sync::LazyLock;
 
 /// Slurm's words for yes and no, in any letter case, and the keys of a partition that take them.
-const YES: &str = "yes up true 1";
-const NO: &str = "no down false 0";
+const YES: &[&str] = &["yes", "up", "true", "1"];
+const NO: &[&str] = &["no", "down", "false", "0"];
 const SWITCHES: [&str; 3] = ["Default", "Hidden", "RootOnly"];
+
+/// Slurm's words for "not set".
+const UNSET: &[&str] = &["", "(null)", "n/a", "none"];
+/// How `scontrol` ends the line that it prints in place of an empty list.
+const NOTHING_TO_SHOW: &str = "in the system";
+
+/// The columns by which each table is known.
+const ASSOCIATION_COLUMNS: &[&str] = &["cluster", "account", "user", "share"];
+const QOS_COLUMNS: &[&str] = &[
+    "name",
+    "priority",
+    "gracetime",
+    "flags",
+    "usagefactor",
+    "maxwall",
+    "maxtres",
+    "grptres",
+];
+const SINFO_COLUMNS: &[&str] = &[
+    "partition",
+    "timelimit",
+    "avail",
+    "cpus",
+    "memory",
+    "nodelist",
+];
 
 const MOST_FILES: usize = 1000;
 const MOST_PARTITIONS: usize = 1000;
@@ -26,28 +52,29 @@ const MOST_PARTITIONS: usize = 1000;
 pub struct Record(pub BTreeMap<String, String>);
 
 impl Record {
-    /// The first of these keys that has a value, where Slurm's words for "not set" count as none.
-    pub fn get(&self, keys: &str) -> Option<&str> {
-        let set = |value: &&str| {
-            !["", "(null)", "n/a", "none"]
-                .iter()
-                .any(|unset| value.eq_ignore_ascii_case(unset))
-        };
-        keys.split(' ')
-            .find_map(|key| self.0.get(key).map(String::as_str).filter(set))
+    /// Slurm's words for "not set" count as no value.
+    pub fn get(&self, key: &str) -> Option<&str> {
+        let value = self.0.get(key)?;
+        (!is_one_of(value, UNSET)).then_some(value)
     }
 
-    pub fn is(&self, key: &str, words: &str) -> bool {
-        self.list(key).iter().any(|value| {
-            words
-                .split(' ')
-                .any(|word| value.eq_ignore_ascii_case(word))
-        })
+    /// The value of the first of these keys that has one.
+    pub fn first(&self, keys: &[&str]) -> Option<&str> {
+        keys.iter().find_map(|key| self.get(key))
+    }
+
+    /// Whether the value, or an item of it, is this word.
+    pub fn is(&self, key: &str, word: &str) -> bool {
+        self.is_any(key, &[word])
+    }
+
+    pub fn is_any(&self, key: &str, words: &[&str]) -> bool {
+        self.list(key).iter().any(|item| is_one_of(item, words))
     }
 
     /// A yes-or-no setting that is yes.
     pub fn is_on(&self, key: &str) -> bool {
-        self.is(key, YES)
+        self.is_any(key, YES)
     }
 
     pub fn list(&self, key: &str) -> Vec<&str> {
@@ -59,8 +86,12 @@ impl Record {
             .collect()
     }
 
-    pub fn number(&self, keys: &str) -> Option<u64> {
-        self.get(keys)?
+    pub fn number(&self, key: &str) -> Option<u64> {
+        self.first_number(&[key])
+    }
+
+    pub fn first_number(&self, keys: &[&str]) -> Option<u64> {
+        self.first(keys)?
             .split(' ')
             .next()?
             .parse::<u32>()
@@ -69,11 +100,16 @@ impl Record {
     }
 }
 
+fn is_one_of(value: &str, words: &[&str]) -> bool {
+    words.iter().any(|word| value.eq_ignore_ascii_case(word))
+}
+
 /// Everything that the given files say about a cluster.
 #[derive(Debug, Default)]
 pub struct Survey {
     pub settings: Record,
-    /// A whole `slurm.conf` was read, so what is not set has Slurm's default, and no partition is out of sight.
+    /// A whole `slurm.conf` was read, so what is not set has Slurm's default, and no partition is
+    /// out of sight.
     pub whole_config: bool,
     pub partitions: Vec<Record>,
     /// Nodes of one line share a record.
@@ -91,7 +127,9 @@ impl Survey {
     /// Whether a plugin may do to jobs what the configuration does not show.
     pub fn may_have_plugin(&self) -> bool {
         let settings = &self.settings;
-        settings.get("jobsubmitplugins clifilterplugins").is_some()
+        settings
+            .first(&["jobsubmitplugins", "clifilterplugins"])
+            .is_some()
             || !(self.whole_config || settings.0.contains_key("jobsubmitplugins"))
     }
 
@@ -114,18 +152,12 @@ impl Survey {
     pub fn read(&mut self, path: &Path, text: &str, depth: usize) -> Result<(), Failure> {
         let fail = |why: String| Diagnostic::error("import", path.display(), why);
         let tables = [
-            ("cluster account user share", "account"),
-            (
-                "name priority gracetime flags usagefactor maxwall maxtres grptres",
-                "name",
-            ),
-            (
-                "partition timelimit avail cpus memory nodelist",
-                "partition",
-            ),
+            (ASSOCIATION_COLUMNS, "account"),
+            (QOS_COLUMNS, "name"),
+            (SINFO_COLUMNS, "partition"),
         ];
         for (columns, key) in tables {
-            let Some(table) = Table::find(text, columns)
+            let Some(table) = Table::find(text, &columns.join(" "))
                 .map_err(fail)?
                 .filter(|table| table.column(key).is_some())
             else {
@@ -166,7 +198,7 @@ impl Survey {
         }
         if self.read_settings(path, text, depth)? == 0
             && depth == 0
-            && !text.contains("in the system")
+            && !text.contains(NOTHING_TO_SHOW)
         {
             return Err(fail(
                 "this is neither a slurm.conf nor the output of scontrol, sinfo or sacctmgr".into(),
@@ -192,19 +224,14 @@ impl Survey {
                 .split_once(char::is_whitespace)
                 .filter(|(word, _)| word.eq_ignore_ascii_case("include"))
             {
+                let help = format!("included from {}:{number}", path.display());
                 self.include(path, name.trim(), depth)
-                    .map_err(|mut failure| {
-                        failure.0.iter_mut().for_each(|diagnostic| {
-                            diagnostic
-                                .help
-                                .push(format!("included from {}:{number}", path.display()))
-                        });
-                        failure
-                    })?;
+                    .map_err(|failure| failure.with_help(&help))?;
                 count += 1;
                 continue;
             }
-            // In scontrol's `Reason= Other=1` the space ends an empty value; in slurm.conf's `Key= value` it does not.
+            // In scontrol's `Reason= Other=1` the space ends an empty value; in slurm.conf's
+            // `Key= value` it does not.
             let line = if printed && !line.contains(" = ") {
                 line.replace("= ", "=\"\" ")
             } else {
@@ -265,9 +292,10 @@ impl Survey {
             .filter(|entry| glob_matches(&pattern, &entry.file_name().to_string_lossy()))
             .map(|entry| entry.path())
             .collect();
-        matching
-            .iter()
-            .try_for_each(|path| self.read_file(path, depth + 1))
+        for path in matching {
+            self.read_file(&path, depth + 1)?;
+        }
+        Ok(())
     }
 
     fn add(
@@ -284,8 +312,8 @@ impl Survey {
         let is_garbled = |key: &&str| {
             let key = key.to_lowercase();
             record.0.get(&key).is_some_and(|value| !value.is_empty())
-                && !record.is(&key, YES)
-                && !record.is(&key, NO)
+                && !record.is_any(&key, YES)
+                && !record.is_any(&key, NO)
         };
         if let Some(key) = SWITCHES.into_iter().find(is_garbled) {
             return Err(format!(
@@ -300,7 +328,7 @@ impl Survey {
             _ if name.eq_ignore_ascii_case("default") => _ = self.defaults.insert(kind, record),
             ("nodeset", _) => _ = self.node_sets.insert(name.into(), record),
             ("nodename", _) => {
-                let (hosts, record) = (expand_hosts(name)?, Rc::new(record));
+                let (hosts, record) = (hosts_in(name)?, Rc::new(record));
                 self.hosts += hosts.len();
                 if self.hosts > 2 * MOST_HOSTS {
                     return Err(format!(
@@ -326,16 +354,17 @@ impl Survey {
         let (mut all, mut total) = (Vec::new(), 0);
         for partition in &self.partitions {
             let mut hosts = BTreeSet::new();
-            for name in expand_hosts(partition.get("nodes").unwrap_or_default())? {
+            for name in hosts_in(partition.get("nodes").unwrap_or_default())? {
                 let set = self.node_sets.get(&name);
                 let belongs = |node: &Record| {
                     set.is_none_or(|set| {
                         set.get("feature").is_some_and(|feature| {
-                            node.is("feature", feature) || node.is("features", feature)
+                            let wanted: Vec<&str> = feature.split(' ').collect();
+                            node.is_any("feature", &wanted) || node.is_any("features", &wanted)
                         })
                     })
                 };
-                let mut named = expand_hosts(
+                let mut named = hosts_in(
                     set.map_or(
                         Some(name.as_str()).filter(|name| !name.eq_ignore_ascii_case("all")),
                         |set| set.get("nodes"),
@@ -365,7 +394,12 @@ impl Survey {
     }
 }
 
-/// Lines without slurm.conf's comments, joined where a backslash continues one or `scontrol` spreads a record over several.
+fn hosts_in(list: &str) -> Result<Vec<String>, String> {
+    expand_hosts(list).map_err(|why| why.to_string())
+}
+
+/// Lines without slurm.conf's comments, joined where a backslash continues one or `scontrol`
+/// spreads a record over several.
 fn logical_lines(text: &str, printed: bool) -> Vec<(usize, String)> {
     let (mut lines, mut continued, mut in_record): (Vec<(usize, String)>, bool, bool) =
         Default::default();

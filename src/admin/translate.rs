@@ -1,5 +1,7 @@
-//! Slurm's records as policy tables. `null` says that the cluster has no such figure; a missing key, that we cannot see.
+//! Slurm's records as policy tables. `null` says that the cluster has no such figure; a missing
+//! key, that we cannot see.
 
+use super::merge::without_nulls;
 use super::slurm_files::{Record, Survey};
 use crate::engine::units::{Duration, Memory, Version};
 use serde_json::{Map, Value, json};
@@ -7,9 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 type Outcome = Result<Value, String>;
 
-fn time(record: &Record, keys: &str) -> Result<Option<Duration>, String> {
+fn time(record: &Record, key: &str) -> Result<Option<Duration>, String> {
     record
-        .get(keys)
+        .get(key)
         .map(|text| {
             Duration::from_slurm(text)
                 .ok_or_else(|| format!("`{text}` is not a time that Slurm takes"))
@@ -36,11 +38,16 @@ fn resources(list: Option<&str>) -> Record {
     )
 }
 
-pub fn limits(record: &Record, amounts: &str, running: &str, submitted: &str) -> Value {
-    let amounts = resources(record.get(amounts));
+/// `amounts` is a list such as `cpu=4,mem=8G`; the others count jobs.
+pub fn limits(amounts: Option<&str>, running: Option<u64>, submitted: Option<u64>) -> Value {
+    let amounts = resources(amounts);
     json!({
-        "cpus": amounts.number("cpu"), "memory": size(&amounts, "mem"), "gpus": amounts.number("gres/gpu"), "nodes": amounts.number("node"),
-        "running": record.number(running), "submitted": record.number(submitted),
+        "cpus": amounts.number("cpu"),
+        "memory": size(&amounts, "mem"),
+        "gpus": amounts.number("gres/gpu"),
+        "nodes": amounts.number("node"),
+        "running": running,
+        "submitted": submitted,
     })
 }
 
@@ -64,7 +71,7 @@ fn node(record: &Record) -> Value {
         .flatten()
         .fold(1, u64::saturating_mul);
     let cpus = record
-        .number("cpuefctv cputot cpus procs")
+        .first_number(&["cpuefctv", "cputot", "cpus", "procs"])
         .unwrap_or(product);
     let (mut gpus, mut kinds) = (0_u64, BTreeSet::new());
     for item in record
@@ -90,12 +97,18 @@ fn node(record: &Record) -> Value {
         );
     }
     let memory = record
-        .number("realmemory memory")
+        .first_number(&["realmemory", "memory"])
         .unwrap_or(1)
         .saturating_sub(record.number("memspeclimit").unwrap_or(0));
+    let counts_threads = sockets.is_none() || cpus == product;
     json!({
-        "count": 0, "cpus": cpus.max(1), "memory": Memory(memory.max(1)), "gpus": Some(gpus).filter(|&gpus| gpus > 0), "gpu_type": kinds.first().filter(|_| kinds.len() == 1),
-        "sockets": sockets, "threads_per_core": threads.filter(|&threads| threads > 1 && (sockets.is_none() || cpus == product)),
+        "count": 0,
+        "cpus": cpus.max(1),
+        "memory": Memory(memory.max(1)),
+        "gpus": Some(gpus).filter(|&gpus| gpus > 0),
+        "gpu_type": kinds.first().filter(|_| kinds.len() == 1),
+        "sockets": sockets,
+        "threads_per_core": threads.filter(|&threads| threads > 1 && counts_threads),
     })
 }
 
@@ -133,9 +146,9 @@ pub fn nodes(survey: &Survey, name: &str, hosts: &BTreeSet<String>) -> Option<Va
             None => kinds.push((kind, count)),
         }
     }
-    kinds
-        .iter_mut()
-        .for_each(|(kind, count)| kind["count"] = json!(count));
+    for (kind, count) in &mut kinds {
+        kind["count"] = json!(count);
+    }
     (!kinds.is_empty()).then(|| kinds.into_iter().map(|(kind, _)| kind).collect())
 }
 
@@ -190,18 +203,25 @@ pub fn preemption(survey: &Survey, record: &Record) -> Outcome {
         .or(time(record, "gracetime")?);
     let exempt =
         time(record, "preemptexempttime")?.or(time(&survey.settings, "preemptexempttime")?);
-    Ok(
-        json!({ "mode": mode, "grace": grace.unwrap_or_default(), "exempt_time": exempt.filter(|time| time.0 > 0 && *time != Duration::UNLIMITED) }),
-    )
+    Ok(json!({
+        "mode": mode,
+        "grace": grace.unwrap_or_default(),
+        "exempt_time": exempt.filter(|time| time.0 > 0 && *time != Duration::UNLIMITED),
+    }))
 }
 
 pub fn partition(record: &Record, settings: &Record) -> Outcome {
     let job_defaults = resources(record.get("jobdefaults"));
-    let capping = if record.number("maxmempercpu maxmempernode") > Some(0) {
+    let capping = if record.first_number(&["maxmempercpu", "maxmempernode"]) > Some(0) {
         record
     } else {
         settings
     };
+    let mem_per_gpu = size(record, "defmempergpu").or(size(&job_defaults, "defmempergpu"));
+    let cpus_per_gpu = record
+        .number("defcpupergpu")
+        .or(job_defaults.number("defcpupergpu"));
+    let exclusive = record.is("oversubscribe", "exclusive") || record.is("shared", "exclusive");
     Ok(json!({
         "max_time": time(record, "maxtime")?.map_or(Duration::UNLIMITED, Duration::as_limit),
         "default_time": time(record, "defaulttime")?.map(Duration::as_limit),
@@ -209,13 +229,13 @@ pub fn partition(record: &Record, settings: &Record) -> Outcome {
         "max_nodes": record.number("maxnodes"),
         "default_mem_per_cpu": size(record, "defmempercpu"),
         "default_mem_per_node": size(record, "defmempernode"),
-        "default_mem_per_gpu": size(record, "defmempergpu").or(size(&job_defaults, "defmempergpu")),
-        "default_cpus_per_gpu": record.number("defcpupergpu").or(job_defaults.number("defcpupergpu")),
+        "default_mem_per_gpu": mem_per_gpu,
+        "default_cpus_per_gpu": cpus_per_gpu,
         "max_mem_per_cpu": size(capping, "maxmempercpu"),
         "max_mem_per_node": size(capping, "maxmempernode"),
         "max_cpus_per_node": record.number("maxcpuspernode"),
-        "whole_nodes": (record.is("oversubscribe", "exclusive") || record.is("shared", "exclusive")).then_some(true),
-        "closed": record.is("state", "down drain inactive").then_some(true),
+        "whole_nodes": exclusive.then_some(true),
+        "closed": record.is_any("state", &["down", "drain", "inactive"]).then_some(true),
         "billing": weights(record)?,
     }))
 }
@@ -234,23 +254,33 @@ pub fn partition_from_sinfo(row: &Record) -> Outcome {
 
 pub fn qos(record: &Record) -> Outcome {
     let flag = |name| record.is("flags", name).then_some(true);
+    let usage_factor = record
+        .get("usagefactor")
+        .and_then(|factor| factor.parse::<f64>().ok());
+    let with_jobs = |amounts, running, submitted| {
+        limits(
+            record.get(amounts),
+            record.number(running),
+            record.number(submitted),
+        )
+    };
     let table = json!({
         "max_time": time(record, "maxwall")?,
         "deny_on_limit": flag("denyonlimit"),
         "overrides_partition_time": flag("partitiontimelimit"),
         "overrides_partition_qos": flag("overpartqos"),
-        "usage_factor": record.get("usagefactor").and_then(|factor| factor.parse::<f64>().ok()).filter(|&factor| factor != 1.0),
-        "per_job": limits(record, "maxtres maxtresperjob", "", ""),
-        "minimum": limits(record, "mintres", "", ""),
-        "per_user": limits(record, "maxtrespu", "maxjobspu", "maxsubmitpu"),
-        "per_group": limits(record, "maxtrespa", "maxjobspa", "maxsubmitpa"),
-        "total": limits(record, "grptres", "grpjobs", "grpsubmit"),
+        "usage_factor": usage_factor.filter(|&factor| factor != 1.0),
+        "per_job": limits(record.first(&["maxtres", "maxtresperjob"]), None, None),
+        "minimum": limits(record.get("mintres"), None, None),
+        "per_user": with_jobs("maxtrespu", "maxjobspu", "maxsubmitpu"),
+        "per_group": with_jobs("maxtrespa", "maxjobspa", "maxsubmitpa"),
+        "total": with_jobs("grptres", "grpjobs", "grpsubmit"),
     });
     // With chosen columns, what is not shown is not known to be unset.
     Ok(if record.0.contains_key("mintres") {
         table
     } else {
-        super::merge::without_nulls(&table).unwrap_or(json!({}))
+        without_nulls(&table).unwrap_or(json!({}))
     })
 }
 
@@ -258,12 +288,8 @@ pub fn qos(record: &Record) -> Outcome {
 pub fn settings(survey: &Survey) -> Outcome {
     let record = &survey.settings;
     let mut tables = json!({ "slurm": {}, "defaults": {} });
-    let mut set = |table: &str, key: &str, sources: &str, value: Value| {
-        if survey.whole_config
-            || sources
-                .split(' ')
-                .any(|source| record.0.contains_key(source))
-        {
+    let mut set = |table: &str, key: &str, sources: &[&str], value: Value| {
+        if survey.whole_config || sources.iter().any(|source| record.0.contains_key(*source)) {
             tables[table][key] = value;
         }
     };
@@ -279,67 +305,67 @@ pub fn settings(survey: &Survey) -> Outcome {
     set(
         "slurm",
         "enforce_part_limits",
-        "enforcepartlimits",
+        &["enforcepartlimits"],
         json!(enforcement),
     );
     set(
         "slurm",
         "job_requeue",
-        "jobrequeue",
+        &["jobrequeue"],
         json!(record.get("jobrequeue").is_none() || record.is_on("jobrequeue")),
     );
     set(
         "slurm",
         "job_file_append",
-        "jobfileappend",
+        &["jobfileappend"],
         json!(record.is_on("jobfileappend")),
     );
     set(
         "slurm",
         "max_array_size",
-        "maxarraysize",
+        &["maxarraysize"],
         json!(record.number("maxarraysize").unwrap_or(1001)),
     );
     set(
         "slurm",
         "kill_wait",
-        "killwait",
+        &["killwait"],
         json!(Duration(record.number("killwait").unwrap_or(30))),
     );
     set(
         "slurm",
         "send_user_signal",
-        "slurmctldparameters preemptparameters",
+        &["slurmctldparameters", "preemptparameters"],
         json!(user_signal.then_some(true)),
     );
     set(
         "slurm",
         "gres_types",
-        "grestypes",
+        &["grestypes"],
         json!(record.list("grestypes")),
     );
     set(
         "slurm",
         "max_tres",
-        "priorityflags",
+        &["priorityflags"],
         json!(record.is("priorityflags", "max_tres").then_some(true)),
     );
     set(
         "slurm",
         "max_tres_gres",
-        "priorityflags",
+        &["priorityflags"],
         json!(record.is("priorityflags", "max_tres_gres").then_some(true)),
     );
     set(
         "defaults",
         "mem_per_cpu",
-        "defmempercpu defmempernode",
+        &["defmempercpu", "defmempernode"],
         json!(size(record, "defmempercpu")),
     );
     set(
         "defaults",
         "mem_per_node",
-        "defmempercpu defmempernode",
+        &["defmempercpu", "defmempernode"],
         json!(size(record, "defmempernode")),
     );
     if let Some(version) = record.get("slurm_version").and_then(Version::parse) {
@@ -348,11 +374,13 @@ pub fn settings(survey: &Survey) -> Outcome {
     if record.number("priorityweightfairshare") > Some(0)
         && !record.is("prioritytype", "priority/basic")
     {
+        let is_classic = record.is_any("priorityflags", &["no_fair_tree", "depth_oblivious"]);
+        let dampening = record.number("fairsharedampeningfactor");
         tables["fairshare"] = json!({
-            "algorithm": if record.is("priorityflags", "no_fair_tree depth_oblivious") { "classic" } else { "fair-tree" },
+            "algorithm": if is_classic { "classic" } else { "fair-tree" },
             "half_life": time(record, "prioritydecayhalflife")?.unwrap_or(Duration::days(7)),
             "calc_period": time(record, "prioritycalcperiod")?.unwrap_or(Duration::minutes(5)),
-            "dampening": record.number("fairsharedampeningfactor").filter(|&factor| factor > 1).map(|factor| factor as f64),
+            "dampening": dampening.filter(|&factor| factor > 1).map(|factor| factor as f64),
             "reset_period": record.get("priorityusageresetperiod"),
             "weight": record.number("priorityweightfairshare"),
             "age_weight": record.number("priorityweightage").filter(|&weight| weight > 0),

@@ -6,34 +6,32 @@ use crate::admin::import::{Import, import};
 use crate::admin::{Survey, diff, merge, reference};
 use crate::site::inherit;
 use anyhow::{Context, Error, Result, ensure};
+use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process;
+use tempfile::NamedTempFile;
 
-/// All of them only read.
-const LIVE: [&str; 5] = [
-    "scontrol show config",
-    "scontrol -a -o show partition",
-    "scontrol -a -o show node",
-    "sacctmgr -P show qos",
-    "sacctmgr -P show assoc format=account,user,qos",
+// What `--live` runs. All of it only reads.
+const SCONTROL: &[&[&str]] = &[
+    &["show", "config"],
+    &["-a", "-o", "show", "partition"],
+    &["-a", "-o", "show", "node"],
 ];
-const FIRST_LINES: &str = "# Imported from Slurm. Add summaries and the site's own rules by hand: importing again keeps them.\nformat = 1\n";
+const SACCTMGR: &[&[&str]] = &[
+    &["-P", "show", "qos"],
+    &["-P", "show", "assoc", "format=account,user,qos"],
+];
+
+/// Of a new policy.
+const FIRST_LINES: &str = "\
+# Imported from Slurm. Add summaries and the site's own rules by hand: importing again keeps them.
+format = 1
+";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Print a policy made from Slurm's configuration, without anything restricted
-    Import {
-        #[command(flatten)]
-        sources: Sources,
-        /// Update this policy's figures, keeping its comments and hand-written rules
-        #[arg(long, value_name = "FILE")]
-        policy: Option<PathBuf>,
-        /// Write the result to that policy file instead of printing it
-        #[arg(long, requires = "policy")]
-        write: bool,
-        /// Publish a partition or QOS that would be left out: its name, or a pattern such as 'owned_{account}'
-        #[arg(long, value_name = "NAME")]
-        publish: Vec<String>,
-    },
+    Import(ImportArguments),
     /// Say where a policy and the cluster differ; exits 1 if they do
     Diff {
         #[command(flatten)]
@@ -55,6 +53,22 @@ pub enum Command {
 }
 
 #[derive(clap::Args)]
+pub struct ImportArguments {
+    #[command(flatten)]
+    sources: Sources,
+    /// Update this policy's figures, keeping its comments and hand-written rules
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// Write the result to that policy file instead of printing it
+    #[arg(long, requires = "policy")]
+    write: bool,
+    /// Publish a partition or QOS that would be left out: its name, or a pattern such as
+    /// 'owned_{account}'
+    #[arg(long, value_name = "NAME")]
+    publish: Vec<String>,
+}
+
+#[derive(clap::Args)]
 pub struct Sources {
     /// slurm.conf, or saved output of scontrol, sinfo and sacctmgr
     #[arg(required_unless_present = "live", value_name = "FILE")]
@@ -64,141 +78,11 @@ pub struct Sources {
     live: bool,
 }
 
-impl Sources {
-    fn survey(&self) -> Result<Survey> {
-        let mut survey = Survey::default();
-        self.files
-            .iter()
-            .try_for_each(|path| survey.read_file(path, 0))?;
-        for line in LIVE.into_iter().filter(|_| self.live) {
-            let (program, arguments) = line.split_once(' ').unwrap_or_default();
-            if program == "sacctmgr"
-                && !survey
-                    .settings
-                    .is("accountingstoragetype", "accounting_storage/slurmdbd")
-            {
-                continue;
-            }
-            let output = std::process::Command::new(program)
-                .args(arguments.split(' '))
-                .output()
-                .with_context(|| {
-                    format!("cannot run `{line}`; use --live on a machine with Slurm's commands")
-                })?;
-            ensure!(
-                output.status.success(),
-                "`{line}` failed: {}",
-                String::from_utf8_lossy(&output.stderr)
-            );
-            survey.read(Path::new(line), &String::from_utf8_lossy(&output.stdout), 0)?;
-        }
-        Ok(survey)
-    }
-
-    /// The policy that importing gives, which is checked like any other.
-    fn import(&self, existing: Option<&Loaded>, publish: &[String]) -> Result<(Loaded, Import)> {
-        let imported = import(
-            &self.survey()?,
-            existing.map(|loaded| &loaded.policy),
-            publish,
-        )
-        .map_err(Error::msg)?;
-        let text = merge::merge(
-            existing.map_or(FIRST_LINES, |loaded| &loaded.text),
-            &imported.tables,
-        )
-        .map_err(Error::msg)?;
-        Ok((
-            file::parse(Path::new("<imported policy>"), &text)?,
-            imported,
-        ))
-    }
-}
-
 pub fn run(command: &Command) -> Outcome {
     match command {
-        Command::Import {
-            sources,
-            policy,
-            write,
-            publish,
-        } => {
-            let existing = policy.as_deref().map(file::load).transpose()?;
-            let (updated, imported) = sources.import(existing.as_ref(), publish)?;
-            let changes = existing
-                .as_ref()
-                .map(|existing| diff::changes(&existing.file, &updated.file))
-                .unwrap_or_default();
-            let lists = [
-                ("Changed", &changes),
-                (
-                    "Left out; publish one with --publish NAME, or several as --publish 'prefix_{account}'",
-                    &imported.withheld,
-                ),
-                ("In the policy but not on the cluster; kept", &imported.gone),
-                (
-                    "In the policy, and perhaps the work of a submit plugin; kept",
-                    &imported.kept,
-                ),
-                ("Not seen", &imported.unseen),
-            ];
-            lists
-                .iter()
-                .filter(|(_, items)| !items.is_empty())
-                .for_each(|(title, items)| {
-                    complain(format!("{title}:\n  - {}", items.join("\n  - ")))
-                });
-            match policy.as_ref().filter(|_| *write) {
-                Some(path) => {
-                    let has_windows_line_ends =
-                        existing.is_some_and(|existing| existing.text.contains("\r\n"));
-                    let text = if has_windows_line_ends {
-                        updated.text.replace('\n', "\r\n")
-                    } else {
-                        updated.text
-                    };
-                    replace(path, &text).with_context(|| {
-                        format!("cannot write {}; it is as it was", path.display())
-                    })?;
-                }
-                None => print(updated.text.trim_end()),
-            }
-            Ok(true)
-        }
-        Command::Diff { sources, policy } => {
-            let existing = file::load(policy)?;
-            let (updated, imported) = sources.import(Some(&existing), &[])?;
-            let mut differences = diff::differences(&existing.file, &updated.file);
-            differences.extend(
-                imported
-                    .gone
-                    .iter()
-                    .map(|what| format!("{what} is in the policy, but not on the cluster")),
-            );
-            print(if differences.is_empty() {
-                "The policy and the cluster agree.".into()
-            } else {
-                differences.join("\n")
-            });
-            Ok(differences.is_empty())
-        }
-        Command::Check { files, policy } => {
-            let mut all_fine = true;
-            for path in files.iter().chain(policy) {
-                let loaded = file::load(path)?;
-                let failures = loaded.failing_examples();
-                all_fine &= failures.is_empty();
-                failures.iter().for_each(print_diagnostic);
-                if failures.is_empty() {
-                    print(format!(
-                        "{}: valid; examples that pass: {}",
-                        loaded.name,
-                        loaded.file.example.len()
-                    ));
-                }
-            }
-            Ok(all_fine)
-        }
+        Command::Import(arguments) => run_import(arguments),
+        Command::Diff { sources, policy } => run_diff(sources, policy),
+        Command::Check { files, policy } => run_check(files.iter().chain(policy)),
         Command::Schema => {
             print(format!("{:#}", reference::schema()));
             Ok(true)
@@ -206,14 +90,147 @@ pub fn run(command: &Command) -> Outcome {
     }
 }
 
+fn run_import(arguments: &ImportArguments) -> Outcome {
+    let path = arguments.policy.as_deref();
+    let existing = path.map(file::load).transpose()?;
+    let existing = existing.as_ref();
+    let (updated, imported) = arguments.sources.import(existing, &arguments.publish)?;
+    if let Some(existing) = existing {
+        report("Changed", &diff::changes(&existing.file, &updated.file));
+    }
+    report_gaps(&imported);
+    if arguments.write
+        && let Some(path) = path
+        && let Some(existing) = existing
+    {
+        replace(path, &with_line_ends_of(&existing.text, updated.text))
+            .with_context(|| format!("cannot write {}; it is as it was", path.display()))?;
+    } else {
+        print(updated.text.trim_end());
+    }
+    Ok(true)
+}
+
+fn run_diff(sources: &Sources, policy: &Path) -> Outcome {
+    let existing = file::load(policy)?;
+    let (updated, imported) = sources.import(Some(&existing), &[])?;
+    let mut differences = diff::differences(&existing.file, &updated.file);
+    for what in &imported.gone {
+        differences.push(format!("{what} is in the policy, but not on the cluster"));
+    }
+    if differences.is_empty() {
+        print("The policy and the cluster agree.");
+    } else {
+        print(differences.join("\n"));
+    }
+    Ok(differences.is_empty())
+}
+
+fn run_check<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Outcome {
+    let mut all_fine = true;
+    for path in paths {
+        let loaded = file::load(path)?;
+        let failures = loaded.failing_examples();
+        if failures.is_empty() {
+            let count = loaded.file.example.len();
+            print(format!(
+                "{}: valid; examples that pass: {count}",
+                loaded.name
+            ));
+        }
+        for failure in &failures {
+            print_diagnostic(failure);
+            all_fine = false;
+        }
+    }
+    Ok(all_fine)
+}
+
+impl Sources {
+    /// The policy that importing gives, which is checked like any other, and the import's notes.
+    fn import(&self, existing: Option<&Loaded>, publish: &[String]) -> Result<(Loaded, Import)> {
+        let policy = existing.map(|loaded| &loaded.policy);
+        let imported = import(&self.survey()?, policy, publish).map_err(Error::msg)?;
+        let old_text = existing.map_or(FIRST_LINES, |loaded| &loaded.text);
+        let new_text = merge::merge(old_text, &imported.tables)?;
+        let updated = file::parse(Path::new("<imported policy>"), &new_text)?;
+        Ok((updated, imported))
+    }
+
+    fn survey(&self) -> Result<Survey> {
+        let mut survey = Survey::default();
+        for path in &self.files {
+            survey.read_file(path, 0)?;
+        }
+        if self.live {
+            survey_live(&mut survey)?;
+        }
+        Ok(survey)
+    }
+}
+
+fn survey_live(survey: &mut Survey) -> Result<()> {
+    for arguments in SCONTROL {
+        read_command(survey, "scontrol", arguments)?;
+    }
+    let settings = &survey.settings;
+    if settings.is("accountingstoragetype", "accounting_storage/slurmdbd") {
+        for arguments in SACCTMGR {
+            read_command(survey, "sacctmgr", arguments)?;
+        }
+    }
+    Ok(())
+}
+
+fn read_command(survey: &mut Survey, program: &str, arguments: &[&str]) -> Result<()> {
+    let line = format!("{program} {}", arguments.join(" "));
+    let output = process::Command::new(program).args(arguments).output();
+    let output = output.with_context(|| {
+        format!("cannot run `{line}`; use --live on a machine with Slurm's commands")
+    })?;
+    let complaint = String::from_utf8_lossy(&output.stderr);
+    ensure!(output.status.success(), "`{line}` failed: {complaint}");
+    let text = String::from_utf8_lossy(&output.stdout);
+    Ok(survey.read(Path::new(&line), &text, 0)?)
+}
+
+/// Says where the policy does not follow from the sources.
+fn report_gaps(imported: &Import) {
+    report(
+        "Left out; publish one with --publish NAME, or several as --publish 'prefix_{account}'",
+        &imported.withheld,
+    );
+    report("In the policy but not on the cluster; kept", &imported.gone);
+    report(
+        "In the policy, and perhaps the work of a submit plugin; kept",
+        &imported.kept,
+    );
+    report("Not seen", &imported.unseen);
+}
+
+fn report(title: &str, items: &[String]) {
+    if !items.is_empty() {
+        complain(format!("{title}:\n  - {}", items.join("\n  - ")));
+    }
+}
+
+fn with_line_ends_of(old: &str, new: String) -> String {
+    if old.contains("\r\n") {
+        new.replace('\n', "\r\n")
+    } else {
+        new
+    }
+}
+
 /// Never leaves half a policy behind.
 fn replace(path: &Path, text: &str) -> Result<()> {
     let path = path.canonicalize()?;
-    let mut draft = tempfile::NamedTempFile::new_in(path.with_file_name(""))?;
-    std::io::Write::write_all(&mut draft, text.as_bytes())?;
+    let mut draft = NamedTempFile::new_in(path.with_file_name(""))?;
+    draft.write_all(text.as_bytes())?;
     draft.as_file().sync_all()?;
     inherit(draft.path(), &path.metadata()?).context(
-        "its owner and group cannot be kept; run this as its owner, or leave out --write and save the output",
+        "its owner and group cannot be kept; \
+         run this as its owner, or leave out --write and save the output",
     )?;
     draft.persist(&path)?;
     Ok(())
