@@ -1,5 +1,6 @@
 //! `policy import`, `policy diff` and `init`.
 
+use crate::centres::reported;
 use crate::support::*;
 use clusterdocs::admin::{Survey, file, import, merge};
 use clusterdocs::engine::policy::Policy;
@@ -8,12 +9,12 @@ use clusterdocs::engine::units::{Duration, Memory};
 pub fn from_conf(conf: &str) -> Policy {
     let mut survey = Survey::default();
     survey.read("slurm.conf".as_ref(), conf, 0).unwrap();
-    let text = merge::merge(
-        "format = 1\n",
-        &import::import(&survey, None, &[]).unwrap().tables,
-    )
-    .unwrap();
-    file::parse("imported.toml".as_ref(), &text).unwrap().policy
+    let imported = import::import(&survey, None, &[]).unwrap();
+    parsed(&merge::merge("format = 1\n", &imported.tables).unwrap())
+}
+
+fn parsed(text: &str) -> Policy {
+    file::parse("imported.toml".as_ref(), text).unwrap().policy
 }
 
 const CONF: &str = "# partition nodelist memory\r
@@ -30,52 +31,41 @@ PartitionName=own_zebralab Nodes=fat AllowAccounts=zebralab QOS=zebraqos Priorit
 PartitionName=zebrahidden Nodes=ALL Hidden=yes\r
 PartitionName=zebrastaff Nodes=ALL AllowGroups=zebragroup\r
 ";
-const NODES: &str = "NodeName=DEFAULT Sockets=2 CoresPerSocket=8 RealMemory=64000\nNodeName=zebranode[01-04]\nNodeName=zebragpu[1,3] RealMemory=256000 Gres=gpu:a100:4 Feature=zebrafeature\n";
+const NODES: &str = "\
+NodeName=DEFAULT Sockets=2 CoresPerSocket=8 RealMemory=64000
+NodeName=zebranode[01-04]
+NodeName=zebragpu[1,3] RealMemory=256000 Gres=gpu:a100:4 Feature=zebrafeature
+";
+const QOS: &str = "\
+Name|Priority|MaxWall
+normal|0|
+zebraqos|9|
+zebralab-urgent|9|
+long|0|14-00:00:00
+";
 
 fn cluster() -> Folder {
-    Folder::with(&[
-        ("slurm.conf", CONF),
-        ("nodes.conf", NODES),
-        (
-            "qos",
-            "Name|Priority|MaxWall\nnormal|0|\nzebraqos|9|\nzebralab-urgent|9|\nlong|0|14-00:00:00\n",
-        ),
-    ])
+    Folder::with(&[("slurm.conf", CONF), ("nodes.conf", NODES), ("qos", QOS)])
 }
 
 #[test]
 fn slurm_conf_is_read_as_admins_write_it() {
-    let policy = file::parse(
-        "p.toml".as_ref(),
-        &cluster().ok("policy import slurm.conf qos").out,
-    )
-    .unwrap()
-    .policy;
+    let policy = parsed(&cluster().ok("policy import slurm.conf qos").out);
     let [main, accel] = &policy.partitions[..] else {
         panic!("{policy:#?}")
     };
-    assert_eq!(
-        main.nodes
-            .iter()
-            .map(|node| (node.count.unwrap(), node.cpus, node.memory.0, node.gpus))
-            .collect::<Vec<_>>(),
-        [(2, 16, 256_000, 4), (4, 16, 64_000, 0)]
-    );
-    assert_eq!(
-        (
-            main.max_time.unwrap().value,
-            accel.max_time.unwrap().value,
-            main.default_mem_per_cpu.unwrap().value
-        ),
-        (Duration::days(1), Duration::days(3), Memory(2000))
-    );
-    assert_eq!(
-        (
-            main.preemption.is_some(),
-            accel.preemption.as_ref().unwrap().grace.unwrap().value
-        ),
-        (false, Duration(60))
-    );
+    let nodes: Vec<_> = main
+        .nodes
+        .iter()
+        .map(|node| (node.count.unwrap(), node.cpus, node.memory.0, node.gpus))
+        .collect();
+    assert_eq!(nodes, [(2, 16, 256_000, 4), (4, 16, 64_000, 0)]);
+    assert_eq!(main.max_time.unwrap().value, Duration::days(1));
+    assert_eq!(main.default_mem_per_cpu.unwrap().value, Memory(2000));
+    assert!(main.preemption.is_none());
+    assert_eq!(accel.max_time.unwrap().value, Duration::days(3));
+    let preemption = accel.preemption.as_ref().unwrap();
+    assert_eq!(preemption.grace.unwrap().value, Duration(60));
     assert_eq!(
         answer(&policy, &pasted("-p own_zebralab"))["verdict"],
         "depends"
@@ -90,17 +80,15 @@ fn planted_names_reach_neither_the_policy_nor_any_file_of_the_site() {
         let imported = folder.ok(&format!("policy import slurm.conf qos{flags}"));
         has(&imported.err, "zebrahidden");
         assert!(!imported.out.contains("zebra"), "{}", imported.out);
-        folder.write(
-            "policies/cluster.toml",
-            &format!(
-                "{}\n# zebracomment\n[private]\npatterns = [\"zebranode*\"]\n",
-                imported.out
-            ),
-        );
+        let private = "\n# zebracomment\n[private]\npatterns = [\"zebranode*\"]\n";
+        folder.write("policies/cluster.toml", &(imported.out + private));
         folder.ok("build --strict");
-        folder.tree("site").iter().for_each(|(name, bytes)| {
-            assert!(!bytes.windows(5).any(|word| word == b"zebra"), "{name:?}")
-        });
+        for (name, bytes) in folder.tree("site") {
+            assert!(
+                !String::from_utf8_lossy(&bytes).contains("zebra"),
+                "{name:?}"
+            );
+        }
     }
 }
 
@@ -118,23 +106,20 @@ fn importing_again_keeps_what_was_written_by_hand_and_diff_names_a_change() {
     folder.ok("policy diff slurm.conf --policy p.toml");
     folder.write("slurm.conf", &CONF.replace("MaxTime=1-0", "MaxTime=2-0"));
     let diff = folder.run("policy diff slurm.conf --policy p.toml");
+    assert_eq!(diff.status, 1);
     assert_eq!(
-        (diff.status, diff.out.trim()),
-        (
-            1,
-            "partition main: max_time is 1-00:00:00 in the policy, but 2-00:00:00 on the cluster"
-        )
+        diff.out.trim(),
+        "partition main: max_time is 1-00:00:00 in the policy, but 2-00:00:00 on the cluster"
     );
+
     let before = folder.read("p.toml");
     folder.ok("policy import slurm.conf --policy p.toml --write");
     assert_eq!(
         folder.read("p.toml"),
         before.replace("\"1-00:00:00\"", "\"2-00:00:00\"")
     );
-    let got = answer(
-        &file::load(&folder.path("p.toml")).unwrap().policy,
-        &pasted(&crate::centres::reported("R18")),
-    );
+    let policy = file::load(&folder.path("p.toml")).unwrap().policy;
+    let got = answer(&policy, &pasted(&reported("R18")));
     assert_eq!(got["verdict"], "against-policy");
     has(text(&got["summary"]), "at 6 hours. `sinfo` shows 3 days");
 }
@@ -142,35 +127,35 @@ fn importing_again_keeps_what_was_written_by_hand_and_diff_names_a_change() {
 #[test]
 fn every_saved_form_gives_the_same_policy_and_nothing_restricted() {
     for release in ["22.05", "24.11"] {
-        let import = |names: &str| {
-            Folder::with(&[])
-                .ok(&names
-                    .split(' ')
-                    .fold("policy import".into(), |line: String, name| {
-                        format!("{line} $ROOT/tests/data/slurm-{release}/commands/{name}.txt")
-                    }))
-                .out
+        let import = |names: &[&str]| {
+            let mut line = String::from("policy import");
+            for name in names {
+                line += &format!(" $ROOT/tests/data/slurm-{release}/commands/{name}.txt");
+            }
+            Folder::with(&[]).ok(&line).out
         };
-        let policy =
-            import("scontrol-show-config scontrol-show-partition sinfo-limits sacctmgr-show-qos-P");
-        assert_eq!(
-            policy,
-            import(
-                "sacctmgr-show-qos sinfo-limits scontrol-show-partition-oneliner scontrol-show-config"
-            )
-        );
+        let policy = import(&[
+            "scontrol-show-config",
+            "scontrol-show-partition",
+            "sinfo-limits",
+            "sacctmgr-show-qos-P",
+        ]);
+        let from_other_forms = import(&[
+            "sacctmgr-show-qos",
+            "sinfo-limits",
+            "scontrol-show-partition-oneliner",
+            "scontrol-show-config",
+        ]);
+        assert_eq!(policy, from_other_forms);
         has(&policy, "grace = \"00:01:00\"");
         for text in [
             policy,
-            import("sinfo-a sinfo-N-l"),
-            import("sacctmgr-show-qos"),
+            import(&["sinfo-a", "sinfo-N-l"]),
+            import(&["sacctmgr-show-qos"]),
         ] {
-            assert!(
-                !["alpha", "owner", "node01"]
-                    .iter()
-                    .any(|name| text.contains(name)),
-                "{text}"
-            );
+            for restricted in ["alpha", "owner", "node01"] {
+                assert!(!text.contains(restricted), "{text}");
+            }
         }
     }
 }
@@ -179,7 +164,8 @@ fn every_saved_form_gives_the_same_policy_and_nothing_restricted() {
 fn a_hash_in_scontrols_output_starts_no_comment() {
     let folder = Folder::with(&[(
         "n",
-        "NodeName=n1 CPUTot=8 OS=Linux 6.1 #1 SMP RealMemory=4096 Reason= State=IDLE\nPartitionName=p Nodes=n1 TotalCPUs=8",
+        "NodeName=n1 CPUTot=8 OS=Linux 6.1 #1 SMP RealMemory=4096 Reason= State=IDLE\n\
+         PartitionName=p Nodes=n1 TotalCPUs=8",
     )]);
     has(
         &folder.ok("policy import n").out,
@@ -199,31 +185,31 @@ fn includes_and_host_ranges_have_limits() {
 #[test]
 fn init_gives_a_site_that_builds_and_never_overwrites() {
     let folder = Folder::with(&[]);
-    [
-        "init new",
-        "policy check new/policies/cluster.toml",
-        "build new --strict",
-        "completions bash",
-    ]
-    .iter()
-    .for_each(|line| _ = folder.ok(line));
+    folder.ok("init new");
+    folder.ok("policy check new/policies/cluster.toml");
+    folder.ok("build new --strict");
+    folder.ok("completions bash");
+
     folder.write("new/policies/cluster.toml", "mine");
+    folder.ok("init new");
+    assert_eq!(folder.read("new/policies/cluster.toml"), "mine");
+
     folder.write("old/mkdocs.yml", "site_name: Old");
-    ["init new", "init old"]
-        .iter()
-        .for_each(|line| _ = folder.ok(line));
-    assert_eq!(
-        (
-            folder.read("new/policies/cluster.toml").as_str(),
-            folder.tree("old").len()
-        ),
-        ("mine", 2)
-    );
+    folder.ok("init old");
+    assert_eq!(folder.tree("old").len(), 2);
 }
 
 #[test]
 fn a_wrong_example_fails_policy_check() {
-    let policy = "format = 1\ncluster.name = \"x\"\n[[partition]]\nname = \"a\"\nmax_time = \"10\"\n[[example]]\npaste = \"-p a -t 11\"\nverdict = \"runs\"\n";
+    let policy = r#"format = 1
+cluster.name = "x"
+[[partition]]
+name = "a"
+max_time = "10"
+[[example]]
+paste = "-p a -t 11"
+verdict = "runs"
+"#;
     let run = Folder::with(&[("p.toml", policy)]).run("policy check p.toml");
     assert_eq!(run.status, 1);
     has(&run.out, "p.toml:8");

@@ -2,9 +2,14 @@
 
 use crate::support::*;
 use clusterdocs::admin::file;
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::fs::{self, Permissions};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown};
 
-const CONF: &str = "ClusterName=hpc\nNodeName=cn[01-04] CPUs=64 RealMemory=250000\nPartitionName=batch Nodes=cn[01-04] Default=YES MaxTime=1-0\n";
+const CONF: &str = "\
+ClusterName=hpc
+NodeName=cn[01-04] CPUs=64 RealMemory=250000
+PartitionName=batch Nodes=cn[01-04] Default=YES MaxTime=1-0
+";
 const POLICY: &str = r#"format = 1
 defaults = { mem_per_cpu = "1G" } # one
 [cluster]
@@ -28,11 +33,16 @@ preemption = { mode = "requeue" }
 cpu = 2.0
 "#;
 
+/// The comments in `POLICY`.
+const COMMENTS: &[&str] = &[
+    "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+];
+const IMPORT_AGAIN: &str = "policy import slurm.conf --policy c.toml --write";
+
+/// With what the import reported.
 fn imported_again(conf: &str, policy: &str) -> (Folder, String) {
     let folder = Folder::with(&[("slurm.conf", conf), ("c.toml", policy)]);
-    let report = folder
-        .ok("policy import slurm.conf --policy c.toml --write")
-        .err;
+    let report = folder.ok(IMPORT_AGAIN).err;
     (folder, report)
 }
 
@@ -41,12 +51,9 @@ fn importing_again_keeps_every_comment_and_reports_every_change() {
     for line_end in ["\n", "\r\n"] {
         let (folder, report) = imported_again(CONF, &POLICY.replace('\n', line_end));
         let written = folder.read("c.toml");
-        for word in "one two three four five six seven eight nine ten eleven".split(' ') {
-            assert_eq!(
-                written.matches(&format!("# {word}{line_end}")).count(),
-                1,
-                "{word} in:\n{written}"
-            );
+        for word in COMMENTS {
+            let count = written.matches(&format!("# {word}{line_end}")).count();
+            assert_eq!(count, 1, "{word} in:\n{written}");
         }
         has(
             &written,
@@ -63,12 +70,7 @@ fn importing_again_keeps_every_comment_and_reports_every_change() {
         ] {
             has(&report, change);
         }
-        assert!(
-            !folder
-                .ok("policy import slurm.conf --policy c.toml --write")
-                .err
-                .contains("Changed")
-        );
+        assert!(!folder.ok(IMPORT_AGAIN).err.contains("Changed"));
         assert_eq!(folder.read("c.toml"), written);
     }
 }
@@ -92,17 +94,9 @@ fn ten_thousand_qos_are_imported() {
         ("slurm.conf", CONF),
         ("qos", &format!("Name|Priority|Preempt\n{rows}")),
     ]);
-    assert_eq!(
-        file::parse(
-            "p.toml".as_ref(),
-            &folder.ok("policy import slurm.conf qos").out
-        )
-        .unwrap()
-        .policy
-        .qos
-        .len(),
-        10_000
-    );
+    let imported = folder.ok("policy import slurm.conf qos").out;
+    let loaded = file::parse("p.toml".as_ref(), &imported).unwrap();
+    assert_eq!(loaded.policy.qos.len(), 10_000);
 }
 
 #[test]
@@ -125,24 +119,22 @@ fn kept_files_and_folders_keep_their_mode_and_owner() {
     ];
     // Only root can give files away; anyone else checks that their own stay theirs.
     let own = folder.path("c.toml").metadata().unwrap();
-    let owner = if own.uid() == 0 {
+    let (user, group) = if own.uid() == 0 {
         (1234, 4321)
     } else {
         (own.uid(), own.gid())
     };
     for (name, mode) in modes {
-        std::os::unix::fs::chown(folder.path(name), Some(owner.0), Some(owner.1)).unwrap();
-        std::fs::set_permissions(folder.path(name), PermissionsExt::from_mode(mode)).unwrap();
+        chown(folder.path(name), Some(user), Some(group)).unwrap();
+        fs::set_permissions(folder.path(name), Permissions::from_mode(mode)).unwrap();
     }
     folder.ok("build");
-    folder.ok("policy import slurm.conf --policy c.toml --write");
+    folder.ok(IMPORT_AGAIN);
     for (name, mode) in modes {
         let kept = folder.path(name).metadata().unwrap();
-        assert_eq!(
-            (kept.mode() & 0o7777, (kept.uid(), kept.gid())),
-            (mode, owner),
-            "{name}"
-        );
+        assert_eq!(kept.mode() & 0o7777, mode, "{name}");
+        assert_eq!(kept.uid(), user, "{name}");
+        assert_eq!(kept.gid(), group, "{name}");
     }
 }
 
@@ -151,15 +143,10 @@ fn kept_files_and_folders_keep_their_mode_and_owner() {
 fn a_full_disk_leaves_no_empty_file_and_no_half_policy() {
     let folder = Folder::with(&[("slurm.conf", CONF), ("c.toml", POLICY)]);
     let before = folder.tree("");
-    for command in [
-        "init new",
-        "policy import slurm.conf --policy c.toml --write",
-    ] {
+    for command in ["init new", IMPORT_AGAIN] {
         let run = folder.shell(&format!("trap '' XFSZ; ulimit -f 0; \"$0\" {command}"));
-        assert!(
-            run.status == 2 && run.err.contains("cannot write") && folder.tree("") == before,
-            "{command}: {}",
-            run.err
-        );
+        assert_eq!(run.status, 2, "{command}: {}", run.err);
+        has(&run.err, "cannot write");
+        assert!(folder.tree("") == before, "{command}");
     }
 }

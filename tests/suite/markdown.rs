@@ -2,7 +2,26 @@
 
 use crate::support::*;
 
-const CONFIG: &str = "site_name: T\nplugins: [autorefs, {macros: {include_yaml: [v.yml]}}]\nextra: {host: login}\nmarkdown_extensions: [extra, admonition, pymdownx.details, pymdownx.tabbed, pymdownx.snippets, pymdownx.keys, pymdownx.emoji, pymdownx.tasklist, pymdownx.mark, pymdownx.tilde, pymdownx.arithmatex, pymdownx.magiclink, pymdownx.inlinehilite, pymdownx.blocks.caption]\n";
+const CONFIG: &str = "\
+site_name: T
+plugins: [autorefs, {macros: {include_yaml: [v.yml]}}]
+extra: {host: login}
+markdown_extensions:
+  - extra
+  - admonition
+  - pymdownx.details
+  - pymdownx.tabbed
+  - pymdownx.snippets
+  - pymdownx.keys
+  - pymdownx.emoji
+  - pymdownx.tasklist
+  - pymdownx.mark
+  - pymdownx.tilde
+  - pymdownx.arithmatex
+  - pymdownx.magiclink
+  - pymdownx.inlinehilite
+  - pymdownx.blocks.caption
+";
 
 /// A source, and what its article must hold, in order.
 const CASES: &[(&str, &[&str])] = &[
@@ -25,7 +44,8 @@ const CASES: &[(&str, &[&str])] = &[
         &["<div class=\"admonition note\">\n\n<p>x"],
     ),
     (
-        "1. item\n\n    === \"A\"\n        ```sh\n        ls\n        ```\n\n    === \"B\"\n        b\n\n2. next",
+        "1. item\n\n    === \"A\"\n        ```sh\n        ls\n        ```\n\
+         \n    === \"B\"\n        b\n\n2. next",
         &[
             "<li>",
             "id=\"__tabbed_1_1\"",
@@ -57,7 +77,8 @@ const CASES: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "## A {#own .wide}\n[b](other.md#deep){ .md-button } ![c](a b.png){: width=\"9\"}\n\np\n{: .lead}",
+        "## A {#own .wide}\n[b](other.md#deep){ .md-button } \
+         ![c](a b.png){: width=\"9\"}\n\np\n{: .lead}",
         &[
             "id=\"own\" class=\"wide\"",
             "href=\"../other/#deep\" class=\"md-button\"",
@@ -75,7 +96,8 @@ const CASES: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "<details>\n<summary>S</summary>\n1. a\n```\nb\n```\n</details>\n\n<a href=\"other.md\">c</a>",
+        "<details>\n<summary>S</summary>\n1. a\n```\nb\n```\n</details>\n\n\
+         <a href=\"other.md\">c</a>",
         &["<ol>", "<pre", "href=\"../other/\""],
     ),
     (
@@ -107,7 +129,8 @@ const CASES: &[(&str, &[&str])] = &[
         &["<code>second\n</code>", "<p>inside</p>"],
     ),
     (
-        "T\n:   d\n\nHPC ++ctrl+c++ ==m== ~~s~~ :smile: :material-home: https://a.example `#!sh if`\n\n*[HPC]: Big",
+        "T\n:   d\n\nHPC ++ctrl+c++ ==m== ~~s~~ :smile: :material-home: \
+         https://a.example `#!sh if`\n\n*[HPC]: Big",
         &[
             "<dt>T",
             "<abbr title=\"Big\">",
@@ -139,7 +162,8 @@ const CASES: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "---\ntitle: Given\n---\n{% for n in [1, 2] %}n{{ n }} {% endfor %}\n\n> !!! note\n>     q",
+        "---\ntitle: Given\n---\n{% for n in [1, 2] %}n{{ n }} {% endfor %}\n\n\
+         > !!! note\n>     q",
         &["<h1>Given</h1>", "n1 n2", "<blockquote>", "admonition"],
     ),
 ];
@@ -156,36 +180,38 @@ fn each_form_renders() {
     ]);
     for (number, (source, _)) in CASES.iter().enumerate() {
         folder.write(&format!("docs/p{number}.md"), source);
-        folder.write(
-            &format!("docs/w{number}.md"),
-            &format!("\u{feff}{}", source.replace('\n', "\r\n")),
-        );
+        let as_windows_saves_it = format!("\u{feff}{}", source.replace('\n', "\r\n"));
+        folder.write(&format!("docs/w{number}.md"), &as_windows_saves_it);
     }
     folder.ok("build --strict");
     let mut failures = Vec::new();
-    for ((number, (_, parts)), kind) in CASES
-        .iter()
-        .enumerate()
-        .flat_map(|case| [(case, 'p'), (case, 'w')])
-    {
-        let page = folder.read(&format!("site/{kind}{number}/index.html"));
-        let article = page
-            .split("<article")
-            .nth(1)
-            .unwrap()
-            .split("</article>")
-            .next()
-            .unwrap();
-        let found = parts.iter().try_fold(article, |rest, part| {
-            rest.split_once(part).map(|(_, after)| after).ok_or(part)
-        });
-        failures.extend(
-            found
-                .err()
-                .map(|part| format!("{kind}{number} lacks {part:?}: {article}")),
-        );
+    for (number, (_, parts)) in CASES.iter().enumerate() {
+        for name in [format!("p{number}"), format!("w{number}")] {
+            let page = folder.read(&format!("site/{name}/index.html"));
+            let article = article_of(&page);
+            if let Some(part) = first_missing(article, parts) {
+                failures.push(format!("{name} lacks {part:?}: {article}"));
+            }
+        }
     }
     none_of(&failures);
+}
+
+fn article_of(page: &str) -> &str {
+    let (_, from_start) = page.split_once("<article").unwrap();
+    let (article, _) = from_start.split_once("</article>").unwrap();
+    article
+}
+
+/// The first part that does not follow the one before it.
+fn first_missing<'p>(mut text: &str, parts: &[&'p str]) -> Option<&'p str> {
+    for part in parts {
+        let Some((_, after)) = text.split_once(part) else {
+            return Some(part);
+        };
+        text = after;
+    }
+    None
 }
 
 #[test]
@@ -199,8 +225,8 @@ fn a_fence_that_shares_a_line_with_code_warns_and_hides_nothing() {
         ("docs/b.md", "\n```\nopen"),
     ]);
     let err = folder.ok("build").err;
-    ["index.md:2", "index.md:7", "b.md:2"]
-        .iter()
-        .for_each(|place| has(&err, place));
+    for place in ["index.md:2", "index.md:7", "b.md:2"] {
+        has(&err, place);
+    }
     has(&folder.read("site/index.html"), "id=\"two\"");
 }

@@ -2,21 +2,28 @@
 
 use crate::support::*;
 
-const POLICY: &str = "format = 1\ncluster.name = \"T\"\n[[partition]]\nname = \"batch\"\n[private]\npatterns = [\"compute-*\", \"Project Falcon\", \"Müller\", \"login07\", \"gpu[01-04]\", \"data-*\", \"/gpfs/secret\"]\nexcept = [\"compute-example\"]\n";
+const POLICY: &str = r#"format = 1
+cluster.name = "T"
+[[partition]]
+name = "batch"
+[private]
+patterns = [
+  "compute-*", "Project Falcon", "Müller", "login07", "gpu[01-04]", "data-*", "/gpfs/secret",
+]
+except = ["compute-example"]
+"#;
 
 fn site(settings: &str, files: &[(&str, &str)]) -> Folder {
     let config = format!("site_name: T\n{settings}\n");
-    Folder::with(
-        &[
-            &[
-                ("mkdocs.yml", config.as_str()),
-                ("policies/t.toml", POLICY),
-                ("docs/index.md", "# T\n"),
-            ],
-            files,
-        ]
-        .concat(),
-    )
+    let folder = Folder::with(&[
+        ("mkdocs.yml", &config),
+        ("policies/t.toml", POLICY),
+        ("docs/index.md", "# T\n"),
+    ]);
+    for (name, content) in files {
+        folder.write(name, content);
+    }
+    folder
 }
 
 fn publishes(folder: &Folder, text: &str) -> bool {
@@ -29,11 +36,8 @@ fn publishes(folder: &Folder, text: &str) -> bool {
 #[track_caller]
 fn fails_with(folder: &Folder, parts: &[&str]) {
     let run = folder.run("build");
-    assert!(
-        run.status == 1 && !folder.path("site").exists(),
-        "{parts:?}: {}",
-        run.err
-    );
+    assert_eq!(run.status, 1, "{parts:?}: {}", run.err);
+    assert!(!folder.path("site").exists(), "{parts:?}");
     for part in parts {
         has(&run.err, part);
     }
@@ -78,6 +82,10 @@ fn private_text_is_found_however_it_is_written() {
     ] {
         fails_with(&site("", &[(name, text)]), &["error[private]", name]);
     }
+}
+
+#[test]
+fn private_text_is_found_in_other_encodings() {
     let utf16: Vec<u8> = "\u{feff}Müller"
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
@@ -118,7 +126,11 @@ fn private_text_is_traced_to_the_setting_snippet_or_policy_that_holds_it() {
 
 #[test]
 fn near_misses_and_the_themes_own_markup_pass() {
-    let page = "compute-example, login[01-06], login070, gpu05, Müllerstraße, 123_[1-9999999], job[1-9999999].out\n\n## Compute nodes\n\n## Compute nodes\n\n```clusterdocs-check\n-t 5\n```";
+    let page = "compute-example, login[01-06], login070, gpu05, Müllerstraße, \
+        123_[1-9999999], job[1-9999999].out\n\n\
+        ## Compute nodes\n\n\
+        ## Compute nodes\n\n\
+        ```clusterdocs-check\n-t 5\n```";
     site("", &[("docs/a.md", page)]).ok("build");
 }
 
@@ -203,13 +215,16 @@ fn a_macro_error_never_publishes_the_template() {
         &[("docs/index.md", "{# hunter2 #}\n\n`${#list[@]}`\n")],
     );
     folder.ok("build --strict");
-    assert!(!publishes(&folder, "hunter2") && publishes(&folder, "${#list[@]}"));
+    assert!(!publishes(&folder, "hunter2"));
+    assert!(publishes(&folder, "${#list[@]}"));
 }
 
 #[test]
 fn a_policys_text_stays_text_in_prose_tables_and_code() {
     let summary = "summary = 'Use `a_b` <img id=live> | [x](y) *z* --a :x: {{ 6 * 7 }}'\n[private]";
-    let page = "{{ policy.partition_table }}\n\n{{ policy.partitions.batch.summary }}\n\n```\n{{ policy.partitions.batch.summary }}\n```";
+    let page = "{{ policy.partition_table }}\n\n\
+        {{ policy.partitions.batch.summary }}\n\n\
+        ```\n{{ policy.partitions.batch.summary }}\n```";
     let folder = site(
         "plugins: [macros]\nmarkdown_extensions: [smarty, pymdownx.emoji]",
         &[
@@ -219,18 +234,14 @@ fn a_policys_text_stays_text_in_prose_tables_and_code() {
     );
     folder.ok("build --strict");
     let html = folder.read("site/index.html");
-    assert_eq!(
-        html.matches(" &lt;img id=live&gt; | [x](y) *z* --a :x: {{ 6 * 7 }}")
-            .count(),
-        3,
-        "{html}"
-    );
+    let as_text = " &lt;img id=live&gt; | [x](y) *z* --a :x: {{ 6 * 7 }}";
+    assert_eq!(html.matches(as_text).count(), 3, "{html}");
     assert_eq!(html.matches("Use <code>a_b</code>").count(), 2);
 }
 
 #[test]
-fn a_small_site_cannot_grow_or_nest_without_bound() {
-    let headings = "## A heading\n\n".repeat(1500);
+fn a_small_page_cannot_grow_without_bound() {
+    let outlines = "## A heading\n\n".repeat(1500) + &"[TOC]\n\n".repeat(3000);
     let abbreviation = format!("*[A]: {}\n\n{}", "long ".repeat(5000), "A ".repeat(10_000));
     let variable = format!(
         "---\nbig: {}\n---\n{}",
@@ -241,57 +252,47 @@ fn a_small_site_cannot_grow_or_nest_without_bound() {
         "{{% for _ in range(9999) %}}{}{{% endfor %}}",
         "long ".repeat(5000)
     );
-    for page in [
-        headings + &"[TOC]\n\n".repeat(3000),
-        abbreviation,
-        variable,
-        looped,
-    ] {
-        fails_with(
-            &site(
-                "plugins: [macros]\nmarkdown_extensions: [abbr]",
-                &[("docs/a.md", &page)],
-            ),
-            &["a.md", "limit"],
-        );
+    let settings = "plugins: [macros]\nmarkdown_extensions: [abbr]";
+    for page in [outlines, abbreviation, variable, looped] {
+        fails_with(&site(settings, &[("docs/a.md", &page)]), &["a.md", "limit"]);
     }
-    fails_with(
-        &site("", &[(&format!("docs/{}a.md", "d/".repeat(70)), "")]),
-        &["limit of 64 folders"],
-    );
-    let aliases: String = (1..120)
-        .map(|n| {
-            format!(
-                "  a{n}: &a{n} {}*a{}{}\n",
-                "[".repeat(55),
-                n - 1,
-                "]".repeat(55)
-            )
-        })
-        .collect();
-    fails_with(
-        &site(
-            &format!("extra:\n  a0: &a0 [index.md]\n{aliases}nav: *a119"),
-            &[],
-        ),
-        &["limit of 64 levels"],
-    );
+}
+
+#[test]
+fn a_small_site_cannot_nest_without_bound() {
+    let deep_page = format!("docs/{}a.md", "d/".repeat(70));
+    fails_with(&site("", &[(&deep_page, "")]), &["limit of 64 folders"]);
+
+    let opening = "[".repeat(55);
+    let closing = "]".repeat(55);
+    let mut settings = String::from("extra:\n  a0: &a0 [index.md]\n");
+    for n in 1..120 {
+        settings += &format!("  a{n}: &a{n} {opening}*a{}{closing}\n", n - 1);
+    }
+    settings += "nav: *a119";
+    fails_with(&site(&settings, &[]), &["limit of 64 levels"]);
 }
 
 #[test]
 fn import_withholds_dotted_accounts_and_reads_booleans_as_slurm_does() {
     let import = |partitions: &str| {
         let conf = format!(
-            "ClusterName=hpc\nNodeName=cn1 CPUs=4\nPartitionName=batch Nodes=cn1 Default=Up\n{partitions}\n"
+            "ClusterName=hpc\n\
+             NodeName=cn1 CPUs=4\n\
+             PartitionName=batch Nodes=cn1 Default=Up\n\
+             {partitions}\n"
         );
         Folder::with(&[("slurm.conf", &conf)]).run("policy import slurm.conf")
     };
-    let owned =
-        import("PartitionName=x AllowAccounts=smith.lab\nPartitionName=smith.lab\nPartitionName=gpu-smith_lab2").out;
-    assert!(
-        owned.contains("partition = \"batch\"") && !owned.contains("smith"),
-        "{owned}"
+    let owned = import(
+        "PartitionName=x AllowAccounts=smith.lab\n\
+         PartitionName=smith.lab\n\
+         PartitionName=gpu-smith_lab2",
     );
+    has(&owned.out, "partition = \"batch\"");
+    assert!(!owned.out.contains("smith"), "{}", owned.out);
+
+    let upkeep = |settings: &str| import(&format!("PartitionName=upkeep {settings}"));
     for setting in [
         "RootOnly=True",
         "RootOnly=UP",
@@ -299,19 +300,8 @@ fn import_withholds_dotted_accounts_and_reads_booleans_as_slurm_does() {
         "Hidden=up",
         "Hidden=yes",
     ] {
-        assert!(
-            !import(&format!("PartitionName=upkeep {setting}"))
-                .out
-                .contains("upkeep"),
-            "{setting}"
-        );
+        assert!(!upkeep(setting).out.contains("upkeep"), "{setting}");
     }
-    has(
-        &import("PartitionName=upkeep RootOnly=False Hidden=down").out,
-        "upkeep",
-    );
-    has(
-        &import("PartitionName=upkeep Hidden=on").err,
-        "write YES or NO",
-    );
+    has(&upkeep("RootOnly=False Hidden=down").out, "upkeep");
+    has(&upkeep("Hidden=on").err, "write YES or NO");
 }

@@ -1,9 +1,20 @@
 //! Whole builds: config, checks, and what happens to the user's files.
 
+use crate::centres::reported;
 use crate::support::*;
+use std::fs;
 use std::os::unix::fs::symlink;
 
-const POLICY: &str = "format = 1\ncluster.name = \"T\"\ndefaults.partition = \"quick\"\n[[partition]]\nname = \"quick\"\nmax_time = \"30\"\n[private]\npatterns = [\"compute-*\", \"10.20.*\"]\nexcept = [\"compute-example\"]\n";
+const POLICY: &str = r#"format = 1
+cluster.name = "T"
+defaults.partition = "quick"
+[[partition]]
+name = "quick"
+max_time = "30"
+[private]
+patterns = ["compute-*", "10.20.*"]
+except = ["compute-example"]
+"#;
 
 fn site(page: &str) -> Folder {
     Folder::with(&[
@@ -19,9 +30,8 @@ fn site(page: &str) -> Folder {
 #[test]
 fn the_shipped_site_builds_strictly_and_identically_twice() {
     let folder = Folder::with(&[]);
-    ["a", "b"]
-        .iter()
-        .for_each(|out| _ = folder.ok(&format!("build $ROOT/content --strict --out {out}")));
+    folder.ok("build $ROOT/content --strict --out a");
+    folder.ok("build $ROOT/content --strict --out b");
     assert!(folder.tree("a") == folder.tree("b"));
     has(
         &folder.read("a/index.html"),
@@ -34,36 +44,50 @@ fn the_shipped_site_builds_strictly_and_identically_twice() {
 }
 
 #[test]
+#[ignore = "needs the corpora of real sites in ../shared/corpora, which are not in the repository"]
 fn real_sites_build_with_their_faults_reported() {
-    if !root().join("../shared/corpora").exists() {
-        return eprintln!("skipped: the corpora of real sites are not beside this checkout");
-    }
+    let corpora = "../shared/corpora";
+    assert!(root().join(corpora).exists(), "{corpora} is missing");
     let folder = Folder::with(&[]);
     let build = |site: &str, policy: &str| {
-        folder
-            .ok(&format!(
-                "build $ROOT/../shared/corpora/{site} --out {site} --policy $ROOT/content/policies/{policy}.toml"
-            ))
-            .err
+        let policy = format!("$ROOT/content/policies/{policy}.toml");
+        let line = format!("build $ROOT/{corpora}/{site} --out {site} --policy {policy}");
+        folder.ok(&line).err
     };
     let essen = build("clusterdocs", "essen");
-    ["resources.md:15", "slurm.md:292"]
-        .iter()
-        .for_each(|place| has(&essen, place));
-    ["check", "fair-share"].iter().for_each(|tool| {
-        has(
-            &folder.read(&format!("clusterdocs/{tool}/index.html")),
-            "data-widget",
-        )
-    });
+    has(&essen, "resources.md:15");
+    has(&essen, "slurm.md:292");
+    for tool in ["check", "fair-share"] {
+        let page = folder.read(&format!("clusterdocs/{tool}/index.html"));
+        has(&page, "data-widget");
+    }
     has(&build("yale", "yale"), "resource-requests.md:58");
 }
 
+const FULL_CONFIG: &str = "\
+INHERIT: base.yml
+site_name: !ENV [NO_SUCH_VARIABLE, Fallback]
+site_url: https://example.org/sub/
+repo_url: https://github.com/a/b
+use_directory_urls: false
+site_dir: public
+exclude_docs: draft.md
+extra_css: [my.css]
+theme: {palette: {primary: red}}
+plugins:
+  - blog
+  - redirects: {redirect_maps: {old.md: 'guide/a.md#x'}}
+markdown_extensions:
+  - pymdownx.emoji: {emoji_index: !!python/name:a.b }
+nav:
+  - README.md
+  - Guide: [{Named: guide/a.md}, {Out: 'https://example.org'}]
+";
+
 #[test]
 fn the_config_is_followed_and_what_is_not_is_named() {
-    let config = "INHERIT: base.yml\nsite_name: !ENV [NO_SUCH_VARIABLE, Fallback]\nsite_url: https://example.org/sub/\nrepo_url: https://github.com/a/b\nuse_directory_urls: false\nsite_dir: public\nexclude_docs: draft.md\nextra_css: [my.css]\ntheme: {palette: {primary: red}}\nplugins:\n  - blog\n  - redirects: {redirect_maps: {old.md: 'guide/a.md#x'}}\nmarkdown_extensions:\n  - pymdownx.emoji: {emoji_index: !!python/name:a.b }\nnav:\n  - README.md\n  - Guide: [{Named: guide/a.md}, {Out: 'https://example.org'}]\n";
     let folder = Folder::with(&[
-        ("mkdocs.yml", config),
+        ("mkdocs.yml", FULL_CONFIG),
         ("base.yml", "docs_dir: src"),
         ("src/README.md", "# Start\n[a](guide/a.md)"),
         ("src/guide/a.md", "## x"),
@@ -72,15 +96,15 @@ fn the_config_is_followed_and_what_is_not_is_named() {
     ]);
     assert_eq!(folder.ok("build --strict").err.matches("`blog`").count(), 1);
     let page = folder.read("public/guide/a.html");
-    [
+    for part in [
         "<title>Named · Fallback",
         "href=\"../my.css\"",
         "rel=\"prev\" href=\"../index.html\"",
         "a/b/edit/master/docs/guide/a.md",
         "--brand:#c62828",
-    ]
-    .iter()
-    .for_each(|part| has(&page, part));
+    ] {
+        has(&page, part);
+    }
     has(&folder.read("public/old.html"), "guide/a.html#x");
     has(
         &folder.read("public/sitemap.xml"),
@@ -92,15 +116,11 @@ fn the_config_is_followed_and_what_is_not_is_named() {
 
 #[test]
 fn a_bad_config_is_told_where_and_why() {
-    let aliases = (1..12).fold(
-        "site_name: T\na0: &a0 [x, x]\n".to_owned(),
-        |text, level| {
-            text + &format!(
-                "a{level}: &a{level} [{}]\n",
-                vec![format!("*a{}", level - 1); 9].join(", ")
-            )
-        },
-    );
+    let mut aliases = String::from("site_name: T\na0: &a0 [x, x]\n");
+    for level in 1..12 {
+        let items = vec![format!("*a{}", level - 1); 9].join(", ");
+        aliases += &format!("a{level}: &a{level} [{items}]\n");
+    }
     for (config, cause) in [
         ("site_name: T\nnav: [a\nb: c", "mkdocs.yml:3"),
         ("site_name: T\nnav: 3", "`nav` must be a list"),
@@ -116,19 +136,20 @@ fn a_bad_config_is_told_where_and_why() {
 
 #[test]
 fn a_wrong_example_is_reported_at_its_own_line() {
-    let folder = site(&crate::centres::reported("R19"));
+    let folder = site(&reported("R19"));
     let err = folder.ok("build").err;
-    ["index.md:7", "allows 30 minutes"]
-        .iter()
-        .for_each(|part| has(&err, part));
+    has(&err, "index.md:7");
+    has(&err, "allows 30 minutes");
     has(&folder.read("site/index.html"), "Check this job");
     assert_eq!(folder.run("build --strict").status, 1);
+
     folder.write("job.sh", "#!/bin/bash\n#SBATCH -t 99\n");
     folder.write(
         "docs/index.md",
         "- a\n\n    === \"T\"\n        ```sh\n        --8<-- \"job.sh\"\n        ```\n",
     );
     has(&folder.ok("build").err, "job.sh:2");
+
     let excused = [
         "sh\nsbatch -p <partition> -t <time> job.sh",
         "sh\nsbatch [options] -p YOUR_PARTITION job.sh",
@@ -136,19 +157,17 @@ fn a_wrong_example_is_reported_at_its_own_line() {
         "sh check=wrong\nsbatch -t 99 job.sh",
         "sh cluster=other\nsbatch -p long job.sh",
     ];
-    folder.write(
-        "docs/index.md",
-        &excused
-            .map(|example| format!("```{example}\n```\n"))
-            .concat(),
-    );
+    let blocks = excused.map(|example| format!("```{example}\n```\n"));
+    folder.write("docs/index.md", &blocks.concat());
     folder.ok("build --strict");
 }
 
 #[test]
 fn prose_table_and_checker_follow_the_policy() {
     let folder = site(
-        "At most {{ policy.partitions.quick.max_time }}.\n\n{{ policy.partition_table }}\n\n```clusterdocs-check\n-t 600\n```",
+        "At most {{ policy.partitions.quick.max_time }}.\n\n\
+         {{ policy.partition_table }}\n\n\
+         ```clusterdocs-check\n-t 600\n```",
     );
     for (limit, words) in [
         ("\"30\"", "30 minutes"),
@@ -156,13 +175,10 @@ fn prose_table_and_checker_follow_the_policy() {
     ] {
         folder.write("policies/t.toml", &POLICY.replace("\"30\"", limit));
         folder.ok("build --strict");
-        [
-            format!("At most {words}."),
-            format!("<td>{words}</td>"),
-            format!("allows {words}"),
-        ]
-        .iter()
-        .for_each(|part| has(&folder.read("site/index.html"), part));
+        let page = folder.read("site/index.html");
+        has(&page, &format!("At most {words}."));
+        has(&page, &format!("<td>{words}</td>"));
+        has(&page, &format!("allows {words}"));
     }
     folder.write("docs/index.md", "{{ policy.partitions.quick.max_tim }}");
     has(&folder.run("build").err, "did you mean `max_time`?");
@@ -182,11 +198,9 @@ fn private_text_fails_the_build_and_leaves_the_last_site() {
         folder.write("docs/index.md", "");
         folder.write(name, text);
         let run = folder.run("build");
-        assert!(
-            run.status == 1 && run.err.contains(name) && folder.tree("site") == good,
-            "{text}: {}",
-            run.err
-        );
+        assert_eq!(run.status, 1, "{text}: {}", run.err);
+        has(&run.err, name);
+        assert!(folder.tree("site") == good, "{text}");
     }
 }
 
@@ -205,20 +219,21 @@ fn only_files_that_a_build_wrote_are_removed() {
         "mine/notes.txt",
         "nowhere/../docs",
     ] {
-        assert!(
-            folder.run(&format!("build --out {out}")).status == 1 && folder.tree("") == before,
-            "{out}"
-        );
+        let run = folder.run(&format!("build --out {out}"));
+        assert_eq!(run.status, 1, "{out}");
+        assert!(folder.tree("") == before, "{out}");
     }
+
     folder.ok("build");
     folder.write("site/old/CNAME", "mine");
-    std::fs::remove_file(folder.path("docs/old.md")).unwrap();
+    fs::remove_file(folder.path("docs/old.md")).unwrap();
     folder.ok("build");
-    assert!(
-        folder.read("site/old/CNAME") == "mine" && !folder.path("site/old/index.html").exists()
-    );
+    assert_eq!(folder.read("site/old/CNAME"), "mine");
+    assert!(!folder.path("site/old/index.html").exists());
+
     folder.write("docs/old/CNAME", "theirs");
-    assert!(folder.run("build").status == 1 && folder.read("site/old/CNAME") == "mine");
+    assert_eq!(folder.run("build").status, 1);
+    assert_eq!(folder.read("site/old/CNAME"), "mine");
 }
 
 #[test]
@@ -226,32 +241,25 @@ fn a_build_that_is_killed_or_cannot_write_leaves_the_last_site() {
     let folder = site("first");
     folder.ok("build");
     let good = folder.tree("site");
-    (0..400).for_each(|page| {
-        folder.write(
-            &format!("docs/p{page}.md"),
-            &"Some *words*.\n\n".repeat(400),
-        )
-    });
+    let text = "Some *words*.\n\n".repeat(400);
+    for page in 0..400 {
+        folder.write(&format!("docs/p{page}.md"), &text);
+    }
+
     let mut build = folder.command("build").spawn().unwrap();
-    while !folder
-        .path(".site.clusterdocs-build/new/_clusterdocs")
-        .exists()
-    {
+    let first_output = folder.path(".site.clusterdocs-build/new/_clusterdocs");
+    while !first_output.exists() {
         assert!(build.try_wait().unwrap().is_none());
     }
-    build.kill().and_then(|()| build.wait()).unwrap();
+    build.kill().unwrap();
+    build.wait().unwrap();
     assert!(folder.tree("site") == good);
+
     // A cap on file size fails a write as a full disk does.
-    let capped = std::process::Command::new("sh")
-        .args([
-            "-c",
-            "trap '' XFSZ; ulimit -f 8; exec \"$0\" build",
-            env!("CARGO_BIN_EXE_clusterdocs"),
-        ])
-        .current_dir(folder.path(""))
-        .output()
-        .unwrap();
-    assert!(capped.status.code() == Some(1) && folder.tree("site") == good);
+    let capped = folder.shell("trap '' XFSZ; ulimit -f 4; exec \"$0\" build");
+    assert_eq!(capped.status, 1);
+    assert!(folder.tree("site") == good);
+
     folder.ok("build");
     assert!(!folder.path(".site.clusterdocs-build").exists());
 }
@@ -259,39 +267,26 @@ fn a_build_that_is_killed_or_cannot_write_leaves_the_last_site() {
 #[test]
 fn nothing_outside_the_sites_folder_is_read() {
     let outside = Folder::with(&[("secret.md", "hunter2")]);
+    let outside_root = outside.path("");
     let secret = outside.path("secret.md");
-    let relative = format!(
-        "../{}",
-        secret
-            .strip_prefix(outside.path("").parent().unwrap())
-            .unwrap()
-            .display()
-    );
+    let absolute = secret.display();
+    // Both scratch folders have the same parent.
+    let relative = secret.strip_prefix(outside_root.parent().unwrap()).unwrap();
+    let relative = relative.display();
     let folder = site(&format!(
-        "--8<-- \"{}\"\n\n--8<-- \"{relative}\"\n\n--8<-- \"docs/link.md\"",
-        secret.display()
+        "--8<-- \"{absolute}\"\n\n--8<-- \"../{relative}\"\n\n--8<-- \"docs/link.md\""
     ));
-    [
-        ("docs/link.md", &secret),
-        ("docs/link.txt", &secret),
-        ("docs/folder", &outside.path("")),
-    ]
-    .iter()
-    .for_each(|(name, target)| symlink(target, folder.path(name)).unwrap());
-    assert_eq!(
-        folder
-            .ok("build")
-            .err
-            .matches("outside the site's folder")
-            .count(),
-        6
-    );
-    assert!(
-        folder
-            .tree("site")
-            .iter()
-            .all(|(_, bytes)| !bytes.windows(7).any(|word| word == b"hunter2"))
-    );
+    symlink(&secret, folder.path("docs/link.md")).unwrap();
+    symlink(&secret, folder.path("docs/link.txt")).unwrap();
+    symlink(&outside_root, folder.path("docs/folder")).unwrap();
+    let err = folder.ok("build").err;
+    assert_eq!(err.matches("outside the site's folder").count(), 6);
+    for (name, bytes) in folder.tree("site") {
+        assert!(
+            !String::from_utf8_lossy(&bytes).contains("hunter2"),
+            "{name:?}"
+        );
+    }
 }
 
 #[test]
@@ -303,7 +298,8 @@ fn a_page_past_a_limit_is_refused() {
         "- ".repeat(5000) + "x\ny",
     ] {
         let run = site(&page).run("build");
-        assert!(run.status == 1 && run.err.contains("limit"), "{}", run.err);
+        assert_eq!(run.status, 1, "{}", run.err);
+        has(&run.err, "limit");
     }
 }
 
@@ -327,12 +323,7 @@ fn a_mistyped_cluster_does_not_switch_the_check_off_in_silence() {
 
 #[test]
 fn a_policy_with_windows_line_ends_passes_its_examples() {
-    let folder = Folder::with(&[]);
-    folder.write(
-        "essen.toml",
-        &std::fs::read_to_string(root().join("content/policies/essen.toml"))
-            .unwrap()
-            .replace('\n', "\r\n"),
-    );
+    let policy = fs::read_to_string(root().join("content/policies/essen.toml")).unwrap();
+    let folder = Folder::with(&[("essen.toml", &policy.replace('\n', "\r\n"))]);
     has(&folder.ok("policy check essen.toml").out, "example");
 }
