@@ -4,7 +4,7 @@
 
 use crate::engine::policy::{
     Advice, Cluster, Defaults, Fact, FairShare, Partition, Placement, Policy, Qos, Quota, Retired,
-    Slurm, Storage,
+    Sample, Slurm, Storage,
 };
 use crate::engine::text::fingerprint;
 use schemars::JsonSchema;
@@ -89,7 +89,12 @@ impl PolicyFile {
     /// `written` is the file without the defaults that reading fills in.
     pub(super) fn public(&self, id: &str, written: &Value) -> Policy {
         let file = self.clone();
-        let titled = |example: Example| Some((example.title?, example.paste));
+        let titled = |example: Example| {
+            Some(Sample {
+                title: example.title?,
+                paste: example.paste,
+            })
+        };
         Policy {
             id: id.into(),
             fingerprint: fingerprint_of(written),

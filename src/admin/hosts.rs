@@ -1,6 +1,6 @@
 //! Slurm's lists of host names.
 
-use crate::engine::request::values::host_patterns;
+use crate::engine::request::hosts;
 use std::fmt;
 
 pub const MOST_HOSTS: usize = 500_000;

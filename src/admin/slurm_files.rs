@@ -5,13 +5,20 @@ use super::hosts::{MOST_HOSTS, expand_hosts};
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::limits;
 use crate::engine::shell::after_prompt;
-use crate::engine::table::Table;
+use crate::engine::table::{Column, Row, Table};
 use crate::engine::text::glob_matches;
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::LazyLock;
+
+/// The tables that are read: the columns that tell each, and the one that it must have.
+const TABLES: [(&[Column], Column); 3] = [
+    (Column::ASSOCIATIONS, Column::Account),
+    (Column::QOS, Column::Name),
+    (Column::SINFO, Column::Partition),
+];
 
 /// Slurm's words for yes and no, in any letter case, and the keys of a partition that take them.
 const YES: &[&str] = &["yes", "up", "true", "1"];
@@ -22,27 +29,6 @@ const SWITCHES: [&str; 3] = ["Default", "Hidden", "RootOnly"];
 const UNSET: &[&str] = &["", "(null)", "n/a", "none"];
 /// How `scontrol` ends the line that it prints in place of an empty list.
 const NOTHING_TO_SHOW: &str = "in the system";
-
-/// The columns by which each table is known.
-const ASSOCIATION_COLUMNS: &[&str] = &["cluster", "account", "user", "share"];
-const QOS_COLUMNS: &[&str] = &[
-    "name",
-    "priority",
-    "gracetime",
-    "flags",
-    "usagefactor",
-    "maxwall",
-    "maxtres",
-    "grptres",
-];
-const SINFO_COLUMNS: &[&str] = &[
-    "partition",
-    "timelimit",
-    "avail",
-    "cpus",
-    "memory",
-    "nodelist",
-];
 
 const MOST_FILES: usize = 1000;
 const MOST_PARTITIONS: usize = 1000;
@@ -151,33 +137,29 @@ impl Survey {
 
     pub fn read(&mut self, path: &Path, text: &str, depth: usize) -> Result<(), Failure> {
         let fail = |why: String| Diagnostic::error("import", path.display(), why);
-        let tables = [
-            (ASSOCIATION_COLUMNS, "account"),
-            (QOS_COLUMNS, "name"),
-            (SINFO_COLUMNS, "partition"),
-        ];
-        for (columns, key) in tables {
-            let Some(table) = Table::find(text, &columns.join(" "))
-                .map_err(fail)?
-                .filter(|table| table.column(key).is_some())
+        for (columns, key) in TABLES {
+            let Some(table) = Table::find(text, columns)
+                .map_err(|error| fail(error.to_string()))?
+                .filter(|table| table.header.has(key))
             else {
                 continue;
             };
-            if let Some((line, _)) = table.rows.iter().find(|(_, cells)| {
-                key != "partition" && cells.iter().any(|cell| cell.trim().ends_with('+'))
+            if let Some(row) = table.rows.iter().find(|row| {
+                key != Column::Partition && row.cells.iter().any(|cell| cell.trim().ends_with('+'))
             }) {
                 return Err(fail(
                     "a value is cut short here; save the output of `sacctmgr -P` instead".into(),
                 )
-                .on_line(*line)
+                .on_line(row.line)
                 .into());
             }
-            let record = |cells: &Vec<&str>| {
+            let record = |row: &Row| {
                 Record(
                     table
                         .header
+                        .titles
                         .iter()
-                        .zip(cells)
+                        .zip(&row.cells)
                         .map(|(title, cell)| (title.to_lowercase(), cell.trim().into()))
                         .collect(),
                 )
@@ -185,13 +167,13 @@ impl Survey {
             let records = table
                 .rows
                 .iter()
-                .filter(|(_, cells)| cells.len() + 1 >= table.header.len())
-                .map(|(_, cells)| record(cells));
+                .filter(|row| row.cells.len() + 1 >= table.header.titles.len())
+                .map(record);
             match key {
-                "name" => self.qos.extend(
+                Column::Name => self.qos.extend(
                     records.filter(|qos| qos.get("name").is_some_and(|name| !name.contains(' '))),
                 ),
-                "partition" => self.sinfo.extend(records),
+                Column::Partition => self.sinfo.extend(records),
                 _ => self.associations.extend(records),
             }
             return Ok(());

@@ -8,7 +8,7 @@ use crate::engine::text::fingerprint;
 use crate::widgets::{self, Program};
 
 pub const FRAME: &str = include_str!("../../public/page.html");
-pub const STYLE: &str = include_str!("../../style/theme.css");
+const STYLE: &str = include_str!("../../style/theme.css");
 const WIDGET_STYLE: &str = include_str!("../../style/widgets.css");
 const SCRIPT: &str = include_str!("../../public/theme.js");
 const SEARCH_SCRIPT: &str = include_str!("../../public/search.js");
@@ -72,9 +72,13 @@ pub struct WidgetScript {
     pub url: String,
 }
 
+pub fn style() -> String {
+    compact(STYLE)
+}
+
 /// What the theme puts into the markup of any site.
 pub fn theme_text() -> String {
-    [FRAME, STYLE, WIDGET_STYLE].join("\n")
+    [FRAME, &style(), &compact(WIDGET_STYLE)].join("\n")
 }
 
 impl Assets {

@@ -3,7 +3,7 @@
 use super::sources::{Page, Sources};
 use super::urls::UrlStyle;
 use crate::engine::finding::{Rule, Verdict};
-use crate::engine::rules;
+use crate::engine::registry;
 use crate::widgets::{self, wording};
 
 pub fn add_pages(sources: &mut Sources) {
@@ -13,7 +13,7 @@ pub fn add_pages(sources: &mut Sources) {
         let index = add_unless_taken(sources, page(widget.name, &text));
         sources.pages[index].tool = Some(widget);
     }
-    for rule in rules::all() {
+    for rule in registry::all() {
         let page = Page {
             searchable: false,
             ..page(&format!("findings/{}", rule.code), &manual(rule))
@@ -61,8 +61,8 @@ fn manual(rule: &Rule) -> String {
 fn list_of_findings() -> String {
     let mut text = String::from("# Findings\n\n");
     text += "Every message of the checker has a code that stays the same between releases.\n";
-    for (heading, rules) in rules::groups() {
-        text += &format!("\n## {heading}\n\n| Code | Meaning |\n|---|---|\n");
+    for registry::Group { title, rules } in registry::groups() {
+        text += &format!("\n## {title}\n\n| Code | Meaning |\n|---|---|\n");
         for Rule { code, summary, .. } in rules {
             text += &format!("| [`{code}`]({code}/index.md) | {summary} |\n");
         }

@@ -41,6 +41,29 @@ const LAYERS: &[Layers] = &[
             &["link"],
         ],
     },
+    Layers {
+        parent: &["site"],
+        rows: &[
+            &["literal", "output", "pattern", "urls", "yaml"],
+            &["assets", "attributes", "config", "figures", "staging"],
+            &["exclusions", "project", "titles"],
+            &["sources"],
+            &["checks", "context", "generated", "nav"],
+            &["markdown"],
+            &["search", "theme"],
+            &["extras"],
+            &["build"],
+        ],
+    },
+    Layers {
+        parent: &["admin"],
+        rows: &[
+            &["comments", "format", "hosts"],
+            &["file", "merge", "reference", "slurm_files"],
+            &["diff", "examples", "translate"],
+            &["import"],
+        ],
+    },
 ];
 
 struct Source {
@@ -180,7 +203,7 @@ impl Layers {
         let mut breaches = Vec::new();
         for import in source.imports() {
             if let Some(used) = self.member(&import).filter(|&used| used != own)
-                && !self.row(used).is_some_and(|row| row < own_row)
+                && self.row(used).is_none_or(|row| row >= own_row)
             {
                 breaches.push(format!(
                     "{file} imports `{used}`, which is not above `{own}`"

@@ -39,8 +39,11 @@ impl Edits {
         watcher.watch(folder, RecursiveMode::Recursive)?;
         if let Some(policy) = policy {
             // Its folder, because an editor may save by replacing the file.
-            let folder = policy.canonicalize()?.with_file_name("");
-            watcher.watch(&folder, RecursiveMode::NonRecursive)?;
+            let beside = policy.canonicalize()?.with_file_name("");
+            // A second watch inside the site would replace the recursive one.
+            if !beside.starts_with(folder.canonicalize()?) {
+                watcher.watch(&beside, RecursiveMode::NonRecursive)?;
+            }
         }
         Ok(Self {
             signals,

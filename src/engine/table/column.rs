@@ -114,6 +114,31 @@ impl Column {
     /// What tells `squeue` from `sacct`, with which it shares its other columns.
     pub const SQUEUE_MARKS: &[Self] = &[Self::ShortState, Self::NodeList, Self::Reason];
 
+    /// What tells `sacctmgr show assoc`.
+    pub const ASSOCIATIONS: &[Self] = &[Self::Cluster, Self::Account, Self::User, Self::Share];
+
+    /// What tells `sacctmgr show qos`.
+    pub const QOS: &[Self] = &[
+        Self::Name,
+        Self::Priority,
+        Self::GraceTime,
+        Self::Flags,
+        Self::UsageFactor,
+        Self::MaxWall,
+        Self::MaxTres,
+        Self::GrpTres,
+    ];
+
+    /// What tells `sinfo`.
+    pub const SINFO: &[Self] = &[
+        Self::Partition,
+        Self::TimeLimit,
+        Self::Available,
+        Self::Cpus,
+        Self::Memory,
+        Self::NodeList,
+    ];
+
     /// The header of a table that a link holds.
     pub fn header_line(columns: &[Self]) -> String {
         let titles: Vec<&str> = columns.iter().map(|column| column.title()).collect();

@@ -6,14 +6,12 @@ mod header;
 mod layout;
 mod output;
 pub mod reasons;
-pub mod rows;
-mod untyped;
+mod rows;
 
 pub use column::Column;
 pub use error::TableError;
 pub use header::Header;
 pub use output::{Output, recognise};
-pub use rows::Row;
-pub use untyped::Table;
+pub use rows::{Row, Table};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';

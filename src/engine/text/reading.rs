@@ -1,10 +1,5 @@
 //! Small helpers for taking text apart and comparing it.
 
-/// Whether `word` is in a list of words separated by spaces.
-pub fn among(word: &str, list: &str) -> bool {
-    !word.is_empty() && list.split(' ').any(|entry| entry == word)
-}
-
 pub fn is_in(word: &str, list: &[&str]) -> bool {
     list.contains(&word)
 }

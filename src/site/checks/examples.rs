@@ -4,13 +4,14 @@ use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::{Finding, Rule, Severity, Verdict};
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
+use crate::engine::registry::is_about_placing;
 use crate::engine::request::late::LATE_DIRECTIVE;
 use crate::engine::request::typography::TYPOGRAPHIC;
-use crate::engine::request::{Request, Tool};
+use crate::engine::request::{Opt, Request, Tool};
 use crate::engine::routing::fit::NODE_COUNT;
 use crate::engine::routing::partitions::UNLISTED_PARTITION;
 use crate::engine::routing::requirements;
-use crate::engine::rules::{self, restart_answers::NOT_RESTART_SAFE};
+use crate::engine::rules::restart_answers::NOT_RESTART_SAFE;
 use crate::engine::text::LineIndex;
 use crate::site::pattern::pattern;
 
@@ -118,7 +119,7 @@ impl Example<'_> {
         finding.is(&UNLISTED_PARTITION)
             && self
                 .request_of(finding)
-                .and_then(|request| request.text("partition"))
+                .and_then(|request| request.text(Opt::Partition))
                 .is_some_and(|list| list.split(',').any(differs_in_case))
     }
 
@@ -127,10 +128,10 @@ impl Example<'_> {
         let is_excerpt = !self.has_shebang() && self.text.contains("#SBATCH");
         let needs_the_rest = is_any(finding, requirements::RULES)
             || is_any(finding, &[&NODE_COUNT, &NOT_RESTART_SAFE]);
-        let is_unplaced = self
-            .request_of(finding)
-            .is_some_and(|request| is_step(request) || (is_excerpt && !request.has("partition")));
-        (is_excerpt && needs_the_rest) || (is_unplaced && is_about_placing(finding))
+        let is_unplaced = self.request_of(finding).is_some_and(|request| {
+            is_step(request) || (is_excerpt && !request.has(Opt::Partition))
+        });
+        (is_excerpt && needs_the_rest) || (is_unplaced && is_about_placing(finding.rule))
     }
 
     /// A directive comes too late whatever the reader fills in.
@@ -164,14 +165,9 @@ fn is_bare_srun(request: &Request) -> bool {
 /// `srun` without a partition or terminal is a step inside some job, which the example does not
 /// show.
 fn is_step(request: &Request) -> bool {
-    request.tool == Tool::Srun && !request.has("partition") && !request.has("pty")
+    request.tool == Tool::Srun && !request.has(Opt::Partition) && !request.has(Opt::Pty)
 }
 
 fn is_any(finding: &Finding, rules: &[&Rule]) -> bool {
     rules.iter().any(|rule| finding.is(rule))
-}
-
-fn is_about_placing(finding: &Finding) -> bool {
-    let [_reading, (_, placing), ..] = rules::groups();
-    is_any(finding, &placing)
 }

@@ -115,7 +115,7 @@ fn edition(shards: &[Batch], chunks: &[Batch]) -> String {
     let outline: String = shards
         .iter()
         .chain(chunks)
-        .map(|batch| format!("{} {}", batch.first, batch.text.len()))
+        .map(|batch| fingerprint(batch.text.as_bytes()))
         .collect();
     fingerprint(outline.as_bytes())
 }

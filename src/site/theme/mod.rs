@@ -67,7 +67,7 @@ impl Theme<'_> {
         // A host shows its 404 page at any depth and under any path, so that page cannot count on
         // links.
         let head = if root.starts_with('/') {
-            html!("<style>{}</style>", Html::trusted(assets::STYLE.into()))
+            html!("<style>{}</style>", Html::trusted(assets::style()))
         } else {
             Html::default()
         };

@@ -5,8 +5,7 @@ mod here;
 use super::printed_partition;
 use crate::engine::policy::{Partition, Policy};
 use crate::engine::table::reasons::{self, Found, Outlook, Source};
-use crate::engine::table::rows::Table;
-use crate::engine::table::{Column, Header, Row, TableError};
+use crate::engine::table::{Column, Header, Row, Table, TableError};
 use std::collections::BTreeMap;
 
 /// Of a paste that is not a table.

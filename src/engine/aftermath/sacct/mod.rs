@@ -7,8 +7,7 @@ mod job;
 pub use anonymous::anonymous;
 pub use job::{Attempt, Job};
 
-use crate::engine::table::rows::Table;
-use crate::engine::table::{Column, Header, Row, TableError};
+use crate::engine::table::{Column, Header, Row, Table, TableError};
 use crate::engine::text::{code, number};
 use crate::engine::units::{Duration, Memory};
 use cells::{GPU_USE, GPUS, mebibytes, resource, seconds, state_word};

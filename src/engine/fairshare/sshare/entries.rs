@@ -3,8 +3,7 @@
 use super::{PARENT_SHARES, ROOT, SshareError};
 use crate::engine::fairshare::Row;
 use crate::engine::limits;
-use crate::engine::table::rows::Table;
-use crate::engine::table::{self, Column};
+use crate::engine::table::{self, Column, Table};
 use crate::engine::text::number;
 
 /// Only ratios of shares count, so either column will do.

@@ -11,8 +11,7 @@ pub use error::SshareError;
 use super::factors::classic_factor;
 use super::{Row, Tree};
 use crate::engine::policy::Algorithm;
-use crate::engine::table::rows::Table;
-use crate::engine::table::{Column, Header};
+use crate::engine::table::{Column, Header, Table};
 use entries::{Entry, Printed};
 
 pub const COMMAND: &str = "sshare -a -l -P";

@@ -3,8 +3,8 @@
 use super::expression::{self, folded, single_spaced};
 use crate::admin::file::Loaded;
 use crate::admin::hosts::expand_hosts;
-use crate::engine::request::values::host_count;
-use crate::engine::rules;
+use crate::engine::registry;
+use crate::engine::request::hosts;
 use crate::engine::text::{LineIndex, glob_matches};
 use crate::site::output::locked;
 use crate::site::pattern::pattern;
@@ -67,7 +67,7 @@ impl Patterns {
     /// `None` if no policy has any.
     pub fn new(policies: &[Loaded]) -> Result<Option<Self>, regex::Error> {
         let mut patterns = Vec::new();
-        let mut except: BTreeSet<String> = rules::all().map(|rule| rule.code.into()).collect();
+        let mut except: BTreeSet<String> = registry::all().map(|rule| rule.code.into()).collect();
         for loaded in policies {
             let private = &loaded.file.private;
             patterns.extend(normalised(&private.patterns));
