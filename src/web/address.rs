@@ -4,13 +4,13 @@
 //! stays in the browser.
 
 use super::Mounted;
-use crate::engine::link::State;
+use crate::engine::link::{LinkError, State};
 use gloo::utils::{history, window};
 use wasm_bindgen::JsValue;
 
 const CARRIED: &str = "clusterdocs-paste";
 
-pub fn read() -> Result<Option<State>, String> {
+pub fn read() -> Result<Option<State>, LinkError> {
     let kept = history().state().ok().and_then(|state| state.as_string());
     let fragment = kept.unwrap_or_else(|| window().location().hash().unwrap_or_default());
     // A plain anchor, such as that of the skip link, is no state.

@@ -15,6 +15,7 @@ mod links;
 mod markdown;
 mod oracle;
 mod pastes;
+mod preview;
 mod privacy;
 mod properties;
 mod restart;

@@ -327,3 +327,16 @@ fn a_policy_with_windows_line_ends_passes_its_examples() {
     let folder = Folder::with(&[("essen.toml", &policy.replace('\n', "\r\n"))]);
     has(&folder.ok("policy check essen.toml").out, "example");
 }
+
+#[test]
+fn an_edit_of_equal_length_gives_the_search_index_a_new_edition() {
+    let manifest = |page: &str| {
+        let folder = Folder::with(&[("mkdocs.yml", "site_name: Test\n"), ("docs/index.md", page)]);
+        folder.ok("build");
+        folder.read("site/_clusterdocs/search/index.json")
+    };
+    assert_ne!(
+        manifest("# Quota\n\nIt is 10 GB."),
+        manifest("# Quota\n\nIt is 20 GB.")
+    );
+}

@@ -65,7 +65,10 @@ pub struct Rule {
 
 /// Declares the rules of a file, and its `RULES` list. A rule's doc comment is its manual page.
 macro_rules! rules {
-    ($($(#[doc = $manual:literal])+ $name:ident = $code:literal, $severity:ident, $verdict:ident, $summary:literal;)+) => {
+    ($(
+        $(#[doc = $manual:literal])+
+        $name:ident = $code:literal, $severity:ident, $verdict:ident, $summary:literal;
+    )+) => {
         $(
             $(#[doc = $manual])+
             pub static $name: $crate::engine::finding::Rule = $crate::engine::finding::Rule {

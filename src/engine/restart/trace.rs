@@ -243,14 +243,23 @@ impl Trace {
     /// The event that gives the path a clean start on every run, before `index`.
     pub fn reset(&self, path: &str, index: usize) -> Option<&Event> {
         let pattern = paths::pattern(path);
-        self.look_up(&self.clearing, path, 0..index).into_iter().map(|(_, event)| event).find(|event| {
+        let resets = |event: &&Event| {
             let clears = match event.act {
                 Act::Remove | Act::Take => paths::may_hold(&event.pattern, &pattern),
                 _ => paths::may_equal(&event.pattern, &pattern),
             };
-            let harmless = |guard: &Guard| matches!(&guard.test, Test::Present(tested) if paths::within(path, tested));
-            clears && self.guards_of(event).take_while(|guard| !guard.events.contains(&index)).all(harmless)
-        })
+            let harmless = |guard: &Guard| match &guard.test {
+                Test::Present(tested) => paths::within(path, tested),
+                _ => false,
+            };
+            clears
+                && self
+                    .guards_of(event)
+                    .take_while(|guard| !guard.events.contains(&index))
+                    .all(harmless)
+        };
+        let earlier = self.look_up(&self.clearing, path, 0..index);
+        earlier.into_iter().map(|(_, event)| event).find(resets)
     }
 }
 

@@ -106,9 +106,9 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
         || (size_is_a_limit && matches!(packed, Err(Misfit::TooFew { .. })));
     let waiting = over_qos_time || (lenient && !one_of_several && over_partition);
     let finding = match (&shape.gpu_type, &types, packed) {
-        _ if shape.wants_gpus() && has_gpus == Some(false) => {
-            NO_SUCH_GPU.says(format!("{name} has no GPUs{mark}.")).at(request.first_span(GPU_OPTIONS))
-        }
+        _ if shape.wants_gpus() && has_gpus == Some(false) => NO_SUCH_GPU
+            .says(format!("{name} has no GPUs{mark}."))
+            .at(request.first_span(GPU_OPTIONS)),
         (Some(wanted), Some(types), _) if !types.contains(&wanted) => {
             let mut known: Vec<String> = types.iter().map(|kind| code(kind)).collect();
             known.dedup();
@@ -118,7 +118,10 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
                 format!("It has {}", listed(&known, "and"))
             };
             NO_SUCH_GPU
-                .says(format!("{name} has no GPU of type {}. {has}{mark}.", code(wanted)))
+                .says(format!(
+                    "{name} has no GPU of type {}. {has}{mark}.",
+                    code(wanted)
+                ))
                 .at(request.first_span(GPU_OPTIONS))
         }
         (_, _, Ok(_)) => return check_bounds(case, trial, &shape),
@@ -140,7 +143,12 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
                 "The largest node of {name} has {} CPUs{mark}, and the job needs more on one node.",
                 largest(|node| node.cpus)
             ))
-            .at(request.first_span(&[Opt::NtasksPerNode, Opt::CpusPerTask, Opt::CpusPerGpu, Opt::Mincpus])),
+            .at(request.first_span(&[
+                Opt::NtasksPerNode,
+                Opt::CpusPerTask,
+                Opt::CpusPerGpu,
+                Opt::Mincpus,
+            ])),
         (_, _, Err(Misfit::Memory)) => {
             let most = Memory(largest(|node| node.memory.0));
             let finding = NO_SUCH_NODE.says(format!(
@@ -148,9 +156,18 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
                 most.0,
                 most.in_words()
             ));
-            let edits = request.get(Opt::Mem).map(|setting| setting.with_value(&most.to_string())).unwrap_or_default();
+            let edits = request
+                .get(Opt::Mem)
+                .map(|setting| setting.with_value(&most.to_string()))
+                .unwrap_or_default();
             finding
-                .at(request.first_span(&[Opt::Mem, Opt::MemPerCpu, Opt::MemPerGpu, Opt::Exclusive, Opt::CpusPerTask]))
+                .at(request.first_span(&[
+                    Opt::Mem,
+                    Opt::MemPerCpu,
+                    Opt::MemPerGpu,
+                    Opt::Exclusive,
+                    Opt::CpusPerTask,
+                ]))
                 .offer(format!("Ask for `{most}`"), edits)
         }
         (_, _, Err(Misfit::Gpus)) => NO_SUCH_NODE
@@ -160,11 +177,23 @@ pub(super) fn check(case: Case, trial: &mut Trial) {
             ))
             .at(request.first_span(GPU_OPTIONS)),
         (_, _, Err(Misfit::Layout)) => NO_SUCH_NODE
-            .says(format!("No node of {name} has that many sockets, cores or threads{mark}."))
-            .at(request.first_span(&[Opt::ThreadsPerCore, Opt::CoresPerSocket, Opt::SocketsPerNode, Opt::ExtraNodeInfo])),
-        (_, _, Err(Misfit::Spread)) => NO_SUCH_NODE
-            .says(format!("The job's tasks, memory and GPUs do not fit on the nodes that it can have in {name}{mark}."))
-            .at(request.first_span(&[Opt::Nodes, Opt::Ntasks, Opt::Gpus])),
+            .says(format!(
+                "No node of {name} has that many sockets, cores or threads{mark}."
+            ))
+            .at(request.first_span(&[
+                Opt::ThreadsPerCore,
+                Opt::CoresPerSocket,
+                Opt::SocketsPerNode,
+                Opt::ExtraNodeInfo,
+            ])),
+        (_, _, Err(Misfit::Spread)) => {
+            let message = format!(
+                "The job's tasks, memory and GPUs do not fit on the nodes that it can have in {name}{mark}."
+            );
+            NO_SUCH_NODE
+                .says(message)
+                .at(request.first_span(&[Opt::Nodes, Opt::Ntasks, Opt::Gpus]))
+        }
     };
     trial.raise(resting_on(
         if waiting {

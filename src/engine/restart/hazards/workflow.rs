@@ -46,9 +46,10 @@ pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
                 event.span,
                 "Snakemake redoes outputs that were left incomplete.",
             );
-            analysis.remarks.extend((!unlocked).then(|| {
-                note("A killed Snakemake can leave its lock behind. If no other Snakemake runs in this folder, run `snakemake --unlock` before this line.")
-            }));
+            if !unlocked {
+                let message = "A killed Snakemake can leave its lock behind. If no other Snakemake runs in this folder, run `snakemake --unlock` before this line.";
+                analysis.remarks.push(note(message));
+            }
         } else {
             let message = "After an interruption Snakemake finds incomplete outputs and stops, unless it has `--rerun-incomplete`.";
             analysis.against(
