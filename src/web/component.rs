@@ -132,7 +132,7 @@ impl Controller {
             Ok(state) => self.show(state.unwrap_or_else(|| self.first.clone()), true),
             Err(why) => {
                 self.show(State::default(), true);
-                self.message.set(why.replace('`', ""));
+                self.message.set(why.to_string().replace('`', ""));
             }
         }
     }
