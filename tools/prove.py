@@ -14,7 +14,16 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from slurm_lab import USER, Cluster, Lab, laboratory, node_line, wait_for
+from slurm_figures import BILLING_TOLERANCE, MEMORY_TOLERANCE_MIB, to_mib, to_minutes
+from slurm_lab import (
+    USER,
+    USUAL_SETTINGS,
+    Cluster,
+    Lab,
+    laboratory,
+    node_line,
+    wait_for,
+)
 
 Json = dict[str, Any]
 
@@ -30,10 +39,6 @@ VERDICTS = ("runs", "never-starts", "refused")
 # A job that an empty cluster has not started by then never starts.
 START_SECONDS = 3.5
 POLL_SECONDS = 0.25
-# Slurm prints memory to a hundredth of its unit.
-MEMORY_TOLERANCE_MIB = 6
-# Slurm cuts the fraction off a billing, which a rounding error must not lower by one.
-BILLING_TOLERANCE = 1e-9
 
 OWNER = "group_owned_group_alpha"
 CPU_NODE = "Sockets=2 CoresPerSocket=24 RealMemory=192000"
@@ -52,6 +57,7 @@ NODES = {
     "gpu2": GPU_NODE,
 }
 SETTINGS = f"""
+{USUAL_SETTINGS}
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 MinJobAge=2
 GresTypes=gpu
@@ -194,18 +200,6 @@ def random_request(rng: random.Random) -> list[str]:
     maybe(0.08, ["--exclusive"])
     maybe(0.3, ["--requeue", "--no-requeue"])
     return options
-
-
-def to_minutes(limit: str) -> int:
-    days, _, clock = limit.rpartition("-")
-    hours, minutes, _seconds = clock.split(":")
-    return (int(days or 0) * 24 + int(hours)) * 60 + int(minutes)
-
-
-def to_mib(memory: str) -> int:
-    number = float(memory[:-1])
-    mib_per_unit = {"M": 1, "G": 1024, "T": 1024**2}[memory[-1]]
-    return round(number * mib_per_unit)
 
 
 def settled_fields(cluster: Cluster, job_id: str) -> dict[str, str]:

@@ -12,7 +12,15 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from slurm_lab import USER, Cluster, Lab, laboratory, node_line, wait_for
+from slurm_lab import (
+    USER,
+    USUAL_SETTINGS,
+    Cluster,
+    Lab,
+    laboratory,
+    node_line,
+    wait_for,
+)
 
 SECONDS_PER_HOUR = 60
 # A job ends this long before its time limit.
@@ -20,7 +28,8 @@ SPARE_SECONDS = 8
 POLL_SECONDS = 5
 
 NODES = ("n0", "n1", "n2", "n3")
-SETTINGS = """
+SETTINGS = f"""
+{USUAL_SETTINGS}
 SchedulerType=sched/backfill
 SchedulerParameters=batch_sched_delay=0,bf_interval=2,bf_resolution=2,sched_interval=1
 PriorityType=priority/multifactor

@@ -1,5 +1,6 @@
 """Throw-away Slurm clusters on loopback, from Debian's packages. Needs root."""
 
+import itertools
 import os
 import shutil
 import socket
@@ -9,15 +10,30 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 # Root is exempt from several limits, so jobs come from an account every Debian has.
-USER = "nobody"
+USER = "daemon"
 HOST = socket.gethostname().split(".")[0]
 
-POLL_SECONDS = 0.1
+FIRST_POLL_SECONDS = 0.02
+LONGEST_POLL_SECONDS = 0.2
 COMMAND_SECONDS = 120
 SHUTDOWN_SECONDS = 15
+LOG_LINES = 15
+# Below the ports that the kernel gives to clients, so none is taken before it is used.
+PORTS = itertools.count(20_000)
+FIRST_THAT_NEEDS_CGROUP_CONF = "23.02"
+
+# The data is thrown away, so the database may be small and need not be durable.
+DATABASE_OPTIONS = (
+    "--innodb-buffer-pool-size=32M",
+    "--innodb-log-file-size=8M",
+    "--innodb-flush-log-at-trx-commit=0",
+    "--innodb-doublewrite=0",
+    "--innodb-use-native-aio=0",
+)
 
 SLURMDBD_CONF = """\
 DbdHost={host}
@@ -52,34 +68,53 @@ ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
 MailProg=/bin/true
 ReturnToService=2
-SelectType=select/cons_tres
-SelectTypeParameters=CR_Core_Memory
 AccountingStorageType=accounting_storage/slurmdbd
 AccountingStorageHost=127.0.0.1
 AccountingStoragePort={dbd_port}
 AccountingStoragePass={munge_socket}
-AccountingStorageEnforce=associations,limits,qos
 {settings}
+"""
+
+# For clusters that share out cores and memory, and enforce accounting's limits.
+USUAL_SETTINGS = """\
+SelectType=select/cons_tres
+SelectTypeParameters=CR_Core_Memory
+AccountingStorageEnforce=associations,limits,qos
 """
 
 
 def free_port() -> int:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return int(probe.getsockname()[1])
+    return next(port for port in PORTS if not listens(port))
+
+
+@cache
+def slurm_release() -> str:
+    """Such as 22.05."""
+    package = ["dpkg-query", "--show", "--showformat=${Version}", "slurmctld"]
+    return ".".join(subprocess.check_output(package, text=True).split(".")[:2])
 
 
 def wait_for(what: str, ready: Callable[[], bool], seconds: float = 90) -> None:
     deadline = time.monotonic() + seconds
+    pause = FIRST_POLL_SECONDS
     while not ready():
         if time.monotonic() > deadline:
             raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(POLL_SECONDS)
+        time.sleep(pause)
+        pause = min(2 * pause, LONGEST_POLL_SECONDS)
 
 
 def listens(port: int) -> bool:
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def end(daemon: subprocess.Popen[bytes]) -> None:
+    daemon.terminate()
+    try:
+        daemon.wait(SHUTDOWN_SECONDS)
+    except subprocess.TimeoutExpired:
+        daemon.kill()
 
 
 def node_line(name: str, size: str) -> str:
@@ -106,6 +141,7 @@ class Cluster:
             env=self.env,
             cwd=self.folder,
             user=user,
+            group=user,
             capture_output=True,
             text=True,
             timeout=COMMAND_SECONDS,
@@ -120,8 +156,9 @@ class Cluster:
         return done.stdout
 
     def is_idle(self) -> bool:
-        node_states = self.admin("sinfo -h -o %t").split()
-        return set(node_states) == {"idle"}
+        node_states = set(self.admin("sinfo --all -h -o %t").split())
+        # Backfill's mark on a node outlasts the job that it was planned for.
+        return bool(node_states) and node_states <= {"idle", "idle-", "plnd"}
 
 
 @dataclass
@@ -164,7 +201,9 @@ class Lab:
 
     def start_database(self, port: int) -> None:
         common = ["--no-defaults", f"--datadir={self.folder}/db", "--user=root"]
-        subprocess.run(["mariadb-install-db", *common], check=True, capture_output=True)
+        common += [f"--tmpdir={self.folder}", *DATABASE_OPTIONS]
+        install = ["mariadb-install-db", *common, "--skip-test-db"]
+        subprocess.run(install, check=True, capture_output=True)
         self.start(
             "mariadbd",
             *common,
@@ -190,19 +229,10 @@ class Lab:
         self.start("slurmdbd", "-D", env=Cluster(self.folder).env)
         wait_for("slurmdbd", lambda: listens(self.dbd_port))
 
-    def cluster(
-        self,
-        name: str,
-        settings: str,
-        accounting: list[str],
-        real_nodes: tuple[str, ...] = (),
-    ) -> Cluster:
-        """Starts a controller, and a slurmd for each of `real_nodes`.
-
-        `accounting` holds sacctmgr commands.
-        """
+    def configure(self, name: str, settings: str) -> Cluster:
         cluster = Cluster(self.folder / name)
-        (cluster.folder / "state").mkdir(parents=True)
+        is_new = not (cluster.folder / "state").exists()
+        (cluster.folder / "state").mkdir(parents=True, exist_ok=True)
         config = SLURM_CONF.format(
             name=name,
             host=HOST,
@@ -214,24 +244,56 @@ class Lab:
             settings=settings,
         )
         (cluster.folder / "slurm.conf").write_text(config)
+        if slurm_release() >= FIRST_THAT_NEEDS_CGROUP_CONF:
+            (cluster.folder / "cgroup.conf").write_text("CgroupPlugin=disabled\n")
+        if is_new:
+            cluster.admin(f"sacctmgr -i add cluster {name}")
+        return cluster
 
-        cluster.admin(f"sacctmgr -i add cluster {name}")
-        for line in accounting:
-            cluster.admin(f"sacctmgr -i {line}")
-
+    def start_controller(self, cluster: Cluster) -> None:
         self.start("slurmctld", "-D", "-c", env=cluster.env)
         wait_for("slurmctld", lambda: cluster.run("sinfo").returncode == 0)
+
+    def register_tres(self, name: str, tres: str) -> None:
+        """A limit can name a GRES only after some controller has announced it."""
+        settings = [
+            "SelectType=select/cons_tres",
+            f"AccountingStorageTRES={tres}",
+            node_line("absent", "CPUs=1"),
+            "PartitionName=unused Nodes=absent",
+        ]
+        self.start_controller(self.configure(name, "\n".join(settings)))
+        end(self.daemons.pop())
+
+    def cluster(
+        self,
+        name: str,
+        settings: str,
+        accounting: list[str],
+        real_nodes: tuple[str, ...] = (),
+    ) -> Cluster:
+        """Starts a controller, and a slurmd for each of `real_nodes`.
+
+        `accounting` holds sacctmgr commands.
+        """
+        cluster = self.configure(name, settings)
+        for line in accounting:
+            cluster.admin(f"sacctmgr -i {line}")
+        self.start_controller(cluster)
         for node in real_nodes:
             self.start("slurmd", "-D", "-N", node, env=cluster.env)
         return cluster
 
+    def log_ends(self) -> str:
+        ends = []
+        for log in sorted(self.folder.glob("*.log")):
+            lines = log.read_text(errors="replace").splitlines()[-LOG_LINES:]
+            ends += [f"{log.name}: {line}" for line in lines]
+        return "\n".join(ends)
+
     def stop(self) -> None:
         for daemon in reversed(self.daemons):
-            daemon.terminate()
-            try:
-                daemon.wait(SHUTDOWN_SECONDS)
-            except subprocess.TimeoutExpired:
-                daemon.kill()
+            end(daemon)
 
 
 @contextmanager
@@ -241,6 +303,9 @@ def laboratory() -> Iterator[Lab]:
     try:
         lab.start_accounting()
         yield lab
+    except Exception as error:
+        error.add_note(lab.log_ends())
+        raise
     finally:
         lab.stop()
         shutil.rmtree(lab.folder, ignore_errors=True)
