@@ -59,6 +59,11 @@ need_python() {
     PATH=$folder/bin:$PATH
 }
 
+need_slurm() {
+    need_packages slurmdbd slurm-wlm slurmdbd mariadb-server munge
+    [ "$(id -u)" = 0 ] || fail "starting Slurm needs root"
+}
+
 build() { need_rust && cargo build --release --locked; }
 
 # Runs the installed binary through a whole site, far from the checkout.
@@ -97,7 +102,7 @@ lint)
     cargo clippy --locked --all-targets -- -D warnings
     cargo clippy --locked --target $wasm --no-default-features --features web --all-targets -- -D warnings
     need_packages shellcheck shellcheck
-    shellcheck x .ci/run
+    shellcheck x .ci/run tools/*.sh
     need_python linters ruff mypy
     ruff check --config tools/ruff.toml tools
     ruff format --config tools/ruff.toml --check tools
@@ -126,9 +131,20 @@ workbench)
     ;;
 prove)
     build
-    need_packages slurmdbd slurm-wlm slurmdbd mariadb-server munge
-    [ "$(id -u)" = 0 ] || fail "starting Slurm needs root"
+    need_slurm
     python3 tools/prove.py "$PWD/target/release/clusterdocs" "$@"
+    ;;
+survey)
+    build
+    need_slurm
+    need_packages mmdebstrap mmdebstrap
+    need_packages ip iproute2
+    case " $* " in *" -h "* | *" --help "*) exec python3 tools/survey.py record --help ;; esac
+    python3 tools/survey.py record --cache "$cache" "$@" >target/recordings.txt
+    # The folders become the arguments, since xargs would turn a status of 1 into 123.
+    set --
+    while IFS= read -r folder; do set -- "$@" "$folder"; done <target/recordings.txt
+    python3 tools/survey.py compare target/release/clusterdocs "$@"
     ;;
 bench)
     build
@@ -180,6 +196,7 @@ Usage: ./x TASK
   icons               List the icon crates' names anew
   workbench           Show the widgets with live reload, through Trunk
   prove [COUNT SEED]  Compare the engine with a real Slurm (needs root)
+  survey [OPTION...]  Measure the engine against Slurm on random clusters (needs root)
   bench [SITE]        Measure the generator beside its peers, and the widgets
   fuzz TARGET [SECS]  Fuzz one parser
   try-install         Install from git and from a package, and use both

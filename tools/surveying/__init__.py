@@ -1,0 +1,1 @@
+"""Draws clusters and requests, records what Slurm does, and compares the engine."""
