@@ -1,6 +1,7 @@
 //! Everything that decides an answer. Pure: no files, clock or DOM.
 
 pub mod aftermath;
+pub mod association;
 pub mod check;
 pub mod fairshare;
 pub mod finding;

@@ -33,6 +33,7 @@ const LAYERS: &[Layers] = &[
             &["shell"],
             &["table"],
             &["request", "policy"],
+            &["association"],
             &["routing", "restart"],
             &["rules"],
             &["check", "fairshare"],

@@ -24,12 +24,17 @@ macro_rules! choice {
 }
 
 mod figure;
+mod node;
 mod partition;
+mod qos;
 mod settings;
+pub mod unmodelled;
 mod validate;
 
 pub use figure::{Figure, Standing};
+pub use node::Node;
 pub use partition::*;
+pub use qos::{Limits, Qos, Quota};
 pub use settings::*;
 pub use validate::Flaw;
 

@@ -1,8 +1,8 @@
-//! Partitions, their nodes, and QOS.
+//! Partitions, with their preemption and billing.
 
-use super::Figure;
-use crate::engine::text::{counted, listed};
+use super::{Figure, Limits, Node, Selection};
 use crate::engine::units::{Duration, Memory};
+use std::collections::BTreeMap;
 
 /// Stands for the owning account in a partition's name.
 pub const ACCOUNT: &str = "{account}";
@@ -24,6 +24,10 @@ table! {
         pub staged: bool,
         /// `State=DOWN`, `DRAIN` or `INACTIVE`: a job for it gets `depends`.
         pub closed: bool,
+        /// `ReqResv`: it takes only jobs with a reservation.
+        pub needs_reservation: bool,
+        /// `PriorityTier`. Slurm tries the partitions of a list from the highest down. Default: 1.
+        pub tier: Option<u64>,
         /// A note for every answer that relies on it.
         pub rollout: Option<String>,
         /// The fact that must hold to use it. The account in its name needs none.
@@ -58,11 +62,15 @@ table! {
         pub max_cpus_per_node: Option<u64>,
         /// `OverSubscribe=EXCLUSIVE`: every job gets whole nodes.
         pub whole_nodes: bool,
+        /// Its own `SelectTypeParameters`, in place of the cluster's `selection`.
+        pub selection: Option<Selection>,
         /// The kinds of node in it.
         pub nodes: Vec<Node>,
+        /// It has no nodes at all.
+        pub empty: bool,
         /// Its GPU types, where `nodes` are not published. An empty list means that it has no GPUs.
         pub gpu_types: Option<Vec<String>>,
-        /// The features that `--constraint` can name. If left out, they are not checked.
+        /// The features that `--constraint` can name, where `nodes` do not give theirs. If left out, they are not checked.
         pub features: Option<Vec<String>>,
         /// The QOS that a submit plugin gives its jobs.
         pub assigns_qos: Option<String>,
@@ -82,78 +90,8 @@ table! {
         pub billing: Option<Weights>,
         /// The part of a job's billing that counts towards fair-share. Default: 1.
         pub usage_factor: Option<f64>,
-    }
-
-    /// A kind of node. The format has no place for node names.
-    pub struct Node {
-        /// How many there are. If left out, their number is not checked.
-        pub count: Option<u64>,
-        /// CPUs in each, counting threads.
-        pub cpus: u64,
-        /// `RealMemory`.
-        pub memory: Memory,
-        /// GPUs in each.
-        pub gpus: u64,
-        /// Their type, as `--gres` names it.
-        pub gpu_type: Option<String>,
-        /// `Sockets`.
-        pub sockets: Option<u64>,
-        /// `ThreadsPerCore`. Jobs get whole cores.
-        pub threads_per_core: Option<u64>,
-        /// The site has not published these figures: they can warn, never refuse.
-        pub illustrative: bool,
-    }
-
-    /// A quality of service.
-    pub struct Qos {
-        /// Its name.
-        pub name: String,
-        /// The site has not published this name.
-        pub illustrative: bool,
-        /// Only the scheduler assigns it; asking for it is against policy.
-        pub protected: bool,
-        /// The fact that must hold to use it.
-        pub access: Option<String>,
-        /// `MaxWall`.
-        pub max_time: Option<Figure<Duration>>,
-        /// `DenyOnLimit`: a job over a limit is refused instead of queued for good.
-        pub deny_on_limit: bool,
-        /// `PartitionTimeLimit`: its jobs may exceed a partition's `max_time`.
-        pub overrides_partition_time: bool,
-        /// `OverPartQOS`: its limits win over those of a partition's `limits_qos`.
-        pub overrides_partition_qos: bool,
-        /// `MaxTRES`.
-        pub per_job: Limits,
-        /// `MinTRES`.
-        pub minimum: Limits,
-        /// `MaxTRESPU`, `MaxJobsPU` and `MaxSubmitPU`.
-        pub per_user: Limits,
-        /// `MaxTRESPA`, `MaxJobsPA` and `MaxSubmitPA`.
-        pub per_group: Limits,
-        /// `GrpTRES`, `GrpJobs` and `GrpSubmit`.
-        pub total: Limits,
-        /// What other jobs can do to its jobs.
-        pub preemption: Option<Preemption>,
-        /// `UsageFactor`. Default: 1.
-        pub usage_factor: Option<f64>,
-        /// The section that explains it.
-        pub docs: Option<String>,
-    }
-
-    /// Amounts that bound a job or a set of jobs.
-    pub struct Limits {
-        /// CPUs.
-        pub cpus: Option<Figure<u64>>,
-        /// Memory.
-        pub memory: Option<Figure<Memory>>,
-        /// GPUs.
-        pub gpus: Option<Figure<u64>>,
-        /// Nodes.
-        pub nodes: Option<Figure<u64>>,
-        /// Running jobs.
-        pub running: Option<Figure<u64>>,
-        /// Running and waiting jobs.
-        pub submitted: Option<Figure<u64>>,
+        /// Its settings that the checker does not model, by Slurm's names.
+        pub unchecked: Vec<String>,
     }
 
     /// What happens when a job with a better claim needs the nodes.
@@ -178,6 +116,8 @@ table! {
         pub gpu: f64,
         /// Per GPU of a type, as `[["a100", 8.0]]`.
         pub gpu_types: Vec<(String, f64)>,
+        /// Per unit of another resource, by Slurm's name, as `{ "gres/shard" = 0.5 }`.
+        pub other: BTreeMap<String, f64>,
         /// Per node.
         pub node: f64,
         /// The site has not published these weights.
@@ -218,6 +158,10 @@ choice! {
         /// Never stopped for another job.
         #[default]
         None,
+        /// Paused, and continued later where it was.
+        Suspend,
+        /// What import saw does not show it.
+        Unknown,
         /// Stopped and put back in the queue, if the job may be requeued.
         Requeue,
         /// Stopped for good.
@@ -229,6 +173,8 @@ impl Interruption {
     pub fn label(self) -> &'static str {
         match self {
             Self::None => "none",
+            Self::Suspend => "suspend",
+            Self::Unknown => "unknown",
             Self::Requeue => "requeue",
             Self::Cancel => "cancel",
         }
@@ -261,23 +207,5 @@ impl Capacity {
             Self::Owner => "owner",
             Self::Borrowed => "borrowed",
         }
-    }
-}
-
-impl Limits {
-    pub fn in_words(&self) -> Option<String> {
-        let counts = [
-            (self.cpus, "CPU"),
-            (self.gpus, "GPU"),
-            (self.nodes, "node"),
-            (self.running, "running job"),
-            (self.submitted, "submitted job"),
-        ];
-        let mut parts: Vec<String> = counts
-            .iter()
-            .filter_map(|(limit, noun)| Some(limit.as_ref()?.shown(|&count| counted(count, noun))))
-            .collect();
-        parts.extend(self.memory.map(|limit| limit.shown(|size| size.in_words())));
-        (!parts.is_empty()).then(|| listed(&parts, "and"))
     }
 }

@@ -1,7 +1,8 @@
 //! What holds for the whole cluster.
 
-use super::{Figure, Interruption, Limits};
+use super::{Figure, Interruption};
 use crate::engine::units::{Duration, Memory, Version};
+use std::collections::BTreeMap;
 
 table! {
     /// What the cluster is called, and how complete this file is.
@@ -14,7 +15,7 @@ table! {
         pub docs: Option<String>,
         /// Restricted partitions were left out, so an unknown name gives `depends` instead of `refused`.
         pub unlisted_partitions: bool,
-        /// Every QOS is listed, so an unknown name gives `refused` instead of `depends`.
+        /// Every QOS is listed, so an unknown name is one of the `withheld` or else `refused`, instead of `depends`.
         pub all_qos_listed: bool,
     }
 
@@ -42,6 +43,18 @@ table! {
         pub max_tres_gres: bool,
         /// What is known of accounts: see the values.
         pub accounts: Accounts,
+        /// `AccountingStorageEnforce`, with what each word implies. Default: all four.
+        pub enforces: Option<Vec<Enforced>>,
+        /// What `SelectType` and `SelectTypeParameters` hand out. Default: `cores`.
+        pub selection: Option<Selection>,
+        /// `SelectTypeParameters` lacks `Memory`, so jobs are not given memory.
+        pub ignores_memory: bool,
+        /// `CR_ONE_TASK_PER_CORE`.
+        pub one_task_per_core: bool,
+        /// `Licenses`, as `{ matlab = 10 }`. If left out, `--licenses` is not checked.
+        pub licences: Option<BTreeMap<String, u64>>,
+        /// The cluster's settings that the checker does not model, by Slurm's names.
+        pub unchecked: Vec<String>,
     }
 
     /// What a job gets if it does not ask.
@@ -50,14 +63,18 @@ table! {
         pub partition: Option<Figure<String>>,
         /// The default partition of salloc and srun, if it differs.
         pub interactive_partition: Option<Figure<String>>,
-        /// The default QOS.
+        /// The default QOS, if every account has the same.
         pub qos: Option<String>,
         /// The time limit in partitions without a `default_time`.
         pub time: Option<Figure<Duration>>,
         /// `DefMemPerCPU`.
         pub mem_per_cpu: Option<Figure<Memory>>,
-        /// `DefMemPerNode`.
+        /// `DefMemPerNode`. 0 is all of a node's memory, which is Slurm's own default.
         pub mem_per_node: Option<Figure<Memory>>,
+        /// `DefMemPerGPU`.
+        pub mem_per_gpu: Option<Figure<Memory>>,
+        /// `DefCpuPerGPU`.
+        pub cpus_per_gpu: Option<Figure<u64>>,
     }
 
     /// Leave this table out if the cluster has no fair-share.
@@ -136,14 +153,6 @@ table! {
         pub docs: Option<String>,
     }
 
-    /// A limit that some or all accounts have in every partition (`GrpTRES`).
-    pub struct Quota {
-        /// The fact that says whether it binds the reader. If left out, it binds everyone.
-        pub fact: Option<String>,
-        /// The limits.
-        pub per_group: Limits,
-    }
-
     /// A note for jobs of some kind. It never changes a verdict.
     pub struct Advice {
         /// Which jobs get it.
@@ -182,6 +191,30 @@ choice! {
         Asked,
     }
 
+    pub enum Enforced {
+        /// A job needs an account that its user belongs to.
+        #[default]
+        Associations,
+        /// The limits of QOS and accounts bind.
+        Limits,
+        /// A job needs a QOS that is granted to its account.
+        Qos,
+        /// A job starts only if it can finish within every budget.
+        Safe,
+    }
+
+    pub enum Selection {
+        /// `CR_CPU`: single threads.
+        Cpus,
+        /// `CR_Core`: whole cores.
+        #[default]
+        Cores,
+        /// `CR_Socket`: whole sockets.
+        Sockets,
+        /// `select/linear`: whole nodes.
+        Nodes,
+    }
+
     pub enum Algorithm {
         /// Slurm's default.
         #[default]
@@ -212,5 +245,11 @@ choice! {
         WritesHome,
         /// Commands that were pasted with no Slurm command or option.
         OutsideSlurm,
+    }
+}
+
+impl Slurm {
+    pub fn enforces(&self, what: Enforced) -> bool {
+        self.enforces.as_ref().is_none_or(|all| all.contains(&what))
     }
 }

@@ -1,5 +1,6 @@
 //! What only the reader knows about their account.
 
+use crate::engine::association::Associations;
 use crate::engine::policy::Policy;
 
 /// The fact behind `accounts = "asked"`.
@@ -16,28 +17,37 @@ pub fn question<'a>(policy: &'a Policy, name: &str) -> &'a str {
     }
 }
 
-/// The reader's answers to the policy's questions, in the order given.
 #[derive(Clone, Debug, Default)]
-pub struct Facts(Vec<(String, bool)>);
+pub struct Facts {
+    /// To the policy's questions, in the order given.
+    answers: Vec<(String, bool)>,
+    /// These never enter a link.
+    pub associations: Option<Associations>,
+}
 
 impl Facts {
     /// A later answer replaces an earlier one.
     pub fn answer(&self, name: &str) -> Option<bool> {
-        let (_, answer) = self.0.iter().rfind(|(fact, _)| fact == name)?;
+        let (_, answer) = self.answers.iter().rfind(|(fact, _)| fact == name)?;
         Some(*answer)
     }
 
     pub fn add(&mut self, name: &str, answer: bool) {
-        self.0.push((name.into(), answer));
+        self.answers.push((name.into(), answer));
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&str, bool)> {
-        self.0.iter().map(|(name, answer)| (name.as_str(), *answer))
+        self.answers
+            .iter()
+            .map(|(name, answer)| (name.as_str(), *answer))
     }
 }
 
 impl FromIterator<(String, bool)> for Facts {
     fn from_iter<I: IntoIterator<Item = (String, bool)>>(answers: I) -> Self {
-        Self(answers.into_iter().collect())
+        Self {
+            answers: answers.into_iter().collect(),
+            associations: None,
+        }
     }
 }

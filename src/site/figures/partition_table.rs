@@ -103,6 +103,8 @@ fn if_reclaimed(partition: &Partition) -> Option<String> {
     match partition.preemption.as_ref()?.mode {
         Interruption::Requeue => Some("Requeued".into()),
         Interruption::Cancel => Some("Cancelled".into()),
-        _ => None,
+        Interruption::Suspend => Some("Paused".into()),
+        Interruption::Unknown => Some("Not known".into()),
+        Interruption::None => None,
     }
 }

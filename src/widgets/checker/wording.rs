@@ -55,6 +55,8 @@ pub fn headline(report: &Report) -> String {
         {
             Interruption::None if !is_known => "Whether it can be preempted is not known.",
             Interruption::None => "It is not preempted.",
+            Interruption::Suspend => "It may be paused.",
+            Interruption::Unknown => "Whether it can be preempted is not known.",
             Interruption::Requeue => "It may be restarted.",
             Interruption::Cancel => "It may be stopped for good.",
         };
@@ -88,7 +90,8 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
         )
     }));
     let fate = match decision.known_interruption() {
-        None => "Not known",
+        None | Some(Interruption::Unknown) => "Not known",
+        Some(Interruption::Suspend) => "May be paused",
         Some(Interruption::None) => "None",
         Some(Interruption::Requeue) => "May be restarted",
         Some(Interruption::Cancel) => "May be cancelled",

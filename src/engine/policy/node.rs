@@ -1,0 +1,52 @@
+//! The kinds of node in a partition.
+
+use crate::engine::units::Memory;
+use std::collections::BTreeMap;
+
+table! {
+    /// A kind of node. The format has no place for node names. List first the kind of the partition's first node.
+    pub struct Node {
+        /// How many there are. If left out, their number is not checked.
+        pub count: Option<u64>,
+        /// The CPUs in each that jobs can have, counting threads.
+        pub cpus: u64,
+        /// Further CPUs that `CoreSpecCount` or `CpuSpecList` keeps for the system.
+        pub reserved_cpus: u64,
+        /// `RealMemory`, less `MemSpecLimit`.
+        pub memory: Memory,
+        /// GPUs in each, of all types together. A MIG slice counts as one.
+        pub gpus: u64,
+        /// Their type, as `--gres` names it.
+        pub gpu_type: Option<String>,
+        /// In place of `gpu_type`, how many there are of each, as `{ a100 = 2, "1g.10gb" = 7 }`.
+        pub gpu_types: BTreeMap<String, u64>,
+        /// Its other generic resources, as `{ shard = 16, "nic:ib" = 2 }`. If left out, they are not checked.
+        pub gres: Option<BTreeMap<String, u64>>,
+        /// `Features`. If left out, those of the partition count.
+        pub features: Option<Vec<String>>,
+        /// `TmpDisk`. If left out, `--tmp` is not checked.
+        pub tmp_disk: Option<Memory>,
+        /// `Sockets`.
+        pub sockets: Option<u64>,
+        /// `ThreadsPerCore`, where each thread counts as a CPU.
+        pub threads_per_core: Option<u64>,
+        /// The site has not published these figures: they can warn, never refuse.
+        pub illustrative: bool,
+        /// Its settings that the checker does not model, by Slurm's names.
+        pub unchecked: Vec<String>,
+    }
+}
+
+impl Node {
+    pub fn threads(&self) -> u64 {
+        self.threads_per_core.unwrap_or(1).max(1)
+    }
+
+    /// Each type of GPU with its count. Those without a type have no entry.
+    pub fn typed_gpus(&self) -> impl Iterator<Item = (&str, u64)> {
+        let only = self.gpu_type.as_deref().map(|kind| (kind, self.gpus));
+        let several = self.gpu_types.iter();
+        only.into_iter()
+            .chain(several.map(|(kind, &count)| (kind.as_str(), count)))
+    }
+}
