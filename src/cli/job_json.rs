@@ -4,10 +4,10 @@ use crate::engine::check::{Input, Report};
 use crate::engine::finding::Finding;
 use crate::engine::fixes;
 use crate::engine::link::job_state;
-use crate::engine::policy::{Interruption, Policy};
+use crate::engine::policy::Policy;
 use crate::engine::request::Opt;
 use crate::engine::request::shape::MemoryRequest;
-use crate::engine::routing::Decision;
+use crate::engine::routing::{Between, Decision, Grant};
 use crate::engine::text::LineIndex;
 use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Duration;
@@ -103,19 +103,32 @@ fn job(decision: &Decision) -> Value {
     let Some(trial) = decision.trial() else {
         return job;
     };
-    let allocation = &trial.allocation;
-    if !allocation.uncertain && !decision.verdict.is_no() {
-        job["granted"] = json!({
-            "nodes": allocation.nodes,
-            "cpus": allocation.cpus,
-            "mem_mib": allocation.memory.map(|size| size.0),
-            "gpus": allocation.gpus,
-        });
+    if let Some(grant) = trial.grant.filter(|_| !decision.verdict.is_no()) {
+        add_grant(&mut job, grant);
     }
     if let Some(cost) = trial.cost {
-        job["billing"] = cost.billing.into();
+        match cost.billing.exact() {
+            Some(billing) => job["billing"] = billing.into(),
+            None => job["billing_range"] = json!([cost.billing.least, cost.billing.most]),
+        }
     }
     job
+}
+
+/// An amount that turns on the node is `null` in `granted`, and has its range beside it.
+fn add_grant(job: &mut Value, grant: Grant) {
+    let amounts = [
+        ("nodes", Some(grant.nodes)),
+        ("cpus", Some(grant.cpus)),
+        ("mem_mib", grant.memory.map(|size| size.map(|size| size.0))),
+        ("gpus", Some(grant.gpus)),
+    ];
+    for (key, amount) in amounts {
+        job["granted"][key] = amount.and_then(Between::exact).into();
+        if let Some(range) = amount.filter(|range| range.exact().is_none()) {
+            job["granted_range"][key] = json!([range.least, range.most]);
+        }
+    }
 }
 
 fn asked(decision: &Decision) -> Value {
@@ -165,7 +178,7 @@ fn placement(decision: &Decision) -> Value {
         "partitions": partitions,
         "qos": decision.trial().and_then(|trial| trial.qos.as_ref()),
         "spare_capacity": spare,
-        "interruption": decision.known_interruption().map_or("unknown", Interruption::label),
+        "interruption": decision.interruption.label(),
     })
 }
 

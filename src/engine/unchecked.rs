@@ -9,6 +9,12 @@ pub enum Unchecked {
     NodeSizes,
     NodeCount,
     TimeLimit,
+    /// What earlier jobs have left of a limit on usage.
+    Budget,
+    /// The job's memory is not known, so a limit on it could not be tested.
+    MemoryLimit,
+    /// One of the cluster's that the engine does not model, in words.
+    Setting(String),
     /// An option whose value only the cluster can check.
     Option(&'static str),
     /// Named on the command line, but not given.
@@ -24,6 +30,9 @@ impl Unchecked {
             Self::NodeSizes => "node sizes".into(),
             Self::NodeCount => "the number of nodes".into(),
             Self::TimeLimit => "the time limit".into(),
+            Self::Budget => "how much of the budget is left".into(),
+            Self::MemoryLimit => "the limit on memory".into(),
+            Self::Setting(words) => words.clone(),
             Self::Option(name) => format!("`--{name}`"),
             Self::Script(name) => format!("the script {}", code(name)),
             Self::Body => "the script's body".into(),

@@ -98,8 +98,20 @@ fn cost(context: &Context, state: &State) -> Result<(String, Html), String> {
         .first()
         .filter(|decision| !report.verdict.is_no() && decision.trial().is_some())
         .ok_or_else(|| wording::headline(&report))?;
-    if decision.interruption == Interruption::None {
-        return Err("This job is never preempted. Only a node failure would interrupt it.".into());
+    let without_cost = match decision.interruption {
+        Interruption::None => {
+            Some("This job is never preempted. Only a node failure would interrupt it.")
+        }
+        Interruption::Suspend => {
+            Some("This job can be paused, but then goes on from where it was. No work is lost.")
+        }
+        Interruption::Unknown => {
+            Some("The policy does not show whether this job can be preempted.")
+        }
+        Interruption::Requeue | Interruption::Cancel => None,
+    };
+    if let Some(why) = without_cost {
+        return Err(why.into());
     }
     let time = |key, unit: f64| {
         let given = Some(state.text(key).trim()).filter(|text| !text.is_empty());

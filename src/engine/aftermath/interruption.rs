@@ -42,9 +42,9 @@ pub struct Moment {
     pub text: String,
 }
 
-/// Empty if the job is never preempted.
+/// Empty unless preemption is known to stop the job.
 pub fn timeline(policy: &Policy, decision: &Decision) -> Vec<Moment> {
-    if decision.interruption == Interruption::None {
+    if !decision.interruption.stops() {
         return Vec::new();
     }
     let waits = Waits::new(policy, decision);
@@ -78,7 +78,9 @@ struct Waits {
 
 impl Waits {
     fn new(policy: &Policy, decision: &Decision) -> Self {
-        let grace = decision.trial().and_then(|trial| trial.preemption()?.grace);
+        let grace = decision
+            .trial()
+            .and_then(|trial| trial.preemption.as_ref()?.grace);
         let kill = policy.slurm.kill_wait.map(Figure::published);
         Self {
             grace: grace.unwrap_or(Figure::slurm_default(DEFAULT_GRACE)),
@@ -148,7 +150,7 @@ fn describe(stage: Stage, waits: &Waits, version: Version) -> String {
 pub struct Loss {
     /// Running time that has to be done again.
     pub time: Duration,
-    /// What that time added to fair-share, in billing-hours.
+    /// The most that this time added to fair-share, in billing-hours.
     pub charged: Option<f64>,
 }
 
@@ -159,6 +161,6 @@ pub fn loss(decision: &Decision, ran: Duration, interval: Option<Duration>) -> L
     let cost = decision.trial().and_then(|trial| trial.cost);
     Loss {
         time,
-        charged: cost.map(|cost| cost.rate() * time.hours()),
+        charged: cost.map(|cost| cost.rate.most * time.hours()),
     }
 }

@@ -135,7 +135,7 @@ fn record<'a>(
     }
 }
 
-/// A job whose partition is not known may be.
+/// A pause does the script no harm, but what is not known might.
 fn may_be_interrupted(decision: &Decision) -> bool {
-    decision.interruption != Interruption::None || decision.trials.is_empty()
+    decision.interruption > Interruption::Suspend
 }

@@ -155,43 +155,45 @@ impl Writer<'_> {
         }
     }
 
-    fn gpus(&self, gpus: &Gpus) -> String {
-        let Some(kind) = &gpus.kind else {
-            return gpus.count.to_string();
+    fn gpu_items(&self, gpus: &Gpus) -> Vec<String> {
+        let item = |(kind, count): (&Option<String>, &u64)| match kind {
+            Some(kind) if self.policy.has_gpu_type(kind) => format!("{kind}:{count}"),
+            Some(kind) => format!("{}:{count}", self.unlisted(kind)),
+            None => count.to_string(),
         };
-        let is_published = self.policy.partitions.iter().any(|partition| {
-            let of_nodes = partition
-                .nodes
-                .iter()
-                .filter_map(|node| node.gpu_type.as_ref());
-            partition
-                .gpu_types
-                .iter()
-                .flatten()
-                .chain(of_nodes)
-                .any(|known| known == kind)
-        });
-        let shown = if is_published {
-            kind.clone()
+        let items: Vec<String> = gpus.kinds.iter().map(item).collect();
+        if items.is_empty() {
+            vec!["0".into()]
         } else {
-            self.unlisted(kind)
-        };
-        format!("{shown}:{}", gpus.count)
+            items
+        }
+    }
+
+    fn gpus(&self, gpus: &Gpus) -> String {
+        self.gpu_items(gpus).join(",")
     }
 
     fn per_task(&self, cpus: Option<u64>, gpus: &Gpus) -> String {
         let gpu_part = format!("gres/gpu:{}", self.gpus(gpus));
         match cpus {
-            Some(cpus) if gpus.count == 0 => format!("cpu={cpus}"),
+            Some(cpus) if gpus.count() == 0 => format!("cpu={cpus}"),
             Some(cpus) => format!("cpu={cpus},{gpu_part}"),
             None => gpu_part,
         }
     }
 
     fn resources(&self, gpus: &Gpus) -> String {
-        let mut items: Vec<String> = gpus.others.iter().map(|name| self.unlisted(name)).collect();
-        if gpus.count > 0 || items.is_empty() {
-            items.insert(0, format!("gpu:{}", self.gpus(gpus)));
+        let mut items = Vec::new();
+        if gpus.count() > 0 || gpus.others.is_empty() {
+            let of_gpus = self.gpu_items(gpus).into_iter();
+            items.extend(of_gpus.map(|item| format!("gpu:{item}")));
+        }
+        for (name, count) in &gpus.others {
+            if self.policy.has_gres(name) {
+                items.push(format!("{name}:{count}"));
+            } else {
+                items.push(format!("{}:{count}", self.unlisted(name)));
+            }
         }
         items.join(",")
     }

@@ -50,6 +50,13 @@ impl<T> Figure<T> {
         }
     }
 
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Figure<U> {
+        Figure {
+            value: change(self.value),
+            standing: self.standing,
+        }
+    }
+
     pub fn is_illustrative(&self) -> bool {
         self.standing == Standing::Illustrative
     }

@@ -101,6 +101,33 @@ impl Policy {
         self.facts.iter().find(|fact| fact.name == name)
     }
 
+    /// The kinds of node in all partitions. One that is in several comes several times.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.partitions
+            .iter()
+            .flat_map(|partition| &partition.nodes)
+    }
+
+    pub fn has_gpu_type(&self, kind: &str) -> bool {
+        self.partitions
+            .iter()
+            .filter_map(Partition::known_gpu_types)
+            .any(|types| types.contains(&kind))
+    }
+
+    /// `name` is that of a generic resource, with or without a type.
+    pub fn has_gres(&self, name: &str) -> bool {
+        let mut types = self.slurm.gres_types.iter().flatten();
+        types.any(|known| known == name) || self.nodes().any(|node| node.amount_of(name) > Some(0))
+    }
+
+    pub fn has_feature(&self, name: &str) -> bool {
+        let of_partitions = self.partitions.iter().map(|partition| &partition.features);
+        let of_nodes = self.nodes().map(|node| &node.features);
+        let mut all = of_partitions.chain(of_nodes).flatten().flatten();
+        all.any(|known| known == name)
+    }
+
     pub fn job_requeue(&self) -> Figure<bool> {
         self.slurm
             .job_requeue

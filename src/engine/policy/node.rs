@@ -1,5 +1,6 @@
 //! The kinds of node in a partition.
 
+use crate::engine::text::before;
 use crate::engine::units::Memory;
 use std::collections::BTreeMap;
 
@@ -40,6 +41,18 @@ table! {
 impl Node {
     pub fn threads(&self) -> u64 {
         self.threads_per_core.unwrap_or(1).max(1)
+    }
+
+    /// How many it has of a generic resource, as `--gres` names it. `None` if the policy does not say.
+    pub fn amount_of(&self, name: &str) -> Option<u64> {
+        if let Some(wanted) = name.strip_prefix("gpu:") {
+            let found = self.typed_gpus().find(|&(kind, _)| kind == wanted);
+            return Some(found.map_or(0, |(_, count)| count));
+        }
+        let is_meant = |known: &str| known == name || before(known, ':') == name;
+        let gres = self.gres.as_ref()?.iter();
+        let counts = gres.filter_map(|(known, &count)| is_meant(known).then_some(count));
+        Some(counts.fold(0, u64::saturating_add))
     }
 
     /// Each type of GPU with its count. Those without a type have no entry.

@@ -1,6 +1,6 @@
 //! Partitions, with their preemption and billing.
 
-use super::{Figure, Limits, Node, Selection};
+use super::{Figure, Limits, Node, Selection, Standing};
 use crate::engine::units::{Duration, Memory};
 use std::collections::BTreeMap;
 
@@ -170,6 +170,11 @@ choice! {
 }
 
 impl Interruption {
+    /// The job is known to be stopped, not just paused.
+    pub fn stops(self) -> bool {
+        matches!(self, Self::Requeue | Self::Cancel)
+    }
+
     pub fn label(self) -> &'static str {
         match self {
             Self::None => "none",
@@ -193,6 +198,28 @@ impl Partition {
     pub fn name_for(&self, account: Option<&str>) -> String {
         let owner = account.unwrap_or("<account>").replace('-', "_");
         self.name.replace(ACCOUNT, &owner)
+    }
+
+    /// `None` if the policy does not say.
+    pub fn known_gpu_types(&self) -> Option<Vec<&str>> {
+        if let Some(types) = &self.gpu_types {
+            return Some(types.iter().map(String::as_str).collect());
+        }
+        let mut types = Vec::new();
+        for (kind, _) in self.nodes.iter().flat_map(Node::typed_gpus) {
+            if !types.contains(&kind) {
+                types.push(kind);
+            }
+        }
+        (!self.nodes.is_empty()).then_some(types)
+    }
+
+    pub fn standing_of_nodes(&self) -> Standing {
+        if self.nodes.iter().any(|node| node.illustrative) {
+            Standing::Illustrative
+        } else {
+            Standing::Published
+        }
     }
 
     pub fn demands(&self, requirement: Requirement) -> bool {

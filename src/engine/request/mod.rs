@@ -3,14 +3,17 @@
 pub mod arguments;
 pub mod array;
 pub mod command_line;
+pub mod constraint;
 pub mod directive_words;
 pub mod directives;
 mod editing;
 pub mod encoding;
 pub mod foreign;
 mod gpu_arithmetic;
+mod gres;
 pub mod hosts;
 pub mod late;
+pub mod licences;
 pub mod options;
 pub mod paste;
 pub mod shape;
@@ -23,8 +26,9 @@ mod word;
 pub mod workflow;
 
 pub use editing::{Opening, ValuePlace};
+pub use gres::Gpus;
 pub use options::Opt;
-pub use values::{Gpus, Value};
+pub use values::Value;
 pub use word::Argument;
 
 use super::text::Span;
@@ -157,7 +161,7 @@ impl Request {
 
     pub fn gpus(&self, option: Opt) -> Option<&Gpus> {
         match self.value(option)? {
-            Value::Gpus(gpus) if gpus.count > 0 => Some(gpus),
+            Value::Gpus(gpus) if gpus.count() > 0 => Some(gpus),
             _ => None,
         }
     }

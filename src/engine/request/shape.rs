@@ -1,9 +1,11 @@
 //! The nodes, tasks, CPUs and GPUs that a request implies, before any partition is known.
 
-use super::{Gpus, Opt, Request, Value};
+use super::constraint::Constraint;
+use super::{Gpus, Opt, Request, Value, licences};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::text::counted;
 use crate::engine::units::{Memory, Version};
+use std::collections::BTreeMap;
 
 rules! {
     /// Some options exclude each other, such as `--mem` and `--mem-per-cpu`. That holds even when one is in the script
@@ -56,6 +58,37 @@ impl Layout {
     }
 }
 
+/// How the job uses the threads of a core.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Threading {
+    /// As the cluster sees fit.
+    #[default]
+    Unsaid,
+    All,
+    ThreadsPerCore(u64),
+    TasksPerCore(u64),
+}
+
+impl Threading {
+    /// `--hint` gives way to the options that it stands for.
+    fn of(request: &Request) -> Self {
+        let of_layout = request
+            .text(Opt::ExtraNodeInfo)
+            .and_then(|layout| layout.split(':').nth(2)?.parse().ok());
+        if let Some(threads) = request.count(Opt::ThreadsPerCore).or(of_layout) {
+            return Self::ThreadsPerCore(threads.max(1));
+        }
+        if let Some(tasks) = request.count(Opt::NtasksPerCore) {
+            return Self::TasksPerCore(tasks);
+        }
+        match request.text(Opt::Hint) {
+            Some(hint) if hint.eq_ignore_ascii_case("multithread") => Self::All,
+            Some(_) => Self::ThreadsPerCore(1),
+            None => Self::Unsaid,
+        }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
     pub min_nodes: u64,
@@ -76,8 +109,14 @@ pub struct Shape {
     pub gpus_per_node: u64,
     pub gpus_per_task: u64,
     pub gpu_type: Option<String>,
+    /// Further generic resources for each node, by their names in `--gres`. GPUs of several types are among them.
+    pub gres: BTreeMap<String, u64>,
     pub memory: Option<MemoryRequest>,
+    pub tmp_disk: Option<Memory>,
     pub layout: Layout,
+    pub threading: Threading,
+    pub constraint: Option<Constraint>,
+    pub licences: BTreeMap<String, u64>,
 }
 
 impl Shape {
@@ -109,7 +148,7 @@ impl Shape {
     fn as_written(request: &Request, version: Version) -> Self {
         let (task_cpus, task_gpus) = match request.value(Opt::TresPerTask) {
             Some(Value::PerTask { cpus, gpus }) => {
-                (*cpus, Some(gpus).filter(|gpus| gpus.count > 0))
+                (*cpus, Some(gpus).filter(|gpus| gpus.count() > 0))
             }
             _ => (None, None),
         };
@@ -117,7 +156,7 @@ impl Shape {
         let per_node = request.gpus(Opt::Gres).or(request.gpus(Opt::GpusPerNode));
         let per_task = request.gpus(Opt::GpusPerTask).or(task_gpus);
         let per_socket = request.gpus(Opt::GpusPerSocket);
-        let amount = |gpus: Option<&Gpus>| gpus.map_or(0, |gpus| gpus.count.min(u32::MAX.into()));
+        let amount = |gpus: Option<&Gpus>| gpus.map_or(0, |gpus| gpus.count().min(u32::MAX.into()));
         let layout = Layout::of(request);
         Self {
             min_nodes: 1,
@@ -137,9 +176,17 @@ impl Shape {
             gpu_type: [per_job, per_node, per_task, per_socket]
                 .into_iter()
                 .flatten()
-                .find_map(|gpus| gpus.kind.clone()),
+                .find_map(|gpus| gpus.kind().map(String::from)),
+            gres: further_gres(request, per_node),
             memory: memory(request),
+            tmp_disk: request.memory(Opt::Tmp),
             layout,
+            threading: Threading::of(request),
+            constraint: request.text(Opt::Constraint).and_then(Constraint::parse),
+            licences: request
+                .text(Opt::Licenses)
+                .and_then(licences::parse)
+                .unwrap_or_default(),
         }
     }
 
@@ -173,6 +220,21 @@ impl Shape {
             self.set_nodes(tasks);
         }
     }
+}
+
+fn further_gres(request: &Request, per_node: Option<&Gpus>) -> BTreeMap<String, u64> {
+    let mut gres = BTreeMap::new();
+    if let Some(Value::Gpus(named)) = request.value(Opt::Gres) {
+        gres.clone_from(&named.others);
+    }
+    if let Some(gpus) = per_node.filter(|gpus| gpus.kinds.len() > 1) {
+        for (kind, &count) in &gpus.kinds {
+            if let Some(kind) = kind {
+                gres.insert(format!("gpu:{kind}"), count);
+            }
+        }
+    }
+    gres
 }
 
 /// The later of `--exclusive` and `--oversubscribe` wins.

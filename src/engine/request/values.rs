@@ -1,21 +1,13 @@
 //! The grammars of option values.
 
 use super::array::Array;
-use super::{Tool, hosts, typography};
+use super::{Gpus, Tool, hosts, typography};
 use crate::engine::text::{before, is_letter};
 use crate::engine::units::{Duration, Memory, Version};
 use std::ops::Range;
 
 /// The numbers of tasks, CPUs or nodes that Slurm takes.
 pub(super) const COUNTS: Range<u64> = 1..0x7fff_ffff;
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Gpus {
-    pub kind: Option<String>,
-    pub count: u64,
-    /// Other generic resources named beside them.
-    pub others: Vec<String>,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -79,8 +71,8 @@ impl Grammar {
             Self::Dependency => plain(is_dependency(&lower)),
             Self::Distribution => plain(is_distribution(&lower)),
             Self::Exclusive => plain(is_exclusivity(&lower, version)),
-            Self::Gpus => gpus(text).map(Value::Gpus),
-            Self::Gres => gres(text).map(Value::Gpus),
+            Self::Gpus => Gpus::parse(text).map(Value::Gpus),
+            Self::Gres => Gpus::parse_gres(text).map(Value::Gpus),
             Self::Hosts => Some(hosts::count(text).map_or(Value::Plain, Value::Count)),
             Self::Memory => Memory::from_slurm(text).map(Value::Memory),
             Self::Moment => plain(is_moment(&lower)),
@@ -148,7 +140,7 @@ pub(super) fn whole(text: &str) -> Option<u64> {
 }
 
 /// A number with an optional binary suffix.
-fn scaled(text: &str) -> Option<u64> {
+pub(super) fn scaled(text: &str) -> Option<u64> {
     for (suffix, power) in ['k', 'm', 'g', 't', 'p'].into_iter().zip(1..) {
         if let Some(digits) = text.strip_suffix([suffix, suffix.to_ascii_uppercase()]) {
             return whole(digits)?.checked_mul(1024_u64.pow(power));
@@ -193,60 +185,6 @@ fn nodes(text: &str, version: Version) -> Option<Value> {
     Some(Value::Nodes { min, max })
 }
 
-/// `count`, `type` or `type:count`.
-fn gpus(text: &str) -> Option<Gpus> {
-    let is_numeric = |c: char| c.is_ascii_digit() || c == '.' || c == '-';
-    let mut total = Gpus::default();
-    for item in text.split(',').filter(|item| !item.is_empty()) {
-        let (kind, count) = match item.split_once(':') {
-            Some((kind, count)) => (Some(kind), scaled(count)?),
-            None if item.chars().all(is_numeric) => (None, whole(item)?),
-            None => scaled(item).map_or((Some(item), 1), |count| (None, count)),
-        };
-        total.add(kind, count);
-    }
-    Some(total)
-}
-
-impl Gpus {
-    /// The same type again replaces its count; another type adds to it.
-    fn add(&mut self, kind: Option<&str>, count: u64) {
-        if self.count == 0 || self.kind.as_deref() == kind {
-            self.kind = kind.map(Into::into);
-            self.count = count;
-        } else {
-            self.kind = None;
-            self.count = self.count.saturating_add(count);
-        }
-    }
-}
-
-fn gres(text: &str) -> Option<Gpus> {
-    let mut total = Gpus::default();
-    if text.eq_ignore_ascii_case("none") {
-        return Some(total);
-    }
-    let is_slip = |name: &str| {
-        name.eq_ignore_ascii_case("gpu") || name.starts_with("gpu=") || whole(name).is_some()
-    };
-    for item in text.split(',') {
-        let item = item
-            .strip_prefix("gres:")
-            .or_else(|| item.strip_prefix("gres/"))
-            .unwrap_or(item);
-        match item.split_once(':').unwrap_or((item, "1")) {
-            ("", _) | (_, "") => return None,
-            ("gpu", rest) => {
-                let found = gpus(rest)?;
-                total.add(found.kind.as_deref(), found.count);
-            }
-            (name, _) if is_slip(name) => return None,
-            (name, _) => total.others.push(name.into()),
-        }
-    }
-    Some(total)
-}
-
 fn per_task(text: &str) -> Option<Value> {
     let mut cpus = None;
     let mut gpus = Gpus::default();
@@ -254,7 +192,7 @@ fn per_task(text: &str) -> Option<Value> {
         if let Some(count) = item.strip_prefix("cpu:") {
             cpus = Some(whole(count).filter(|count| (1..0xffff).contains(count))?);
         } else if item.starts_with("gres") {
-            gpus = gres(item)?;
+            gpus = Gpus::parse_gres(item)?;
         } else if !item.starts_with("license") {
             return None;
         }

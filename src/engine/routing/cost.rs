@@ -1,13 +1,16 @@
 //! What an allocation adds to fair-share usage each second.
 
-use super::fit::Allocation;
-use crate::engine::policy::{Slurm, Weights};
+use super::amounts::gpu_name;
+use super::{Allocation, Between, Trial};
+use crate::engine::policy::{Partition, Policy, Weights};
+use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cost {
     /// Unrounded, as Slurm charges it.
-    pub billing: f64,
-    pub usage_factor: f64,
+    pub billing: Between<f64>,
+    /// Usage per second of running.
+    pub rate: Between<f64>,
     /// The resource with the largest term.
     pub driver: &'static str,
     pub illustrative: bool,
@@ -16,64 +19,128 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// `None` if the allocation turns on figures that the policy lacks.
-    pub fn of(
-        allocation: &Allocation,
-        weights: Option<&Weights>,
-        slurm: &Slurm,
-        usage_factor: f64,
-    ) -> Option<Self> {
-        let cpus_only = Weights {
-            cpu: 1.0,
-            ..Weights::default()
-        };
-        let weight = weights.unwrap_or(&cpus_only);
-        let memory = if weight.memory_gib > 0.0 {
-            allocation.memory?.gib()
-        } else {
-            0.0
-        };
-        let gpus = allocation.gpus as f64;
-        let typed = weight
-            .gpu_types
-            .iter()
-            .find(|(kind, _)| Some(kind) == allocation.gpu_type.as_ref())
-            .map_or(0.0, |&(_, weight)| weight);
-        let terms = [
-            ("CPUs", allocation.cpus as f64 * weight.cpu),
-            ("memory", memory * weight.memory_gib),
-            ("nodes", allocation.nodes as f64 * weight.node),
-            ("GPUs", gpus * weight.gpu),
-            ("GPUs", gpus * typed),
-        ];
-        let largest = |count: usize| {
-            terms
-                .into_iter()
-                .take(count)
-                .fold(
-                    ("CPUs", 0.0),
-                    |best, term| if term.1 > best.1 { term } else { best },
-                )
-        };
-        let billing = if slurm.max_tres_gres {
-            largest(3).1 + gpus * (weight.gpu + typed)
-        } else if slurm.max_tres {
-            largest(terms.len()).1
-        } else {
-            terms.iter().map(|term| term.1).sum()
-        };
-        let illustrative = weight.illustrative || allocation.illustrative;
-        (!allocation.uncertain).then_some(Self {
-            billing,
-            usage_factor,
-            driver: largest(terms.len()).0,
-            illustrative,
+    /// `None` if it turns on figures that the policy lacks.
+    pub(super) fn of(policy: &Policy, trial: &Trial, allocation: &Allocation) -> Option<Self> {
+        let partition = trial.partition;
+        let mut other = allocation.other.clone();
+        for (kind, &count) in &allocation.picked_gpus {
+            other.insert(gpu_name(kind), count);
+        }
+        let bill = Bill::new(policy, partition, allocation, &other)?;
+        let of_qos = trial.qos_rules.and_then(|qos| qos.usage_factor);
+        let usage_factor = partition.usage_factor.unwrap_or(1.0) * of_qos.unwrap_or(1.0);
+        let weights = partition.billing.as_ref();
+        Some(Self {
+            billing: Between::exactly(bill.total),
+            rate: Between::exactly(bill.total * usage_factor),
+            driver: bill.driver,
+            illustrative: weights.is_some_and(|weights| weights.illustrative)
+                || partition.nodes.iter().any(|node| node.illustrative)
+                || trial.memory.is_some_and(|memory| memory.is_illustrative()),
             weighted: weights.is_some(),
         })
     }
 
-    /// Usage per second of running.
-    pub fn rate(&self) -> f64 {
-        self.billing * self.usage_factor
+    pub(super) fn joined(self, other: Self) -> Self {
+        Self {
+            billing: self.billing.joined(other.billing),
+            rate: self.rate.joined(other.rate),
+            ..self
+        }
     }
+}
+
+/// How `PriorityFlags` treats a term.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Class {
+    Node,
+    Gres,
+    /// A licence, which is always added.
+    Cluster,
+}
+
+struct Term {
+    what: &'static str,
+    class: Class,
+    value: f64,
+}
+
+pub(super) struct Bill {
+    total: f64,
+    driver: &'static str,
+}
+
+impl Bill {
+    /// Slurm's limits see whole units.
+    pub fn for_limits(
+        policy: &Policy,
+        partition: &Partition,
+        allocation: &Allocation,
+    ) -> Option<u64> {
+        let bill = Self::new(policy, partition, allocation, &allocation.other)?;
+        Some(bill.total as u64)
+    }
+
+    fn new(
+        policy: &Policy,
+        partition: &Partition,
+        allocation: &Allocation,
+        other: &BTreeMap<String, u64>,
+    ) -> Option<Self> {
+        let Some(weights) = &partition.billing else {
+            return Some(Self {
+                total: allocation.cpus as f64,
+                driver: "CPUs",
+            });
+        };
+        let slurm = &policy.slurm;
+        let memory = match allocation.memory {
+            Some(size) => size.gib(),
+            None if weights.memory_gib == 0.0 || slurm.ignores_memory => 0.0,
+            None => return None,
+        };
+        let terms = terms(weights, allocation, memory, other);
+        let competes = |term: &&Term| match term.class {
+            Class::Node => slurm.max_tres || slurm.max_tres_gres,
+            Class::Gres => slurm.max_tres && !slurm.max_tres_gres,
+            Class::Cluster => false,
+        };
+        let values = terms.iter().filter(competes).map(|term| term.value);
+        let added = terms.iter().filter(|term| !competes(term));
+        let dearest = terms
+            .iter()
+            .reduce(|best, term| if term.value > best.value { term } else { best });
+        Some(Self {
+            total: values.fold(0.0, f64::max) + added.map(|term| term.value).sum::<f64>(),
+            driver: dearest?.what,
+        })
+    }
+}
+
+fn terms(
+    weights: &Weights,
+    allocation: &Allocation,
+    memory_gib: f64,
+    other: &BTreeMap<String, u64>,
+) -> Vec<Term> {
+    let term = |what, class, value| Term { what, class, value };
+    let amount = |name: &str| other.get(name).copied().unwrap_or(0) as f64;
+    let mut terms = vec![
+        term("CPUs", Class::Node, allocation.cpus as f64 * weights.cpu),
+        term("memory", Class::Node, memory_gib * weights.memory_gib),
+        term("nodes", Class::Node, allocation.nodes as f64 * weights.node),
+        term("GPUs", Class::Gres, allocation.gpus as f64 * weights.gpu),
+    ];
+    for (kind, weight) in &weights.gpu_types {
+        terms.push(term("GPUs", Class::Gres, amount(&gpu_name(kind)) * weight));
+    }
+    for (name, weight) in &weights.other {
+        let class = if name.starts_with("gres/") {
+            Class::Gres
+        } else {
+            Class::Cluster
+        };
+        terms.push(term("other resources", class, amount(name) * weight));
+    }
+    terms
 }

@@ -1,420 +1,252 @@
-//! Time limits, quotas, and what only the controller can check.
+//! Holds a job against the limits of its QOS and account.
+//!
+//! `DenyOnLimit` tests what the job asks for. The scheduler tests what it would be given, which can be more.
 
-use super::access::{ask, outside_partition};
-use super::fit::NO_SUCH_GPU;
-use super::{Case, Trial};
+use super::access::ask;
+use super::amounts::Resource;
+use super::ceilings::{Ceiling, Ceilings, Holder, Measure, Reach};
+use super::outcome::Stage;
+use super::{Allocation, Case, Trial, time};
 use crate::engine::finding::{Finding, Verdict, rules};
-use crate::engine::policy::{Figure, Limits, Policy, Qos, Standing};
-use crate::engine::request::shape::CONFLICT;
-use crate::engine::request::{Opt, Request, Value};
-use crate::engine::text::{code, counted};
+use crate::engine::policy::{Enforced, Limits};
+use crate::engine::request::Opt;
+use crate::engine::text::counted;
 use crate::engine::unchecked::Unchecked;
-use crate::engine::units::{Duration, Memory, Version};
+use crate::engine::units::Duration;
 
 rules! {
-    /// Seconds round up to a whole minute, so `02:00:01` is over a limit of two hours. A time of 0 means unlimited.
-    /// Ask for less, split the work, or use a partition for longer jobs.
-    TIME_LIMIT = "time-limit", Error, NeverStarts, "The job asks for more time than the partition allows.";
-    /// A site can add rules that run when a job is submitted. `sinfo` does not show them.
-    SUBMIT_RULE = "submit-rule", Error, AgainstPolicy, "A submit rule allows less time than `sinfo` shows.";
     /// A job that is over a quota all by itself cannot start, however long it waits.
     OVER_QUOTA = "over-quota", Error, NeverStarts, "The job alone exceeds a limit of its QOS, user or group.";
     /// A QOS can be reserved for large jobs.
     UNDER_MINIMUM = "under-minimum", Error, NeverStarts, "The job asks for less than its QOS demands.";
-    /// `MaxArraySize` bounds the highest index, not the number of tasks. Use smaller indices and add an offset in the
-    /// script.
-    ARRAY_INDEX = "array-index", Error, Refused, "An array index is above the cluster's highest.";
-    /// `--time-min` is the least time that the job can use, so it cannot be more than the limit.
-    TIME_MIN = "time-min", Error, Refused, "`--time-min` is above the job's time limit.";
-    /// The public policy holds no node names, reservations, licences or queued jobs. Slurm refuses the job if the name
-    /// is wrong.
-    NOT_CHECKED = "cluster-only", Warning, Runs, "Only the cluster can check this option.";
+    /// Slurm rounds a job up to whole cores or nodes, and takes its memory from the node. Where a partition's nodes
+    /// differ, the job can be within a limit on one kind and over it on another. Slurm does not look for the kind that
+    /// suits, so the job may wait for good. Pick a kind with `--constraint`, or ask for less.
+    LIMIT_BY_NODE = "limit-by-node", Warning, Depends, "Whether the job is within a limit turns on the nodes that it gets.";
 }
 
-/// An illustrative figure can warn, never refuse.
-pub(super) fn resting_on(finding: Finding, standing: Standing) -> Finding {
-    if standing == Standing::Illustrative {
-        finding.making(Verdict::Runs)
+struct Breach {
+    /// `None` if the job is within the limit on some of the nodes that it may get.
+    stage: Option<Stage>,
+    finding: Finding,
+}
+
+pub(super) fn check(
+    case: Case,
+    trial: &mut Trial,
+    ceilings: &Ceilings,
+    asked: &Allocation,
+    allocations: &[Allocation],
+) {
+    let mut breaches = Vec::new();
+    for ceiling in &ceilings.all {
+        let test = Test {
+            case,
+            trial,
+            ceilings,
+            ceiling,
+        };
+        let breach = test.on_arrival(asked).or(test.when_scheduled(allocations));
+        breaches.extend(breach.map(|breach| (ceiling, breach)));
+    }
+    // One finding for each resource is enough: the one that Slurm comes to first.
+    breaches.sort_by_key(|(ceiling, breach)| {
+        let is_in_doubt = breach.stage.is_none() || !ceiling.surely_binds(case);
+        (is_in_doubt, breach.stage != Some(Stage::Entry))
+    });
+    let mut settled = Vec::new();
+    for (ceiling, breach) in breaches {
+        let kind = (ceiling.resource, ceiling.measure.is_of_minutes());
+        if !settled.contains(&kind) && binds(case, trial, ceiling) {
+            settled.push(kind);
+            report(trial, ceiling, breach);
+        }
+    }
+    note_what_else_binds(case, trial, ceilings);
+}
+
+fn binds(case: Case, trial: &mut Trial, ceiling: &Ceiling) -> bool {
+    let options = ceiling.resource.options();
+    let holds = |fact| ask(case, trial, fact, options) == Some(true);
+    ceiling.fact.is_none_or(holds)
+}
+
+fn report(trial: &mut Trial, ceiling: &Ceiling, Breach { stage, finding }: Breach) {
+    if let Some(stage) = stage {
+        return trial.obstruct_if_published(ceiling.limit.standing, stage, finding);
+    }
+    let message = format!(
+        "It turns on the nodes that Slurm picks. On some: {}",
+        finding.message
+    );
+    let doubt = LIMIT_BY_NODE.says(message).at(finding.span);
+    trial.raise(if ceiling.limit.is_illustrative() {
+        doubt.making(Verdict::Runs)
     } else {
-        finding
-    }
+        doubt
+    });
 }
 
-/// The QOS whose limits apply, the one that takes precedence first.
-fn governing<'a>(case: Case<'a, '_>, trial: &Trial<'a>) -> Vec<&'a Qos> {
-    let of_partition = trial
-        .partition
-        .limits_qos
-        .as_ref()
-        .and_then(|name| case.policy.find_qos(name));
-    let mut both: Vec<&Qos> = of_partition.into_iter().chain(trial.qos_rules).collect();
-    if trial
-        .qos_rules
-        .is_some_and(|qos| qos.overrides_partition_qos)
-    {
-        both.reverse();
-    }
-    both
+struct Test<'t> {
+    case: Case<'t, 't>,
+    trial: &'t Trial<'t>,
+    ceilings: &'t Ceilings<'t>,
+    ceiling: &'t Ceiling<'t>,
 }
 
-fn over_quota(finding: Finding, denied: bool) -> Finding {
-    if denied {
-        finding.making(Verdict::Refused)
-    } else {
-        finding
+impl Test<'_> {
+    fn on_arrival(&self, asked: &Allocation) -> Option<Breach> {
+        let resource = self.ceiling.resource;
+        let stage = match (resource, self.ceiling.measure) {
+            (Resource::SubmittedJobs, _) => Stage::Entry,
+            (Resource::RunningJobs, _) => Stage::BeforeSelection,
+            _ if self.ceilings.deny() => Stage::Entry,
+            (Resource::Nodes, Measure::Most) => Stage::NodeQuota,
+            _ => return None,
+        };
+        let time = self.trial.time.map(|time| time.value);
+        Some(Breach {
+            stage: Some(stage),
+            finding: self.breach(asked, time)?,
+        })
     }
-}
 
-pub(super) fn check_time<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
-    let (request, partition, name) = (case.request, trial.partition, code(&trial.name));
-    let qos = governing(case, trial);
-    let wall = qos
-        .iter()
-        .find_map(|qos| qos.max_time.map(|limit| (qos, limit)));
-    let ceiling = wall.map(|(_, limit)| limit).or(partition.max_time);
-    let default = partition
-        .default_time
-        .or(case.policy.defaults.time)
-        .or(ceiling.map(|limit| {
-            if limit.is_illustrative() {
-                limit
-            } else {
-                Figure::slurm_default(limit.value)
+    fn when_scheduled(&self, allocations: &[Allocation]) -> Option<Breach> {
+        let ceiling = self.ceiling;
+        let is_spent_freely = !self.case.policy.slurm.enforces(Enforced::Safe);
+        if ceiling.measure == Measure::Budget && is_spent_freely && ceiling.limit.value > 0 {
+            return None;
+        }
+        let stage = match ceiling.resource {
+            Resource::Time => Stage::BeforeSelection,
+            _ => Stage::AfterSelection,
+        };
+        let time = self.scheduled_time(stage);
+        let mut findings = allocations.iter().map(|each| self.breach(each, time));
+        let is_certain = findings.clone().all(|finding| finding.is_some());
+        Some(Breach {
+            stage: is_certain.then_some(stage),
+            finding: findings.find_map(|finding| finding)?,
+        })
+    }
+
+    /// The time limit as the scheduler holds it against a limit.
+    fn scheduled_time(&self, stage: Stage) -> Option<Duration> {
+        let least = self.case.request.time(Opt::TimeMin);
+        let least = least.filter(|_| stage == Stage::AfterSelection);
+        let time = least.or(self.trial.time.map(|time| time.value))?;
+        let weighing = self.trial.qos_rules.filter(|qos| qos.usage_factor_safe);
+        Some(match weighing.and_then(|qos| qos.usage_factor) {
+            Some(factor) => Duration((time.seconds() * factor) as u64),
+            None => time,
+        })
+    }
+
+    fn breach(&self, allocation: &Allocation, time: Option<Duration>) -> Option<Finding> {
+        let Ceiling {
+            resource, limit, ..
+        } = *self.ceiling;
+        if self.ceiling.measure.is_of_minutes() {
+            return self.too_long(allocation, time?);
+        }
+        let mut amount = resource.amount(self.case, self.trial, allocation)?;
+        let words = |amount: &u64| resource.in_words(*amount);
+        let finding = match self.ceiling.measure {
+            Measure::Least if amount >= limit.value => return None,
+            Measure::Least => {
+                UNDER_MINIMUM.says(format!("Its QOS demands at least {}.", limit.shown(words)))
             }
-        }));
-    trial.time = request
-        .time(Opt::Time)
-        .map(Figure::published)
-        .or(default.filter(|_| !request.has(Opt::Time)));
-    if [partition.max_time, partition.submit_max_time, ceiling]
-        .iter()
-        .flatten()
-        .all(Figure::is_illustrative)
-    {
-        trial.unchecked.push(Unchecked::TimeLimit);
-    }
-    let Some(time) = trial.time else { return };
-    let span = request.first_span(&[Opt::Time, Opt::Qos, Opt::Partition]);
-    let asks = format!(
-        "The job {} {}",
-        if request.has(Opt::Time) {
-            "asks for"
-        } else {
-            "gets a default of"
-        },
-        if time.value == Duration::UNLIMITED {
-            "unlimited time".into()
-        } else {
-            time.value.in_words()
-        }
-    );
-    let shorten = |finding: Finding, limit: Figure<Duration>| {
-        finding.at(span).offer(
-            format!("Ask for {}", limit.value.in_words()),
-            request.with_value(Opt::Time, &limit.value.to_string()),
-        )
-    };
-    let exceeds = |limit: &Figure<Duration>| time.value > limit.value;
-    let words = |limit: Figure<Duration>| limit.shown(|limit| limit.in_words());
-    if request
-        .time(Opt::TimeMin)
-        .is_some_and(|least| least > time.value)
-    {
-        trial.raise(TIME_MIN.raised().at(request.span(Opt::TimeMin)));
-    }
-    if let Some(limit) = partition.submit_max_time.filter(exceeds) {
-        let shown = partition
-            .max_time
-            .map(|limit| {
-                format!(
-                    " `sinfo` shows {}, because it cannot see that rule.",
-                    words(limit)
-                )
-            })
-            .unwrap_or_default();
-        trial.raise(resting_on(
-            shorten(
-                SUBMIT_RULE.says(format!(
-                    "{asks}, but a submit rule caps {name} at {}.{shown}",
-                    words(limit)
-                )),
-                limit,
-            ),
-            limit.standing,
-        ));
-    } else if let Some(limit) = partition
-        .max_time
-        .filter(|_| !qos.iter().any(|qos| qos.overrides_partition_time))
-    {
-        let finding = shorten(
-            TIME_LIMIT.says(format!("{asks}, but {name} allows {}.", words(limit))),
-            limit,
-        );
-        match (exceeds(&limit), limit.is_illustrative()) {
-            (true, true) => trial.raise(resting_on(finding, limit.standing)),
-            (true, false) => outside_partition(case, trial, finding),
-            (false, _) => trial.because(format!("{asks}; {name} allows {}.", words(limit))),
-        }
-    }
-    if let Some((limiting, limit)) = wall.filter(|(_, limit)| exceeds(limit)) {
-        let finding = shorten(
-            OVER_QUOTA.says(format!(
-                "{asks}, but QOS `{}` allows {}.",
-                limiting.name,
-                words(limit)
-            )),
-            limit,
-        );
-        trial.raise(resting_on(
-            over_quota(finding, qos.iter().any(|qos| qos.deny_on_limit)),
-            limit.standing,
-        ));
-    }
-}
-
-/// What `Limits` can bound.
-struct Resource {
-    options: &'static [Opt],
-    figure: fn(&Limits) -> Option<Figure<u64>>,
-    words: fn(&u64) -> String,
-    /// Slurm refuses a job that is over this limit, whatever the QOS's flags.
-    always_denied: bool,
-}
-
-type Scope = (&'static str, fn(&Qos) -> &Limits);
-
-const RESOURCES: [Resource; 5] = [
-    Resource {
-        options: &[
-            Opt::CpusPerTask,
-            Opt::Ntasks,
-            Opt::NtasksPerNode,
-            Opt::Nodes,
-            Opt::Exclusive,
-        ],
-        figure: |limits| limits.cpus,
-        words: |&count| counted(count, "CPU"),
-        always_denied: false,
-    },
-    Resource {
-        options: Opt::MEMORY,
-        figure: |limits| {
-            limits.memory.map(|size| Figure {
-                value: size.value.0,
-                standing: size.standing,
-            })
-        },
-        words: |&mib| format!("{} of memory", Memory(mib).in_words()),
-        always_denied: false,
-    },
-    Resource {
-        options: Opt::GPUS,
-        figure: |limits| limits.gpus,
-        words: |&count| counted(count, "GPU"),
-        always_denied: false,
-    },
-    Resource {
-        options: &[Opt::Nodes, Opt::Ntasks],
-        figure: |limits| limits.nodes,
-        words: |&count| counted(count, "node"),
-        always_denied: false,
-    },
-    Resource {
-        options: &[Opt::Array],
-        figure: |limits| limits.submitted,
-        words: |&count| counted(count, "submitted job"),
-        always_denied: true,
-    },
-];
-const SCOPES: [Scope; 4] = [
-    ("one job", |qos| &qos.per_job),
-    ("one user", |qos| &qos.per_user),
-    ("one group", |qos| &qos.per_group),
-    ("everyone together", |qos| &qos.total),
-];
-
-pub(super) fn check_quotas<'a>(case: Case<'a, '_>, trial: &mut Trial<'a>) {
-    let (qos, partition, allocation) = (
-        governing(case, trial),
-        trial.partition,
-        trial.allocation.clone(),
-    );
-    let denied = qos.iter().any(|qos| qos.deny_on_limit);
-    let amounts = [
-        allocation.cpus,
-        allocation.memory.unwrap_or_default().0,
-        allocation.gpus,
-        allocation.nodes,
-        case.request.array_tasks().unwrap_or(1),
-    ];
-    for (resource, amount) in RESOURCES.into_iter().zip(amounts) {
-        let Resource {
-            options,
-            figure,
-            words,
-            always_denied,
-        } = resource;
-        let of_qos = SCOPES.iter().filter_map(|(whom, limits)| {
-            qos.iter().find_map(|qos| {
-                Some((
-                    format!("QOS `{}` allows {whom}", qos.name),
-                    figure(limits(qos))?,
-                    None,
+            measure => {
+                let mut place = "";
+                if measure == Measure::MostOnANode {
+                    amount /= allocation.nodes.max(1);
+                    place = " on each node";
+                }
+                if amount <= limit.value {
+                    return None;
+                }
+                OVER_QUOTA.says(format!(
+                    "The job needs {}{place}, but {} {}.",
+                    words(&amount),
+                    self.who_allows(),
+                    limit.shown(words)
                 ))
-            })
-        });
-        let of_partition = [
-            ("one user", &partition.per_user),
-            ("one group", &partition.per_group),
-        ]
-        .into_iter()
-        .filter_map(|(whom, limits)| {
-            Some((
-                format!("{} allows {whom}", code(&trial.name)),
-                figure(limits)?,
-                None,
-            ))
-        });
-        let of_accounts = case.policy.quotas.iter().filter_map(|quota| {
-            Some((
-                "the account's quota is".into(),
-                figure(&quota.per_group)?,
-                quota.fact.as_ref(),
-            ))
-        });
-        for (who, limit, fact) in of_qos
-            .chain(of_partition)
-            .chain(of_accounts)
-            .collect::<Vec<_>>()
-        {
-            if amount > limit.value
-                && fact.is_none_or(|fact| ask(case, trial, fact, options) == Some(true))
-            {
-                let finding = OVER_QUOTA
-                    .says(format!(
-                        "The job needs {}, but {who} {}.",
-                        words(&amount),
-                        limit.shown(words)
-                    ))
-                    .at(case.request.first_span(options));
-                trial.raise(resting_on(
-                    over_quota(finding, denied || always_denied),
-                    limit.standing,
-                ));
-                break;
             }
+        };
+        Some(finding.at(self.case.request.first_span(resource.options())))
+    }
+
+    fn too_long(&self, allocation: &Allocation, time: Duration) -> Option<Finding> {
+        let (case, trial, ceiling) = (self.case, self.trial, self.ceiling);
+        let longest = time::longest(case, trial, ceiling, allocation)?;
+        if time <= longest.value {
+            return None;
         }
-        if let Some(least) = qos
-            .iter()
-            .find_map(|qos| figure(&qos.minimum))
-            .filter(|least| amount < least.value)
-        {
-            let finding = UNDER_MINIMUM
-                .says(format!("Its QOS demands at least {}.", least.shown(words)))
-                .at(case.request.first_span(options));
-            trial.raise(resting_on(over_quota(finding, denied), least.standing));
+        let mut message = format!(
+            "{}, but {} allows {}",
+            time::asks_for(case, trial.time?.value),
+            ceiling.holder_in_words(trial),
+            time::in_words(longest)
+        );
+        if ceiling.resource != Resource::Time {
+            let amount = ceiling.resource.amount(case, trial, allocation)?;
+            message += &format!(" with {}", ceiling.resource.in_words(amount));
+        }
+        let finding = OVER_QUOTA.says(message + ".");
+        Some(time::with_shorter_time(case, finding, longest.value))
+    }
+
+    fn who_allows(&self) -> String {
+        let whom = match (self.ceiling.holder, self.ceiling.reach) {
+            (Holder::Account, Reach::All) => return "the account's quota is".into(),
+            (_, Reach::Job) => "one job",
+            (_, Reach::User) => "one user",
+            (_, Reach::Group) => "one group",
+            (_, Reach::All) => "everyone together",
+        };
+        format!("{} allows {whom}", self.ceiling.holder_in_words(self.trial))
+    }
+}
+
+/// What can hold the job back although it is within every limit by itself.
+fn note_what_else_binds(case: Case, trial: &mut Trial, ceilings: &Ceilings) {
+    let may_bind = |ceiling: &&Ceiling| {
+        let answer = ceiling.fact.and_then(|fact| case.facts.answer(fact));
+        answer != Some(false)
+    };
+    for ceiling in ceilings.all.iter().filter(may_bind) {
+        let amount = ceiling.resource.amount(case, trial, &trial.allocation);
+        if ceiling.measure == Measure::Budget && amount != Some(0) {
+            trial.unchecked.push(Unchecked::Budget);
+        }
+        let lacks_sizes = trial.unchecked.contains(&Unchecked::NodeSizes);
+        if amount.is_none() && !lacks_sizes && !case.policy.slurm.ignores_memory {
+            trial.unchecked.push(Unchecked::MemoryLimit);
         }
     }
-    let running = qos
-        .iter()
-        .map(|qos| &qos.per_user)
-        .chain([&partition.per_user])
-        .find_map(|limits| limits.running);
-    if let Some(limit) = running {
+    let running = ceilings.all.iter().find(|ceiling| {
+        let kind = (ceiling.resource, ceiling.reach);
+        kind == (Resource::RunningJobs, Reach::User) && ceiling.fact.is_none()
+    });
+    if let Some(ceiling) = running {
         trial.because(format!(
             "One user may run {} at a time here; further ones wait.",
-            limit.shown(|&count| counted(count, "job"))
+            ceiling.limit.shown(|&count| counted(count, "job"))
         ));
     }
-    if partition.per_group != Limits::default() {
-        trial.because(
-            "The group's quota is shared, so the job also waits while colleagues fill it.".into(),
-        );
+    if trial.partition.per_group != Limits::default() {
+        let text = "The group's quota is shared, so the job also waits while colleagues fill it.";
+        trial.because(text.into());
     }
 }
 
-pub(super) fn check_controller(policy: &Policy, request: &Request, findings: &mut Vec<Finding>) {
-    if let Some(Value::Array(array)) = request.value(Opt::Array) {
-        let highest = array.highest();
-        let finding = |message: String| ARRAY_INDEX.says(message).at(request.span(Opt::Array));
-        match policy.slurm.max_array_size {
-            Some(size) if highest >= size => {
-                let last = size.saturating_sub(1);
-                findings.push(finding(format!("The highest array index here is {last}.")));
-            }
-            None if highest > 1000 => {
-                let message = "Slurm's default allows indices up to 1000, and the policy does not say whether this cluster allows more.";
-                findings.push(finding(message.into()).making(Verdict::Depends));
-            }
-            _ => {}
-        }
-    }
-    let unknowable = [
-        (Opt::Nodelist, "these nodes exist"),
-        (Opt::Exclude, "these nodes exist"),
-        (Opt::Nodefile, "this file and its nodes exist"),
-        (Opt::Reservation, "this reservation exists"),
-        (Opt::Licenses, "these licences exist"),
-        (Opt::Tmp, "a node has this much disk"),
-        (Opt::Clusters, "that cluster's policy is this one"),
-        (Opt::Prefer, "these features exist"),
-        (Opt::Deadline, "this deadline can be met"),
-        (Opt::CoreSpec, "cores may be set aside"),
-        (Opt::ThreadSpec, "threads may be set aside"),
-        (Opt::Bb, "burst buffers exist"),
-        (Opt::Bbf, "burst buffers exist"),
-    ];
-    for (option, what) in unknowable
-        .into_iter()
-        .filter(|&(option, _)| request.text(option).is_some_and(|text| !text.is_empty()))
-    {
-        findings.push(
-            NOT_CHECKED
-                .says(format!("Only the cluster knows whether {what}."))
-                .at(request.span(option)),
-        );
-    }
-    if policy.version() >= Version(26, 5)
-        && request
-            .text(Opt::Dependency)
-            .is_some_and(|text| text.contains("ok:"))
-    {
-        findings.push(
-            NOT_CHECKED
-                .says("Slurm refuses this dependency if it no longer knows that job.")
-                .at(request.span(Opt::Dependency)),
-        );
-    }
-    let reserved = request
-        .text(Opt::Signal)
-        .and_then(|signal| signal.split_once(':'))
-        .is_some_and(|(prefix, _)| prefix.contains(['R', 'r']));
-    let preempts = policy
-        .partitions
-        .iter()
-        .any(|partition| partition.preemption.is_some())
-        || policy.qos.iter().any(|qos| qos.preemption.is_some());
-    if reserved && !preempts && policy.version() >= Version(24, 11) {
-        findings.push(
-            CONFLICT
-                .says("`--signal=R:` needs preemption, which this cluster does not have.")
-                .at(request.span(Opt::Signal)),
-        );
-    }
-    let Some(Value::Gpus(gres)) = request.value(Opt::Gres) else {
-        return;
+/// The lowest limit on the job's nodes. Slurm picks no more than that.
+pub(super) fn most_nodes<'c>(case: Case, ceilings: &'c Ceilings) -> Option<&'c Ceiling<'c>> {
+    let bounds_nodes = |ceiling: &&Ceiling| {
+        (ceiling.resource, ceiling.measure) == (Resource::Nodes, Measure::Most)
+            && !matches!(ceiling.holder, Holder::Partition)
+            && ceiling.surely_binds(case)
     };
-    for resource in &gres.others {
-        let name = code(resource);
-        let hint = "A GPU is `gpu:1` or `gpu:type:1`.";
-        let finding = match &policy.slurm.gres_types {
-            Some(types) if !types.contains(resource) => {
-                NO_SUCH_GPU.says(format!("The cluster has no resource {name}. {hint}"))
-            }
-            _ => NOT_CHECKED.says(format!(
-                "Only the cluster knows whether it has a resource {name}. {hint}"
-            )),
-        };
-        findings.push(finding.at(request.span(Opt::Gres)));
-    }
+    let all = ceilings.all.iter().filter(bounds_nodes);
+    all.min_by_key(|ceiling| ceiling.limit.value)
 }

@@ -1,257 +1,313 @@
-//! Lays a job out on the fewest nodes of an idle partition.
+//! Lays a job out on an idle partition.
+//!
+//! Which kind of node Slurm takes first turns on weights and on the queue, so each kind gets its turn.
 
-use super::fit::Allocation;
-use crate::engine::policy::Node;
+use super::Allocation;
+use super::amounts::{gpu_name, gres_name};
+use super::host::{Host, PLENTY};
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::units::Memory;
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Misfit {
-    Layout,
-    Gpus,
-    Cpus,
-    Memory,
-    /// Each node would do, but not the number of them that the job allows or the partition has.
-    Spread,
-    /// The partition as a whole has too few nodes or CPUs.
-    TooFew {
-        nodes: u64,
-        cpus: u64,
-    },
+/// A kind of node, with what one of them can hold.
+#[derive(Clone, Copy)]
+struct Kind<'a> {
+    host: Host<'a>,
+    most_tasks: u64,
+    most_gpus: u64,
 }
 
-/// Stands in for a node count that is not published.
-const PLENTY: u64 = 1 << 31;
+/// Nodes of one kind that carry the same part of the job.
+#[derive(Clone, Copy)]
+struct Group<'a> {
+    kind: Kind<'a>,
+    nodes: u64,
+    tasks: u64,
+    gpus: u64,
+}
 
-/// How many tasks one such node can hold for this job.
-fn capacity(shape: &Shape, node: &Node) -> Result<u64, Misfit> {
-    let threads = node.threads_per_core.unwrap_or(1);
-    let wanted = shape.layout;
-    let laid_out = node.sockets.is_none_or(|sockets| {
-        sockets >= wanted.sockets
-            && node.cpus / threads.max(1) / sockets.max(1) >= wanted.cores_per_socket
+/// How tasks beyond each node's first are handed out.
+#[derive(Clone, Copy)]
+enum Spread {
+    Evenly,
+    Packed,
+}
+
+/// What the job may be given on at most `most_nodes` of these hosts. Empty if it does not fit.
+pub(super) fn pack(shape: &Shape, hosts: &[Host], most_nodes: u64) -> Vec<Allocation> {
+    let kinds: Vec<Kind> = hosts.iter().map(|&host| Kind::new(host)).collect();
+    let mut largest_first: Vec<usize> = (0..kinds.len()).collect();
+    largest_first.sort_by_key(|&index| {
+        let kind = kinds.get(index);
+        Reverse(kind.map(|kind| (kind.most_gpus.min(shape.gpus), kind.most_tasks)))
     });
-    if !laid_out || threads < wanted.threads_per_core {
-        return Err(Misfit::Layout);
-    }
-    let tasks = shape.tasks_per_node.map_or(1, |most| {
-        if shape.fills_nodes {
-            most
-        } else {
-            most.min(shape.tasks.map_or(most, |_| 1))
+    let mut allocations = Vec::new();
+    for first in 0..kinds.len() {
+        let others = largest_first
+            .iter()
+            .copied()
+            .filter(|&index| index != first);
+        let order = [first].into_iter().chain(others);
+        let order = order.filter_map(|index| kinds.get(index).copied());
+        let Some(groups) = take_nodes(shape, order, most_nodes) else {
+            continue;
+        };
+        for spread in [Spread::Evenly, Spread::Packed] {
+            let groups = share_gpus(shape, share_tasks(shape, groups.clone(), spread));
+            allocations.extend(allocate(shape, &groups));
         }
-    });
-    let gpus = shape
-        .gpus_per_node
-        .max(shape.gpus_per_task.saturating_mul(tasks))
-        .max(shape.wants_gpus().into());
-    if gpus > node.gpus || (shape.gpu_type.is_some() && shape.gpu_type != node.gpu_type) {
-        return Err(Misfit::Gpus);
+        allocations.dedup();
     }
-    let cpus = shape
-        .cpus_per_task
-        .saturating_mul(if shape.overcommit { 1 } else { tasks })
-        .max(shape.min_cpus_per_node)
-        .max(gpus.saturating_mul(shape.cpus_per_gpu.unwrap_or(0)));
-    if cpus > node.cpus {
-        return Err(Misfit::Cpus);
-    }
-    let (memory, usable_cpus) = match shape.memory {
-        Some(MemoryRequest::PerNode(size)) => (size, node.cpus),
-        Some(MemoryRequest::PerGpu(size)) => (size.times(gpus), node.cpus),
-        Some(MemoryRequest::PerCpu(size)) => (
-            size.times(if shape.whole_nodes { node.cpus } else { cpus }),
-            node.cpus.min(node.memory.0 / size.0.max(1)),
-        ),
-        None => (Memory(0), node.cpus),
-    };
-    if memory > node.memory {
-        return Err(Misfit::Memory);
-    }
-    let by_cpus = if shape.overcommit {
-        PLENTY
-    } else {
-        usable_cpus / shape.cpus_per_task.max(1)
-    };
-    let by_gpus = if shape.gpus_per_node > 0 {
-        shape.gpus_per_node
-    } else {
-        node.gpus
-    }
-    .checked_div(shape.gpus_per_task);
-    let by_sockets = shape
-        .tasks_per_socket
-        .zip(node.sockets)
-        .map(|(tasks, sockets)| tasks.saturating_mul(sockets));
-    Ok([by_gpus, by_sockets, shape.tasks_per_node]
-        .into_iter()
-        .flatten()
-        .fold(by_cpus, u64::min)
-        .max(1))
+    allocations
 }
 
-/// How many of a node's GPUs the job can use, given what each needs beside it.
-fn usable_gpus(shape: &Shape, node: &Node) -> u64 {
-    let by_memory = match shape.memory {
-        Some(MemoryRequest::PerGpu(size)) => node.memory.0.checked_div(size.0),
-        Some(MemoryRequest::PerCpu(size)) => node
-            .memory
-            .0
-            .checked_div(size.times(shape.cpus_per_gpu.unwrap_or(0)).0),
-        _ => None,
-    };
-    [
-        by_memory,
-        node.cpus.checked_div(shape.cpus_per_gpu.unwrap_or(0)),
-    ]
-    .into_iter()
-    .flatten()
-    .fold(node.gpus, u64::min)
-    .max(1)
-}
-
-/// The fewest nodes that hold the job, taking these kinds in turn.
-fn nodes_needed(shape: &Shape, kinds: &[(&Node, u64)]) -> Option<u64> {
-    let (mut used, mut tasks, mut gpus) = (0_u64, shape.tasks.unwrap_or(0), shape.gpus);
-    for &(node, capacity) in kinds {
-        let per_node = usable_gpus(shape, node);
-        let wanted = tasks
-            .div_ceil(capacity)
-            .max(gpus.div_ceil(per_node))
-            .max(shape.min_nodes.saturating_sub(used));
-        let taken = wanted.min(node.count.unwrap_or(PLENTY));
-        (used, tasks, gpus) = (
-            used + taken,
-            tasks.saturating_sub(taken.saturating_mul(capacity)),
-            gpus.saturating_sub(taken.saturating_mul(per_node)),
-        );
-        if taken == wanted {
-            // Every node needs a task, and a GPU if the job counts them as a whole.
-            let most = [
-                shape.max_nodes,
-                shape.tasks,
-                Some(shape.gpus).filter(|&gpus| gpus > 0),
-            ]
-            .into_iter()
-            .flatten()
-            .min();
-            return most.is_none_or(|most| used <= most).then_some(used);
+impl<'a> Kind<'a> {
+    fn new(host: Host<'a>) -> Self {
+        Self {
+            host,
+            most_tasks: host.capacity(),
+            most_gpus: host.gpu_capacity(),
         }
     }
-    None
 }
 
-pub(super) fn pack(shape: &Shape, nodes: &[Node]) -> Result<Allocation, Misfit> {
-    if nodes.is_empty() {
-        return Ok(unplaced(shape));
-    }
-    let total = |each: fn(&Node) -> u64| {
-        nodes.iter().fold(0_u64, |sum, node| {
-            sum.saturating_add(node.count.unwrap_or(PLENTY).saturating_mul(each(node)))
-        })
-    };
-    let (all_nodes, all_cpus, least) = (total(|_| 1), total(|node| node.cpus), unplaced(shape));
-    if least.nodes > all_nodes
-        || (!shape.overcommit && least.tasks.saturating_mul(shape.cpus_per_task) > all_cpus)
-    {
-        return Err(Misfit::TooFew {
-            nodes: all_nodes,
-            cpus: all_cpus,
+/// Takes these kinds in turn: as many nodes as `--nodes` allows, or else the fewest that hold the job.
+fn take_nodes<'a>(
+    shape: &Shape,
+    order: impl Iterator<Item = Kind<'a>>,
+    most_nodes: u64,
+) -> Option<Vec<Group<'a>>> {
+    // Every node needs a task, and a GPU if the job counts them as a whole.
+    let tasks = shape.tasks.map(|tasks| tasks.max(shape.min_nodes));
+    let gpus = Some(shape.gpus).filter(|&gpus| gpus > 0);
+    let bounds = [shape.max_nodes, tasks, gpus].into_iter().flatten();
+    let most = bounds.fold(most_nodes, u64::min);
+    let wished = shape.max_nodes.map_or(shape.min_nodes, |_| most);
+
+    let mut groups = Vec::new();
+    let mut nodes = 0_u64;
+    let mut tasks_left = shape.tasks.unwrap_or(0);
+    let mut gpus_left = shape.gpus;
+    for kind in order {
+        let needed = tasks_left
+            .div_ceil(kind.most_tasks)
+            .max(gpus_left.div_ceil(kind.most_gpus))
+            .max(wished.saturating_sub(nodes));
+        if needed == 0 {
+            break;
+        }
+        let taken = needed.min(kind.host.count());
+        nodes = nodes.saturating_add(taken);
+        tasks_left = tasks_left.saturating_sub(taken.saturating_mul(kind.most_tasks));
+        gpus_left = gpus_left.saturating_sub(taken.saturating_mul(kind.most_gpus));
+        groups.push(Group {
+            kind,
+            nodes: taken,
+            tasks: kind.host.least_tasks(),
+            gpus: 0,
         });
     }
-    let mut kinds: Vec<(&Node, u64)> = nodes
+    let is_held = tasks_left == 0 && gpus_left == 0;
+    (is_held && (shape.min_nodes..=most).contains(&nodes)).then_some(groups)
+}
+
+fn total(groups: &[Group], each: impl Fn(&Group) -> u64) -> u64 {
+    let amounts = groups
         .iter()
-        .filter_map(|node| Some((node, capacity(shape, node).ok()?)))
-        .collect();
-    let alone = kinds
-        .iter()
-        .filter_map(|&kind| Some((nodes_needed(shape, &[kind])?, kind.0)))
-        .min_by_key(|&(count, _)| count);
-    kinds.sort_by_cached_key(|&(node, capacity)| {
-        let gpus = if shape.gpus > 0 { node.gpus } else { 0 };
-        Reverse((gpus, capacity))
-    });
-    let Some(&(largest, _)) = kinds.first() else {
-        return Err(nodes
-            .iter()
-            .filter_map(|node| capacity(shape, node).err())
-            .max()
-            .unwrap_or(Misfit::Spread));
+        .map(|group| group.nodes.saturating_mul(each(group)));
+    amounts.fold(0, u64::saturating_add)
+}
+
+/// Something that is handed out among a job's nodes.
+#[derive(Clone, Copy)]
+enum Item {
+    Task,
+    Gpu,
+}
+
+impl Group<'_> {
+    fn room(&self, item: Item) -> u64 {
+        match item {
+            Item::Task => self.kind.most_tasks.saturating_sub(self.tasks),
+            Item::Gpu => self.kind.most_gpus.saturating_sub(self.gpus),
+        }
+    }
+
+    fn with(mut self, nodes: u64, item: Item, more: u64) -> Self {
+        self.nodes = nodes;
+        match item {
+            Item::Task => self.tasks += more,
+            Item::Gpu => self.gpus += more,
+        }
+        self
+    }
+}
+
+/// Gives each node in turn up to `each` more, until `left` is used up.
+fn hand_out<'a>(groups: Vec<Group<'a>>, item: Item, each: u64, left: &mut u64) -> Vec<Group<'a>> {
+    let mut result = Vec::new();
+    for group in groups {
+        let each = each.min(group.room(item));
+        let full = left
+            .checked_div(each)
+            .unwrap_or(group.nodes)
+            .min(group.nodes);
+        *left -= full * each;
+        result.push(group.with(full, item, each));
+        if full < group.nodes {
+            result.push(group.with(1, item, std::mem::take(left)));
+            result.push(group.with(group.nodes - full - 1, item, 0));
+        }
+    }
+    result.retain(|group| group.nodes > 0);
+    result
+}
+
+fn share<'a>(
+    mut groups: Vec<Group<'a>>,
+    item: Item,
+    mut left: u64,
+    spread: Spread,
+) -> Vec<Group<'a>> {
+    while left > 0 {
+        let with_room = total(&groups, |group| u64::from(group.room(item) > 0));
+        let each = match (spread, left.checked_div(with_room)) {
+            (_, None) => break,
+            (Spread::Evenly, Some(each)) => each.max(1),
+            (Spread::Packed, Some(_)) => PLENTY,
+        };
+        groups = hand_out(groups, item, each, &mut left);
+    }
+    groups
+}
+
+fn share_tasks<'a>(shape: &Shape, groups: Vec<Group<'a>>, spread: Spread) -> Vec<Group<'a>> {
+    let placed = total(&groups, |group| group.tasks);
+    let left = shape.tasks.unwrap_or(0).saturating_sub(placed);
+    share(groups, Item::Task, left, spread)
+}
+
+fn share_gpus<'a>(shape: &Shape, mut groups: Vec<Group<'a>>) -> Vec<Group<'a>> {
+    for group in &mut groups {
+        group.gpus = group.kind.host.gpus_for(group.tasks);
+    }
+    let left = shape
+        .gpus
+        .saturating_sub(total(&groups, |group| group.gpus));
+    share(groups, Item::Gpu, left, Spread::Packed)
+}
+
+/// One allocation for each type of GPU that an untyped request may be given.
+fn allocate(shape: &Shape, groups: &[Group]) -> Vec<Allocation> {
+    let portion = |group: &Group| group.kind.host.portion(group.tasks, group.gpus);
+    let mut allocation = on_nodes(shape, total(groups, |_| 1));
+    allocation.cpus = total(groups, |group| portion(group).cpus);
+    let is_known = groups.iter().all(|group| portion(group).memory.is_some());
+    let memory = total(groups, |group| portion(group).memory.unwrap_or_default().0);
+    allocation.memory = is_known.then_some(Memory(memory));
+    if shape.whole_nodes {
+        take_all_gres(&mut allocation, groups);
+        return vec![allocation];
+    }
+    if shape.gpu_type.is_some() || !shape.wants_gpus() {
+        return vec![allocation];
+    }
+    let types = |group: &Group| group.kind.host.node.typed_gpus().count();
+    let turns = groups.iter().map(types).max().unwrap_or(0).max(1);
+    let with_types = |turn| Allocation {
+        picked_gpus: pick_gpus(groups, turn),
+        ..allocation.clone()
     };
-    let (count, node) = alone
-        .or_else(|| Some((nodes_needed(shape, &kinds)?, largest)))
-        .ok_or(Misfit::Spread)?;
-    Ok(allocate(shape, count, Some(node)))
+    (0..turns).map(with_types).collect()
+}
+
+fn add(amounts: &mut BTreeMap<String, u64>, name: String, each: u64, nodes: u64) {
+    let amount = amounts.entry(name).or_default();
+    *amount = amount.saturating_add(each.saturating_mul(nodes));
+}
+
+/// Each node's GPUs, starting from the type with this index.
+fn pick_gpus(groups: &[Group], turn: usize) -> BTreeMap<String, u64> {
+    let mut picked = BTreeMap::new();
+    for group in groups {
+        let mut types: Vec<(&str, u64)> = group.kind.host.node.typed_gpus().collect();
+        let start = turn.checked_rem(types.len()).unwrap_or(0);
+        types.rotate_left(start);
+        let mut left = group.gpus;
+        for (kind, count) in types {
+            let taken = left.min(count);
+            left -= taken;
+            add(&mut picked, kind.into(), taken, group.nodes);
+        }
+    }
+    picked
+}
+
+fn take_all_gres(allocation: &mut Allocation, groups: &[Group]) {
+    allocation.gpus = total(groups, |group| group.kind.host.node.gpus);
+    let other = &mut allocation.other;
+    other.retain(|name, _| !name.starts_with(&gpu_name("")));
+    for group in groups {
+        for (kind, count) in group.kind.host.node.typed_gpus() {
+            add(other, gpu_name(kind), count, group.nodes);
+        }
+    }
 }
 
 /// What the request implies by itself.
 pub(super) fn unplaced(shape: &Shape) -> Allocation {
-    let by_tasks = shape
-        .tasks
-        .zip(shape.tasks_per_node)
-        .map_or(1, |(tasks, per_node)| tasks.div_ceil(per_node.max(1)));
-    allocate(
-        shape,
-        shape
-            .min_nodes
-            .max(by_tasks.min(shape.max_nodes.unwrap_or(PLENTY))),
-        None,
-    )
+    let spread = shape.tasks.zip(shape.tasks_per_node);
+    let by_tasks = spread.map_or(1, |(tasks, each)| tasks.div_ceil(each.max(1)));
+    let allowed = by_tasks.min(shape.max_nodes.unwrap_or(PLENTY));
+    on_nodes(shape, shape.min_nodes.max(allowed))
 }
 
-fn allocate(shape: &Shape, nodes: u64, node: Option<&Node>) -> Allocation {
+/// What the request implies on this many nodes, of whatever kind.
+fn on_nodes(shape: &Shape, nodes: u64) -> Allocation {
     let filled = nodes.saturating_mul(shape.tasks_per_node.unwrap_or(1));
     let tasks = match shape.tasks {
         Some(tasks) if shape.fills_nodes => tasks.max(filled),
         tasks => tasks.unwrap_or(filled),
     };
-    let requested_gpus = shape
+    let gpus = shape
         .gpus
         .max(shape.gpus_per_node.saturating_mul(nodes))
         .max(shape.gpus_per_task.saturating_mul(tasks));
-    let requested_cpus = if shape.overcommit { nodes } else { tasks }
+    let with_cpus = if shape.overcommit { nodes } else { tasks };
+    let cpus = with_cpus
         .saturating_mul(shape.cpus_per_task)
         .max(shape.min_cpus_per_node.saturating_mul(nodes))
-        .max(requested_gpus.saturating_mul(shape.cpus_per_gpu.unwrap_or(0)));
-    let (cpus, gpus) = match node {
-        Some(node) if shape.whole_nodes => (
-            node.cpus.saturating_mul(nodes),
-            node.gpus.saturating_mul(nodes),
-        ),
-        Some(node) => {
-            // Each node's part is rounded up to whole cores.
-            let threads = node.threads_per_core.unwrap_or(1).max(1);
-            let cores = if requested_cpus.is_multiple_of(nodes) {
-                (requested_cpus / nodes.max(1)).div_ceil(threads) * nodes
-            } else {
-                requested_cpus.div_ceil(threads)
-            };
-            (cores.saturating_mul(threads), requested_gpus)
-        }
-        None => (requested_cpus, requested_gpus),
-    };
+        .max(gpus.saturating_mul(shape.cpus_per_gpu.unwrap_or(0)));
     let memory = match shape.memory {
-        Some(MemoryRequest::PerNode(Memory(0))) => node.map(|node| node.memory.times(nodes)),
+        Some(MemoryRequest::PerNode(Memory(0))) | None => None,
         Some(MemoryRequest::PerNode(size)) => Some(size.times(nodes)),
         Some(MemoryRequest::PerCpu(size)) => Some(size.times(cpus)),
         Some(MemoryRequest::PerGpu(size)) => Some(size.times(gpus)),
-        None => None,
     };
-    let uncertain = node.is_none()
-        && (shape.whole_nodes || shape.memory == Some(MemoryRequest::PerNode(Memory(0))));
-    let gpu_type = shape.gpu_type.clone().or_else(|| node?.gpu_type.clone());
+    let mut other = BTreeMap::new();
+    for (name, &count) in &shape.gres {
+        add(&mut other, gres_name(name), count, nodes);
+        if let Some((untyped, _)) = name.split_once(':').filter(|&(name, _)| name != "gpu") {
+            add(&mut other, gres_name(untyped), count, nodes);
+        }
+    }
+    if let Some(kind) = &shape.gpu_type {
+        other.insert(gpu_name(kind), gpus);
+    }
+    for (name, &count) in &shape.licences {
+        other.insert(format!("license/{name}"), count);
+    }
     Allocation {
         nodes,
         tasks,
         cpus_per_task: shape.cpus_per_task,
         cpus,
-        requested_cpus,
+        requested_cpus: cpus,
         memory,
         gpus,
-        requested_gpus,
-        gpu_type,
-        uncertain,
-        illustrative: false,
+        requested_gpus: gpus,
+        other,
+        picked_gpus: BTreeMap::new(),
     }
 }

@@ -1,14 +1,15 @@
 //! Which partitions a job names, and which of them take it.
 
-use super::access::NOT_ENTITLED;
-use super::{Case, Decision, Facts, Reason, Trial, fit};
-use crate::engine::finding::{Applicability, Finding, Rule, Verdict, rules};
+use super::access::OPEN_FACT;
+use super::{Case, Decision, Facts, Named, Reason, Trial, outcome, strangers};
+use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::limits;
-use crate::engine::policy::{Enforcement, Policy};
-use crate::engine::request::{Opt, Request, typography};
-use crate::engine::text::{closest, code};
+use crate::engine::policy::{Enforcement, Partition, Policy};
+use crate::engine::request::{Opt, Request};
+use crate::engine::text::code;
 use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Version;
+use std::cmp::Reverse;
 
 rules! {
     /// Partition names are exact, letter case included. `sinfo -s` lists those that you can see.
@@ -29,124 +30,126 @@ pub(super) fn choose<'a>(
     findings: &mut Vec<Finding>,
 ) {
     let request = &decision.request;
-    let case = Case {
+    let names = named(policy, request, &mut decision.reasons, findings);
+    let mut known = Vec::new();
+    let mut unknown = Vec::new();
+    for name in names.iter().cloned() {
+        match policy.partition(&name) {
+            Some(partition) => known.push(Named { name, partition }),
+            None => unknown.push(name),
+        }
+    }
+    let alone = Case {
         policy,
         request,
         shape: &decision.shape,
         facts,
+        list: &[],
     };
-    let names = named(policy, request, &mut decision.reasons, findings);
-    let mut trials = Vec::new();
-    let mut strangers = Vec::new();
-    for name in &names {
-        match policy.partition(name) {
-            Some(partition) => trials.push(Trial::run(case, name, partition)),
-            None => strangers.push(name),
-        }
-    }
-    let others = policy.partitions.iter().filter(|partition| {
-        !trials
-            .iter()
-            .any(|trial| trial.partition.name == partition.name)
-    });
-    decision.others = others
-        .map(|partition| {
-            Trial::run(
-                case,
-                &partition.name_for(request.text(Opt::Account)),
-                partition,
-            )
-        })
-        .collect();
-    if trials.is_empty() || !strangers.is_empty() {
+    let case = Case {
+        list: if names.len() > 1 { &known } else { &[] },
+        ..alone
+    };
+    decision.others = try_others(alone, &known);
+    if known.is_empty() || !unknown.is_empty() {
         decision.unchecked.push(Unchecked::Partition);
     }
-    findings.extend(
-        strangers
-            .into_iter()
-            .map(|name| unknown(case, name, &decision.others)),
-    );
-    let deciding = deciding_verdict(policy, &trials);
-    let (mut chosen, useless): (Vec<_>, Vec<_>) = trials
-        .into_iter()
-        .partition(|trial| Some(trial.verdict()) == deciding);
-    // A listed partition that admits the job but cannot start it may still be the one that sets its default time.
-    let admits = |trial: &&Trial| {
-        let found = |rule: &&Rule| trial.findings.iter().any(|finding| finding.is(rule));
-        !found(&&NOT_ENTITLED)
-            && (trial.verdict() == Verdict::NeverStarts || fit::RULES.iter().any(found))
-    };
-    for trial in &mut chosen {
-        trial.time = trial.time.filter(|time| {
-            useless
-                .iter()
-                .filter(admits)
-                .all(|other| other.time.is_some_and(|its| its.value == time.value))
-        });
+    for name in &unknown {
+        findings.push(strangers::unknown(case, name, &decision.others));
     }
-    for trial in useless
-        .iter()
-        .filter(|_| deciding <= Some(Verdict::Depends))
-    {
-        let why = trial
-            .findings
-            .iter()
-            .find(|finding| finding.verdict.is_no());
-        findings.extend(why.map(|why| {
-            USELESS_PARTITION
-                .says(format!(
-                    "It cannot start in {}. {}",
-                    code(&trial.name),
-                    why.message
-                ))
-                .at(request.span(Opt::Partition))
-        }));
+
+    let trials = try_named(case, &known);
+    let mut deciding = deciding_verdict(case, &trials);
+    if !unknown.is_empty() && !binds_list(case, &trials, deciding) {
+        // The partition that is not known may take the job.
+        deciding = deciding.min(Verdict::Depends);
     }
-    for trial in &chosen {
-        let fresh = trial.findings.iter().filter(|finding| {
-            !findings
-                .iter()
-                .any(|known| known.message == finding.message)
-        });
-        let fresh: Vec<Finding> = fresh
-            .map(|finding| {
-                with_alternatives(finding.clone(), request, &decision.others, names.len())
-            })
-            .collect();
-        findings.extend(fresh);
-        decision.reasons.extend(trial.reasons.iter().cloned());
-        decision.unchecked.extend(trial.unchecked.iter().cloned());
+    for trial in trials {
+        if trial.verdict() == deciding {
+            for finding in &trial.findings {
+                if findings
+                    .iter()
+                    .all(|known| known.message != finding.message)
+                {
+                    let others = &decision.others;
+                    let finding = finding.clone();
+                    findings.push(strangers::with_alternatives(
+                        finding,
+                        request,
+                        others,
+                        names.len(),
+                    ));
+                }
+            }
+            decision.reasons.extend(trial.reasons.iter().cloned());
+            decision.unchecked.extend(trial.unchecked.iter().cloned());
+            decision.trials.push(trial);
+        } else if !deciding.is_no() {
+            findings.extend(useless(request, &trial));
+        }
     }
-    (decision.named, decision.trials) = (names, chosen);
+    decision.named = names;
 }
 
-/// A partition that takes the job wins, unless every listed one has to.
-fn deciding_verdict(policy: &Policy, trials: &[Trial]) -> Option<Verdict> {
-    let enforcement = policy.slurm.enforce_part_limits;
-    let binding = |trial: &&Trial| {
-        trial.verdict() == Verdict::AgainstPolicy
-            || (enforcement == Some(Enforcement::All) && trial.breaks_list)
+fn try_others<'a>(case: Case<'a, '_>, known: &[Named]) -> Vec<Trial<'a>> {
+    let is_named = |partition: &Partition| {
+        let mut known = known.iter();
+        known.any(|named| named.partition.name == partition.name)
     };
-    // Slurm passes over each partition whose own limits or nodes rule the job out, and answers for the last.
-    let passed_over = |trial: &Trial| {
-        trial.verdict().is_no() && (trial.breaks_list || trial.verdict() == Verdict::Refused)
-    };
-    let best = match trials.split_last() {
-        Some((last, earlier))
-            if enforcement == Some(Enforcement::No)
-                && last.verdict() == Verdict::Refused
-                && earlier.iter().all(passed_over) =>
-        {
-            Some(Verdict::Refused)
-        }
-        _ => trials.iter().map(Trial::verdict).min(),
-    };
+    let account = case.account();
+    let others = case.policy.partitions.iter();
+    others
+        .filter(|partition| !is_named(partition))
+        .map(|partition| {
+            let name = partition.name_for(account.as_deref());
+            Trial::run(case, &Named { name, partition })
+        })
+        .collect()
+}
+
+/// Slurm tries the highest tier first.
+fn try_named<'a>(case: Case<'a, '_>, known: &[Named<'a>]) -> Vec<Trial<'a>> {
+    let each = known.iter().map(|named| Trial::unsettled(case, named));
+    let mut trials: Vec<Trial> = each.collect();
+    trials.sort_by_key(|trial| Reverse(trial.partition.tier.unwrap_or(1)));
+    outcome::settle(case, &mut trials);
     trials
+}
+
+/// A partition that takes the job wins, unless another has the whole job refused.
+fn deciding_verdict(case: Case, trials: &[Trial]) -> Verdict {
+    let needs_all = case.policy.slurm.enforce_part_limits == Some(Enforcement::All);
+    let may_be_barred = |trial: &Trial| {
+        trial.partition.access.is_some() && trial.findings.iter().any(|found| found.is(&OPEN_FACT))
+    };
+    let is_binding = |trial: &&Trial| match trial.verdict() {
+        Verdict::Depends => needs_all && may_be_barred(trial),
+        verdict => verdict > Verdict::NeverStarts,
+    };
+    let best = trials.iter().map(Trial::verdict).min();
+    let binding = trials.iter().filter(is_binding).map(Trial::verdict);
+    binding.chain(best).max().unwrap_or_default()
+}
+
+/// Whether the verdict stands even if a further partition would take the job.
+fn binds_list(case: Case, trials: &[Trial], verdict: Verdict) -> bool {
+    verdict == Verdict::AgainstPolicy
+        || trials
+            .iter()
+            .any(|trial| outcome::refuses_list(case, trial))
+}
+
+fn useless(request: &Request, trial: &Trial) -> Option<Finding> {
+    let why = trial
+        .findings
         .iter()
-        .filter(binding)
-        .map(Trial::verdict)
-        .chain(best)
-        .max()
+        .find(|finding| finding.verdict.is_no())?;
+    let message = format!("It cannot start in {}. {}", code(&trial.name), why.message);
+    Some(
+        USELESS_PARTITION
+            .says(message)
+            .at(request.span(Opt::Partition)),
+    )
 }
 
 fn named(
@@ -201,102 +204,4 @@ fn named(
         docs: policy.cluster.docs.clone(),
     });
     vec![default.value.clone()]
-}
-
-fn unknown(case: Case, name: &str, others: &[Trial]) -> Finding {
-    let (policy, request) = (case.policy, case.request);
-    let listed = request.text(Opt::Partition).unwrap_or_default();
-    let renaming = |finding: Finding, applicability, to: &str| {
-        if !others
-            .iter()
-            .any(|trial| trial.name == to && trial.would_do())
-        {
-            return finding;
-        }
-        let list: Vec<&str> = listed
-            .split(',')
-            .map(|listed| if listed == name { to } else { listed })
-            .collect();
-        finding.with_fix(
-            applicability,
-            format!("Use `{to}`"),
-            request.with_value(Opt::Partition, &list.join(",")),
-        )
-    };
-    let span = request.span(Opt::Partition);
-    if let Some(retired) = policy.retired.iter().find(|retired| retired.name == name) {
-        let finding = RETIRED_PARTITION
-            .says(format!("{} is retired. {}", code(name), retired.note))
-            .at(span)
-            .see(&retired.docs);
-        let finding = renaming(
-            finding,
-            Applicability::IfProved,
-            retired.instead.as_deref().unwrap_or_default(),
-        );
-        return if finding.fixes.is_empty() {
-            with_alternatives(finding, request, others, listed.split(',').count())
-        } else {
-            finding
-        };
-    }
-    let malformed = name.is_empty()
-        || name.starts_with(['=', '-'])
-        || name.contains([' ', '$'])
-        || !name.is_ascii();
-    let plain = typography::plain_value(name);
-    let bare = plain.trim_matches(|c: char| !c.is_ascii_alphanumeric());
-    let near = closest(
-        bare,
-        policy
-            .partitions
-            .iter()
-            .map(|partition| partition.name.as_str())
-            .filter(|name| !name.contains('{')),
-    );
-    let hint = near
-        .map(|near| format!(" Did you mean `{near}`?"))
-        .unwrap_or_default();
-    let finding = if policy.cluster.unlisted_partitions && !malformed {
-        UNLISTED_PARTITION.says(format!(
-            "{} is not in the public policy. It may be a restricted partition, or not exist.{hint}",
-            code(name)
-        ))
-    } else {
-        UNKNOWN_PARTITION.says(format!("There is no partition {}.{hint}", code(name)))
-    };
-    match near {
-        Some(near) => {
-            let is_sure = near.eq_ignore_ascii_case(bare) && !name.contains('$');
-            renaming(finding.at(span), Applicability::if_sure(is_sure), near)
-        }
-        None => finding.at(span),
-    }
-}
-
-/// Offers the partitions that would take a job which this one does not.
-fn with_alternatives(
-    finding: Finding,
-    request: &Request,
-    others: &[Trial],
-    listed: usize,
-) -> Finding {
-    if !finding.verdict.is_no() || listed > 1 {
-        return finding;
-    }
-    let fitting: Vec<&Trial> = others
-        .iter()
-        .filter(|trial| trial.is_alternative())
-        .take(3)
-        .collect();
-    let is_sure =
-        fitting.len() == 1 && finding.is(&fit::NO_SUCH_GPU) && !request.has(Opt::Partition);
-    fitting.iter().fold(finding, |finding, trial| {
-        let edits = request.with_value(Opt::Partition, &trial.name);
-        finding.with_fix(
-            Applicability::if_sure(is_sure),
-            format!("Use `{}`", trial.name),
-            edits,
-        )
-    })
 }

@@ -1,11 +1,10 @@
-//! Automatic placement on spare capacity, and what can interrupt the job.
+//! Automatic placement on spare capacity.
 
 use super::access::ROLLOUT;
 use super::{Decision, Reason};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::{Interruption, Policy};
 use crate::engine::request::Opt;
-use crate::engine::text::code;
 
 rules! {
     /// Unless a site turns it off, Slurm may requeue every batch job. So a short job that is placed on reclaimable
@@ -22,7 +21,6 @@ pub(super) fn place<'a>(
     decision: &mut Decision<'a>,
     findings: &mut Vec<Finding>,
 ) {
-    preempt(decision, findings);
     let request = &decision.request;
     let offered = |from: &[String]| {
         decision
@@ -92,68 +90,5 @@ pub(super) fn place<'a>(
                     .offer("Add `--no-requeue`", request.with_flag(Opt::NoRequeue)),
             );
         }
-    }
-}
-
-fn preempt(decision: &mut Decision, findings: &mut Vec<Finding>) {
-    let request = &decision.request;
-    for trial in &decision.trials {
-        let Some(preemption) = trial.preemption() else {
-            continue;
-        };
-        if preemption
-            .exempt_time
-            .zip(trial.time)
-            .is_some_and(|(exempt, time)| time.value <= exempt)
-        {
-            decision.reasons.push(Reason {
-                text: "The job ends before it may be preempted.".into(),
-                docs: trial.partition.docs.clone(),
-            });
-            continue;
-        }
-        let when = preemption
-            .exempt_time
-            .filter(|exempt| exempt.0 > 0)
-            .map_or("At any time".into(), |exempt| {
-                format!("After its first {}", exempt.in_words())
-            });
-        let returns = preemption.mode == Interruption::Requeue
-            && decision.may_requeue
-            && (request.has(Opt::Requeue) || !preemption.only_with_flag);
-        decision.interruption = decision.interruption.max(if returns {
-            Interruption::Requeue
-        } else {
-            Interruption::Cancel
-        });
-        let stopped = format!(
-            "{when} in {}, a job with a better claim can stop this one",
-            code(&trial.name)
-        );
-        if returns {
-            decision.reasons.push(Reason {
-                text: format!("{stopped}. It then waits again and starts from its first line."),
-                docs: trial.partition.docs.clone(),
-            });
-            continue;
-        }
-        let curable = preemption.mode == Interruption::Requeue && request.is_batch();
-        let cure = if curable {
-            "With `--requeue` it would start again, which it must be able to bear."
-        } else {
-            "`--requeue` does not change that."
-        };
-        let finding = LOST_IF_PREEMPTED
-            .says(format!("{stopped}, and it will not come back. {cure}"))
-            .at(request.first_span(&[Opt::NoRequeue, Opt::Qos, Opt::Partition]))
-            .see(&trial.partition.docs);
-        findings.push(finding.offer(
-            "Add `--requeue`",
-            if curable {
-                request.with_flag(Opt::Requeue)
-            } else {
-                Vec::new()
-            },
-        ));
     }
 }

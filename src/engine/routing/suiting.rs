@@ -84,7 +84,7 @@ impl Trial<'_> {
     /// Fit to suggest to a reader who never named it: it asks nothing of them, and cannot stop the job.
     pub fn is_alternative(&self) -> bool {
         self.would_do()
-            && self.preemption().is_none()
+            && self.preemption.is_none()
             && self.asks.is_empty()
             && self.findings.is_empty()
     }

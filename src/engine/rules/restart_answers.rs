@@ -94,10 +94,12 @@ fn must_not_restart(subject: &Subject) -> Option<Finding> {
     if !decision.may_requeue || !is_harmed {
         return None;
     }
-    let cause = if is_preemptible {
-        "It can be preempted and run again from its first line."
-    } else {
-        "It is never preempted, but Slurm would rerun it after a node failure."
+    let cause = match decision.interruption {
+        Interruption::Requeue => "It can be preempted and run again from its first line.",
+        Interruption::None => {
+            "It is never preempted, but Slurm would rerun it after a node failure."
+        }
+        _ => "Slurm could run it again from its first line, as it does after a node failure.",
     };
     let message = format!("This job is not safe to restart. {cause} `--no-requeue` prevents that.");
     let finding = MUST_NOT_RESTART

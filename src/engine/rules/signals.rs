@@ -37,7 +37,7 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 }
 
 fn is_interruptible(subject: &Subject) -> bool {
-    subject.decision.interruption != Interruption::None
+    subject.decision.interruption.stops()
 }
 
 fn misses_shell(subject: &Subject) -> Option<Finding> {

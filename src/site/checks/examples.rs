@@ -8,7 +8,7 @@ use crate::engine::registry::is_about_placing;
 use crate::engine::request::late::LATE_DIRECTIVE;
 use crate::engine::request::typography::TYPOGRAPHIC;
 use crate::engine::request::{Opt, Request, Tool};
-use crate::engine::routing::fit::NODE_COUNT;
+use crate::engine::routing::bounds::NODE_COUNT;
 use crate::engine::routing::partitions::UNLISTED_PARTITION;
 use crate::engine::routing::requirements;
 use crate::engine::rules::restart_answers::NOT_RESTART_SAFE;

@@ -358,7 +358,7 @@ fn planned_job(context: &Context, text: &str) -> Result<PlannedJob, String> {
         .filter(|_| !report.verdict.is_no())
         .and_then(|decision| {
             let tasks = decision.request.array_tasks().unwrap_or(1);
-            let billing = decision.trial()?.cost?.rate() * tasks as f64;
+            let billing = decision.trial()?.cost?.rate.most * tasks as f64;
             let length = decision.time()?.value;
             (length != Duration::UNLIMITED).then_some(PlannedJob { billing, length })
         });

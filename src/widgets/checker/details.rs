@@ -6,8 +6,9 @@ use crate::engine::link::job_state;
 use crate::engine::policy::{Interruption, Standing};
 use crate::engine::request::shape::MemoryRequest;
 use crate::engine::request::{Opt, Origin};
-use crate::engine::routing::{Decision, Trial};
+use crate::engine::routing::{Between, Decision, Grant, Trial};
 use crate::engine::text::{code, counted};
+use crate::engine::units::Memory;
 use crate::widgets::controls::{cells, list, table};
 use crate::widgets::html::{Html, html};
 use crate::widgets::interruption;
@@ -72,16 +73,18 @@ impl Checked<'_> {
         );
         if let Some(trial) = decision.trial() {
             let allocation = &trial.allocation;
+            let grant = trial.grant.unwrap_or(Grant::of(allocation));
+            let count = |range: Between<u64>| range.in_words(|count| count.to_string());
             row(
                 "Nodes",
-                allocation.nodes.to_string(),
+                count(grant.nodes),
                 &[Opt::Nodes, Opt::Nodelist, Opt::NtasksPerNode, Opt::Ntasks],
                 Standing::SlurmDefault,
             );
-            let cpus = if allocation.uncertain && request.has(Opt::Exclusive) {
+            let cpus = if trial.grant.is_none() && request.has(Opt::Exclusive) {
                 "All of each node".into()
             } else {
-                allocation.cpus.to_string()
+                count(grant.cpus)
             };
             row(
                 "CPUs",
@@ -101,9 +104,9 @@ impl Checked<'_> {
                 MemoryRequest::PerCpu(size) => format!("{} for each CPU", size.in_words()),
                 MemoryRequest::PerGpu(size) => format!("{} for each GPU", size.in_words()),
             };
-            let total = allocation
+            let total = grant
                 .memory
-                .map(|size| format!(", {} in all", size.in_words()))
+                .map(|size| format!(", {} in all", size.in_words(Memory::in_words)))
                 .unwrap_or_default();
             row(
                 "Memory",
@@ -115,12 +118,7 @@ impl Checked<'_> {
                     .memory
                     .map_or(Standing::Published, |memory| memory.standing),
             );
-            row(
-                "GPUs",
-                allocation.gpus.to_string(),
-                Opt::GPUS,
-                Standing::SlurmDefault,
-            );
+            row("GPUs", count(grant.gpus), Opt::GPUS, Standing::SlurmDefault);
         }
         if request.is_batch() {
             row(
@@ -166,7 +164,7 @@ impl Checked<'_> {
             .report
             .decisions
             .first()
-            .filter(|decision| decision.interruption != Interruption::None)
+            .filter(|decision| decision.interruption.stops())
             .map(|_| {
                 let state =
                     job_state(context.policy, &self.input, &self.report).stamped(context.policy);
@@ -197,7 +195,7 @@ impl Checked<'_> {
             });
             let how = match trial.mismatch {
                 Some(mismatch) => format!("Might take it, but {}.", mismatch.in_words()),
-                None if trial.preemption().is_some() => {
+                None if trial.preemption.is_some() => {
                     format!(
                         "Would take it: use `--partition={}`. It can be preempted there.",
                         trial.name

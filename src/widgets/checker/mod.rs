@@ -301,7 +301,7 @@ fn view(context: &Context, state: &State) -> View {
         let asks = report
             .decisions
             .iter()
-            .any(|decision| decision.interruption != Interruption::None);
+            .any(|decision| decision.interruption > Interruption::Suspend);
         // What stops the job comes before the questions; otherwise the questions come first.
         let urgent = report.verdict.is_no()
             || report.findings.iter().any(|finding| {

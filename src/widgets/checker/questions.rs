@@ -148,7 +148,7 @@ impl Checked<'_> {
                 "Answer the first three to see whether it may use capacity that can be reclaimed."
             }
             Suitability::Unsuitable if denied => "Not suitable for capacity that can be reclaimed.",
-            Suitability::Unsuitable if interruption == Interruption::None => {
+            Suitability::Unsuitable if interruption <= Interruption::Suspend => {
                 "An ordinary job needs no yes here. The first answer still matters, because Slurm can rerun a job after a node failure."
             }
             Suitability::Unsuitable => {

@@ -43,17 +43,12 @@ pub fn headline(report: &Report) -> String {
             .as_ref()
             .map(|qos| format!(" with QOS {}", code(qos)))
             .unwrap_or_default();
-        let is_known = report
-            .decisions
-            .iter()
-            .all(|decision| decision.known_interruption().is_some());
         let fate = match report
             .decisions
             .iter()
             .map(|decision| decision.interruption)
             .max()?
         {
-            Interruption::None if !is_known => "Whether it can be preempted is not known.",
             Interruption::None => "It is not preempted.",
             Interruption::Suspend => "It may be paused.",
             Interruption::Unknown => "Whether it can be preempted is not known.",
@@ -89,12 +84,12 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
                 },
         )
     }));
-    let fate = match decision.known_interruption() {
-        None | Some(Interruption::Unknown) => "Not known",
-        Some(Interruption::Suspend) => "May be paused",
-        Some(Interruption::None) => "None",
-        Some(Interruption::Requeue) => "May be restarted",
-        Some(Interruption::Cancel) => "May be cancelled",
+    let fate = match decision.interruption {
+        Interruption::None => "None",
+        Interruption::Suspend => "May be paused",
+        Interruption::Unknown => "Not known",
+        Interruption::Requeue => "May be restarted",
+        Interruption::Cancel => "May be cancelled",
     };
     facts.push(("Interruption", fate.into()));
     if !decision.spare_capacity.is_empty() {
@@ -117,7 +112,7 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
             .map(|time| {
                 format!(
                     ", up to {} in all",
-                    decimal(cost.rate() * time.value.hours() * tasks, 1)
+                    decimal(cost.rate.most * time.value.hours() * tasks, 1)
                 )
             })
             .unwrap_or_default();
@@ -132,7 +127,7 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
             "Cost",
             format!(
                 "{} an hour in billing units{total}, set by {}{mark}",
-                decimal(cost.rate(), 2),
+                cost.rate.in_words(|rate| decimal(rate, 2)),
                 cost.driver
             ),
         ));

@@ -1,0 +1,121 @@
+//! The amounts of resources that a job asks for or is given, which Slurm calls TRES.
+
+use super::cost::Bill;
+use super::{Case, Trial, memory, packing};
+use crate::engine::request::Opt;
+use crate::engine::request::shape::{MemoryRequest, Shape};
+use crate::engine::text::{code, counted};
+use crate::engine::units::{Duration, Memory, Version};
+use std::collections::BTreeMap;
+
+/// What a job is given, over all its nodes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Allocation {
+    pub nodes: u64,
+    pub tasks: u64,
+    pub cpus_per_task: u64,
+    pub cpus: u64,
+    /// As asked for, before rounding up to cores or nodes.
+    pub requested_cpus: u64,
+    pub memory: Option<Memory>,
+    pub gpus: u64,
+    pub requested_gpus: u64,
+    /// By Slurm's names, such as `gres/gpu:a100` or `license/matlab`.
+    pub other: BTreeMap<String, u64>,
+    /// The types of the GPUs that a job gets without naming one. They are billed, but no limit sees them.
+    pub picked_gpus: BTreeMap<String, u64>,
+}
+
+/// What a limit can bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Resource<'a> {
+    Cpus,
+    Memory,
+    Gpus,
+    Nodes,
+    Billing,
+    Other(&'a str),
+    /// Each job has one, so that its minutes are those of its time limit.
+    Time,
+    RunningJobs,
+    SubmittedJobs,
+}
+
+pub(super) fn gres_name(name: &str) -> String {
+    format!("gres/{name}")
+}
+
+pub(super) fn gpu_name(kind: &str) -> String {
+    format!("gres/gpu:{kind}")
+}
+
+impl Resource<'_> {
+    /// `None` if the policy lacks a figure that it turns on.
+    pub fn amount(self, case: Case, trial: &Trial, allocation: &Allocation) -> Option<u64> {
+        Some(match self {
+            Self::Cpus => allocation.cpus,
+            Self::Memory => allocation.memory?.0,
+            Self::Gpus => allocation.gpus,
+            Self::Nodes => allocation.nodes,
+            Self::Billing => Bill::for_limits(case.policy, trial.partition, allocation)?,
+            Self::Other(name) => allocation.other.get(name).copied().unwrap_or(0),
+            Self::Time | Self::RunningJobs => 1,
+            Self::SubmittedJobs => case.request.array_tasks().unwrap_or(1),
+        })
+    }
+
+    pub fn in_words(self, amount: u64) -> String {
+        match self {
+            Self::Cpus => counted(amount, "CPU"),
+            Self::Memory => format!("{} of memory", Memory(amount).in_words()),
+            Self::Gpus => counted(amount, "GPU"),
+            Self::Nodes => counted(amount, "node"),
+            Self::Billing => counted(amount, "billing unit"),
+            Self::Other(name) => match name.strip_prefix("gres/gpu:") {
+                Some(kind) => format!("{} of type {}", counted(amount, "GPU"), code(kind)),
+                None => format!("{amount} of {}", code(name)),
+            },
+            Self::Time => Duration(amount.saturating_mul(60)).in_words(),
+            Self::RunningJobs => counted(amount, "running job"),
+            Self::SubmittedJobs => counted(amount, "submitted job"),
+        }
+    }
+
+    /// The options that ask for it, the likeliest cause first.
+    pub fn options(self) -> &'static [Opt] {
+        match self {
+            Self::Cpus | Self::Billing => &[
+                Opt::CpusPerTask,
+                Opt::Ntasks,
+                Opt::NtasksPerNode,
+                Opt::Nodes,
+                Opt::Exclusive,
+            ],
+            Self::Memory => Opt::MEMORY,
+            Self::Other(name) if name.starts_with("license/") => &[Opt::Licenses],
+            Self::Gpus | Self::Other(_) => Opt::GPUS,
+            Self::Nodes => &[Opt::Nodes, Opt::Ntasks],
+            Self::Time | Self::RunningJobs => &[Opt::Time, Opt::Qos, Opt::Partition],
+            Self::SubmittedJobs => &[Opt::Array],
+        }
+    }
+}
+
+/// The job as the controller counts it on arrival, before it has looked at any node.
+pub(super) fn asked(case: Case, trial: &Trial, shape: &Shape) -> Allocation {
+    let partition = case.leading(trial.partition);
+    let mut shape = shape.clone();
+    shape.memory = shape
+        .memory
+        .or(memory::default(case, partition).map(|size| size.value));
+    if let (Some(MemoryRequest::PerNode(Memory(0))), Some(first)) =
+        (shape.memory, partition.nodes.first())
+    {
+        shape.memory = Some(MemoryRequest::PerNode(first.memory));
+    }
+    if case.policy.version() < Version(23, 2) {
+        shape.cpus_per_gpu = None;
+    }
+    shape.min_cpus_per_node = 0;
+    packing::unplaced(&shape)
+}

@@ -1,0 +1,134 @@
+//! Which kinds of node meet a job's `--constraint`.
+
+use super::controller::NOT_CHECKED;
+use super::fit::NO_SUCH_FEATURE;
+use super::outcome::Stage;
+use super::{Case, Trial};
+use crate::engine::finding::Verdict;
+use crate::engine::policy::{Node, Partition};
+use crate::engine::request::Opt;
+use crate::engine::request::constraint::{Constraint, Term};
+use crate::engine::request::shape::Shape;
+use crate::engine::text::{code, counted};
+
+/// The sets of kinds from one of which the job's nodes come. Counts in the constraint can raise its number of nodes.
+pub(super) fn pools<'a>(
+    case: Case,
+    trial: &mut Trial<'a>,
+    shape: &mut Shape,
+) -> Vec<Vec<&'a Node>> {
+    let partition = trial.partition;
+    let all = || vec![partition.nodes.iter().collect()];
+    let Some(constraint) = &case.shape.constraint else {
+        return all();
+    };
+    let is_known = |node: &Node| node.features.is_some();
+    if partition.nodes.is_empty() || !partition.nodes.iter().all(is_known) {
+        check_names(case, trial, constraint);
+        return all();
+    }
+    if !constraint.counted().is_empty() {
+        return vec![with_counts(case, trial, shape, &constraint.counted())];
+    }
+    let pool = |way| -> Vec<&Node> {
+        let nodes = partition.nodes.iter();
+        nodes
+            .filter(|node| constraint.admits(features(node), way))
+            .collect()
+    };
+    let ways = (0..constraint.ways()).map(pool);
+    let mut pools: Vec<Vec<&Node>> = ways.filter(|pool| !pool.is_empty()).collect();
+    pools.dedup();
+    if pools.is_empty() {
+        let finding = NO_SUCH_FEATURE.says(none_has(trial, constraint));
+        let span = case.request.span(Opt::Constraint);
+        trial.obstruct(Stage::NodeKinds, finding.at(span));
+    }
+    pools
+}
+
+fn features(node: &Node) -> &[String] {
+    node.features.as_deref().unwrap_or_default()
+}
+
+fn has(partition: &Partition, name: &str) -> bool {
+    let of_nodes = partition.nodes.iter().flat_map(features);
+    let mut all = partition.features.iter().flatten().chain(of_nodes);
+    all.any(|known| known == name)
+}
+
+fn none_has(trial: &Trial, constraint: &Constraint) -> String {
+    let partition = code(&trial.name);
+    let mut named = constraint.features().into_iter();
+    match named.find(|name| !has(trial.partition, name)) {
+        Some(name) => format!("No node of {partition} has the feature {}.", code(name)),
+        None => format!("No node of {partition} has these features together."),
+    }
+}
+
+/// Where the policy lists a partition's features, but not which nodes have them.
+fn check_names(case: Case, trial: &mut Trial, constraint: &Constraint) {
+    let span = case.request.span(Opt::Constraint);
+    let Some(features) = &trial.partition.features else {
+        let message = "Only the cluster knows whether a node has this feature.";
+        return trial.raise(NOT_CHECKED.says(message).at(span));
+    };
+    let named = constraint.features();
+    if named.iter().all(|name| has(trial.partition, name)) {
+        if !(0..constraint.ways()).any(|way| admits_one(constraint, &named, way)) {
+            let message = "Only the cluster knows whether a node has these features together.";
+            trial.raise(NOT_CHECKED.says(message).at(span));
+        }
+        return;
+    }
+    let finding = NO_SUCH_FEATURE.says(none_has(trial, constraint)).at(span);
+    if (0..constraint.ways()).any(|way| constraint.admits(features, way)) {
+        // Among alternatives, it is enough that the missing name exists somewhere on the cluster.
+        if !named.iter().all(|name| case.policy.has_feature(name)) {
+            trial.raise(finding.making(Verdict::Depends));
+        }
+    } else {
+        trial.obstruct(Stage::NodeKinds, finding);
+    }
+}
+
+/// Whether the first feature alone would do.
+fn admits_one(constraint: &Constraint, named: &[&str], way: usize) -> bool {
+    let first = named.first().map(|&name| name.to_owned());
+    constraint.admits(first.as_slice(), way)
+}
+
+fn with_counts<'a>(
+    case: Case,
+    trial: &mut Trial<'a>,
+    shape: &mut Shape,
+    terms: &[&Term],
+) -> Vec<&'a Node> {
+    let nodes = &trial.partition.nodes;
+    let mut in_all = 0_u64;
+    for term in terms {
+        let wanted = term.count.unwrap_or(1);
+        in_all = in_all.saturating_add(wanted);
+        let meeting = nodes.iter().filter(|node| term.admits(features(node)));
+        let counts = meeting.map(|node| node.count.unwrap_or(u64::MAX));
+        if counts.fold(0, u64::saturating_add) < wanted {
+            let message = format!(
+                "{} does not have {} with these features.",
+                code(&trial.name),
+                counted(wanted, "node")
+            );
+            let span = case.request.span(Opt::Constraint);
+            trial.obstruct(Stage::Selection, NO_SUCH_FEATURE.says(message).at(span));
+            return Vec::new();
+        }
+    }
+    if shape.max_nodes.is_none() {
+        shape.min_nodes = shape.min_nodes.max(in_all);
+    }
+    let is_counted = |node: &&Node| terms.iter().any(|term| term.admits(features(node)));
+    let has_others = shape.max_nodes.unwrap_or(shape.min_nodes) > in_all || shape.tasks > Some(1);
+    nodes
+        .iter()
+        .filter(|node| has_others || is_counted(node))
+        .collect()
+}

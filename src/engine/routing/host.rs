@@ -1,0 +1,273 @@
+//! One kind of node, as it looks to one job: whether it suits, how many tasks it holds, and what they are given.
+
+use super::Case;
+use crate::engine::policy::{Node, Partition, Selection};
+use crate::engine::request::shape::{MemoryRequest, Shape, Threading};
+use crate::engine::units::Memory;
+
+/// Stands in for a count that nothing bounds.
+pub(super) const PLENTY: u64 = 1 << 31;
+
+/// Why a kind of node cannot take even the least part of the job. The later, the nearer it came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Misfit {
+    Layout,
+    Disk,
+    Gres,
+    Gpus,
+    Cpus,
+    /// `MaxCPUsPerNode`.
+    CpuShare,
+    Memory,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Host<'a> {
+    pub node: &'a Node,
+    shape: &'a Shape,
+    selection: Selection,
+    /// How many of a core's threads the job uses.
+    used_threads: u64,
+    /// No two tasks share a core.
+    has_own_cores: bool,
+    cpu_share: u64,
+    counts_memory: bool,
+}
+
+/// What a job is given on one node.
+pub(super) struct Portion {
+    pub cpus: u64,
+    pub memory: Option<Memory>,
+}
+
+impl<'a> Host<'a> {
+    pub fn new(case: Case, partition: &Partition, shape: &'a Shape, node: &'a Node) -> Self {
+        let slurm = &case.policy.slurm;
+        let threading = match shape.threading {
+            Threading::Unsaid if slurm.one_task_per_core => Threading::TasksPerCore(1),
+            threading => threading,
+        };
+        let used_threads = match threading {
+            Threading::Unsaid | Threading::All => u64::MAX,
+            Threading::ThreadsPerCore(threads) => threads,
+            Threading::TasksPerCore(tasks) => tasks.saturating_mul(shape.cpus_per_task),
+        };
+        Self {
+            node,
+            shape,
+            selection: case.selection(partition),
+            used_threads: used_threads.clamp(1, node.threads()),
+            has_own_cores: threading == Threading::TasksPerCore(1),
+            cpu_share: partition.max_cpus_per_node.unwrap_or(u64::MAX),
+            counts_memory: !slurm.ignores_memory,
+        }
+    }
+
+    pub fn count(&self) -> u64 {
+        self.node.count.unwrap_or(PLENTY)
+    }
+
+    fn cores(&self) -> u64 {
+        self.node.cpus / self.node.threads()
+    }
+
+    pub fn usable_cpus(&self) -> u64 {
+        self.cores().saturating_mul(self.used_threads)
+    }
+
+    /// Those of the type that the job asks for.
+    pub fn gpus(&self) -> u64 {
+        let Some(wanted) = &self.shape.gpu_type else {
+            return self.node.gpus;
+        };
+        let mut typed = self.node.typed_gpus();
+        let found = typed.find(|(kind, _)| kind == wanted);
+        found.map_or(0, |(_, count)| count)
+    }
+
+    /// The fewest tasks that the job puts on a node.
+    pub fn least_tasks(&self) -> u64 {
+        let shape = self.shape;
+        match (shape.tasks_per_node, shape.tasks) {
+            (Some(each), None) => each,
+            (Some(each), Some(_)) if shape.fills_nodes => each,
+            (_, Some(all)) if shape.max_nodes == Some(1) => all,
+            _ => 1,
+        }
+    }
+
+    /// The fewest GPUs that go with these tasks.
+    pub fn gpus_for(&self, tasks: u64) -> u64 {
+        let shape = self.shape;
+        let of_tasks = shape.gpus_per_task.saturating_mul(tasks);
+        let at_least_one = u64::from(shape.wants_gpus());
+        shape.gpus_per_node.max(of_tasks).max(at_least_one)
+    }
+
+    /// The first test that Slurm makes, before it counts what the job needs beside one task.
+    pub fn is_plausible(&self) -> bool {
+        let shape = self.shape;
+        let tasks = shape.tasks_per_node.filter(|_| !shape.overcommit);
+        let cpus = shape.cpus_per_task.saturating_mul(tasks.unwrap_or(1));
+        let memory = match shape.memory {
+            Some(MemoryRequest::PerNode(size) | MemoryRequest::PerCpu(size)) => size,
+            _ => Memory(0),
+        };
+        let all_cpus = self.node.cpus.saturating_add(self.node.reserved_cpus);
+        cpus.max(shape.min_cpus_per_node) <= all_cpus
+            && memory <= self.node.memory
+            && self.has_layout()
+            && self.has_disk()
+    }
+
+    fn has_layout(&self) -> bool {
+        let wanted = self.shape.layout;
+        let has_sockets = self.node.sockets.is_none_or(|sockets| {
+            sockets >= wanted.sockets && self.cores() / sockets.max(1) >= wanted.cores_per_socket
+        });
+        has_sockets && self.node.threads() >= wanted.threads_per_core
+    }
+
+    fn has_disk(&self) -> bool {
+        self.node.tmp_disk.is_none() || self.shape.tmp_disk <= self.node.tmp_disk
+    }
+
+    fn has_gres(&self) -> bool {
+        let mut wanted = self.shape.gres.iter();
+        wanted.all(|(name, &count)| self.node.amount_of(name).is_none_or(|has| has >= count))
+    }
+
+    pub fn check(&self) -> Result<(), Misfit> {
+        if !self.has_layout() {
+            return Err(Misfit::Layout);
+        }
+        if !self.has_disk() {
+            return Err(Misfit::Disk);
+        }
+        if !self.has_gres() {
+            return Err(Misfit::Gres);
+        }
+        let tasks = self.least_tasks();
+        self.holds(tasks, self.gpus_for(tasks))
+    }
+
+    fn holds(&self, tasks: u64, gpus: u64) -> Result<(), Misfit> {
+        let shape = self.shape;
+        let is_fixed = shape.gpus_per_node > 0;
+        if gpus > self.gpus() || (is_fixed && gpus > shape.gpus_per_node) {
+            return Err(Misfit::Gpus);
+        }
+        let cpus = self.cpus_for(tasks, gpus);
+        if cpus > self.usable_cpus() {
+            return Err(Misfit::Cpus);
+        }
+        let taken = if shape.whole_nodes {
+            self.node.cpus
+        } else {
+            cpus
+        };
+        if taken > self.cpu_share {
+            return Err(Misfit::CpuShare);
+        }
+        let memory = match shape.memory {
+            Some(MemoryRequest::PerNode(size)) => Some(size),
+            Some(MemoryRequest::PerCpu(size)) if !self.counts_memory => Some(size),
+            _ => self.portion(tasks, gpus).memory,
+        };
+        if memory > Some(self.node.memory) {
+            return Err(Misfit::Memory);
+        }
+        Ok(())
+    }
+
+    /// The most tasks that one such node holds.
+    pub fn capacity(&self) -> u64 {
+        let shape = self.shape;
+        let by_sockets = shape.tasks_per_socket.zip(self.node.sockets);
+        let by_sockets = by_sockets.map(|(tasks, sockets)| tasks.saturating_mul(sockets));
+        let bounds = [shape.tasks_per_node, by_sockets];
+        let most = bounds.into_iter().flatten().fold(PLENTY, u64::min);
+        highest(most, |tasks| {
+            self.holds(tasks, self.gpus_for(tasks)).is_ok()
+        })
+    }
+
+    /// The most GPUs that the job can use on one such node, given what each needs beside it.
+    pub fn gpu_capacity(&self) -> u64 {
+        let tasks = self.least_tasks();
+        highest(self.gpus(), |gpus| self.holds(tasks, gpus).is_ok())
+    }
+
+    /// The threads that these tasks use.
+    fn cpus_for(&self, tasks: u64, gpus: u64) -> u64 {
+        let shape = self.shape;
+        let tasks = if shape.overcommit { 1 } else { tasks };
+        let mut each = shape.cpus_per_task;
+        if self.has_own_cores {
+            each = round_up(each, self.used_threads);
+        }
+        let of_gpus = gpus.saturating_mul(shape.cpus_per_gpu.unwrap_or(0));
+        let of_tasks = tasks.saturating_mul(each);
+        of_tasks.max(of_gpus).max(shape.min_cpus_per_node)
+    }
+
+    pub fn portion(&self, tasks: u64, gpus: u64) -> Portion {
+        let node = self.node;
+        let used = self.cpus_for(tasks, gpus);
+        let of_cores = used
+            .div_ceil(self.used_threads)
+            .saturating_mul(node.threads());
+        let cpus = match self.selection {
+            _ if self.shape.whole_nodes => node.cpus,
+            Selection::Cpus => used,
+            Selection::Cores | Selection::Nodes => of_cores,
+            Selection::Sockets => {
+                let all = node.cpus.saturating_add(node.reserved_cpus);
+                let socket = all / node.sockets.unwrap_or(1).max(1);
+                round_up(of_cores, socket).min(node.cpus)
+            }
+        };
+        let memory = match self.shape.memory {
+            _ if !self.counts_memory => None,
+            Some(MemoryRequest::PerNode(Memory(0))) => Some(node.memory),
+            Some(MemoryRequest::PerNode(size)) => Some(size),
+            Some(MemoryRequest::PerCpu(size)) => Some(size.times(self.cpus_with_memory(cpus))),
+            Some(MemoryRequest::PerGpu(size)) if self.shape.whole_nodes => {
+                Some(size.times(self.gpus()))
+            }
+            Some(MemoryRequest::PerGpu(size)) => Some(size.times(gpus)),
+            None => None,
+        };
+        Portion { cpus, memory }
+    }
+
+    /// The threads that `--threads-per-core` leaves idle are billed, but get no memory.
+    fn cpus_with_memory(&self, cpus: u64) -> u64 {
+        let leaves_threads = matches!(self.shape.threading, Threading::ThreadsPerCore(_));
+        if leaves_threads && self.selection != Selection::Cpus {
+            let cores = cpus.div_ceil(self.node.threads());
+            cores.saturating_mul(self.used_threads)
+        } else {
+            cpus
+        }
+    }
+}
+
+fn round_up(count: u64, unit: u64) -> u64 {
+    count.checked_next_multiple_of(unit).unwrap_or(count)
+}
+
+/// The highest count from 1 to `most` that passes a test which all lower ones pass too. At least 1.
+fn highest(most: u64, passes: impl Fn(u64) -> bool) -> u64 {
+    let mut passing = 1;
+    let mut ceiling = most;
+    while passing < ceiling {
+        let middle = passing + (ceiling - passing).div_ceil(2);
+        if passes(middle) {
+            passing = middle;
+        } else {
+            ceiling = middle - 1;
+        }
+    }
+    passing
+}

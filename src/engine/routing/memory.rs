@@ -1,0 +1,134 @@
+//! A partition's defaults for memory and GPUs, and its caps on memory.
+
+use super::fit::NODE_SHARE;
+use super::outcome::Stage;
+use super::{Case, Trial, packing};
+use crate::engine::policy::{Figure, Partition, Selection};
+use crate::engine::request::Opt;
+use crate::engine::request::shape::{MemoryRequest, Shape};
+use crate::engine::text::{code, counted};
+use crate::engine::units::{Memory, Version};
+
+/// From here on, the CPUs that cover `--mem` are shared out among the tasks.
+const SPREADS_ADDED_CPUS: Version = Version(24, 11);
+const MOST_CPUS_PER_TASK: u64 = u32::MAX as u64;
+
+/// What a job without GPUs gets if it does not ask.
+pub(super) fn default(case: Case, partition: &Partition) -> Option<Figure<MemoryRequest>> {
+    let defaults = &case.policy.defaults;
+    let per_cpu = |size: Option<Figure<Memory>>| Some(size?.map(MemoryRequest::PerCpu));
+    let per_node = |size: Option<Figure<Memory>>| Some(size?.map(MemoryRequest::PerNode));
+    per_cpu(partition.default_mem_per_cpu)
+        .or(per_node(partition.default_mem_per_node))
+        .or(per_cpu(defaults.mem_per_cpu))
+        .or(per_node(defaults.mem_per_node))
+        .filter(|_| !case.request.has_any(Opt::MEMORY))
+}
+
+pub(super) fn apply(case: Case, trial: &mut Trial, shape: &mut Shape) {
+    let partition = trial.partition;
+    let defaults = &case.policy.defaults;
+    trial.memory = shape
+        .memory
+        .map(Figure::published)
+        .or(default(case, partition));
+    shape.memory = trial.memory.map(|memory| memory.value);
+    if let Some(most) = partition.max_mem_per_cpu.filter(|most| most.0 > 0) {
+        add_cpus(case, trial, shape, most);
+    }
+    if let Some(most) = partition.max_mem_per_node.filter(|most| most.0 > 0) {
+        check_per_node(case, trial, shape, most);
+    }
+    if !shape.wants_gpus() || case.selection(partition) == Selection::Nodes {
+        return;
+    }
+    let per_gpu = partition.default_mem_per_gpu.or(defaults.mem_per_gpu);
+    if let Some(size) = per_gpu.filter(|_| !case.request.has_any(Opt::MEMORY)) {
+        trial.memory = Some(size.map(MemoryRequest::PerGpu));
+        shape.memory = Some(MemoryRequest::PerGpu(size.value));
+    }
+    let cpus = partition.default_cpus_per_gpu.or(defaults.cpus_per_gpu);
+    let is_said = case.request.has_any(&[Opt::CpusPerTask, Opt::CpusPerGpu]);
+    if let Some(cpus) = cpus.filter(|_| !is_said) {
+        shape.cpus_per_gpu = Some(cpus.value);
+        trial.because(format!(
+            "Each GPU comes with {} by default.",
+            cpus.shown(|&count| counted(count, "CPU"))
+        ));
+    }
+}
+
+/// For "all of a node", Slurm takes the size of the partition's first.
+fn on_one_node(partition: &Partition, size: Memory) -> Memory {
+    match partition.nodes.first() {
+        Some(first) if size.0 == 0 => first.memory,
+        _ => size,
+    }
+}
+
+/// The CPUs on one node, as far as the request alone shows them.
+fn cpus_on_a_node(shape: &Shape) -> u64 {
+    let spread = shape.tasks.zip(shape.max_nodes);
+    let by_nodes = spread.map_or(1, |(tasks, nodes)| tasks.div_ceil(nodes.max(1)));
+    let tasks = shape.tasks_per_node.unwrap_or(1).max(by_nodes);
+    let cpus = tasks.saturating_mul(shape.cpus_per_task);
+    cpus.max(shape.min_cpus_per_node)
+}
+
+fn add_cpus(case: Case, trial: &mut Trial, shape: &mut Shape, most: Memory) {
+    match shape.memory {
+        Some(MemoryRequest::PerCpu(size)) if size > most => {
+            let ratio = size.0.div_ceil(most.0).min(u16::MAX.into());
+            let cpus = shape.cpus_per_task.saturating_mul(ratio);
+            shape.cpus_per_task = cpus.min(MOST_CPUS_PER_TASK);
+            shape.memory = Some(MemoryRequest::PerCpu(Memory(size.0.div_ceil(ratio))));
+            trial.memory = shape.memory.map(Figure::published);
+        }
+        Some(MemoryRequest::PerNode(size)) => {
+            let needed = on_one_node(trial.partition, size).0.div_ceil(most.0);
+            let tasks = shape.tasks_per_node.unwrap_or(1);
+            if needed <= tasks.saturating_mul(shape.cpus_per_task) {
+                return;
+            }
+            cover_each_node(case, shape, needed.min(MOST_CPUS_PER_TASK));
+        }
+        _ => return,
+    }
+    trial.because(format!(
+        "One CPU comes with at most {} here, so Slurm adds CPUs to cover the memory.",
+        most.in_words()
+    ));
+}
+
+fn cover_each_node(case: Case, shape: &mut Shape, needed: u64) {
+    shape.min_cpus_per_node = shape.min_cpus_per_node.max(needed);
+    if let Some(tasks) = shape.tasks_per_node {
+        shape.cpus_per_task = needed.div_ceil(tasks.max(1));
+    } else if case.policy.version() >= SPREADS_ADDED_CPUS {
+        let asked = packing::unplaced(shape);
+        let in_all = needed.saturating_mul(asked.nodes);
+        shape.cpus_per_task = in_all.div_ceil(asked.tasks.max(1)).min(MOST_CPUS_PER_TASK);
+    }
+}
+
+fn check_per_node(case: Case, trial: &mut Trial, shape: &Shape, most: Memory) {
+    let partition = trial.partition;
+    let largest = partition.nodes.iter().map(|node| node.cpus).max();
+    let size = match shape.memory {
+        Some(MemoryRequest::PerNode(size)) => on_one_node(partition, size),
+        Some(MemoryRequest::PerCpu(size)) => {
+            let whole = largest.filter(|_| shape.whole_nodes);
+            size.times(whole.unwrap_or(cpus_on_a_node(shape)))
+        }
+        _ => return,
+    };
+    if size > most {
+        let message = format!(
+            "{} allows {} on one node.",
+            code(&trial.name),
+            most.in_words()
+        );
+        let span = case.request.first_span(&[Opt::Mem, Opt::MemPerCpu]);
+        trial.obstruct(Stage::PartitionMemory, NODE_SHARE.says(message).at(span));
+    }
+}

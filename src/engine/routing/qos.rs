@@ -1,0 +1,266 @@
+//! Which QOS the job gets, and whether it may have it.
+
+use super::access::{NOT_ENTITLED, ask, demand_reservation};
+use super::account::Membership;
+use super::outcome::Stage;
+use super::{Case, Trial};
+use crate::engine::finding::{Edit, rules};
+use crate::engine::policy::{Accounts, Enforced, Partition, Policy, Qos};
+use crate::engine::request::Opt;
+use crate::engine::text::code;
+use crate::engine::units::Version;
+
+rules! {
+    /// Some QOS are assigned by the scheduler according to the partition. Leave `--qos` out.
+    PROTECTED_QOS = "protected-qos", Error, AgainstPolicy, "This QOS is never chosen by hand.";
+    /// `sacctmgr show assoc user=$USER format=account,qos` lists the QOS that you may use. `-q` is not the partition;
+    /// that is `-p`.
+    UNKNOWN_QOS = "unknown-qos", Warning, Depends, "The policy does not list this QOS.";
+    /// A partition can admit only some QOS. Its own `QOS=` adds limits but does not become the job's.
+    QOS_NOT_ALLOWED = "qos-not-allowed", Error, NeverStarts, "This partition does not take the job's QOS.";
+}
+
+/// The default of an account that has no other.
+const SLURMS_DEFAULT: &str = "normal";
+const TAKES_LISTS: Version = Version(24, 11);
+const LONGEST_LIST: usize = 16;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Source {
+    Assigned,
+    Asked,
+    Default,
+}
+
+/// A QOS that the job may get.
+pub(super) struct Choice<'a> {
+    /// `None` if it is private, or not known.
+    name: Option<String>,
+    rules: Option<&'a Qos>,
+    source: Source,
+}
+
+/// Never empty.
+pub(super) fn choices<'a>(
+    case: Case<'a, '_>,
+    partition: &Partition,
+    membership: Option<&Membership>,
+) -> Vec<Choice<'a>> {
+    let policy = case.policy;
+    let asked = asked_names(case);
+    let mut choices = Vec::new();
+    if case.request.is_open(Opt::Qos) {
+        // Nothing can be said of a variable.
+    } else if let Some(name) = &partition.assigns_qos {
+        choices = named(policy, name, Source::Assigned);
+    } else if !asked.is_empty() {
+        for name in asked {
+            choices.extend(named(policy, name, Source::Asked));
+        }
+    } else if let Some(name) = default_name(policy, membership) {
+        choices = named(policy, name, Source::Default);
+    } else {
+        let defaults = policy.qos.iter().filter(|qos| qos.default_for_some);
+        choices.extend(defaults.map(|qos| Choice {
+            name: (!qos.withheld).then(|| qos.name.clone()),
+            rules: Some(qos),
+            source: Source::Default,
+        }));
+    }
+    if choices.is_empty() {
+        choices.push(Choice {
+            name: None,
+            rules: None,
+            source: Source::Default,
+        });
+    }
+    choices
+}
+
+fn asked_names<'job>(case: Case<'_, 'job>) -> Vec<&'job str> {
+    let text = case.request.text(Opt::Qos).unwrap_or_default();
+    let mut names: Vec<&str> = text.split(',').collect();
+    if case.policy.version() < TAKES_LISTS || names.len() > LONGEST_LIST {
+        names = vec![text];
+    }
+    names.retain(|name| !name.is_empty());
+    names
+}
+
+fn default_name<'b>(policy: &'b Policy, membership: Option<&'b Membership>) -> Option<&'b str> {
+    let general = policy.defaults.qos.as_deref();
+    let Some(Membership { own, all, .. }) = membership else {
+        return general;
+    };
+    match (&own.default_qos, own.qos.as_deref()) {
+        (Some(name), _) => Some(name),
+        (None, Some([only])) => Some(only),
+        (None, _) if all.shows_default_qos => Some(SLURMS_DEFAULT),
+        (None, _) => general,
+    }
+}
+
+/// A name that the policy lacks may be that of any QOS which it withholds.
+fn named<'a>(policy: &'a Policy, name: &str, source: Source) -> Vec<Choice<'a>> {
+    let choice = |name: &str, rules| Choice {
+        name: Some(name.into()),
+        rules,
+        source,
+    };
+    let listed = policy.find_qos(name);
+    if let Some(qos) = listed.filter(|qos| !qos.withheld || source != Source::Asked) {
+        let name = (!qos.withheld).then(|| qos.name.clone());
+        return vec![Choice {
+            name,
+            rules: Some(qos),
+            source,
+        }];
+    }
+    let may_be_it =
+        |qos: &&Qos| qos.withheld && (source != Source::Default || qos.default_for_some);
+    let stand_ins = policy.qos.iter().filter(may_be_it);
+    let mut choices: Vec<Choice> = stand_ins.map(|qos| choice(name, Some(qos))).collect();
+    if choices.is_empty() {
+        choices.push(choice(name, None));
+    }
+    choices
+}
+
+pub(super) fn check<'a>(
+    case: Case<'a, '_>,
+    trial: &mut Trial<'a>,
+    membership: Option<&Membership>,
+    choice: &Choice<'a>,
+) {
+    trial.qos.clone_from(&choice.name);
+    trial.qos_rules = choice.rules;
+    if let Some(name) = &choice.name {
+        trial.because(explanation(name, choice));
+    }
+    let granted = membership.and_then(|membership| membership.own.qos.as_deref());
+    match (choice.source, &choice.name) {
+        (Source::Assigned, _) => {
+            for name in asked_names(case) {
+                check_name(case, trial, name, granted);
+            }
+        }
+        (Source::Asked, Some(name)) => check_name(case, trial, name, granted),
+        (Source::Default, Some(name)) if granted.is_some() => {
+            check_name(case, trial, name, granted);
+        }
+        _ => {}
+    }
+    if choice.rules.is_some_and(|qos| qos.needs_reservation) {
+        demand_reservation(case, trial, "The job's QOS");
+    }
+    check_admitted(case, trial, granted);
+}
+
+fn explanation(name: &str, choice: &Choice) -> String {
+    let how = match choice.source {
+        Source::Assigned => "is assigned automatically in this partition",
+        Source::Asked => "is the one that the job asks for",
+        Source::Default => "is the default, assigned automatically",
+    };
+    let label = if choice.rules.is_some_and(|qos| qos.illustrative) {
+        " (an illustrative label)"
+    } else {
+        ""
+    };
+    format!("QOS {}{label} {how}.", code(name))
+}
+
+fn lists(names: &[String], name: &str) -> bool {
+    names.iter().any(|listed| listed.eq_ignore_ascii_case(name))
+}
+
+/// Whether the QOS exists, and the reader may use it.
+fn check_name(case: Case, trial: &mut Trial, name: &str, granted: Option<&[String]>) {
+    let rules = case.policy.find_qos(name).filter(|qos| !qos.withheld);
+    if let Some(qos) = rules.filter(|qos| qos.protected && case.request.has(Opt::Qos)) {
+        return protest(case, trial, name, qos);
+    }
+    if case.policy.slurm.accounts == Accounts::Unchecked {
+        return;
+    }
+    let is_granted = match (granted, rules.and_then(|qos| qos.access.as_ref())) {
+        _ if !case.enforces(Enforced::Qos) => None,
+        (Some(granted), _) => Some(lists(granted, name)),
+        (None, Some(fact)) => ask(case, trial, fact, &[Opt::Qos]),
+        (None, None) => None,
+    };
+    let is_withheld = case.policy.qos.iter().any(|qos| qos.withheld);
+    let may_exist = is_withheld || !case.policy.cluster.all_qos_listed;
+    let span = case.request.span(Opt::Qos);
+    let name = code(name);
+    match (rules, is_granted) {
+        (None, _) if !may_exist && is_granted != Some(true) => {
+            let finding = UNKNOWN_QOS.says(format!("There is no QOS {name}."));
+            trial.obstruct(Stage::Entry, finding.at(span));
+        }
+        (_, Some(false)) => {
+            let finding = NOT_ENTITLED.says(format!("The QOS {name} is not granted to you."));
+            trial.obstruct(Stage::Entry, finding.at(span));
+        }
+        (None, Some(true)) if trial.qos_rules.is_none() => {
+            let message = format!("The policy lists no QOS {name}, so its limits are not known.");
+            trial.raise(UNKNOWN_QOS.says(message).at(span));
+        }
+        (None, None) => {
+            let message = format!(
+                "The policy lists no QOS {name}. The job runs only if it exists and is granted to you."
+            );
+            trial.raise(UNKNOWN_QOS.says(message).at(span));
+        }
+        _ => {}
+    }
+}
+
+fn protest(case: Case, trial: &mut Trial, name: &str, qos: &Qos) {
+    // Cutting a variable out of `export` would leave another command.
+    let setting = case.request.get(Opt::Qos);
+    let option = setting.filter(|qos| qos.origin.is_an_option());
+    let removal = Vec::from_iter(option.map(|qos| Edit::new(qos.span, "")));
+    let message = format!(
+        "Nobody may choose the QOS {}; the scheduler assigns it.",
+        code(name)
+    );
+    let finding = PROTECTED_QOS
+        .says(message)
+        .at(case.request.span(Opt::Qos))
+        .see(&qos.docs);
+    trial.raise(finding.propose("Remove `--qos`", removal));
+}
+
+fn check_admitted(case: Case, trial: &mut Trial, granted: Option<&[String]>) {
+    let partition = trial.partition;
+    let listed_as = trial.qos_rules.map(|qos| &qos.name);
+    let Some(name) = listed_as.or(trial.qos.as_ref()) else {
+        return;
+    };
+    let is_admitted = match &partition.allow_qos {
+        Some(allowed) => lists(allowed, name),
+        None => !lists(&partition.deny_qos, name),
+    };
+    if is_admitted {
+        return;
+    }
+    let which = match &trial.qos {
+        Some(name) => format!("QOS {}", code(name)),
+        None => "your default QOS".into(),
+    };
+    let message = format!("{} does not take jobs with {which}.", code(&trial.name));
+    let span = case.request.first_span(&[Opt::Qos, Opt::Partition]);
+    let mut finding = QOS_NOT_ALLOWED.says(message).at(span);
+    let can_be_chosen = |name: &&String| {
+        let rules = case.policy.find_qos(name);
+        rules.is_none_or(|qos| !qos.protected && !qos.withheld)
+            && granted.is_none_or(|granted| lists(granted, name))
+    };
+    let allowed = partition.allow_qos.iter().flatten();
+    for other in allowed.filter(can_be_chosen).take(3) {
+        let edits = case.request.with_value(Opt::Qos, other);
+        finding = finding.offer(format!("Use QOS `{other}`"), edits);
+    }
+    trial.obstruct(Stage::PartitionAccess, finding);
+}

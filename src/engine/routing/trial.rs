@@ -1,0 +1,153 @@
+//! The job in one partition, step by step.
+
+use super::account::{self, Membership};
+use super::ceilings::Ceilings;
+use super::cost::Cost;
+use super::outcome::{self, Obstacle, Stage};
+use super::qos::{self, Choice};
+use super::suiting::{self, Mismatch};
+use super::{
+    Allocation, Case, Grant, Named, Reason, access, amounts, bounds, fit, limits, memory, merging,
+    plausibility, preemption, requirements, time, unmodelled,
+};
+use crate::engine::finding::{Finding, Verdict, worst};
+use crate::engine::policy::{Figure, Partition, Preemption, Qos, Standing};
+use crate::engine::request::shape::MemoryRequest;
+use crate::engine::text::code;
+use crate::engine::unchecked::Unchecked;
+use crate::engine::units::Duration;
+
+#[derive(Clone, Debug)]
+pub struct Trial<'a> {
+    pub name: String,
+    pub partition: &'a Partition,
+    pub qos: Option<String>,
+    pub qos_rules: Option<&'a Qos>,
+    pub time: Option<Figure<Duration>>,
+    pub memory: Option<Figure<MemoryRequest>>,
+    /// The least that it is given.
+    pub allocation: Allocation,
+    /// `None` if that turns on node sizes that the policy lacks.
+    pub grant: Option<Grant>,
+    pub cost: Option<Cost>,
+    /// `None` if the job is never preempted.
+    pub preemption: Option<Preemption>,
+    pub findings: Vec<Finding>,
+    pub reasons: Vec<Reason>,
+    /// What the policy has no figure for.
+    pub unchecked: Vec<Unchecked>,
+    /// Why the job does not belong here, even if it runs.
+    pub mismatch: Option<Mismatch>,
+    /// The facts that matter here.
+    pub asks: Vec<String>,
+    /// They join the findings once their outcome is settled.
+    pub(super) obstacles: Vec<Obstacle>,
+}
+
+impl<'a> Trial<'a> {
+    /// The job as if it named this partition alone.
+    pub fn run(case: Case<'a, '_>, named: &Named<'a>) -> Self {
+        let mut trial = Self::unsettled(case, named);
+        outcome::settle(case, std::slice::from_mut(&mut trial));
+        trial
+    }
+
+    /// Tries each account and QOS that the job may get.
+    pub(super) fn unsettled(case: Case<'a, '_>, named: &Named<'a>) -> Self {
+        let mut start = Self::new(case, named);
+        requirements::check(case, &mut start);
+        access::check(case, &mut start);
+        let mut attempts = Vec::new();
+        for membership in account::memberships(case, &mut start) {
+            for choice in qos::choices(case, named.partition, membership.as_ref()) {
+                let mut attempt = start.clone();
+                attempt.proceed(case, membership.as_ref(), choice);
+                attempts.push(attempt);
+            }
+        }
+        merging::merge(case, attempts).unwrap_or(start)
+    }
+
+    fn proceed(&mut self, case: Case<'a, '_>, membership: Option<&Membership>, choice: Choice<'a>) {
+        qos::check(case, self, membership, &choice);
+        let ceilings = Ceilings::of(case, self, membership);
+        let mut shape = bounds::check(case, self);
+        let asked = amounts::asked(case, self, &shape);
+        time::check(case, self, &ceilings, &asked);
+        memory::apply(case, self, &mut shape);
+        let allocations = fit::check(case, self, &shape, &ceilings);
+        limits::check(case, self, &ceilings, &asked, &allocations);
+        plausibility::check(case, self);
+        unmodelled::check(case, self, &ceilings);
+        self.preemption = preemption::of(case, self, &ceilings);
+    }
+
+    fn new(case: Case, named: &Named<'a>) -> Self {
+        Self {
+            name: named.name.clone(),
+            partition: named.partition,
+            qos: None,
+            qos_rules: None,
+            time: None,
+            memory: None,
+            allocation: Allocation::default(),
+            grant: None,
+            cost: None,
+            preemption: None,
+            findings: Vec::new(),
+            reasons: Vec::new(),
+            unchecked: Vec::new(),
+            mismatch: suiting::mismatch(case, named.partition),
+            asks: Vec::new(),
+            obstacles: Vec::new(),
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        worst(&self.findings)
+    }
+
+    pub fn shown_name(&self) -> String {
+        let mark = if self.partition.illustrative {
+            Standing::Illustrative.suffix()
+        } else {
+            ""
+        };
+        code(&self.name) + mark
+    }
+
+    pub(super) fn because(&mut self, text: String) {
+        self.reasons.push(Reason {
+            text,
+            docs: self.partition.docs.clone(),
+        });
+    }
+
+    pub(super) fn raise(&mut self, finding: Finding) {
+        let docs = finding.docs.clone().or_else(|| self.partition.docs.clone());
+        self.findings.push(finding.see(&docs));
+    }
+
+    pub(super) fn obstruct(&mut self, stage: Stage, finding: Finding) {
+        self.obstacles.push(Obstacle { stage, finding });
+    }
+
+    /// An illustrative figure can warn, never refuse.
+    pub(super) fn obstruct_if_published(
+        &mut self,
+        standing: Standing,
+        stage: Stage,
+        finding: Finding,
+    ) {
+        if standing == Standing::Illustrative {
+            self.raise(finding.making(Verdict::Runs));
+        } else {
+            self.obstruct(stage, finding);
+        }
+    }
+
+    pub(super) fn meets(&self, stages: &[Stage]) -> bool {
+        let mut obstacles = self.obstacles.iter();
+        obstacles.any(|obstacle| stages.contains(&obstacle.stage))
+    }
+}
