@@ -284,14 +284,14 @@ fn explain(case: Case, trial: &Trial, hosts: &[Host], misfit: Misfit) -> Finding
         Misfit::Gpus => finding(
             format!(
                 "No node of {name} has that many GPUs of the type asked for; the most is {}{mark}.",
-                largest(Host::gpus)
+                largest(|host| host.gpus())
             ),
             GPU_OPTIONS,
         ),
         Misfit::Cpus => finding(
             format!(
                 "The largest node of {name} has {} CPUs{mark}, and the job needs more on one node.",
-                largest(Host::usable_cpus)
+                largest(|host| host.usable_cpus())
             ),
             CPU_OPTIONS,
         ),

@@ -3,7 +3,7 @@
 use super::Checked;
 use crate::engine::finding::Verdict;
 use crate::engine::link::job_state;
-use crate::engine::policy::{Interruption, Standing};
+use crate::engine::policy::Standing;
 use crate::engine::request::shape::MemoryRequest;
 use crate::engine::request::{Opt, Origin};
 use crate::engine::routing::{Between, Decision, Grant, Trial};
