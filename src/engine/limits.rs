@@ -11,8 +11,10 @@ const MIB: usize = 1 << 20;
 
 /// A pasted job or a script file.
 pub const JOB_BYTES: usize = 2 * MIB;
-/// Pasted output of `sshare`, `sacct` or `squeue`.
+/// Pasted output of `sshare`, `sacct`, `squeue` or `sacctmgr`.
 pub const OUTPUT_BYTES: usize = 32 * MIB;
+/// Rows of `sacctmgr show assoc`.
+pub const ASSOCIATIONS: usize = 200_000;
 /// A link's fragment, and its content once inflated.
 pub const LINK_BYTES: usize = 8 * MIB;
 /// A policy or a site configuration.

@@ -1,6 +1,18 @@
 //! The rows of `sacctmgr show assoc`: who may use which account and QOS, under which limits.
 
+mod error;
+mod quota;
+mod read;
+
+pub use error::AssociationError;
+pub use read::read_rows;
+
 use super::policy::Quota;
+
+/// Prints the reader's own associations, with their default account. It needs no privilege.
+pub const COMMAND: &str = "sacctmgr -P show user $USER withassoc format=User,DefaultAccount,Cluster,Account,\
+Partition,QOS,DefaultQOS,GrpJobs,GrpSubmit,GrpWall,GrpTRES,GrpTRESMins,GrpTRESRunMins,MaxJobs,MaxSubmit,MaxWall,\
+MaxTRES,MaxTRESPerNode,MaxTRESMins";
 
 /// One row. Names are in lower case, as Slurm keeps them, except the partition's.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,11 +23,13 @@ pub struct Association {
     pub user: Option<String>,
     /// The row holds for this partition alone.
     pub partition: Option<String>,
-    /// In an account's row, the account above it, if the output has that column.
+    /// In an account's row, the account above it, if the output has that column or is a `tree`.
     pub parent: Option<String>,
     /// The QOS that are granted. `None` if the output lacks the column.
     pub qos: Option<Vec<String>>,
     pub default_qos: Option<String>,
+    /// The output shows that this is its user's default account on its cluster.
+    pub is_default: bool,
     pub limits: Quota,
 }
 
@@ -28,6 +42,6 @@ pub struct Associations {
     /// Whether the output has the column of the default QOS. Where that is empty, the default is the only QOS
     /// granted, or else `normal`.
     pub shows_default_qos: bool,
-    /// Whether the output has every column of limits that `sacctmgr` prints by default.
+    /// Whether the output has every column of limits that `sacctmgr` prints by default, and `Partition`.
     pub shows_limits: bool,
 }

@@ -28,6 +28,7 @@ mod node;
 mod partition;
 mod qos;
 mod settings;
+mod tres;
 pub mod unmodelled;
 mod validate;
 
@@ -36,6 +37,7 @@ pub use node::Node;
 pub use partition::*;
 pub use qos::{Limits, Qos, Quota};
 pub use settings::*;
+pub use tres::TresError;
 pub use validate::Flaw;
 
 use super::units::Version;

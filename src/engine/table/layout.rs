@@ -14,6 +14,12 @@ pub struct Line<'a> {
     pub text: &'a str,
 }
 
+impl Line<'_> {
+    pub fn could_be_greeting(self) -> bool {
+        self.text.bytes().filter(u8::is_ascii_digit).count() < DIGITS_OF_A_ROW
+    }
+}
+
 enum Separation {
     Delimiter(char),
     /// Where each column starts, as the ruler below the header shows.
@@ -53,6 +59,10 @@ impl<'a> Layout<'a> {
         }
     }
 
+    pub fn is_delimited(&self) -> bool {
+        matches!(self.separation, Separation::Delimiter(_))
+    }
+
     pub fn is_ruler(&self, line: &str) -> bool {
         self.bare(line).trim_start().starts_with("--")
     }
@@ -82,10 +92,7 @@ impl<'a> Layout<'a> {
             }
             Separation::Spaces => Ok(text.split_whitespace().collect()),
         };
-        match cells {
-            Err(_) if text.bytes().filter(u8::is_ascii_digit).count() < DIGITS_OF_A_ROW => Ok(None),
-            cells => cells.map(Some),
-        }
+        cells.map(Some)
     }
 
     /// Text outside the quotation, a Markdown fence, the header again, or the next command.

@@ -12,6 +12,10 @@ const ESCAPE: char = '\u{1b}';
 pub struct Table<'a> {
     pub header: Rc<Header>,
     pub rows: Vec<Row<'a>>,
+    /// Whether a mark such as `|` separates the cells. Without one, Slurm cuts long values short.
+    pub is_delimited: bool,
+    /// The fault of the first line that was left out as a greeting, for tables whose rows need have no digits.
+    pub doubt: Option<TableError>,
 }
 
 impl<'a> Table<'a> {
@@ -35,16 +39,25 @@ impl<'a> Table<'a> {
         }
         let header = Rc::new(Header::new(&layout.titles));
         let mut rows = Vec::new();
+        let mut doubt = None;
         for line in lines {
-            if let Some(cells) = layout.cells(line)? {
-                rows.push(Row {
+            match layout.cells(line) {
+                Ok(Some(cells)) => rows.push(Row {
                     line: line.number,
                     cells,
                     header: Rc::clone(&header),
-                });
+                }),
+                Ok(None) => {}
+                Err(fault) if line.could_be_greeting() => doubt = doubt.or(Some(fault)),
+                Err(fault) => return Err(fault),
             }
         }
-        Ok(Some(Self { header, rows }))
+        Ok(Some(Self {
+            header,
+            rows,
+            is_delimited: layout.is_delimited(),
+            doubt,
+        }))
     }
 }
 
