@@ -1,8 +1,10 @@
-//! The output of sacct, squeue and sshare, through the widgets that read and anonymise it.
+//! The output of sacct, squeue and sshare, through the widgets that read and anonymise it, and that of sacctmgr.
 
 #![no_main]
 
 use clusterdocs::admin::file;
+use clusterdocs::engine::association::read_own;
+use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::link::State;
 use clusterdocs::engine::policy::Policy;
 use clusterdocs::widgets::{self, Host};
@@ -31,5 +33,16 @@ fuzz_target!(|text: &str| {
     for widget in ["explain", "fair-share"].map(|name| widgets::named(name).unwrap()) {
         widget.view(host, &state);
         widget.fragment(host, &state);
+    }
+    match read_own(text).and_then(|own| own.for_policy(&POLICY)) {
+        Ok(own) => {
+            let mut input = Input {
+                paste: "sbatch -c 4 -t 30 job.sh".into(),
+                ..Input::default()
+            };
+            input.facts.associations = Some(own);
+            check(&POLICY, &input);
+        }
+        Err(why) => drop(why.to_string()),
     }
 });

@@ -3,14 +3,16 @@
 use super::{
     Outcome, PolicyChoice, complain, complain_of_error, job_text, print, report_json, terminal,
 };
-use crate::diagnostic::read_bytes;
+use crate::diagnostic::{read_bytes, read_text};
+use crate::engine::association::{Associations, read_own};
 use crate::engine::check::{self, Input};
 use crate::engine::finding::Verdict;
 use crate::engine::policy::Policy;
 use crate::engine::restart::Answers;
-use crate::engine::routing::is_fact;
+use crate::engine::routing::{Facts, is_fact};
+use crate::engine::text::code;
 use crate::engine::{fixes, limits};
-use anyhow::{bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -37,11 +39,20 @@ pub struct Arguments {
     /// An answer to one of the policy's questions about your account
     #[arg(long, value_name = "NAME=yes|no", value_parser = fact)]
     fact: Vec<(String, bool)>,
+    /// Your accounts, QOS and limits, as `sacctmgr -P show assoc user=$USER` prints them; - reads standard input
+    #[arg(long, value_name = "FILE")]
+    assoc: Option<PathBuf>,
     /// Also give the rules that decided
     #[arg(long)]
     why: bool,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+}
+
+impl Arguments {
+    fn takes_job_from_standard_input(&self) -> bool {
+        self.paste.as_deref() == Some("-") || self.scripts.iter().any(|path| path == Path::new("-"))
+    }
 }
 
 fn fact(text: &str) -> Result<(String, bool), &'static str> {
@@ -62,6 +73,22 @@ fn read_job(path: &Path, format: Format) -> anyhow::Result<String> {
         path.display()
     );
     Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn read_associations(path: &Path, policy: &Policy) -> anyhow::Result<Associations> {
+    let text = read_text(path, limits::OUTPUT_BYTES)?;
+    let own = read_own(&text).and_then(|own| own.for_policy(policy));
+    let own = own.map_err(|why| anyhow!("cannot use {}: {why}", path.display()))?;
+    if let (None, [cluster]) = (own.cluster_of(policy), own.clusters().as_slice())
+        && !policy.id.is_empty()
+    {
+        complain(format!(
+            "note: the associations are of the cluster {}, which is taken to be {}",
+            code(cluster),
+            code(&policy.cluster.name)
+        ));
+    }
+    Ok(own)
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -110,6 +137,14 @@ fn command_line(arguments: &Arguments, policy: &Policy) -> anyhow::Result<Input>
             );
         }
     }
+    let mut facts: Facts = arguments.fact.iter().cloned().collect();
+    if let Some(path) = &arguments.assoc {
+        ensure!(
+            path != Path::new("-") || !arguments.takes_job_from_standard_input(),
+            "standard input cannot hold both the job and the associations; save one in a file"
+        );
+        facts.associations = Some(read_associations(path, policy)?);
+    }
     let paste = match arguments.paste.as_deref() {
         Some("-") => read_job(Path::new("-"), arguments.format)?,
         paste => paste.unwrap_or_default().into(),
@@ -117,7 +152,7 @@ fn command_line(arguments: &Arguments, policy: &Policy) -> anyhow::Result<Input>
     Ok(Input {
         paste,
         answers: arguments.answers.unwrap_or_default(),
-        facts: arguments.fact.iter().cloned().collect(),
+        facts,
         ..Input::default()
     })
 }

@@ -1,10 +1,12 @@
 //! The rows of `sacctmgr show assoc`: who may use which account and QOS, under which limits.
 
 mod error;
+mod own;
 mod quota;
 mod read;
 
 pub use error::AssociationError;
+pub use own::{OwnError, read_own};
 pub use read::read_rows;
 
 use super::policy::Quota;
