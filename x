@@ -61,6 +61,7 @@ need_python() {
 
 need_slurm() {
     need_packages slurmdbd slurm-wlm slurmdbd mariadb-server munge
+    need_packages ip iproute2
     [ "$(id -u)" = 0 ] || fail "starting Slurm needs root"
 }
 
@@ -91,6 +92,8 @@ test)
     need_bindgen
     need_browser
     cargo test --release --locked --lib --test suite
+    need_packages python3 python3
+    python3 tools/prove.py --replay tests/data/clusters --only verdict --only called-safe --only figure --fail-on figure
     cargo test --locked --target $wasm --no-default-features --test web
     npm test --prefix tests/browser
     ;;
@@ -130,21 +133,17 @@ workbench)
     exec trunk serve "$@" --offline
     ;;
 prove)
+    case " $* " in
+    *" -h "* | *" --help "*) exec python3 tools/prove.py --help ;;
+    *" --replay"[\ =]*) ;;
+    *" --release"[\ =]"22.05 "*) need_slurm ;;
+    *)
+        need_slurm
+        need_packages mmdebstrap mmdebstrap
+        ;;
+    esac
     build
-    need_slurm
-    python3 tools/prove.py "$PWD/target/release/clusterdocs" "$@"
-    ;;
-survey)
-    build
-    need_slurm
-    need_packages mmdebstrap mmdebstrap
-    need_packages ip iproute2
-    case " $* " in *" -h "* | *" --help "*) exec python3 tools/survey.py record --help ;; esac
-    python3 tools/survey.py record --cache "$cache" "$@" >target/recordings.txt
-    # The folders become the arguments, since xargs would turn a status of 1 into 123.
-    set --
-    while IFS= read -r folder; do set -- "$@" "$folder"; done <target/recordings.txt
-    python3 tools/survey.py compare target/release/clusterdocs "$@"
+    python3 tools/prove.py --cache "$cache" "$@"
     ;;
 bench)
     build
@@ -189,14 +188,13 @@ Usage: ./x TASK
 
   serve               Build, and show the shipped site on 127.0.0.1:8000
   quick [FILTER...]   Run some native tests, without the widgets: seconds after an edit
-  test                Run all tests: native, widgets and end to end
+  test                Run all tests: native, recorded clusters, widgets and end to end
   build               Leave the binary at target/release/clusterdocs
   lint                Run the formatters, linters and type checkers
   format              Format every source file
   icons               List the icon crates' names anew
   workbench           Show the widgets with live reload, through Trunk
-  prove [COUNT SEED]  Compare the engine with a real Slurm (needs root)
-  survey [OPTION...]  Measure the engine against Slurm on random clusters (needs root)
+  prove [OPTION...]   Compare the engine with Slurm on random clusters (needs root), or --replay recordings
   bench [SITE]        Measure the generator beside its peers, and the widgets
   fuzz TARGET [SECS]  Fuzz one parser
   try-install         Install from git and from a package, and use both

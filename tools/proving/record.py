@@ -1,6 +1,6 @@
 """Records one cluster. It runs inside tools/slurm_host.sh.
 
-Usage: python3 -m surveying.record FOLDER RELEASE SEED COUNT
+Usage: python3 -m proving.record FOLDER RELEASE SEED COUNT
 """
 
 import json

@@ -1,25 +1,31 @@
 """The ways in which the engine's answer to one request can differ from Slurm's."""
 
+import re
 from enum import Enum
 
 from slurm_figures import BILLING_TOLERANCE, MEMORY_TOLERANCE_MIB, to_minutes
 
 from .causes import codes_for
 from .centre import DAY
-from .recording import Json
+from .recording import Json, one_line
 
 TOLERANCES = {"nodes": 0, "cpus": 0, "mem_mib": MEMORY_TOLERANCE_MIB, "gpus": 0}
 # What backfill makes of UNLIMITED, when it starts a job before the main scheduler does.
 UNLIMITED_MINUTES = 365 * DAY
+PARTITION_OR_QOS = re.compile(r"(?<!\S)(?:-[pq] ?|--(?:partition|qos)[ =])([\w.,-]+)")
 
 
 class Difference(Enum):
-    VERDICT = "wrong verdict"
+    VERDICT = "verdict"
     DEPENDS = "depends"
-    CALLED_SAFE = "preemptible but called safe"
-    FIGURE = "wrong figure"
-    CAUSE = "other cause"
-    UNLISTED_CAUSE = "cause not in the table"
+    # `depends`, for a request that names a partition or QOS which import left out.
+    WITHHELD = "withheld"
+    CALLED_SAFE = "called-safe"
+    # The partition, QOS, interruption, time, size or billing of a job that runs.
+    FIGURE = "figure"
+    CAUSE = "cause"
+    # Slurm's message or reason is not in causes.py.
+    UNLISTED_CAUSE = "unlisted-cause"
 
 
 def limit_minutes(limit: str) -> int:
@@ -90,7 +96,12 @@ def is_called_safe(ours: Json, slurm: Json) -> bool:
     return is_preemptible and interruption == "none"
 
 
-def differences(ours: Json, case: Json) -> dict[Difference, str]:
+def names_in(case: Json) -> set[str]:
+    lists = PARTITION_OR_QOS.findall(one_line(case))
+    return {name for names in lists for name in names.split(",")}
+
+
+def differences(ours: Json, case: Json, withheld: set[str]) -> dict[Difference, str]:
     """Each with the details that show it."""
     slurm = case["slurm"]
     codes = [each["code"] for each in ours["findings"] if each["severity"] != "note"]
@@ -102,7 +113,8 @@ def differences(ours: Json, case: Json) -> dict[Difference, str]:
     )
     found = {}
     if ours["verdict"] == "depends":
-        found[Difference.DEPENDS] = both
+        names_withheld = names_in(case) & withheld
+        found[Difference.WITHHELD if names_withheld else Difference.DEPENDS] = both
     elif ours["verdict"] != slurm["verdict"]:
         found[Difference.VERDICT] = both
     elif slurm["verdict"] == "runs":
