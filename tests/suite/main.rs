@@ -4,6 +4,7 @@
 mod advice;
 mod aftermath;
 mod architecture;
+mod associations;
 mod centres;
 mod fairshare;
 mod findings;
