@@ -33,6 +33,10 @@ fn quota(titles: &str, cells: &str) -> Quota {
     read_rows(&text).unwrap().rows.remove(0).limits
 }
 
+fn recorded(name: &str) -> String {
+    data(&format!("slurm-22.05/associations/{name}.txt"))
+}
+
 fn at_tern(text: &str) -> Result<Associations, OwnError> {
     let mut policy = inline_policy("");
     policy.cluster.name = "Tern".into();
@@ -167,6 +171,36 @@ fn the_usual_output_shows_every_limit() {
 }
 
 #[test]
+fn the_command_shows_what_show_assoc_does_and_the_default_account() {
+    let mut own = at_tern(&recorded("own")).unwrap();
+    assert_eq!(own.default_account.take().as_deref(), Some("bio"));
+    assert!(own.shows_limits && own.shows_default_qos);
+    let bio = own.rows.iter_mut().find(|row| row.is_default).unwrap();
+    bio.is_default = false;
+    // As they were set: the first on an account two levels up, the second on the user.
+    assert_eq!(bio.limits.max_time, Some(Duration::days(2)));
+    assert_eq!(bio.limits.group_minutes.memory, figure(Memory(1 << 30)));
+    assert_eq!(at_tern(&recorded("own-show-assoc")), Ok(own));
+}
+
+#[test]
+fn the_rarer_columns_are_read_under_the_titles_that_slurm_prints() {
+    let rows = read_rows(&recorded("tree")).unwrap().rows;
+    let of_bio: Vec<_> = rows.iter().filter(|row| row.account == "bio").collect();
+    assert_eq!(of_bio[0].parent.as_deref(), Some("science"));
+    let expected = Quota {
+        unchecked: ["MaxJobsAccrue", "GrpJobsAccrue", "MinPrioThres"]
+            .map(String::from)
+            .into(),
+        ..quota(
+            "GrpTRES|GrpTRESMins|GrpTRESRunMins|MaxJobs|MaxSubmit",
+            "cpu=4,mem=2560M,node=3|cpu=5|cpu=7|6|8",
+        )
+    };
+    assert_eq!(of_bio[1].limits, expected);
+}
+
+#[test]
 fn a_file_as_people_save_it_reads_like_a_clean_one() {
     let expected = read_rows(PLAIN).unwrap();
     for text in [
@@ -202,9 +236,7 @@ fn a_tree_shows_each_accounts_parent() {
 
 #[test]
 fn what_cannot_be_trusted_is_refused_with_its_cause() {
-    let fixed_width = "   Cluster    Account       User                  QOS \n\
-                       ---------- ---------- ---------- -------------------- \n      \
-                       tern biochemis+        ann               normal \n";
+    let fixed_width = &recorded("fixed-width");
     let (_, headerless) = PLAIN.split_once('\n').unwrap();
     let unreadable = |line, column, cell: &str| AssociationError::Unreadable {
         line,
