@@ -3,6 +3,7 @@
 #[cfg(feature = "embed")]
 mod embed;
 mod options;
+mod settings;
 
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 fn main() -> Result<()> {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     options::generate(&out)?;
+    settings::generate(&out)?;
     #[cfg(feature = "embed")]
     embed::browser_programs(&out)?;
     Ok(())

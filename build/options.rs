@@ -59,7 +59,7 @@ fn row(line: &str) -> Result<Row<'_>> {
 }
 
 /// `MemPerCpu` for `mem-per-cpu`.
-fn variant(name: &str) -> String {
+pub fn variant(name: &str) -> String {
     let mut variant = String::new();
     for word in name.split('-') {
         let mut letters = word.chars();

@@ -4,20 +4,17 @@
 
 use clusterdocs::admin::Survey;
 use clusterdocs::admin::file;
+use clusterdocs::admin::format::PolicyFile;
 use clusterdocs::admin::import::import;
 use clusterdocs::admin::merge::merge;
-use clusterdocs::engine::policy::Policy;
 use libfuzzer_sys::fuzz_target;
 use std::path::Path;
 use std::sync::LazyLock;
 
 const WRITTEN: &str = include_str!("../../content/policies/essen.toml");
 
-static POLICY: LazyLock<Policy> = LazyLock::new(|| {
-    file::parse(Path::new("essen.toml"), WRITTEN)
-        .unwrap()
-        .policy
-});
+static POLICY: LazyLock<PolicyFile> =
+    LazyLock::new(|| file::parse(Path::new("essen.toml"), WRITTEN).unwrap().file);
 
 fuzz_target!(|text: &str| {
     // `Include` would read files outside the input.
@@ -26,14 +23,14 @@ fuzz_target!(|text: &str| {
     }
     let mut survey = Survey::default();
     if survey.read(Path::new("slurm.conf"), text, 0).is_ok() {
-        import_into(&survey, None, "format = 1\n");
-        import_into(&survey, Some(&POLICY), WRITTEN);
+        import_into(&survey, &PolicyFile::default(), "format = 1\n");
+        import_into(&survey, &POLICY, WRITTEN);
     }
 });
 
-fn import_into(survey: &Survey, existing: Option<&Policy>, written: &str) {
-    if let Ok(imported) = import(survey, existing, &[])
-        && let Ok(merged) = merge(written, &imported.tables)
+fn import_into(survey: &Survey, old: &PolicyFile, written: &str) {
+    if let Ok(imported) = import(survey, old, &[])
+        && let Ok(merged) = merge(written, old, &imported.file)
     {
         _ = file::parse(Path::new("imported.toml"), &merged);
     }

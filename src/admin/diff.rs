@@ -1,26 +1,9 @@
-//! Says in words how a policy differs from what importing again would make of it.
+//! Says in words how a policy differs from what importing again would make of it. Every key is compared.
 
 use super::format::PolicyFile;
-use super::merge::without_nulls;
+use super::written::{pair, written};
 use serde_json::Value;
-
-fn shown(value: &Value) -> String {
-    match without_nulls(value) {
-        None => "not set".into(),
-        Some(Value::String(text)) => text,
-        Some(Value::Object(table)) => table
-            .iter()
-            .filter(|(_, value)| **value != false && **value != 0)
-            .map(|(key, value)| format!("{key} {}", shown(value)))
-            .collect::<Vec<_>>()
-            .join(", "),
-        Some(Value::Array(items)) => format!(
-            "[{}]",
-            items.iter().map(shown).collect::<Vec<_>>().join("; ")
-        ),
-        Some(other) => other.to_string(),
-    }
-}
+use std::collections::BTreeSet;
 
 enum Difference {
     Figure {
@@ -29,57 +12,8 @@ enum Difference {
         old: Value,
         new: Value,
     },
-    Added {
-        place: String,
-    },
-}
-
-fn compare(place: &str, key: &str, old: &Value, new: &Value, differences: &mut Vec<Difference>) {
-    match (old, new) {
-        _ if old == new => {}
-        (Value::Object(_), Value::Object(table)) => {
-            for (inner, value) in table {
-                compare(
-                    place,
-                    format!("{key}.{inner}").trim_start_matches('.'),
-                    &old[inner],
-                    value,
-                    differences,
-                );
-            }
-        }
-        _ => differences.push(Difference::Figure {
-            place: place.into(),
-            key: if key.is_empty() { "the table" } else { key }.into(),
-            old: old.clone(),
-            new: new.clone(),
-        }),
-    }
-}
-
-fn between(policy: &PolicyFile, updated: &PolicyFile, tables: &[&str]) -> Vec<Difference> {
-    let old = serde_json::to_value(policy).unwrap_or_default();
-    let new = serde_json::to_value(updated).unwrap_or_default();
-    let mut differences = Vec::new();
-    for table in tables {
-        compare(
-            &format!("[{table}]"),
-            "",
-            &old[table],
-            &new[table],
-            &mut differences,
-        );
-    }
-    for (table, noun) in [("partition", "partition"), ("qos", "QOS")] {
-        for (index, entry) in new[table].as_array().into_iter().flatten().enumerate() {
-            let place = format!("{noun} {}", shown(&entry["name"]));
-            match old[table].get(index) {
-                Some(known) => compare(&place, "", known, entry, &mut differences),
-                None => differences.push(Difference::Added { place }),
-            }
-        }
-    }
-    differences
+    Added(String),
+    Removed(String),
 }
 
 /// Where the cluster is not as the policy says.
@@ -91,18 +25,13 @@ pub fn differences(policy: &PolicyFile, updated: &PolicyFile) -> Vec<String> {
             old,
             new,
         } => {
-            format!(
-                "{place}: {key} is {} in the policy, but {} on the cluster",
-                shown(&old),
-                shown(&new)
-            )
+            let (old, new) = (shown(&old), shown(&new));
+            format!("{place}: {key} is {old} in the policy, but {new} on the cluster")
         }
-        Difference::Added { place } => format!("{place} is on the cluster, but not in the policy"),
+        Difference::Added(place) => format!("{place} is on the cluster, but not in the policy"),
+        Difference::Removed(place) => format!("{place} is in the policy, but not on the cluster"),
     };
-    between(policy, updated, &["slurm", "defaults", "fairshare"])
-        .into_iter()
-        .map(in_words)
-        .collect()
+    between(policy, updated).into_iter().map(in_words).collect()
 }
 
 /// What importing does to the policy.
@@ -112,30 +41,91 @@ pub fn changes(policy: &PolicyFile, updated: &PolicyFile) -> Vec<String> {
             place,
             key,
             old,
-            new: Value::Null,
-        } => {
-            format!("{place}: {key} was {}, and is removed", shown(&old))
-        }
-        Difference::Figure {
-            place,
-            key,
-            old,
             new,
-        } => {
-            format!(
+        } => match new {
+            Value::Null => format!("{place}: {key} was {}, and is removed", shown(&old)),
+            _ => format!(
                 "{place}: {key} was {}, and is now {}",
                 shown(&old),
                 shown(&new)
-            )
-        }
-        Difference::Added { place } => format!("{place} is added"),
+            ),
+        },
+        Difference::Added(place) => format!("{place} is added"),
+        Difference::Removed(place) => format!("{place} is removed"),
     };
-    between(
-        policy,
-        updated,
-        &["cluster", "slurm", "defaults", "fairshare"],
-    )
-    .into_iter()
-    .map(in_words)
-    .collect()
+    between(policy, updated).into_iter().map(in_words).collect()
+}
+
+fn between(policy: &PolicyFile, updated: &PolicyFile) -> Vec<Difference> {
+    let (old, new) = (Value::Object(written(policy)), written(updated));
+    let mut differences = Vec::new();
+    // A fact comes and goes with the key that names it, which is reported.
+    for (table, new) in new.iter().filter(|(table, _)| *table != "fact") {
+        match (&old[table], new) {
+            (Value::Array(old), Value::Array(new)) => {
+                compare_lists(table, old, new, &mut differences);
+            }
+            (old, new) => compare(&format!("[{table}]"), "", old, new, &mut differences),
+        }
+    }
+    differences
+}
+
+fn compare_lists(table: &str, old: &[Value], new: &[Value], differences: &mut Vec<Difference>) {
+    let noun = if table == "qos" { "QOS" } else { table };
+    let place = |entry: &Value| match entry.get("name") {
+        Some(name) => format!("{noun} {}", shown(name)),
+        None => format!("the {noun} ({})", shown(entry)),
+    };
+    let pairs = pair(old, new);
+    for (entry, known) in new.iter().zip(&pairs) {
+        match known {
+            Some(known) => compare(&place(entry), "", &old[*known], entry, differences),
+            None => differences.push(Difference::Added(place(entry))),
+        }
+    }
+    let staying: BTreeSet<usize> = pairs.into_iter().flatten().collect();
+    for (index, entry) in old.iter().enumerate() {
+        if !staying.contains(&index) {
+            differences.push(Difference::Removed(place(entry)));
+        }
+    }
+}
+
+fn compare(place: &str, key: &str, old: &Value, new: &Value, differences: &mut Vec<Difference>) {
+    match (old, new) {
+        _ if old == new => {}
+        (Value::Object(before), Value::Object(after)) => {
+            let added = after.keys().filter(|key| !before.contains_key(*key));
+            for inner in before.keys().chain(added) {
+                let path = format!("{key}.{inner}");
+                let path = path.trim_start_matches('.');
+                compare(place, path, &old[inner], &new[inner], differences);
+            }
+        }
+        _ => differences.push(Difference::Figure {
+            place: place.into(),
+            key: if key.is_empty() { "the table" } else { key }.into(),
+            old: old.clone(),
+            new: new.clone(),
+        }),
+    }
+}
+
+fn shown(value: &Value) -> String {
+    match value {
+        Value::Null => "not set".into(),
+        Value::String(text) => text.clone(),
+        Value::Object(table) if table.is_empty() => "none".into(),
+        Value::Object(table) => {
+            let keys = table.iter();
+            let keys = keys.map(|(key, value)| format!("{key} {}", shown(value)));
+            keys.collect::<Vec<_>>().join(", ")
+        }
+        Value::Array(items) => {
+            let items: Vec<String> = items.iter().map(shown).collect();
+            format!("[{}]", items.join("; "))
+        }
+        other => other.to_string(),
+    }
 }

@@ -1,30 +1,19 @@
-//! Writes imported tables into a policy's text, keeping its comments and all that is hand-written.
+//! Changes a policy's text where import changed the policy, and so keeps its comments and all that is hand-written.
 
 use super::comments::{keeping_comments, with_all_comments};
-use serde::de::IntoDeserializer;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use super::format::PolicyFile;
+use super::written::{Keys, pair, written};
+use serde::Serialize;
+use serde_json::Value;
 use std::collections::BTreeMap;
 use std::{fmt, mem};
 use toml_edit::ser::ValueSerializer;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, TableLike, TomlError};
 
-/// The tables that an import can have, in the order in which a new policy gets them.
-const ORDER: &[&str] = &[
-    "cluster",
-    "slurm",
-    "defaults",
-    "fairshare",
-    "fact",
-    "partition",
-    "qos",
-    "quota",
-];
-
 #[derive(Debug)]
 pub enum MergeError {
     Syntax(TomlError),
-    NotTables { key: &'static str },
+    NotTables { key: String },
 }
 
 impl fmt::Display for MergeError {
@@ -38,123 +27,104 @@ impl fmt::Display for MergeError {
 
 impl std::error::Error for MergeError {}
 
-/// `existing` is a valid policy, or the first lines of a new one. The result has Unix line ends.
-pub fn merge(existing: &str, tables: &Value) -> Result<String, MergeError> {
-    let existing = existing.replace("\r\n", "\n");
-    let mut document: DocumentMut = existing.parse().map_err(MergeError::Syntax)?;
-    for &key in ORDER {
-        match &tables[key] {
-            Value::Array(entries) if !entries.is_empty() => {
-                update_entries(list_of_tables(&mut document, key)?, entries);
+/// `text` holds `old`, and the result holds `new`, with Unix line ends.
+pub fn merge(text: &str, old: &PolicyFile, new: &PolicyFile) -> Result<String, MergeError> {
+    let text = text.replace("\r\n", "\n");
+    let mut document: DocumentMut = text.parse().map_err(MergeError::Syntax)?;
+    let old = written(old);
+    for (key, new) in &written(new) {
+        let old = old.get(key).unwrap_or(&Value::Null);
+        match new {
+            _ if old == new => {}
+            Value::Array(new) => {
+                let old = old.as_array().map(Vec::as_slice).unwrap_or_default();
+                update_list(list_of_tables(&mut document, key)?, old, new);
             }
-            figures @ Value::Object(_) => update_top_table(&mut document, key, figures),
+            Value::Object(_) => match document.entry(key).or_insert(toml_edit::table()) {
+                Item::Table(table) => keeping_comments(table, |table| update(table, old, new)),
+                Item::Value(toml_edit::Value::InlineTable(table)) => update(table, old, new),
+                _ => {}
+            },
             _ => {}
         }
     }
-    Ok(with_all_comments(&existing, document.to_string()))
-}
-
-/// The value without nulls and the tables that only held nulls.
-pub fn without_nulls(value: &Value) -> Option<Value> {
-    match value {
-        Value::Null => None,
-        Value::Array(items) => Some(items.iter().filter_map(without_nulls).collect()),
-        Value::Object(table) => {
-            let kept: Map<_, _> = table
-                .iter()
-                .filter_map(|(key, value)| Some((key.clone(), without_nulls(value)?)))
-                .collect();
-            (!kept.is_empty()).then_some(Value::Object(kept))
-        }
-        other => Some(other.clone()),
-    }
+    Ok(with_all_comments(&text, document.to_string()))
 }
 
 /// The `[[key]]` tables, into which an inline list is turned.
 fn list_of_tables<'d>(
     document: &'d mut DocumentMut,
-    key: &'static str,
+    key: &str,
 ) -> Result<&'d mut ArrayOfTables, MergeError> {
     let item = document.entry(key).or_insert(ArrayOfTables::new().into());
     *item = match mem::take(item).into_array_of_tables() {
         Ok(tables) => tables.into(),
+        Err(empty) if empty.as_array().is_some_and(|list| list.is_empty()) => {
+            ArrayOfTables::new().into()
+        }
         Err(unchanged) => unchanged,
     };
     item.as_array_of_tables_mut()
-        .ok_or(MergeError::NotTables { key })
+        .ok_or_else(|| MergeError::NotTables { key: key.into() })
 }
 
-fn update_top_table(document: &mut DocumentMut, key: &str, figures: &Value) {
-    if !document.contains_key(key) && without_nulls(figures).is_none() {
-        return;
-    }
-    match document.entry(key).or_insert(toml_edit::table()) {
-        Item::Table(table) => keeping_comments(table, |table| update(table, figures)),
-        Item::Value(toml_edit::Value::InlineTable(table)) => update(table, figures),
-        _ => {}
-    }
-}
-
-/// An entry updates the table of its name, or else is added.
-fn update_entries(known: &mut ArrayOfTables, entries: &[Value]) {
-    let mut positions = BTreeMap::new();
-    for (position, table) in known.iter().enumerate() {
-        if let Some(name) = table.get("name").and_then(Item::as_str) {
-            positions.insert(name.to_owned(), position);
+/// Tables that stay keep their order, and new ones follow them.
+fn update_list(tables: &mut ArrayOfTables, old: &[Value], new: &[Value]) {
+    let mut staying = BTreeMap::new();
+    let mut added = Vec::new();
+    for (entry, place) in new.iter().zip(pair(old, new)) {
+        match place {
+            Some(place) => _ = staying.insert(place, entry),
+            None => added.push(entry),
         }
     }
-    for entry in entries {
-        if let Some(name) = entry["name"].as_str()
-            && let Some(&position) = positions.get(name)
-            && let Some(table) = known.get_mut(position)
-        {
-            keeping_comments(table, |table| update(table, entry));
-        } else {
-            let mut table = Table::new();
-            update(&mut table, entry);
-            known.push(table);
+    for (place, (mut table, old)) in mem::take(tables).into_iter().zip(old).enumerate() {
+        if let Some(new) = staying.get(&place) {
+            keeping_comments(&mut table, |table| update(table, old, new));
+            tables.push(table);
         }
+    }
+    for entry in added {
+        let mut table = Table::new();
+        update(&mut table, &Value::Null, entry);
+        tables.push(table);
     }
 }
 
-fn update(table: &mut dyn TableLike, figures: &Value) {
-    let Value::Object(figures) = figures else {
-        return;
-    };
-    for (key, figure) in figures {
-        if figure.is_object()
-            && let Some(inner) = table.get_mut(key).and_then(Item::as_table_like_mut)
-        {
-            // The cluster's own word replaces a guess.
-            inner.remove("illustrative");
-            update(inner, figure);
-        } else {
-            set(table, key, figure);
+/// A value that is right already stays as it was written.
+fn update(table: &mut dyn TableLike, old: &Value, new: &Value) {
+    for key in old.as_object().into_iter().flat_map(Keys::keys) {
+        if new.get(key).is_none() {
+            table.remove(key);
+        }
+    }
+    for (key, value) in new.as_object().into_iter().flatten() {
+        if old[key] == *value {
+            continue;
+        }
+        match table.get_mut(key).and_then(Item::as_table_like_mut) {
+            Some(inner) if value.is_object() => update(inner, &old[key], value),
+            _ => set(table, key, value),
         }
     }
 }
 
-/// A null removes the key. A value that is right already stays as it was written.
-fn set(table: &mut dyn TableLike, key: &str, figure: &Value) {
-    let Some(mut new) = as_toml(figure) else {
-        table.remove(key);
+fn set(table: &mut dyn TableLike, key: &str, value: &Value) {
+    let Some(mut new) = as_toml(value) else {
         return;
     };
-    let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) else {
-        table.insert(key, Item::Value(new));
-        return;
-    };
-    let old_figure = Value::deserialize(old.clone().into_deserializer()).ok();
-    if old_figure != without_nulls(figure) {
-        *new.decor_mut() = old.decor().clone();
-        *old = new;
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        None => _ = table.insert(key, Item::Value(new)),
     }
 }
 
 /// A list of several tables gets a line for each.
-fn as_toml(figure: &Value) -> Option<toml_edit::Value> {
-    let figure = without_nulls(figure)?;
-    let mut value = figure.serialize(ValueSerializer::new()).ok()?;
+fn as_toml(value: &Value) -> Option<toml_edit::Value> {
+    let mut value = value.serialize(ValueSerializer::new()).ok()?;
     if let Some(array) = value.as_array_mut()
         && array.len() > 1
         && array.iter().all(toml_edit::Value::is_inline_table)

@@ -9,7 +9,6 @@ pub mod hosts;
 pub mod import;
 pub mod merge;
 pub mod reference;
-mod slurm_files;
-mod translate;
+mod written;
 
-pub use slurm_files::Survey;
+pub use import::Survey;

@@ -2,10 +2,11 @@
 
 use super::{Outcome, complain, print, print_diagnostic};
 use crate::admin::file::{self, Loaded};
-use crate::admin::import::{Import, import};
+use crate::admin::format::PolicyFile;
+use crate::admin::import::{Notes, import};
 use crate::admin::{Survey, diff, merge, reference};
 use crate::site::inherit;
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process;
@@ -18,9 +19,16 @@ const SCONTROL: &[&[&str]] = &[
     &["-a", "-o", "show", "node"],
 ];
 const SACCTMGR: &[&[&str]] = &[
-    &["-P", "show", "qos"],
-    &["-P", "show", "assoc", "format=account,user,qos"],
+    &["-P", "show", "qos", QOS_COLUMNS],
+    &["-P", "show", "assoc", ASSOCIATION_COLUMNS],
 ];
+// The default output lacks `LimitFactor`, `ParentName` and, in older releases, the two limits on running minutes.
+const QOS_COLUMNS: &str = "format=Name,GraceTime,Preempt,PreemptExemptTime,PreemptMode,Flags,UsageThreshold,\
+UsageFactor,LimitFactor,GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpSubmitJobs,GrpWall,MaxTRES,MaxTRESPerNode,\
+MaxTRESMins,MaxWall,MaxTRESPerUser,MaxJobsPerUser,MaxSubmitJobsPerUser,MaxTRESRunMinsPerUser,MaxTRESPerAccount,\
+MaxJobsPerAccount,MaxSubmitJobsPerAccount,MaxTRESRunMinsPerAccount,MinTRES";
+const ASSOCIATION_COLUMNS: &str = "format=Cluster,Account,ParentName,User,Partition,QOS,DefaultQOS,GrpJobs,\
+GrpSubmit,GrpWall,GrpTRES,GrpTRESMins,GrpTRESRunMins,MaxJobs,MaxSubmit,MaxWall,MaxTRES,MaxTRESPerNode,MaxTRESMins";
 
 /// Of a new policy.
 const FIRST_LINES: &str = "\
@@ -94,11 +102,11 @@ fn run_import(arguments: &ImportArguments) -> Outcome {
     let path = arguments.policy.as_deref();
     let existing = path.map(file::load).transpose()?;
     let existing = existing.as_ref();
-    let (updated, imported) = arguments.sources.import(existing, &arguments.publish)?;
+    let (updated, notes) = arguments.sources.import(existing, &arguments.publish)?;
     if let Some(existing) = existing {
         report("Changed", &diff::changes(&existing.file, &updated.file));
     }
-    report_gaps(&imported);
+    report_gaps(&notes);
     if arguments.write
         && let Some(path) = path
         && let Some(existing) = existing
@@ -113,9 +121,9 @@ fn run_import(arguments: &ImportArguments) -> Outcome {
 
 fn run_diff(sources: &Sources, policy: &Path) -> Outcome {
     let existing = file::load(policy)?;
-    let (updated, imported) = sources.import(Some(&existing), &[])?;
+    let (updated, notes) = sources.import(Some(&existing), &[])?;
     let mut differences = diff::differences(&existing.file, &updated.file);
-    for what in &imported.gone {
+    for what in &notes.gone {
         differences.push(format!("{what} is in the policy, but not on the cluster"));
     }
     if differences.is_empty() {
@@ -148,13 +156,16 @@ fn run_check<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Outcome {
 
 impl Sources {
     /// The policy that importing gives, which is checked like any other, and the import's notes.
-    fn import(&self, existing: Option<&Loaded>, publish: &[String]) -> Result<(Loaded, Import)> {
-        let policy = existing.map(|loaded| &loaded.policy);
-        let imported = import(&self.survey()?, policy, publish).map_err(Error::msg)?;
-        let old_text = existing.map_or(FIRST_LINES, |loaded| &loaded.text);
-        let new_text = merge::merge(old_text, &imported.tables)?;
+    fn import(&self, existing: Option<&Loaded>, publish: &[String]) -> Result<(Loaded, Notes)> {
+        let blank = PolicyFile::default();
+        let (old, old_text) = match existing {
+            Some(loaded) => (&loaded.file, loaded.text.as_str()),
+            None => (&blank, FIRST_LINES),
+        };
+        let imported = import(&self.survey()?, old, publish)?;
+        let new_text = merge::merge(old_text, old, &imported.file)?;
         let updated = file::parse(Path::new("<imported policy>"), &new_text)?;
-        Ok((updated, imported))
+        Ok((updated, imported.notes))
     }
 
     fn survey(&self) -> Result<Survey> {
@@ -173,8 +184,7 @@ fn survey_live(survey: &mut Survey) -> Result<()> {
     for arguments in SCONTROL {
         read_command(survey, "scontrol", arguments)?;
     }
-    let settings = &survey.settings;
-    if settings.is("accountingstoragetype", "accounting_storage/slurmdbd") {
+    if survey.uses_slurmdbd() {
         for arguments in SACCTMGR {
             read_command(survey, "sacctmgr", arguments)?;
         }
@@ -195,17 +205,17 @@ fn read_command(survey: &mut Survey, program: &str, arguments: &[&str]) -> Resul
 }
 
 /// Says where the policy does not follow from the sources.
-fn report_gaps(imported: &Import) {
+fn report_gaps(notes: &Notes) {
     report(
         "Left out; publish one with --publish NAME, or several as --publish 'prefix_{account}'",
-        &imported.withheld,
+        &notes.withheld,
     );
-    report("In the policy but not on the cluster; kept", &imported.gone);
+    report("In the policy but not on the cluster; kept", &notes.gone);
     report(
         "In the policy, and perhaps the work of a submit plugin; kept",
-        &imported.kept,
+        &notes.kept,
     );
-    report("Not seen", &imported.unseen);
+    report("Not seen", &notes.unseen);
 }
 
 fn report(title: &str, items: &[String]) {

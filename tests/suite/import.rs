@@ -2,6 +2,7 @@
 
 use crate::centres::reported;
 use crate::support::*;
+use clusterdocs::admin::format::PolicyFile;
 use clusterdocs::admin::{Survey, file, import, merge};
 use clusterdocs::engine::policy::Policy;
 use clusterdocs::engine::units::{Duration, Memory};
@@ -9,8 +10,9 @@ use clusterdocs::engine::units::{Duration, Memory};
 pub fn from_conf(conf: &str) -> Policy {
     let mut survey = Survey::default();
     survey.read("slurm.conf".as_ref(), conf, 0).unwrap();
-    let imported = import::import(&survey, None, &[]).unwrap();
-    parsed(&merge::merge("format = 1\n", &imported.tables).unwrap())
+    let blank = PolicyFile::default();
+    let imported = import::import(&survey, &blank, &[]).unwrap();
+    parsed(&merge::merge("format = 1\n", &blank, &imported.file).unwrap())
 }
 
 fn parsed(text: &str) -> Policy {
@@ -22,7 +24,7 @@ clustername=demo\r
 PreemptType=preempt/partition_prio\r
 PREEMPTMODE=off\r
 Include nodes.conf\r
-NodeSet=fat Feature=zebrafeature\r
+NodeSet=fat Feature=zebralab-bought\r
 PartitionName=DEFAULT MaxTime=1-0 DefMemPerCPU=2000\r
 PartitionName=main Nodes=zebranode[01-04],fat \\\r
    Default=YES TRESBillingWeights=\"CPU=1.0,Mem=0.25G\" # the usual one\r
@@ -34,7 +36,7 @@ PartitionName=zebrastaff Nodes=ALL AllowGroups=zebragroup\r
 const NODES: &str = "\
 NodeName=DEFAULT Sockets=2 CoresPerSocket=8 RealMemory=64000
 NodeName=zebranode[01-04]
-NodeName=zebragpu[1,3] RealMemory=256000 Gres=gpu:a100:4 Feature=zebrafeature
+NodeName=zebragpu[1,3] RealMemory=256000 Gres=gpu:a100:4 Feature=zebralab-bought,zebragpu1,nvlink
 ";
 const QOS: &str = "\
 Name|Priority|MaxWall

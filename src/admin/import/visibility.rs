@@ -1,0 +1,123 @@
+//! Decides which partitions and QOS are published under their names.
+
+use super::accounts::NORMAL;
+use super::cluster::Cluster;
+use super::draft::Draft;
+use super::secrets::REVEALING;
+use super::source::{Restriction, Sight, SourcePartition};
+use crate::engine::policy::{ACCOUNT, Partition};
+use crate::engine::text::glob_matches;
+use std::collections::BTreeSet;
+
+pub struct Published<'a> {
+    /// Its own, or a pattern that it shares with others.
+    pub name: String,
+    pub source: &'a SourcePartition<'a>,
+}
+
+/// `publish` holds the names and patterns that the admin wants published.
+pub fn partitions<'a>(
+    cluster: &'a Cluster,
+    publish: &[String],
+    draft: &mut Draft,
+) -> Vec<Published<'a>> {
+    let mut public = Vec::new();
+    for source in &cluster.partitions {
+        let chosen = chosen(source.name, &draft.old.partition, publish);
+        match (chosen, obstacle(cluster, source)) {
+            (Some(name), _) => public.push(Published { name, source }),
+            (None, None) => public.push(Published {
+                name: source.name.into(),
+                source,
+            }),
+            (None, Some(why)) => {
+                let note = format!("partition {}: {why}", source.name);
+                draft.notes.withheld.push(note);
+                draft.file.cluster.unlisted_partitions = true;
+            }
+        }
+    }
+    public
+}
+
+/// The name under which the admin has published a partition, or now asks to. Its own wins over a pattern.
+fn chosen(name: &str, known: &[Partition], publish: &[String]) -> Option<String> {
+    let fits = |pattern: &str| {
+        let pattern = Partition {
+            name: pattern.into(),
+            ..Partition::default()
+        };
+        pattern.owner_in(name).is_some()
+    };
+    if known.iter().any(|known| known.name == name) {
+        return Some(name.into());
+    }
+    let known = known.iter().map(|known| &known.name);
+    let mut patterns = known.chain(publish).filter(|name| name.contains(ACCOUNT));
+    let pattern = patterns.find(|pattern| fits(pattern)).cloned();
+    pattern.or_else(|| is_asked_for(name, publish).then(|| name.into()))
+}
+
+pub fn is_asked_for(name: &str, publish: &[String]) -> bool {
+    publish.iter().any(|wanted| glob_matches(wanted, name))
+}
+
+fn obstacle(cluster: &Cluster, partition: &SourcePartition) -> Option<&'static str> {
+    match partition.restriction {
+        Some(Restriction::Accounts) => Some("it is restricted to accounts"),
+        Some(Restriction::Groups) => Some("it is restricted to groups"),
+        Some(Restriction::RootOnly) => Some("it is for root only"),
+        _ if partition.is_hidden => Some("it is hidden"),
+        _ if partition.sight == Sight::Glimpsed && !partition.is_default => {
+            Some("sinfo does not show who may use it; add `scontrol -a show partition`")
+        }
+        _ => cluster.secrets.are_in(partition.name).then_some(REVEALING),
+    }
+}
+
+/// Which partitions use each QOS.
+pub struct QosUses<'a> {
+    cluster: &'a Cluster<'a>,
+    /// By those that are published under their own names.
+    open: BTreeSet<&'a str>,
+    any: BTreeSet<&'a str>,
+}
+
+impl<'a> QosUses<'a> {
+    pub fn of(cluster: &'a Cluster, public: &[Published<'a>]) -> Self {
+        let named = public.iter().filter(|one| one.name == one.source.name);
+        let open = named.flat_map(|one| one.source.used_qos());
+        let any = cluster
+            .partitions
+            .iter()
+            .flat_map(SourcePartition::used_qos);
+        Self {
+            cluster,
+            open: open.map(String::as_str).collect(),
+            any: any.map(String::as_str).collect(),
+        }
+    }
+
+    /// Why the name of a QOS is private, if it is.
+    pub fn obstacle(&self, name: &str) -> Option<&'static str> {
+        let cluster = self.cluster;
+        if cluster.secrets.are_in(name) {
+            return Some(REVEALING);
+        }
+        if name == NORMAL || self.open.contains(name) {
+            return None;
+        }
+        if let Some(grants) = &cluster.grants {
+            match grants.accounts_with(name) {
+                _ if grants.is_everyones(name) => return None,
+                0 => {}
+                1 => return Some("it is granted to a single account"),
+                _ => return None,
+            }
+        } else if cluster.survey.partitions.is_empty() {
+            return Some("nothing shows who uses it; add `sacctmgr -P show assoc`");
+        }
+        let is_used = self.any.contains(name);
+        is_used.then_some("only partitions that were left out use it")
+    }
+}
