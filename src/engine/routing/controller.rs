@@ -1,7 +1,7 @@
 //! What the controller checks of every job, whatever its partition.
 
 use super::fit::{NO_SUCH_FEATURE, NO_SUCH_GPU};
-use super::{Case, Decision};
+use super::{Case, Decision, features};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::policy::{Partition, Policy, Selection};
 use crate::engine::request::constraint::Constraint;
@@ -143,7 +143,10 @@ fn reserving_signal(policy: &Policy, request: &Request) -> Option<Finding> {
     is_refused.then(|| finding.at(request.span(Opt::Signal)))
 }
 
-fn lists_features(partition: &Partition) -> bool {
+fn lists_features(policy: &Policy, partition: &Partition) -> bool {
+    if features::may_have_more(policy, partition) {
+        return false;
+    }
     let by_node = partition.nodes.iter().all(|node| node.features.is_some());
     partition.features.is_some() || partition.empty || (by_node && !partition.nodes.is_empty())
 }
@@ -158,7 +161,11 @@ fn unknown_feature(policy: &Policy, request: &Request, option: Opt) -> Option<Fi
     };
     let features = constraint.features();
     let missing = features.iter().find(|name| !policy.has_feature(name))?;
-    let is_listed = !policy.partitions.is_empty() && policy.partitions.iter().all(lists_features);
+    let is_listed = !policy.partitions.is_empty()
+        && policy
+            .partitions
+            .iter()
+            .all(|partition| lists_features(policy, partition));
     if !is_listed {
         let finding = NOT_CHECKED.says("Only the cluster knows whether these features exist.");
         return (option == Opt::Prefer).then(|| finding.at(span));

@@ -3,9 +3,11 @@
 use super::controller::NOT_CHECKED;
 use super::fit::NO_SUCH_FEATURE;
 use super::outcome::Stage;
+use super::unmodelled::hide_features;
 use super::{Case, Trial};
 use crate::engine::finding::Verdict;
-use crate::engine::policy::{Node, Partition};
+use crate::engine::policy::unmodelled::Scope;
+use crate::engine::policy::{Node, Partition, Policy};
 use crate::engine::request::Opt;
 use crate::engine::request::constraint::{Constraint, Term};
 use crate::engine::request::shape::Shape;
@@ -27,6 +29,13 @@ pub(super) fn pools<'a>(
         check_names(case, trial, constraint);
         return all();
     }
+    let is_unlisted = |name: &&str| !has(partition, name);
+    if may_have_more(case.policy, partition) && constraint.features().iter().any(is_unlisted) {
+        let message = "The policy does not list every feature, so only the cluster knows whether a node has this one.";
+        let finding = NOT_CHECKED.says(message).making(Verdict::Depends);
+        trial.raise(finding.at(case.request.span(Opt::Constraint)));
+        return all();
+    }
     if !constraint.counted().is_empty() {
         return vec![with_counts(case, trial, shape, &constraint.counted())];
     }
@@ -45,6 +54,13 @@ pub(super) fn pools<'a>(
         trial.obstruct(Stage::NodeKinds, finding.at(span));
     }
     pools
+}
+
+/// Whether its nodes may have features beside those in the policy.
+pub(super) fn may_have_more(policy: &Policy, partition: &Partition) -> bool {
+    let mut nodes = partition.nodes.iter();
+    hide_features(Scope::Cluster, &policy.slurm.unchecked)
+        || nodes.any(|node| hide_features(Scope::Node, &node.unchecked))
 }
 
 fn features(node: &Node) -> &[String] {

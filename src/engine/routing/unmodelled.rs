@@ -5,12 +5,31 @@ use super::{Allocation, Case, Decision, Trial};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::Policy;
 use crate::engine::policy::unmodelled::{Scope, Stake, look_up};
+use crate::engine::request::{Opt, Request};
 use crate::engine::unchecked::Unchecked;
 
 rules! {
     /// The cluster has a setting that could stop this job, and the checker does not model it. `sbatch --test-only`
     /// asks Slurm itself, without submitting the job.
     UNMODELLED = "unchecked-setting", Warning, Depends, "A setting that the checker does not model could stop this job.";
+}
+
+/// What tells whether a setting bears on a job.
+#[derive(Clone, Copy)]
+struct Job {
+    nodes: u64,
+    gpus: u64,
+    is_array: bool,
+}
+
+impl Job {
+    fn new(request: &Request, allocation: &Allocation) -> Self {
+        Self {
+            nodes: allocation.nodes,
+            gpus: allocation.gpus,
+            is_array: request.has(Opt::Array),
+        }
+    }
 }
 
 #[derive(Default)]
@@ -20,14 +39,16 @@ struct Gaps {
 }
 
 impl Gaps {
-    fn add(&mut self, scope: Scope, names: &[String], job: &Allocation) {
+    fn add(&mut self, scope: Scope, names: &[String], job: Job) {
         for name in names {
             let setting = look_up(scope, name);
             let could_stop = match setting.stake {
-                Stake::NoJob => false,
+                // `features` deals with these.
+                Stake::NoJob | Stake::UnlistedFeatures => false,
                 Stake::AnyJob => true,
                 Stake::SeveralNodes => job.nodes > 1,
                 Stake::Gpus => job.gpus > 0,
+                Stake::Arrays => job.is_array,
             };
             let item = Unchecked::Setting(setting.words);
             let is_relevant = could_stop || setting.stake == Stake::NoJob;
@@ -36,7 +57,7 @@ impl Gaps {
             }
             if could_stop {
                 self.findings.push(UNMODELLED.says(format!(
-                    "The checker does not know whether {} lets this job run. `sbatch --test-only` asks Slurm itself.",
+                    "This could stop the job, and was not checked: {}. `sbatch --test-only` asks Slurm itself.",
                     item.in_words()
                 )));
             }
@@ -47,17 +68,14 @@ impl Gaps {
 
 pub(super) fn check_cluster(policy: &Policy, decision: &mut Decision, findings: &mut Vec<Finding>) {
     let mut gaps = Gaps::default();
-    gaps.add(
-        Scope::Cluster,
-        &policy.slurm.unchecked,
-        &decision.allocation(),
-    );
+    let job = Job::new(&decision.request, &decision.allocation());
+    gaps.add(Scope::Cluster, &policy.slurm.unchecked, job);
     decision.unchecked.extend(gaps.unchecked);
     findings.extend(gaps.findings);
 }
 
 pub(super) fn check(case: Case, trial: &mut Trial, ceilings: &Ceilings) {
-    let job = &trial.allocation;
+    let job = Job::new(case.request, &trial.allocation);
     let mut gaps = Gaps::default();
     gaps.add(Scope::Partition, &trial.partition.unchecked, job);
     for node in &trial.partition.nodes {
@@ -76,4 +94,10 @@ pub(super) fn check(case: Case, trial: &mut Trial, ceilings: &Ceilings) {
     for finding in gaps.findings {
         trial.raise(finding);
     }
+}
+
+/// Whether these settings give nodes features that the policy does not list.
+pub(super) fn hide_features(scope: Scope, names: &[String]) -> bool {
+    let mut stakes = names.iter().map(|name| look_up(scope, name).stake);
+    stakes.any(|stake| stake == Stake::UnlistedFeatures)
 }
