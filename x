@@ -83,7 +83,7 @@ serve)
     ;;
 quick)
     need_rust
-    [ $# != 0 ] || set -- architecture:: findings::
+    [ $# != 0 ] || set -- architecture:: findings:: advice:: restart::
     cargo test --locked --no-default-features --test suite -- "$@"
     ;;
 test)

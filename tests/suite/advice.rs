@@ -8,7 +8,7 @@ use regex::Regex;
 use std::collections::BTreeSet;
 
 /// Between them, they raise every hazard and every kind of clash.
-const BODIES: [&str; 24] = [
+const BODIES: &[&str] = &[
     "fit >> data.csv",
     "fit data.csv; rm data.csv",
     "n=$(cat data.csv); echo $((n + 1)) > data.csv",
@@ -93,7 +93,10 @@ fn the_safe_way_leaves_the_content_of_every_earlier_file() {
     let mut seen = BTreeSet::new();
     for body in BODIES {
         let found = hazards_of(body);
-        assert!(!found.is_empty(), "{body}");
+        assert!(
+            !found.is_empty(),
+            "this entry of BODIES raises no hazard: {body}"
+        );
         for hazard in found {
             seen.insert(hazard.rule.code);
             match &hazard.pattern {
@@ -102,12 +105,25 @@ fn the_safe_way_leaves_the_content_of_every_earlier_file() {
             }
         }
     }
-    let all = ALL_HAZARDS
+    let all: BTreeSet<&str> = ALL_HAZARDS
         .iter()
         .flat_map(|hazard| hazard.rules)
         .map(|rule| rule.code)
         .collect();
-    assert_eq!(seen, all);
+    let mut failures = Vec::new();
+    for code in all.difference(&seen) {
+        failures.push(format!(
+            "no entry of BODIES raises `{code}`, so its safe way was not tried. \
+             Add a script that raises it to BODIES in tests/suite/advice.rs."
+        ));
+    }
+    for code in seen.difference(&all) {
+        failures.push(format!(
+            "`{code}` is raised as a hazard, but is not listed as one. \
+             Add its RULES to ALL in src/engine/restart/hazards/mod.rs."
+        ));
+    }
+    none_of(&failures);
 }
 
 #[test]
@@ -116,7 +132,7 @@ fn no_advice_tells_anyone_to_delete_or_force() {
         Regex::new(r"rm -|[Rr]emove the (old|file)|[Dd]elete|ln -\w*f|[Aa]dd `-f`|[Ee]mpty the")
             .unwrap();
     let mut all_advice: Vec<String> = registry::all().map(|rule| rule.manual.into()).collect();
-    for hazard in BODIES.into_iter().flat_map(hazards_of) {
+    for hazard in BODIES.iter().copied().flat_map(hazards_of) {
         all_advice.push(hazard.message);
         all_advice.extend(hazard.pattern);
     }

@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// The modules inside one module. Each imports only from the rows above its own.
+/// The modules inside one module. Each imports only from earlier rows.
 struct Layers {
     parent: &'static [&'static str],
     rows: &'static [&'static [&'static str]],
@@ -197,7 +197,9 @@ impl Layers {
             return Vec::new();
         };
         let Some(own_row) = self.row(own) else {
-            return vec![format!("{file}: give `{own}` a row in LAYERS")];
+            return vec![format!(
+                "{file}: give `{own}` a row of LAYERS in tests/suite/architecture.rs"
+            )];
         };
 
         let mut breaches = Vec::new();
@@ -206,7 +208,9 @@ impl Layers {
                 && self.row(used).is_none_or(|row| row >= own_row)
             {
                 breaches.push(format!(
-                    "{file} imports `{used}`, which is not above `{own}`"
+                    "{file}: `{own}` may not import `{used}`. A module imports only from earlier rows \
+                     of LAYERS in tests/suite/architecture.rs. Move this code to a module that may \
+                     import `{used}`, or move what it needs to a row before that of `{own}`."
                 ));
             }
         }
@@ -309,13 +313,20 @@ fn every_rule_is_listed_once() {
     for rule in registry::all() {
         assert!(
             unlisted.remove(rule.code),
-            "`{}` is listed twice",
+            "`{}` is listed twice. Keep one line: in ALL of src/engine/restart/hazards/mod.rs \
+             for a hazard, or else in src/engine/registry.rs.",
             rule.code
         );
     }
     assert!(
         unlisted.is_empty(),
-        "add the RULES of {unlisted:?} to src/engine/registry.rs"
+        "{unlisted:?} must be listed.\n\
+         A restart hazard goes into ALL in src/engine/restart/hazards/mod.rs, and nowhere else.\n\
+         For any other rule, add its file's RULES to one list of src/engine/registry.rs:\n\
+         - READING, for a fault in what the reader wrote, wherever the job would run;\n\
+         - PLACING, if it depends on the partition: a build then does not report it \
+         for an example whose partition is not known;\n\
+         - BEING_INTERRUPTED, for preemption, signals and requeueing."
     );
 }
 

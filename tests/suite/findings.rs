@@ -4,8 +4,9 @@
 
 use crate::support::*;
 use clusterdocs::engine::check::{Input, check};
-use clusterdocs::engine::finding::{Applicability, Finding};
+use clusterdocs::engine::finding::{Applicability, Finding, Rule};
 use clusterdocs::engine::registry;
+use clusterdocs::engine::restart::hazards::is_hazard;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,12 +15,28 @@ use std::{fs, panic};
 
 const DEFAULT_POLICY: &str = "small";
 
-const TEMPLATE: &str = r#"
-    [[raises]]
-    paste = "sbatch --an-option=that-raises-it job.sh"
+const OPTION_TEMPLATE: &str = r#"
+[[raises]]
+paste = "sbatch --an-option=that-raises-it job.sh"
 
-    [[quiet]]
-    paste = "sbatch --an-option=that-nearly-does job.sh"
+[[quiet]]
+paste = "sbatch --an-option=that-nearly-does job.sh"
+"#;
+
+const HAZARD_TEMPLATE: &str = r#"
+policy = "preempting"
+
+[[raises]]
+script = '''
+#!/bin/bash
+a command that raises it
+'''
+
+[[quiet]]
+script = '''
+#!/bin/bash
+a command that nearly does
+'''
 "#;
 
 #[derive(Deserialize)]
@@ -59,12 +76,24 @@ fn folder() -> PathBuf {
     root().join("tests/findings")
 }
 
+fn how_to_write_a_fixture(rule: &Rule) -> String {
+    let template = if is_hazard(rule) {
+        HAZARD_TEMPLATE
+    } else {
+        OPTION_TEMPLATE
+    };
+    format!(
+        "the rule `{}` has no fixture. Write this file, like so:\n{template}\n\
+         tests/findings/README.md has all the keys.",
+        rule.code
+    )
+}
+
 impl Fixture {
-    fn read(code: &str) -> Result<Self, String> {
+    fn read(rule: &Rule) -> Result<Self, String> {
+        let code = rule.code;
         let Ok(text) = fs::read_to_string(folder().join(format!("{code}.toml"))) else {
-            return Err(format!(
-                "the rule `{code}` has no fixture. Write this file, like so:\n{TEMPLATE}"
-            ));
+            return Err(how_to_write_a_fixture(rule));
         };
         let fixture: Self = toml_edit::de::from_str(&text).map_err(|why| why.to_string())?;
         if fixture.raises.is_empty() {
@@ -243,8 +272,9 @@ fn section(heading: &str, case: &Case, outcome: Outcome, code: &str) -> String {
 }
 
 /// The text of a rule's snapshot, or what is wrong with its fixture.
-fn snapshot(code: &str) -> Result<String, String> {
-    let fixture = Fixture::read(code)?;
+fn snapshot(rule: &Rule) -> Result<String, String> {
+    let code = rule.code;
+    let fixture = Fixture::read(rule)?;
     let mut sections = Vec::new();
     let mut faults = Vec::new();
     for case in &fixture.raises {
@@ -291,7 +321,7 @@ fn every_rule_has_a_fixture_a_near_miss_and_a_snapshot() {
     let mut failures = Vec::new();
     for rule in registry::all() {
         let code = rule.code;
-        match snapshot(code) {
+        match snapshot(rule) {
             Err(fault) => failures.push(format!("tests/findings/{code}.toml: {fault}\n")),
             Ok(snapshot) if matches_stored(code, &snapshot) => {}
             Ok(_) => failures.push(format!(
@@ -313,7 +343,7 @@ fn every_fixture_and_snapshot_has_a_rule() {
         {
             failures.push(format!(
                 "tests/findings/{name}: no rule has the code `{code}`. \
-                 List the rule in src/engine/rules/mod.rs, or rename or delete this file."
+                 List the rule as CONTRIBUTING.md says, or rename or delete this file."
             ));
         }
     }

@@ -24,7 +24,6 @@ struct Case {
     lines: Vec<usize>,
 }
 
-#[derive(Debug)]
 struct Found {
     code: &'static str,
     line: usize,
@@ -39,6 +38,24 @@ impl Case {
                 .iter()
                 .any(|hazard| hazard.code == code && self.lines.contains(&hazard.line)),
         }
+    }
+
+    /// What was expected and what was found, above the script with its line numbers.
+    fn disagreement(&self, found: &[Found]) -> String {
+        let mut report = match &self.hazard {
+            Some(code) => format!("must raise `{code}` on one of the lines {:?}\n", self.lines),
+            None => "is safe, and must raise no hazard\n".into(),
+        };
+        if found.is_empty() {
+            report += "  found nothing\n";
+        }
+        for Found { code, line } in found {
+            report += &format!("  found `{code}` on line {line}\n");
+        }
+        for (number, line) in (1..).zip(self.script.lines()) {
+            report += &format!("  {number:>3} | {line}\n");
+        }
+        report
     }
 }
 
@@ -57,10 +74,8 @@ fn misjudged(file: &str) -> Vec<String> {
             });
         }
         if !case.agrees_with(&found) {
-            wrong.push(format!(
-                "{}: {:?} at {:?}, but found {found:?}",
-                case.id, case.hazard, case.lines
-            ));
+            let report = case.disagreement(&found);
+            wrong.push(format!("tests/data/{file}: {} {report}", case.id));
         }
     }
     wrong
