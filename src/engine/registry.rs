@@ -1,9 +1,10 @@
-//! The list of all rules.
+//! The list of all rules. Restart hazards come from `hazards::ALL`, and need no line here.
 
 use super::finding::Rule;
 use super::restart::hazards;
 use super::{aftermath, check, limits, request, restart, routing, rules};
 
+/// Faults in what the reader wrote, wherever the job would run.
 const READING: &[&[&Rule]] = &[
     check::RULES,
     limits::RULES,
@@ -23,6 +24,7 @@ const READING: &[&[&Rule]] = &[
     rules::surprises::RULES,
 ];
 
+/// What depends on the partition. A build does not report these for an example whose partition is not known.
 const PLACING: &[&[&Rule]] = &[
     routing::partitions::RULES,
     routing::access::RULES,
@@ -34,6 +36,7 @@ const PLACING: &[&[&Rule]] = &[
     rules::advice::RULES,
 ];
 
+/// Preemption, signals and requeueing.
 const BEING_INTERRUPTED: &[&[&Rule]] = &[
     rules::restart_answers::RULES,
     restart::RULES,

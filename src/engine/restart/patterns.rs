@@ -34,6 +34,9 @@ pub const CLONE_ONCE: &str = r#"if [ ! -e your_clone ]; then
     git clone your_url "$draft/clone" && mv "$draft/clone" your_clone
 fi"#;
 
+pub const NO_REQUEUE: &str =
+    "#SBATCH --no-requeue    # and a partition where jobs are not preempted";
+
 /// Makes a file whole or not at all, unless it is there. `writer` takes the name of its output last.
 pub fn make_once(writer: &str) -> String {
     let draft = r#""your_file.$SLURM_JOB_ID.tmp""#;

@@ -2,11 +2,16 @@
 
 use std::fmt;
 
+/// A hazard is shown under the question that it speaks against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Question {
+    /// Can it run again from the top, with nothing doubled or damaged?
     Rerun,
+    /// Are its inputs and finished outputs still there after an interruption?
     Storage,
+    /// Is unfinished work never taken for finished?
     HalfWritten,
+    /// Has it a time limit and `--requeue`? The options tell, so no hazard belongs here.
     Flags,
 }
 

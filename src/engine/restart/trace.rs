@@ -39,12 +39,14 @@ pub enum Act {
     Workflow,
 }
 
+/// One thing that a command does.
 #[derive(Clone, Debug)]
 pub struct Event {
     pub act: Act,
     /// For `Work`, its working folder.
     pub path: String,
     pub pattern: String,
+    /// On storage that is wiped with the job.
     pub local: bool,
     pub detail: String,
     pub span: Span,

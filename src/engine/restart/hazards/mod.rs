@@ -93,6 +93,7 @@ pub fn is_hazard(rule: &Rule) -> bool {
 }
 
 impl Analysis {
+    /// Reports a hazard, with the shell code that is the safe way.
     fn against(&mut self, finding: Finding, span: Span, pattern: impl Into<String>) {
         self.hazards.push(Finding {
             pattern: Some(pattern.into()),
@@ -100,6 +101,7 @@ impl Analysis {
         });
     }
 
+    /// Points out a line that speaks for a yes.
     fn in_favour(&mut self, question: Question, span: Span, text: &'static str) {
         self.evidence.push(Evidence {
             question,

@@ -1,8 +1,8 @@
 //! Servers.
 
 use crate::engine::finding::rules;
-use crate::engine::restart::Analysis;
 use crate::engine::restart::trace::{Act, Trace};
+use crate::engine::restart::{Analysis, patterns};
 use crate::engine::text::code;
 
 rules! {
@@ -12,15 +12,12 @@ rules! {
 }
 
 pub(in crate::engine::restart) fn find(trace: &Trace, analysis: &mut Analysis) {
+    // Not `examined`: a server makes the job unsuitable, so it must be found even when the budget is spent.
     for event in trace.events.iter().filter(|event| event.act == Act::Server) {
         let message = format!(
             "{} starts a server here. An interruption drops its users and whatever it has not saved.",
             code(&event.detail)
         );
-        analysis.against(
-            SERVER.says(message),
-            event.span,
-            "#SBATCH --no-requeue    # and a partition where jobs are not preempted",
-        );
+        analysis.against(SERVER.says(message), event.span, patterns::NO_REQUEUE);
     }
 }
