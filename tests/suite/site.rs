@@ -185,6 +185,36 @@ fn prose_table_and_checker_follow_the_policy() {
 }
 
 #[test]
+fn a_figure_is_worded_by_its_type_and_not_by_its_look() {
+    let keys = r#"max_time = "unlimited"
+summary = "12:30"
+max_mem_per_cpu = "2G"
+per_user.memory = { illustrative = "1T" }
+preemption = { mode = "requeue", grace = "90s" }
+nodes = [{ cpus = 8, memory = "192G" }]"#;
+    let figures = [
+        ("max_time", "unlimited"),
+        ("summary", "12:30"),
+        ("max_mem_per_cpu", "2 GiB"),
+        ("max_mem_per_cpu | flag", "2G"),
+        ("per_user.memory", "1024 GiB (illustrative)"),
+        ("preemption.grace", "1 minute 30 seconds"),
+        ("nodes.0.memory", "192 GiB"),
+    ];
+    let lines = figures.map(|(path, _)| format!("Is {{{{ policy.partitions.quick.{path} }}}}."));
+    let folder = site(&lines.join("\n\n"));
+    folder.write(
+        "policies/t.toml",
+        &POLICY.replace("max_time = \"30\"", keys),
+    );
+    folder.ok("build");
+    let page = folder.read("site/index.html");
+    for (_, words) in figures {
+        has(&page, &format!("Is {words}."));
+    }
+}
+
+#[test]
 fn private_text_fails_the_build_and_leaves_the_last_site() {
     let folder = site("See compute-example.");
     folder.ok("build");

@@ -42,12 +42,14 @@ pub const LINK_KEYS: [&str; 10] = [
 
 /// A job to click in the checker.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 pub struct Sample {
     pub title: String,
     pub paste: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
 pub struct Policy {
     /// The file's name without `.toml`; links name a cluster by it.
     pub id: String,

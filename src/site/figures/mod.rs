@@ -1,6 +1,7 @@
 //! The figures that a page can take from a policy: `{{ policy.partitions.NAME.max_time }}`.
 
 mod partition_table;
+mod types;
 
 use super::literal::shielded;
 use crate::engine::policy::Policy;
@@ -8,6 +9,7 @@ use crate::engine::text::closest;
 use crate::engine::units::{Duration, Memory};
 use serde_json::Value;
 use std::fmt;
+use types::Type;
 
 /// Follows a figure that the site has not published.
 const ILLUSTRATIVE: &str = " (illustrative)";
@@ -66,8 +68,8 @@ pub fn lookup(policy: &Policy, path: &str, form: Form) -> Result<String, FigureE
     }
     let whole = serde_json::to_value(policy).map_err(FigureError::Unserialisable)?;
     let found = follow(&whole, path, &policy.id)?;
-    let text = match (found.value, form) {
-        (Value::String(text), Form::Words) => in_words(text, &found.key),
+    let text = match (found.part.value, form) {
+        (Value::String(text), Form::Words) => in_words(text, found.part.kind),
         (Value::String(text), Form::Flag) => text.clone(),
         (Value::Null, _) => {
             return Err(FigureError::NotGiven {
@@ -86,49 +88,53 @@ pub fn lookup(policy: &Policy, path: &str, form: Form) -> Result<String, FigureE
     })
 }
 
+/// A table, list or figure of the policy.
+#[derive(Clone, Copy)]
+struct Part<'v> {
+    value: &'v Value,
+    kind: Type,
+}
+
 /// What a path leads to.
 struct Found<'v> {
-    /// The path's last step.
-    key: String,
-    value: &'v Value,
+    part: Part<'v>,
     illustrative: bool,
 }
 
 fn follow<'v>(whole: &'v Value, path: &str, policy: &str) -> Result<Found<'v>, FigureError> {
-    let mut found = Found {
-        key: String::new(),
+    let mut part = Part {
         value: whole,
-        illustrative: false,
+        kind: Type::of_policy(),
     };
+    let mut illustrative = false;
     let mut rest = path;
     while !rest.is_empty() {
-        let parent = found.value;
-        let (key, value) = first_step(parent, rest, policy)?;
+        let parent = part.value;
+        let (key, child) = first_step(part, rest, policy)?;
         // On a partition or QOS, `illustrative` is about its name alone.
         if parent["illustrative"] == true && (parent["name"].is_null() || key == "name") {
-            found.illustrative = true;
+            illustrative = true;
         }
         rest = rest[key.len()..].trim_start_matches('.');
-        found.key = key;
-        found.value = value;
+        part = child;
     }
     // One figure is marked as `{ illustrative = "45" }`.
-    if let Value::Object(table) = found.value
+    if let Value::Object(table) = part.value
         && table.len() == 1
         && let Some(figure) = table.get("illustrative")
     {
-        found.value = figure;
-        found.illustrative = true;
+        part.value = figure;
+        illustrative = true;
     }
-    Ok(found)
+    Ok(Found { part, illustrative })
 }
 
 /// The child that the path starts with. A name can hold dots, so the longest that fits is meant.
 fn first_step<'v>(
-    parent: &'v Value,
+    parent: Part<'v>,
     path: &str,
     policy: &str,
-) -> Result<(String, &'v Value), FigureError> {
+) -> Result<(String, Part<'v>), FigureError> {
     let children = children(parent);
     let fits = |name: &str| {
         path.strip_prefix(name)
@@ -148,30 +154,32 @@ fn first_step<'v>(
 }
 
 /// Each with its name in a path. An item of a list goes by its name, its label or its position.
-fn children(parent: &Value) -> Vec<(String, &Value)> {
-    let name_of = |position: usize, item: &Value| {
-        let name = item["name"].as_str().or(item["label"].as_str());
-        name.map_or_else(|| position.to_string(), String::from)
-    };
-    match parent {
-        Value::Object(table) => table
-            .iter()
-            .map(|(key, value)| (key.clone(), value))
-            .collect(),
-        Value::Array(items) => items
-            .iter()
-            .enumerate()
-            .map(|(position, item)| (name_of(position, item), item))
-            .collect(),
-        _ => Vec::new(),
+fn children(parent: Part) -> Vec<(String, Part)> {
+    let mut children = Vec::new();
+    match parent.value {
+        Value::Object(table) => {
+            for (key, value) in table {
+                let kind = parent.kind.of_key(key);
+                children.push((key.clone(), Part { value, kind }));
+            }
+        }
+        Value::Array(items) => {
+            for (position, value) in items.iter().enumerate() {
+                let name = value["name"].as_str().or(value["label"].as_str());
+                let name = name.map_or_else(|| position.to_string(), String::from);
+                let kind = parent.kind.of_item(position);
+                children.push((name, Part { value, kind }));
+            }
+        }
+        _ => {}
     }
+    children
 }
 
-/// Times and sizes are plain strings by now, so their shape and their key tell what they are.
-fn in_words(text: &str, key: &str) -> String {
-    let words = if text.contains(':') || text == "UNLIMITED" {
+fn in_words(text: &str, kind: Type) -> String {
+    let words = if kind.is::<Duration>() {
         Duration::from_slurm(text).map(Duration::in_words)
-    } else if key.contains("mem") {
+    } else if kind.is::<Memory>() {
         Memory::parse(text).map(Memory::in_words)
     } else {
         None
