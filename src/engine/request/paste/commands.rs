@@ -1,6 +1,6 @@
 //! Reads one pasted command, with its continued lines and here-document.
 
-use super::line::{Line, open_quote, starts_script, starts_with_option};
+use super::line::starts_script;
 use crate::engine::limits;
 use crate::engine::request::directives::{Form, Script};
 use crate::engine::request::{Argument, Tool, options, typography};
@@ -24,68 +24,6 @@ pub struct Call {
     pub source: Excerpt,
     pub document: Option<Script>,
     pub problem: Option<Problem>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Style {
-    Command,
-    /// Options with no command in front. They go on over several lines without backslashes.
-    BareOptions,
-}
-
-/// The lines of the command that starts with `first`. `below` are the lines after that one.
-pub fn extent<'a>(first: Line<'a>, below: &[Line<'a>], style: Style) -> Vec<Line<'a>> {
-    let has_prompts = below
-        .first()
-        .is_some_and(|line| line.text.starts_with("> "));
-    let mut lines = vec![first];
-    let mut last = first.text;
-    let mut quote = None;
-    let mut delimiter = None;
-    let mut in_document = false;
-    for &line in below {
-        if !in_document {
-            quote = open_quote(last, quote);
-            delimiter = delimiter.or(document_delimiter(last));
-            let is_continued =
-                quote.is_some() || last.trim_end_matches(['\r', '\n']).ends_with('\\');
-            in_document = !is_continued && delimiter.is_some();
-            let has_more_options = style == Style::BareOptions
-                && (starts_with_option(line.text) || line.text.trim().is_empty());
-            if line.starts_block || !(is_continued || in_document || has_more_options) {
-                break;
-            }
-        }
-        let line = if has_prompts {
-            without_prompt(line)
-        } else {
-            line
-        };
-        lines.push(line);
-        last = line.text;
-        if in_document && Some(last.trim()) == delimiter {
-            break;
-        }
-    }
-    lines
-}
-
-fn document_delimiter(line: &str) -> Option<&str> {
-    let (_, rest) = line.split_once("<<")?;
-    let word = rest
-        .trim_start_matches(['-', ' ', '\\'])
-        .split([' ', '\n', '\r', ')', '|'])
-        .next()?;
-    let name = word.trim_matches(['"', '\'']);
-    shell::is_name(name).then_some(name)
-}
-
-/// The shell shows `> ` while it waits for the rest of a command.
-fn without_prompt(line: Line) -> Line {
-    match line.text.strip_prefix('>') {
-        Some(rest) => line.from(rest.strip_prefix(' ').unwrap_or(rest)),
-        None => line,
-    }
 }
 
 /// What the commands of a paste come to.

@@ -1,6 +1,7 @@
 //! Finds the script and the commands in a paste, whatever surrounds them.
 
 mod commands;
+mod extent;
 mod line;
 mod sorting;
 mod wrapping;

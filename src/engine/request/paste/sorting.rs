@@ -1,7 +1,8 @@
 //! Divides the lines of a paste into the script, commands, and what is neither.
 
 use super::Paste;
-use super::commands::{self, Session, Style};
+use super::commands::Session;
+use super::extent::{Style, extent};
 use super::line::{
     Line, is_first_line, is_prose, joined, mentions_tool, open_quote, starts_script,
     starts_with_option,
@@ -148,7 +149,7 @@ impl<'a> Sorter<'a> {
 
     fn read(&mut self, first: Line<'a>) -> usize {
         if starts_with_option(first.text) && self.session.calls.is_empty() {
-            let lines = commands::extent(first, self.below(), Style::BareOptions);
+            let lines = extent(first, self.below(), Style::BareOptions);
             self.session.read_options(joined(&lines));
             return lines.len();
         }
@@ -157,7 +158,7 @@ impl<'a> Sorter<'a> {
         if !may_matter || self.session.is_full() {
             return 1;
         }
-        let lines = commands::extent(first, self.below(), Style::Command);
+        let lines = extent(first, self.below(), Style::Command);
         let written = self.session.read_command(&joined(&lines));
         if self.script.is_none() {
             self.script = written;
