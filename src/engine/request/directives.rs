@@ -70,34 +70,55 @@ fn directive(line: &str) -> Option<&str> {
         .or_else(|| line.strip_prefix("#SLURM"))
 }
 
-/// What stands before the options of a line that was probably meant as a directive.
-pub fn lookalike(line: &str) -> Option<&str> {
+/// A line that was probably meant as a directive.
+pub struct Lookalike<'a> {
+    /// What stands before its options.
+    lead: &'a str,
+    pub spelling: Spelling,
+}
+
+/// How a lookalike writes `#SBATCH`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spelling {
+    /// Rightly, so only its place can be wrong.
+    Exact,
+    /// With a slip of the hand: `#sbatch`, `#SBTACH`.
+    Mistyped,
+    /// As people do to switch a directive off: `# SBATCH`, `#xSBATCH`, or with no `#`.
+    SwitchedOff,
+}
+
+pub fn lookalike(line: &str) -> Option<Lookalike<'_>> {
     let bare = line.trim_start_matches(typography::is_any_space);
     let after_marks = bare
         .strip_prefix('#')
         .unwrap_or(bare)
         .trim_start_matches([' ', '!', '$']);
+    let marks = bare.strip_suffix(after_marks)?;
     let (word, rest) = split_while(after_marks, |c| c.is_ascii_alphabetic());
-    if !rest.trim_start().starts_with(typography::is_any_dash) {
+    if !rest.trim_start().starts_with(typography::is_any_dash) || !means_sbatch(marks, word) {
         return None;
     }
-    // "# sbatch -p ..." in small letters is a note on how to submit the script.
-    let is_remark = bare.starts_with("# ") && !word.contains('S');
-    let is_misspelled = bare.starts_with('#') && !is_remark && closest(word, ["sbatch"]).is_some();
-    if word != "SBATCH" && !is_misspelled {
-        return None;
-    }
-    line.strip_suffix(rest)
+    let lead = line.strip_suffix(rest)?;
+    let has_extra_letters = word != "SBATCH" && word.contains("SBATCH");
+    let spelling = if lead.trim() == "#SBATCH" {
+        Spelling::Exact
+    } else if marks == "#" && !has_extra_letters {
+        Spelling::Mistyped
+    } else {
+        Spelling::SwitchedOff
+    };
+    Some(Lookalike { lead, spelling })
 }
 
-/// A space or another character between `#` and `SBATCH` is how people switch a directive off.
-fn is_a_slip(lead: &str) -> bool {
-    let bare = lead.trim_start_matches(typography::is_any_space);
-    let Some(word) = bare.strip_prefix('#') else {
-        return false;
-    };
-    let is_prefixed = word != "SBATCH" && word.contains("SBATCH");
-    word.chars().all(|c| c.is_ascii_alphabetic()) && !is_prefixed
+/// `marks` stand in front of the line's first word.
+fn means_sbatch(marks: &str, word: &str) -> bool {
+    if word == "SBATCH" {
+        return true;
+    }
+    // "# sbatch -p ..." in small letters is a note on how to submit the script.
+    let is_remark = marks.starts_with("# ") && !word.contains('S');
+    marks.starts_with('#') && !is_remark && closest(word, ["sbatch"]).is_some()
 }
 
 fn separates_components(word: &Argument) -> bool {
@@ -163,14 +184,14 @@ impl Script {
         let source = &self.source;
         let line = local.of(&source.text);
         let ignored = |message: &str| NOT_A_DIRECTIVE.says(message).at(source.span(local));
-        if let Some(lead) = lookalike(line) {
-            let message = if lead.trim() == "#SBATCH" {
+        if let Some(Lookalike { lead, spelling }) = lookalike(line) {
+            let message = if spelling == Spelling::Exact {
                 "Slurm ignores this line, because it is indented."
             } else {
                 "Slurm ignores this line, because it does not start with exactly `#SBATCH`."
             };
             let edit = Edit::new(source.span(Span::over(local.start, lead)), "#SBATCH");
-            let applicability = Applicability::if_sure(is_a_slip(lead));
+            let applicability = Applicability::if_sure(spelling != Spelling::SwitchedOff);
             findings.push(ignored(message).with_fix(
                 applicability,
                 "Make it a directive",

@@ -1,6 +1,6 @@
 //! Directives below the first command.
 
-use super::directives::{lookalike, moved};
+use super::directives::{Spelling, lookalike, moved};
 use super::shebang;
 use crate::engine::finding::{Applicability, Finding, rules};
 use crate::engine::shell::{self, Command};
@@ -25,7 +25,8 @@ pub fn check(source: &Excerpt, header_end: usize, input: &str, findings: &mut Ve
         "Slurm ignores this directive, because it stopped reading at {}.",
         code(body.lines().next().unwrap_or_default())
     );
-    let is_directive = |line: &str| lookalike(line).is_some_and(|lead| lead.trim() == "#SBATCH");
+    let is_directive =
+        |line: &str| lookalike(line).is_some_and(|found| found.spelling == Spelling::Exact);
     for (at, line) in lines_at(body).filter(|(_, line)| is_directive(line)) {
         let is_comment = parsed.is_comment_at(at + indentation(line));
         // In a string or a here-document it belongs to a script that this one writes.
