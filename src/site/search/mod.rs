@@ -1,6 +1,7 @@
 //! Writes the search index: terms in shards, and sections in small chunks, so that a query loads
 //! little. `public/search.js` reads it.
 
+mod pieces;
 mod sections;
 mod terms;
 

@@ -1,9 +1,8 @@
 //! Divides an article at its headings, and drops the markup.
 
-use crate::site::markdown::WIDGET_END;
+use super::pieces::{Piece, pieces};
 use crate::site::sources::Page;
 use crate::site::urls;
-use std::mem;
 
 /// Each section repeats this much of its page's title.
 const TITLE_BYTES: usize = 200;
@@ -17,7 +16,7 @@ pub struct Section {
 }
 
 impl Section {
-    fn start(page: &Page, anchor: Option<&str>) -> Self {
+    fn new(page: &Page, anchor: Option<&str>, heading: &[Piece], body: &[Piece]) -> Self {
         let mut url = urls::encoded(&page.url);
         if let Some(anchor) = anchor {
             url += &format!("#{anchor}");
@@ -25,8 +24,8 @@ impl Section {
         Self {
             url,
             page_title: page.title[..page.title.floor_char_boundary(TITLE_BYTES)].into(),
-            heading: String::new(),
-            text: String::new(),
+            heading: heading_text(heading),
+            text: body_text(body),
         }
     }
 
@@ -36,54 +35,43 @@ impl Section {
 }
 
 pub fn sections(page: &Page, article: &str) -> Vec<Section> {
-    let mut sections = Vec::new();
-    let mut current = Section::start(page, None);
-    let mut in_heading = false;
-    let mut rest = article;
-    while let Some((text, after)) = rest.split_once('<') {
-        if in_heading {
-            current.heading += text;
-        } else {
-            current.text += text;
-        }
-        let (tag, after) = after.split_once('>').unwrap_or_default();
-        let name = tag.split([' ', '\n']).next().unwrap_or_default();
-        rest = skip_unsearched(name, tag, after);
-        match name {
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-                let anchor = if name == "h1" { None } else { id_in(tag) };
-                sections.push(mem::replace(&mut current, Section::start(page, anchor)));
-                in_heading = true;
-            }
-            "/h1" | "/h2" | "/h3" | "/h4" | "/h5" | "/h6" => in_heading = false,
-            // No space follows these in the markup, yet a word ends there.
-            "/td" | "/th" | "/label" | "/pre" => current.text.push(' '),
-            _ => {}
-        }
-    }
-    sections.push(current);
-    for section in &mut sections {
-        section.heading = as_read(&section.heading);
-        section.text = as_read(&section.text);
-    }
-    sections.retain(|section| !section.heading.is_empty() || !section.text.is_empty());
-    sections
+    pieces(article)
+        .chunk_by(|_, next| !matches!(next, Piece::HeadingStart { .. }))
+        .map(|pieces| section(page, pieces))
+        .filter(|section| !section.heading.is_empty() || !section.text.is_empty())
+        .collect()
 }
 
-/// What follows a tag, without the element's content if that is no text of the page.
-fn skip_unsearched<'h>(name: &str, tag: &str, after: &'h str) -> &'h str {
-    let end = match name {
-        "script" => "</script>",
-        "style" => "</style>",
-        "svg" => "</svg>",
-        "div" if tag.contains("data-widget") => WIDGET_END,
-        _ => return after,
+/// `pieces` run from one heading, or from the top of the page, to the next.
+fn section(page: &Page, pieces: &[Piece]) -> Section {
+    let [Piece::HeadingStart { anchor }, rest @ ..] = pieces else {
+        return Section::new(page, None, &[], pieces);
     };
-    after.split_once(end).map_or(after, |(_, rest)| rest)
+    let end = rest.iter().position(|&piece| piece == Piece::HeadingEnd);
+    let (heading, body) = rest.split_at(end.unwrap_or(rest.len()));
+    Section::new(page, *anchor, heading, body)
 }
 
-fn id_in(tag: &str) -> Option<&str> {
-    tag.split("id=\"").nth(1)?.split('"').next()
+fn heading_text(pieces: &[Piece]) -> String {
+    let mut html = String::new();
+    for piece in pieces {
+        if let Piece::Text(text) = piece {
+            html += text;
+        }
+    }
+    as_read(&html)
+}
+
+fn body_text(pieces: &[Piece]) -> String {
+    let mut html = String::new();
+    for piece in pieces {
+        match piece {
+            Piece::Text(text) => html += text,
+            Piece::WordEnd => html.push(' '),
+            Piece::HeadingStart { .. } | Piece::HeadingEnd => {}
+        }
+    }
+    as_read(&html)
 }
 
 /// With characters for entities, and one space between words.
