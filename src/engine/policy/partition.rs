@@ -222,6 +222,10 @@ impl Partition {
         }
     }
 
+    pub fn tier(&self) -> u64 {
+        self.tier.unwrap_or(1)
+    }
+
     pub fn demands(&self, requirement: Requirement) -> bool {
         self.requires.contains(&requirement)
     }

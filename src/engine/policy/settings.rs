@@ -51,6 +51,8 @@ table! {
         pub ignores_memory: bool,
         /// `CR_ONE_TASK_PER_CORE`.
         pub one_task_per_core: bool,
+        /// `MULTIPLE_SHARING_GRES_PJ`: a job's shards on a node may come from several GPUs.
+        pub shards_span_gpus: bool,
         /// `Licenses`, as `{ matlab = 10 }`. If left out, `--licenses` is not checked.
         pub licences: Option<BTreeMap<String, u64>>,
         /// The cluster's settings that the checker does not model, by Slurm's names.

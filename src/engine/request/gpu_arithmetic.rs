@@ -26,6 +26,7 @@ pub(super) enum GpuError {
     NeedsGpus(Opt),
     NeedsSockets,
     NeedsTasks,
+    TypedAndUntyped,
     UnevenOverNodes,
     UnevenOverTasks,
     OtherNodeCount,
@@ -39,6 +40,7 @@ impl GpuError {
             Self::NeedsGpus(option) => return format!("`{option}` needs a GPU request."),
             Self::NeedsSockets => "`--gpus-per-socket` needs `--sockets-per-node`.",
             Self::NeedsTasks => "`--gpus-per-task` needs `--ntasks` or `--gpus` beside it.",
+            Self::TypedAndUntyped => "Name the type of GPU in every option, or in none.",
             Self::UnevenOverNodes => "`--gpus` must be a multiple of the GPUs per node.",
             Self::UnevenOverTasks => "`--gpus` must be a multiple of `--gpus-per-task`.",
             Self::OtherNodeCount => {
@@ -82,6 +84,9 @@ impl Shape {
         if self.gpus > 0 && self.gpus < self.min_nodes {
             return Err(GpuError::FewerThanNodes);
         }
+        if self.gpus > 0 {
+            self.max_nodes = self.max_nodes.map(|most| most.min(self.gpus));
+        }
         Ok(())
     }
 
@@ -103,6 +108,11 @@ impl Shape {
         }
         if !self.wants_gpus() && self.cpus_per_gpu.is_some() && version >= Version(23, 2) {
             return Err(GpuError::NeedsGpus(Opt::CpusPerGpu));
+        }
+        let given = Opt::GPUS.iter().filter_map(|&option| request.gpus(option));
+        let mut kinds = given.flat_map(|gpus| gpus.kinds.keys());
+        if kinds.clone().any(Option::is_none) && kinds.any(Option::is_some) {
+            return Err(GpuError::TypedAndUntyped);
         }
         if request.gpus(Opt::GpusPerSocket).is_some() && !request.has(Opt::SocketsPerNode) {
             return Err(GpuError::NeedsSockets);

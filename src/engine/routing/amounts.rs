@@ -24,6 +24,8 @@ pub struct Allocation {
     pub other: BTreeMap<String, u64>,
     /// The types of the GPUs that a job gets without naming one. They are billed, but no limit sees them.
     pub picked_gpus: BTreeMap<String, u64>,
+    /// The whole billing units that limits see. `None` if the policy lacks a figure that they turn on.
+    pub billing: Option<u64>,
 }
 
 /// What a limit can bound.
@@ -51,13 +53,13 @@ pub(super) fn gpu_name(kind: &str) -> String {
 
 impl Resource<'_> {
     /// `None` if the policy lacks a figure that it turns on.
-    pub fn amount(self, case: Case, trial: &Trial, allocation: &Allocation) -> Option<u64> {
+    pub fn amount(self, case: Case, allocation: &Allocation) -> Option<u64> {
         Some(match self {
             Self::Cpus => allocation.cpus,
             Self::Memory => allocation.memory?.0,
             Self::Gpus => allocation.gpus,
             Self::Nodes => allocation.nodes,
-            Self::Billing => Bill::for_limits(case.policy, trial.partition, allocation)?,
+            Self::Billing => allocation.billing?,
             Self::Other(name) => allocation.other.get(name).copied().unwrap_or(0),
             Self::Time | Self::RunningJobs => 1,
             Self::SubmittedJobs => case.request.array_tasks().unwrap_or(1),
@@ -117,5 +119,7 @@ pub(super) fn asked(case: Case, trial: &Trial, shape: &Shape) -> Allocation {
         shape.cpus_per_gpu = None;
     }
     shape.min_cpus_per_node = 0;
-    packing::unplaced(&shape)
+    let mut asked = packing::unplaced(&shape);
+    asked.billing = Bill::for_limits(case.policy, partition, &asked);
+    asked
 }

@@ -138,6 +138,12 @@ fn with_counts<'a>(
             return Vec::new();
         }
     }
+    let has_spare_tasks = shape.tasks_per_node.is_none() && shape.tasks > Some(in_all);
+    if has_spare_tasks {
+        let message = "With a count of nodes in `--constraint`, Slurm may never start a job that has more tasks than that. Leave the count out, or use `--ntasks-per-node`.";
+        let finding = NO_SUCH_FEATURE.says(message).making(Verdict::Depends);
+        trial.raise(finding.at(case.request.span(Opt::Constraint)));
+    }
     if shape.max_nodes.is_none() {
         shape.min_nodes = shape.min_nodes.max(in_all);
     }

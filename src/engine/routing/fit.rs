@@ -3,13 +3,13 @@
 use super::bounds;
 use super::ceilings::Ceilings;
 use super::controller::NOT_CHECKED;
-use super::cost::Cost;
+use super::cost::{Bill, Cost};
 use super::host::{Host, Misfit, PLENTY};
 use super::limits::{self, OVER_QUOTA};
 use super::outcome::Stage;
 use super::{Allocation, Case, Grant, Trial, features, packing};
 use crate::engine::finding::{Finding, rules};
-use crate::engine::policy::{Node, Standing};
+use crate::engine::policy::Node;
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::text::{code, counted, listed};
@@ -65,6 +65,9 @@ pub(super) fn check(
     if allocations.is_empty() {
         allocations.push(packing::unplaced(&shape));
     }
+    for allocation in &mut allocations {
+        allocation.billing = Bill::for_limits(case.policy, trial.partition, allocation);
+    }
     let least = allocations
         .iter()
         .min_by_key(|each| (each.nodes, each.cpus));
@@ -77,6 +80,7 @@ pub(super) fn check(
         let costs: Option<Vec<Cost>> = costs.collect();
         trial.cost = costs.and_then(|costs| costs.into_iter().reduce(Cost::joined));
     }
+    check_shards(case, trial, &shape);
     list_what_is_missing(case, trial, &shape);
     allocations
 }
@@ -135,6 +139,24 @@ fn check_gpu_types(case: Case, trial: &mut Trial, shape: &Shape) -> bool {
     let finding = NO_SUCH_GPU.says(message).at(span);
     trial.obstruct_if_published(standing, Stage::Selection, finding);
     false
+}
+
+/// Slurm takes a job with more shards than one GPU has, but never finds them.
+fn check_shards(case: Case, trial: &mut Trial, shape: &Shape) {
+    let Some(&wanted) = shape.gres.get("shard") else {
+        return;
+    };
+    let on_one_gpu = |node: &Node| node.amount_of("shard")?.checked_div(node.gpus);
+    let most = trial.partition.nodes.iter().filter_map(on_one_gpu).max();
+    let most = most.filter(|&most| most > 0 && wanted > most);
+    if let Some(most) = most.filter(|_| !case.policy.slurm.shards_span_gpus) {
+        let message = format!(
+            "A job's shards on a node all come from one GPU, and a GPU in {} has {most}.",
+            code(&trial.name)
+        );
+        let finding = NO_SUCH_GPU.says(message).at(case.request.span(Opt::Gres));
+        trial.obstruct(Stage::AfterSelection, finding);
+    }
 }
 
 fn over_cpu_share(case: Case, trial: &Trial) -> Finding {
@@ -222,7 +244,7 @@ fn select(
     } else if is_explained || hosts.is_empty() {
         return Vec::new();
     } else {
-        does_not_spread(case, trial)
+        does_not_spread(case, trial, &hosts)
     };
     trial.obstruct_if_published(partition.standing_of_nodes(), stage, finding);
     Vec::new()
@@ -234,13 +256,19 @@ fn nearest_misfit(hosts: &[Host]) -> Option<Misfit> {
     misfits?.into_iter().max()
 }
 
-fn does_not_spread(case: Case, trial: &Trial) -> Finding {
-    let standing: Standing = trial.partition.standing_of_nodes();
-    let message = format!(
+fn does_not_spread(case: Case, trial: &Trial, hosts: &[Host]) -> Finding {
+    let standing = trial.partition.standing_of_nodes();
+    let mut message = format!(
         "The job's tasks, memory and GPUs do not fit on the nodes that it can have in {}{}.",
         code(&trial.name),
         standing.suffix()
     );
+    if let Some(tasks) = hosts.iter().filter_map(Host::tasks_by_gpus).max() {
+        message += &format!(
+            " The CPUs that come with its GPUs serve at most {} on a node; `--cpus-per-task` would take their place.",
+            counted(tasks, "task")
+        );
+    }
     let span = case
         .request
         .first_span(&[Opt::Nodes, Opt::Ntasks, Opt::Gpus]);

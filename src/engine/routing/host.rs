@@ -2,8 +2,9 @@
 
 use super::Case;
 use crate::engine::policy::{Node, Partition, Selection};
+use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape, Threading};
-use crate::engine::units::Memory;
+use crate::engine::units::{Memory, Version};
 
 /// Stands in for a count that nothing bounds.
 pub(super) const PLENTY: u64 = 1 << 31;
@@ -32,6 +33,20 @@ pub(super) struct Host<'a> {
     has_own_cores: bool,
     cpu_share: u64,
     counts_memory: bool,
+    /// `DefMemPerGPU`, which a node must have for each GPU even if the job asks for less.
+    memory_beside_gpu: Memory,
+    /// The fewest tasks that Slurm reckons with on a node, if it keeps to the CPUs that come with the GPUs.
+    tasks_beside_gpus: Option<u64>,
+}
+
+/// From here on, a node gets no more tasks than its GPUs bring CPUs for.
+const GPUS_BOUND_TASKS: Version = Version(23, 11);
+
+/// Which end of what Slurm may do.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Luck {
+    Least,
+    Most,
 }
 
 /// What a job is given on one node.
@@ -52,10 +67,27 @@ impl<'a> Host<'a> {
             Threading::ThreadsPerCore(threads) => threads,
             Threading::TasksPerCore(tasks) => tasks.saturating_mul(shape.cpus_per_task),
         };
+        let selection = case.selection(partition);
+        let default = partition
+            .default_mem_per_gpu
+            .or(case.policy.defaults.mem_per_gpu);
+        let default =
+            default.filter(|size| !size.is_illustrative() && !case.request.has(Opt::MemPerGpu));
+        let is_bound = case.policy.version() >= GPUS_BOUND_TASKS
+            && shape.cpus_per_gpu.is_some()
+            && shape.gpus_per_task == 0
+            && matches!(selection, Selection::Cpus | Selection::Cores);
+        let reckoned = match (shape.tasks_per_node, threading) {
+            (Some(tasks), _) | (None, Threading::TasksPerCore(tasks)) => tasks,
+            _ if shape.max_nodes == Some(1) => shape.tasks.unwrap_or(1),
+            _ => 1,
+        };
         Self {
             node,
             shape,
-            selection: case.selection(partition),
+            selection,
+            memory_beside_gpu: default.map_or(Memory(0), |size| size.value),
+            tasks_beside_gpus: is_bound.then_some(reckoned),
             used_threads: used_threads.clamp(1, node.threads()),
             has_own_cores: threading == Threading::TasksPerCore(1),
             cpu_share: partition.max_cpus_per_node.unwrap_or(u64::MAX),
@@ -157,6 +189,11 @@ impl<'a> Host<'a> {
         if gpus > self.gpus() || (is_fixed && gpus > shape.gpus_per_node) {
             return Err(Misfit::Gpus);
         }
+        let gpus = if shape.whole_nodes && shape.wants_gpus() {
+            self.gpus()
+        } else {
+            gpus
+        };
         let cpus = self.cpus_for(tasks, gpus);
         if cpus > self.usable_cpus() {
             return Err(Misfit::Cpus);
@@ -172,8 +209,10 @@ impl<'a> Host<'a> {
         let memory = match shape.memory {
             Some(MemoryRequest::PerNode(size)) => Some(size),
             Some(MemoryRequest::PerCpu(size)) if !self.counts_memory => Some(size),
-            _ => self.portion(tasks, gpus).memory,
+            _ => self.portion(tasks, gpus, Luck::Least).memory,
         };
+        let beside_gpus = Some(self.memory_beside_gpu.times(gpus));
+        let memory = memory.max(beside_gpus.filter(|_| self.counts_memory));
         if memory > Some(self.node.memory) {
             return Err(Misfit::Memory);
         }
@@ -185,11 +224,25 @@ impl<'a> Host<'a> {
         let shape = self.shape;
         let by_sockets = shape.tasks_per_socket.zip(self.node.sockets);
         let by_sockets = by_sockets.map(|(tasks, sockets)| tasks.saturating_mul(sockets));
-        let bounds = [shape.tasks_per_node, by_sockets];
+        let bounds = [shape.tasks_per_node, by_sockets, self.tasks_by_gpus()];
         let most = bounds.into_iter().flatten().fold(PLENTY, u64::min);
         highest(most, |tasks| {
             self.holds(tasks, self.gpus_for(tasks)).is_ok()
         })
+    }
+
+    /// How many tasks the CPUs that come with the job's GPUs on this node can serve.
+    pub fn tasks_by_gpus(&self) -> Option<u64> {
+        let shape = self.shape;
+        let gpus = shape.gpus_per_node.max(shape.gpus.min(self.gpus()));
+        let cpus = gpus.saturating_mul(shape.cpus_per_gpu?);
+        let tasks = cpus.checked_div(shape.cpus_per_task)?;
+        Some(tasks.max(self.tasks_beside_gpus?))
+    }
+
+    /// How many tasks fill one core.
+    pub fn tasks_in_a_core(&self) -> u64 {
+        self.used_threads / self.shape.cpus_per_task.max(1)
     }
 
     /// The most GPUs that the job can use on one such node, given what each needs beside it.
@@ -211,7 +264,7 @@ impl<'a> Host<'a> {
         of_tasks.max(of_gpus).max(shape.min_cpus_per_node)
     }
 
-    pub fn portion(&self, tasks: u64, gpus: u64) -> Portion {
+    pub fn portion(&self, tasks: u64, gpus: u64, luck: Luck) -> Portion {
         let node = self.node;
         let used = self.cpus_for(tasks, gpus);
         let of_cores = used
@@ -221,11 +274,9 @@ impl<'a> Host<'a> {
             _ if self.shape.whole_nodes => node.cpus,
             Selection::Cpus => used,
             Selection::Cores | Selection::Nodes => of_cores,
-            Selection::Sockets => {
-                let all = node.cpus.saturating_add(node.reserved_cpus);
-                let socket = all / node.sockets.unwrap_or(1).max(1);
-                round_up(of_cores, socket).min(node.cpus)
-            }
+            // The sockets beside its GPUs may come on top.
+            Selection::Sockets if gpus > 0 && luck == Luck::Most => node.cpus,
+            Selection::Sockets => self.in_whole_sockets(tasks, of_cores),
         };
         let memory = match self.shape.memory {
             _ if !self.counts_memory => None,
@@ -233,12 +284,21 @@ impl<'a> Host<'a> {
             Some(MemoryRequest::PerNode(size)) => Some(size),
             Some(MemoryRequest::PerCpu(size)) => Some(size.times(self.cpus_with_memory(cpus))),
             Some(MemoryRequest::PerGpu(size)) if self.shape.whole_nodes => {
-                Some(size.times(self.gpus()))
+                Some(size.times(node.gpus))
             }
             Some(MemoryRequest::PerGpu(size)) => Some(size.times(gpus)),
             None => None,
         };
         Portion { cpus, memory }
+    }
+
+    /// Tasks go to the sockets in turn.
+    fn in_whole_sockets(&self, tasks: u64, cpus: u64) -> u64 {
+        let node = self.node;
+        let all = node.cpus.saturating_add(node.reserved_cpus);
+        let socket = all / node.sockets.unwrap_or(1).max(1);
+        let by_tasks = tasks.saturating_mul(socket);
+        round_up(cpus, socket).max(by_tasks).min(node.cpus)
     }
 
     /// The threads that `--threads-per-core` leaves idle are billed, but get no memory.

@@ -149,7 +149,7 @@ impl Test<'_> {
         if self.ceiling.measure.is_of_minutes() {
             return self.too_long(allocation, time?);
         }
-        let mut amount = resource.amount(self.case, self.trial, allocation)?;
+        let mut amount = resource.amount(self.case, allocation)?;
         let words = |amount: &u64| resource.in_words(*amount);
         let finding = match self.ceiling.measure {
             Measure::Least if amount >= limit.value => return None,
@@ -178,7 +178,7 @@ impl Test<'_> {
 
     fn too_long(&self, allocation: &Allocation, time: Duration) -> Option<Finding> {
         let (case, trial, ceiling) = (self.case, self.trial, self.ceiling);
-        let longest = time::longest(case, trial, ceiling, allocation)?;
+        let longest = time::longest(case, ceiling, allocation)?;
         if time <= longest.value {
             return None;
         }
@@ -189,7 +189,7 @@ impl Test<'_> {
             time::in_words(longest)
         );
         if ceiling.resource != Resource::Time {
-            let amount = ceiling.resource.amount(case, trial, allocation)?;
+            let amount = ceiling.resource.amount(case, allocation)?;
             message += &format!(" with {}", ceiling.resource.in_words(amount));
         }
         let finding = OVER_QUOTA.says(message + ".");
@@ -215,7 +215,7 @@ fn note_what_else_binds(case: Case, trial: &mut Trial, ceilings: &Ceilings) {
         answer != Some(false)
     };
     for ceiling in ceilings.all.iter().filter(may_bind) {
-        let amount = ceiling.resource.amount(case, trial, &trial.allocation);
+        let amount = ceiling.resource.amount(case, &trial.allocation);
         if ceiling.measure == Measure::Budget && amount != Some(0) {
             trial.unchecked.push(Unchecked::Budget);
         }

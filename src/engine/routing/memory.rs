@@ -10,7 +10,7 @@ use crate::engine::text::{code, counted};
 use crate::engine::units::{Memory, Version};
 
 /// From here on, the CPUs that cover `--mem` are shared out among the tasks.
-const SPREADS_ADDED_CPUS: Version = Version(24, 11);
+const ENLARGES_TASKS: Version = Version(24, 11);
 const MOST_CPUS_PER_TASK: u64 = u32::MAX as u64;
 
 /// What a job without GPUs gets if it does not ask.
@@ -100,15 +100,23 @@ fn add_cpus(case: Case, trial: &mut Trial, shape: &mut Shape, most: Memory) {
     ));
 }
 
-fn cover_each_node(case: Case, shape: &mut Shape, needed: u64) {
-    shape.min_cpus_per_node = shape.min_cpus_per_node.max(needed);
-    if let Some(tasks) = shape.tasks_per_node {
-        shape.cpus_per_task = needed.div_ceil(tasks.max(1));
-    } else if case.policy.version() >= SPREADS_ADDED_CPUS {
-        let asked = packing::unplaced(shape);
-        let in_all = needed.saturating_mul(asked.nodes);
-        shape.cpus_per_task = in_all.div_ceil(asked.tasks.max(1)).min(MOST_CPUS_PER_TASK);
+/// Older releases drop the CPUs that would serve no whole task; newer ones enlarge the tasks.
+fn cover_each_node(case: Case, shape: &mut Shape, mut needed: u64) {
+    let asked = packing::unplaced(shape);
+    let enlarges = case.policy.version() >= ENLARGES_TASKS;
+    match shape.tasks_per_node {
+        Some(tasks) if enlarges => shape.cpus_per_task = needed.div_ceil(tasks.max(1)),
+        Some(_) => {}
+        None if enlarges => {
+            let in_all = needed.saturating_mul(asked.nodes);
+            shape.cpus_per_task = in_all.div_ceil(asked.tasks.max(1)).min(MOST_CPUS_PER_TASK);
+            if shape.max_nodes > Some(shape.min_nodes) {
+                return;
+            }
+        }
+        None => needed -= needed % shape.cpus_per_task.max(1),
     }
+    shape.min_cpus_per_node = shape.min_cpus_per_node.max(needed);
 }
 
 fn check_per_node(case: Case, trial: &mut Trial, shape: &Shape, most: Memory) {

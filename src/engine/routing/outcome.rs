@@ -96,7 +96,9 @@ fn what_happens(case: Case) -> &'static str {
 /// Whether this partition has the job refused, whichever others it names.
 pub(super) fn refuses_list(case: Case, trial: &Trial) -> bool {
     let needs_all = case.policy.slurm.enforce_part_limits == Some(Enforcement::All);
-    trial.meets(&[Stage::Entry]) || (needs_all && trial.meets(PARTITION_LIMITS))
+    // A list does without a partition that is closed.
+    let counts = case.list.is_empty() || !trial.partition.closed;
+    counts && (trial.meets(&[Stage::Entry]) || (needs_all && trial.meets(PARTITION_LIMITS)))
 }
 
 fn is_refused(case: Case, trials: &[Trial]) -> bool {

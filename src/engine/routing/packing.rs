@@ -4,7 +4,7 @@
 
 use super::Allocation;
 use super::amounts::{gpu_name, gres_name};
-use super::host::{Host, PLENTY};
+use super::host::{Host, Luck, PLENTY};
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::units::Memory;
 use std::cmp::Reverse;
@@ -36,6 +36,10 @@ enum Spread {
 
 /// What the job may be given on at most `most_nodes` of these hosts. Empty if it does not fit.
 pub(super) fn pack(shape: &Shape, hosts: &[Host], most_nodes: u64) -> Vec<Allocation> {
+    // Every node needs a task.
+    let tasks = shape.tasks.map(|tasks| tasks.max(shape.min_nodes));
+    let bounds = [shape.max_nodes, tasks].into_iter().flatten();
+    let most_nodes = bounds.fold(most_nodes, u64::min);
     let kinds: Vec<Kind> = hosts.iter().map(|&host| Kind::new(host)).collect();
     let mut largest_first: Vec<usize> = (0..kinds.len()).collect();
     largest_first.sort_by_key(|&index| {
@@ -44,18 +48,22 @@ pub(super) fn pack(shape: &Shape, hosts: &[Host], most_nodes: u64) -> Vec<Alloca
     });
     let mut allocations = Vec::new();
     for first in 0..kinds.len() {
-        let others = largest_first
-            .iter()
-            .copied()
-            .filter(|&index| index != first);
-        let order = [first].into_iter().chain(others);
-        let order = order.filter_map(|index| kinds.get(index).copied());
-        let Some(groups) = take_nodes(shape, order, most_nodes) else {
-            continue;
-        };
-        for spread in [Spread::Evenly, Spread::Packed] {
-            let groups = share_gpus(shape, share_tasks(shape, groups.clone(), spread));
-            allocations.extend(allocate(shape, &groups));
+        for wished in wished_nodes(shape, most_nodes) {
+            let others = largest_first
+                .iter()
+                .copied()
+                .filter(|&index| index != first);
+            let order = [first].into_iter().chain(others);
+            let order = order.filter_map(|index| kinds.get(index).copied());
+            let Some(groups) = take_nodes(shape, order, wished, most_nodes) else {
+                continue;
+            };
+            for spread in [Spread::Evenly, Spread::Packed] {
+                let groups = share_gpus(shape, share_tasks(shape, groups.clone(), spread));
+                for luck in [Luck::Least, Luck::Most] {
+                    allocations.extend(allocate(shape, &groups, luck));
+                }
+            }
         }
         allocations.dedup();
     }
@@ -72,19 +80,23 @@ impl<'a> Kind<'a> {
     }
 }
 
-/// Takes these kinds in turn: as many nodes as `--nodes` allows, or else the fewest that hold the job.
+/// Slurm gives as many nodes as a range in `--nodes` allows, though it may stop once it has the job's GPUs.
+fn wished_nodes(shape: &Shape, most: u64) -> Vec<u64> {
+    let counts_gpus = shape.gpus > 0 || shape.gpus_per_task > 0;
+    match shape.max_nodes {
+        None => vec![shape.min_nodes],
+        Some(_) if counts_gpus && shape.min_nodes < most => vec![shape.min_nodes, most],
+        Some(_) => vec![most],
+    }
+}
+
+/// Takes these kinds in turn, until there are `wished` nodes and they hold the job.
 fn take_nodes<'a>(
     shape: &Shape,
     order: impl Iterator<Item = Kind<'a>>,
-    most_nodes: u64,
+    wished: u64,
+    most: u64,
 ) -> Option<Vec<Group<'a>>> {
-    // Every node needs a task, and a GPU if the job counts them as a whole.
-    let tasks = shape.tasks.map(|tasks| tasks.max(shape.min_nodes));
-    let gpus = Some(shape.gpus).filter(|&gpus| gpus > 0);
-    let bounds = [shape.max_nodes, tasks, gpus].into_iter().flatten();
-    let most = bounds.fold(most_nodes, u64::min);
-    let wished = shape.max_nodes.map_or(shape.min_nodes, |_| most);
-
     let mut groups = Vec::new();
     let mut nodes = 0_u64;
     let mut tasks_left = shape.tasks.unwrap_or(0);
@@ -184,7 +196,11 @@ fn share<'a>(
 
 fn share_tasks<'a>(shape: &Shape, groups: Vec<Group<'a>>, spread: Spread) -> Vec<Group<'a>> {
     let placed = total(&groups, |group| group.tasks);
-    let left = shape.tasks.unwrap_or(0).saturating_sub(placed);
+    let mut left = shape.tasks.unwrap_or(0).saturating_sub(placed);
+    // Each node's first core is filled before any node gets a second.
+    let in_a_core = groups.iter().map(|group| group.kind.host.tasks_in_a_core());
+    let beside_first = in_a_core.min().unwrap_or(1).saturating_sub(1);
+    let groups = hand_out(groups, Item::Task, beside_first, &mut left);
     share(groups, Item::Task, left, spread)
 }
 
@@ -199,8 +215,8 @@ fn share_gpus<'a>(shape: &Shape, mut groups: Vec<Group<'a>>) -> Vec<Group<'a>> {
 }
 
 /// One allocation for each type of GPU that an untyped request may be given.
-fn allocate(shape: &Shape, groups: &[Group]) -> Vec<Allocation> {
-    let portion = |group: &Group| group.kind.host.portion(group.tasks, group.gpus);
+fn allocate(shape: &Shape, groups: &[Group], luck: Luck) -> Vec<Allocation> {
+    let portion = |group: &Group| group.kind.host.portion(group.tasks, group.gpus, luck);
     let mut allocation = on_nodes(shape, total(groups, |_| 1));
     allocation.cpus = total(groups, |group| portion(group).cpus);
     let is_known = groups.iter().all(|group| portion(group).memory.is_some());
@@ -209,6 +225,13 @@ fn allocate(shape: &Shape, groups: &[Group]) -> Vec<Allocation> {
     if shape.whole_nodes {
         take_all_gres(&mut allocation, groups);
         return vec![allocation];
+    }
+    if luck == Luck::Most && shape.wants_gpus() {
+        // A job with fewer GPUs than nodes may get one on each.
+        allocation.gpus = total(groups, |group| group.gpus);
+        if let Some(kind) = &shape.gpu_type {
+            allocation.other.insert(gpu_name(kind), allocation.gpus);
+        }
     }
     if shape.gpu_type.is_some() || !shape.wants_gpus() {
         return vec![allocation];
@@ -309,5 +332,6 @@ fn on_nodes(shape: &Shape, nodes: u64) -> Allocation {
         requested_gpus: gpus,
         other,
         picked_gpus: BTreeMap::new(),
+        billing: None,
     }
 }

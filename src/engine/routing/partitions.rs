@@ -59,11 +59,12 @@ pub(super) fn choose<'a>(
     }
 
     let trials = try_named(case, &known);
-    let mut deciding = deciding_verdict(case, &trials);
+    let mut deciding = deciding_verdict(&trials);
     if !unknown.is_empty() && !binds_list(case, &trials, deciding) {
         // The partition that is not known may take the job.
         deciding = deciding.min(Verdict::Depends);
     }
+    let mut asks = Vec::new();
     for trial in trials {
         if trial.verdict() == deciding {
             for finding in &trial.findings {
@@ -86,7 +87,12 @@ pub(super) fn choose<'a>(
             decision.trials.push(trial);
         } else if !deciding.is_no() {
             findings.extend(useless(request, &trial));
+            findings.extend(open_access(case, &trial));
+            asks.extend(trial.asks);
         }
+    }
+    if let Some(first) = decision.trials.first_mut() {
+        first.asks.extend(asks);
     }
     decision.named = names;
 }
@@ -111,24 +117,29 @@ fn try_others<'a>(case: Case<'a, '_>, known: &[Named]) -> Vec<Trial<'a>> {
 fn try_named<'a>(case: Case<'a, '_>, known: &[Named<'a>]) -> Vec<Trial<'a>> {
     let each = known.iter().map(|named| Trial::unsettled(case, named));
     let mut trials: Vec<Trial> = each.collect();
-    trials.sort_by_key(|trial| Reverse(trial.partition.tier.unwrap_or(1)));
+    trials.sort_by_key(|trial| Reverse(trial.partition.tier()));
     outcome::settle(case, &mut trials);
     trials
 }
 
 /// A partition that takes the job wins, unless another has the whole job refused.
-fn deciding_verdict(case: Case, trials: &[Trial]) -> Verdict {
+fn deciding_verdict(trials: &[Trial]) -> Verdict {
+    let verdicts = trials.iter().map(Trial::verdict);
+    let binding = verdicts
+        .clone()
+        .filter(|&verdict| verdict > Verdict::NeverStarts);
+    binding.chain(verdicts.min()).max().unwrap_or_default()
+}
+
+/// Where every listed partition must admit the job, a question about one that cannot run it still matters.
+fn open_access(case: Case, trial: &Trial) -> Option<Finding> {
     let needs_all = case.policy.slurm.enforce_part_limits == Some(Enforcement::All);
-    let may_be_barred = |trial: &Trial| {
-        trial.partition.access.is_some() && trial.findings.iter().any(|found| found.is(&OPEN_FACT))
-    };
-    let is_binding = |trial: &&Trial| match trial.verdict() {
-        Verdict::Depends => needs_all && may_be_barred(trial),
-        verdict => verdict > Verdict::NeverStarts,
-    };
-    let best = trials.iter().map(Trial::verdict).min();
-    let binding = trials.iter().filter(is_binding).map(Trial::verdict);
-    binding.chain(best).max().unwrap_or_default()
+    let fact = trial.partition.access.as_ref().filter(|_| needs_all)?;
+    let is_open = trial.asks.contains(fact) && case.facts.answer(fact).is_none();
+    let mut findings = trial.findings.iter();
+    findings
+        .find(|found| is_open && found.is(&OPEN_FACT))
+        .cloned()
 }
 
 /// Whether the verdict stands even if a further partition would take the job.

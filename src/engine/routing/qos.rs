@@ -4,7 +4,7 @@ use super::access::{NOT_ENTITLED, ask, demand_reservation};
 use super::account::Membership;
 use super::outcome::Stage;
 use super::{Case, Trial};
-use crate::engine::finding::{Edit, rules};
+use crate::engine::finding::{Edit, Verdict, rules};
 use crate::engine::policy::{Accounts, Enforced, Partition, Policy, Qos};
 use crate::engine::request::Opt;
 use crate::engine::text::code;
@@ -138,6 +138,7 @@ pub(super) fn check<'a>(
         trial.because(explanation(name, choice));
     }
     let granted = membership.and_then(|membership| membership.own.qos.as_deref());
+    check_admitted(case, trial, granted);
     match (choice.source, &choice.name) {
         (Source::Assigned, _) => {
             for name in asked_names(case) {
@@ -153,7 +154,6 @@ pub(super) fn check<'a>(
     if choice.rules.is_some_and(|qos| qos.needs_reservation) {
         demand_reservation(case, trial, "The job's QOS");
     }
-    check_admitted(case, trial, granted);
 }
 
 fn explanation(name: &str, choice: &Choice) -> String {
@@ -194,6 +194,13 @@ fn check_name(case: Case, trial: &mut Trial, name: &str, granted: Option<&[Strin
     let span = case.request.span(Opt::Qos);
     let name = code(name);
     match (rules, is_granted) {
+        (None, _) if !may_exist && !case.enforces(Enforced::Qos) => {
+            let message = format!(
+                "There is no QOS {name}. This cluster overlooks that, and gives the job none."
+            );
+            trial.raise(UNKNOWN_QOS.says(message).at(span).making(Verdict::Runs));
+            trial.qos = None;
+        }
         (None, _) if !may_exist && is_granted != Some(true) => {
             let finding = UNKNOWN_QOS.says(format!("There is no QOS {name}."));
             trial.obstruct(Stage::Entry, finding.at(span));

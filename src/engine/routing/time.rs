@@ -67,7 +67,7 @@ fn default(
             .is_some_and(|fact| case.facts.answer(fact) == Some(false));
         !is_denied && (ceiling.resource == Resource::Time || ceilings.deny())
     };
-    let allowed = |ceiling| Some((longest(case, trial, ceiling, asked)?, ceiling));
+    let allowed = |ceiling| Some((longest(case, ceiling, asked)?, ceiling));
     let all = ceilings.all.iter().filter(sets_time).filter_map(allowed);
     let limit = match all.min_by_key(|(time, _)| time.value) {
         Some((_, ceiling)) if ceiling.fact.is_some() && !ceiling.surely_binds(case) => return None,
@@ -84,14 +84,13 @@ fn default(
 /// How long a job of this size may run under a limit on minutes.
 pub(super) fn longest(
     case: Case,
-    trial: &Trial,
     ceiling: &Ceiling,
     allocation: &Allocation,
 ) -> Option<Figure<Duration>> {
     if !ceiling.measure.is_of_minutes() {
         return None;
     }
-    let amount = ceiling.resource.amount(case, trial, allocation)?;
+    let amount = ceiling.resource.amount(case, allocation)?;
     let minutes = ceiling.limit.value.checked_div(amount)?;
     Some(ceiling.limit.map(|_| Duration(minutes.saturating_mul(60))))
 }
