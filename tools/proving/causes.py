@@ -28,6 +28,7 @@ CAUSES: dict[str, tuple[str, ...]] = {
     r"partition is set in the association": ("not-entitled",),
     r"permission denied|group not permitted": ("not-entitled",),
     r"Invalid feature": ("no-such-feature",),
+    r"Invalid license": ("no-such-licence",),
     r"Invalid job array": ("array-index",),
     r"mutually exclusive": ("conflicting-options",),
     r"Invalid --\S+ specification": ("invalid-value",),
