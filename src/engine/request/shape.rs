@@ -102,6 +102,8 @@ pub struct Shape {
     pub cpus_per_task: u64,
     pub cpus_per_gpu: Option<u64>,
     pub min_cpus_per_node: u64,
+    /// A node must have this many CPUs, though the job may be given fewer of them.
+    pub node_cpus: u64,
     pub overcommit: bool,
     pub whole_nodes: bool,
     /// For the whole job, or 0.
@@ -168,6 +170,7 @@ impl Shape {
             cpus_per_task: request.count(Opt::CpusPerTask).or(task_cpus).unwrap_or(1),
             cpus_per_gpu: request.count(Opt::CpusPerGpu),
             min_cpus_per_node: request.count(Opt::Mincpus).unwrap_or(0),
+            node_cpus: 0,
             overcommit: request.has(Opt::Overcommit),
             whole_nodes: wants_whole_nodes(request),
             gpus: amount(per_job),

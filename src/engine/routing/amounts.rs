@@ -107,6 +107,12 @@ impl Resource<'_> {
 pub(super) fn asked(case: Case, trial: &Trial, shape: &Shape) -> Allocation {
     let partition = case.leading(trial.partition);
     let mut shape = shape.clone();
+    let least_nodes = case.list.iter().map(|named| named.partition.min_nodes);
+    if let Some(least) = least_nodes.min() {
+        // Only the lowest `MinNodes` of a list is added to the job.
+        let least = least.unwrap_or(1).max(case.shape.min_nodes);
+        shape.min_nodes = shape.min_nodes.min(least);
+    }
     shape.memory = shape
         .memory
         .or(memory::default(case, partition).map(|size| size.value));

@@ -3,12 +3,11 @@
 use super::outcome::{Stage, is_enforcing};
 use super::{Case, Trial, packing};
 use crate::engine::finding::{Finding, rules};
-use crate::engine::policy::{Enforcement, Node, Partition, Selection};
+use crate::engine::policy::{Node, Partition, Selection};
 use crate::engine::request::Opt;
 use crate::engine::request::shape::Shape;
 use crate::engine::text::{code, counted};
 use crate::engine::units::Version;
-use std::cmp::Reverse;
 
 rules! {
     /// The job needs more nodes than the partition has or allows, or fewer than it demands.
@@ -17,7 +16,6 @@ rules! {
 
 /// From here on, a job that gives no number of nodes counts as asking for one.
 const ASSUMES_ONE_NODE: Version = Version(23, 2);
-const FORGETS_WHOLE_NODES: Version = Version(24, 5);
 
 impl<'a> Case<'a, '_> {
     /// The partition whose defaults a job gets on arrival: the first that it names.
@@ -36,22 +34,10 @@ pub(super) fn check(case: Case, trial: &mut Trial) -> Shape {
     let mut shape = case.shape.clone();
     let partition = trial.partition;
     shape.whole_nodes |= partition.whole_nodes || case.selection(partition) == Selection::Nodes;
-    shape.whole_nodes |= follows_exclusive(case, partition);
     check_least_nodes(case, trial, &mut shape);
     check_most_nodes(case, trial, &shape);
     check_size(case, trial, &shape);
     shape
-}
-
-/// A job that has been tried in a listed partition of whole nodes goes on asking for them.
-fn follows_exclusive(case: Case, own: &Partition) -> bool {
-    let tries_all = case.policy.slurm.enforce_part_limits == Some(Enforcement::All);
-    let mut tried: Vec<&Partition> = case.list.iter().map(|named| named.partition).collect();
-    tried.sort_by_key(|partition| Reverse(partition.tier()));
-    let mut before = tried
-        .into_iter()
-        .take_while(|partition| tries_all || partition.name != own.name);
-    case.policy.version() < FORGETS_WHOLE_NODES && before.any(|partition| partition.whole_nodes)
 }
 
 fn too_many_or_few(case: Case, message: String) -> Finding {
@@ -91,6 +77,13 @@ pub(super) fn most_nodes(trial: &Trial, shape: &Shape) -> Option<u64> {
         .is_some_and(|qos| qos.overrides_partition_max_nodes);
     let is_lifted = is_exempt && shape.max_nodes.is_some();
     trial.partition.max_nodes.filter(|_| !is_lifted)
+}
+
+/// The newest release has been seen to lift `MaxNodes` without a number of nodes, and not to.
+pub(super) fn may_be_lifted(case: Case, trial: &Trial) -> bool {
+    let qos = trial.qos_rules;
+    qos.is_some_and(|qos| qos.overrides_partition_max_nodes)
+        && case.policy.version() >= Version(26, 5)
 }
 
 pub(super) fn over_most_nodes(case: Case, trial: &Trial, most: u64) -> Finding {

@@ -8,7 +8,7 @@ use super::host::{Host, Misfit, PLENTY};
 use super::limits::{self, OVER_QUOTA};
 use super::outcome::Stage;
 use super::{Allocation, Case, Grant, Trial, features, packing};
-use crate::engine::finding::{Finding, rules};
+use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::policy::Node;
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
@@ -60,6 +60,9 @@ pub(super) fn check(
     } else if has_gpus {
         allocations = select(case, trial, &shape, ceilings, &pools);
     }
+    if !allocations.is_empty() {
+        check_shards(case, trial, &shape);
+    }
     let takes_all = shape.whole_nodes || shape.memory == Some(MemoryRequest::PerNode(Memory(0)));
     let is_sized = !allocations.is_empty() || !takes_all;
     if allocations.is_empty() {
@@ -80,7 +83,6 @@ pub(super) fn check(
         let costs: Option<Vec<Cost>> = costs.collect();
         trial.cost = costs.and_then(|costs| costs.into_iter().reduce(Cost::joined));
     }
-    check_shards(case, trial, &shape);
     list_what_is_missing(case, trial, &shape);
     allocations
 }
@@ -233,6 +235,13 @@ fn select(
                 );
                 let span = case.request.first_span(&[Opt::Nodes, Opt::Ntasks]);
                 OVER_QUOTA.says(message).at(span)
+            }
+            _ if bounds::may_be_lifted(case, trial) => {
+                let finding = bounds::over_most_nodes(case, trial, of_partition);
+                let message = finding.message
+                    + " Its QOS lifts that for certain only if the job gives `--nodes`.";
+                trial.raise(Finding { message, ..finding }.making(Verdict::Depends));
+                return unbounded;
             }
             _ => bounds::over_most_nodes(case, trial, of_partition),
         }

@@ -146,7 +146,7 @@ impl<'a> Host<'a> {
             _ => Memory(0),
         };
         let all_cpus = self.node.cpus.saturating_add(self.node.reserved_cpus);
-        cpus.max(shape.min_cpus_per_node) <= all_cpus
+        cpus.max(shape.min_cpus_per_node).max(shape.node_cpus) <= all_cpus
             && memory <= self.node.memory
             && self.has_layout()
             && self.has_disk()
@@ -195,7 +195,7 @@ impl<'a> Host<'a> {
             gpus
         };
         let cpus = self.cpus_for(tasks, gpus);
-        if cpus > self.usable_cpus() {
+        if cpus.max(shape.node_cpus) > self.usable_cpus() {
             return Err(Misfit::Cpus);
         }
         let taken = if shape.whole_nodes {
@@ -276,7 +276,7 @@ impl<'a> Host<'a> {
             Selection::Cores | Selection::Nodes => of_cores,
             // The sockets beside its GPUs may come on top.
             Selection::Sockets if gpus > 0 && luck == Luck::Most => node.cpus,
-            Selection::Sockets => self.in_whole_sockets(tasks, of_cores),
+            Selection::Sockets => self.in_whole_sockets(of_cores),
         };
         let memory = match self.shape.memory {
             _ if !self.counts_memory => None,
@@ -292,13 +292,20 @@ impl<'a> Host<'a> {
         Portion { cpus, memory }
     }
 
-    /// Tasks go to the sockets in turn.
-    fn in_whole_sockets(&self, tasks: u64, cpus: u64) -> u64 {
+    /// Tasks of one CPU go to the sockets in turn, a core at a time, unless the job fixes their number on the node.
+    fn in_whole_sockets(&self, cpus: u64) -> u64 {
         let node = self.node;
         let all = node.cpus.saturating_add(node.reserved_cpus);
         let socket = all / node.sockets.unwrap_or(1).max(1);
-        let by_tasks = tasks.saturating_mul(socket);
-        round_up(cpus, socket).max(by_tasks).min(node.cpus)
+        let goes_in_turn = self.shape.cpus_per_task == 1
+            && self.shape.tasks_per_node.is_none()
+            && !self.shape.wants_gpus();
+        let taken = if goes_in_turn {
+            (cpus / node.threads()).saturating_mul(socket)
+        } else {
+            round_up(cpus, socket)
+        };
+        taken.min(node.cpus)
     }
 
     /// The threads that `--threads-per-core` leaves idle are billed, but get no memory.

@@ -101,22 +101,23 @@ fn add_cpus(case: Case, trial: &mut Trial, shape: &mut Shape, most: Memory) {
 }
 
 /// Older releases drop the CPUs that would serve no whole task; newer ones enlarge the tasks.
-fn cover_each_node(case: Case, shape: &mut Shape, mut needed: u64) {
+fn cover_each_node(case: Case, shape: &mut Shape, needed: u64) {
     let asked = packing::unplaced(shape);
     let enlarges = case.policy.version() >= ENLARGES_TASKS;
+    let mut given = needed;
+    shape.node_cpus = needed;
     match shape.tasks_per_node {
         Some(tasks) if enlarges => shape.cpus_per_task = needed.div_ceil(tasks.max(1)),
         Some(_) => {}
         None if enlarges => {
             let in_all = needed.saturating_mul(asked.nodes);
             shape.cpus_per_task = in_all.div_ceil(asked.tasks.max(1)).min(MOST_CPUS_PER_TASK);
-            if shape.max_nodes > Some(shape.min_nodes) {
-                return;
-            }
+            shape.node_cpus = shape.cpus_per_task.saturating_mul(asked.tasks) / asked.nodes.max(1);
+            given = 0;
         }
-        None => needed -= needed % shape.cpus_per_task.max(1),
+        None => given -= needed % shape.cpus_per_task.max(1),
     }
-    shape.min_cpus_per_node = shape.min_cpus_per_node.max(needed);
+    shape.min_cpus_per_node = shape.min_cpus_per_node.max(given);
 }
 
 fn check_per_node(case: Case, trial: &mut Trial, shape: &Shape, most: Memory) {

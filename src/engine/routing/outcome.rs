@@ -8,7 +8,7 @@ use crate::engine::policy::Enforcement;
 use crate::engine::units::Version;
 
 /// The controller's tests, in its order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
     /// Failing it refuses the job, whichever other partitions it names.
     Entry,
@@ -117,6 +117,11 @@ fn is_refused(case: Case, trials: &[Trial]) -> bool {
         }
     }
     last == Reply::NoNodes || is_enforcing(case)
+}
+
+pub(super) fn reaches_selection(trial: &Trial) -> bool {
+    let mut obstacles = trial.obstacles.iter();
+    obstacles.all(|obstacle| obstacle.stage >= Stage::Selection)
 }
 
 /// Whether a limit of the partition spares the job the test against its nodes.

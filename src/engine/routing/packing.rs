@@ -31,6 +31,8 @@ struct Group<'a> {
 #[derive(Clone, Copy)]
 enum Spread {
     Evenly,
+    /// Each node's first core is filled, and then one node after the other.
+    ByCores,
     Packed,
 }
 
@@ -58,7 +60,7 @@ pub(super) fn pack(shape: &Shape, hosts: &[Host], most_nodes: u64) -> Vec<Alloca
             let Some(groups) = take_nodes(shape, order, wished, most_nodes) else {
                 continue;
             };
-            for spread in [Spread::Evenly, Spread::Packed] {
+            for spread in [Spread::Evenly, Spread::ByCores, Spread::Packed] {
                 let groups = share_gpus(shape, share_tasks(shape, groups.clone(), spread));
                 for luck in [Luck::Least, Luck::Most] {
                     allocations.extend(allocate(shape, &groups, luck));
@@ -187,20 +189,21 @@ fn share<'a>(
         let each = match (spread, left.checked_div(with_room)) {
             (_, None) => break,
             (Spread::Evenly, Some(each)) => each.max(1),
-            (Spread::Packed, Some(_)) => PLENTY,
+            (Spread::ByCores | Spread::Packed, Some(_)) => PLENTY,
         };
         groups = hand_out(groups, item, each, &mut left);
     }
     groups
 }
 
-fn share_tasks<'a>(shape: &Shape, groups: Vec<Group<'a>>, spread: Spread) -> Vec<Group<'a>> {
+fn share_tasks<'a>(shape: &Shape, mut groups: Vec<Group<'a>>, spread: Spread) -> Vec<Group<'a>> {
     let placed = total(&groups, |group| group.tasks);
     let mut left = shape.tasks.unwrap_or(0).saturating_sub(placed);
-    // Each node's first core is filled before any node gets a second.
-    let in_a_core = groups.iter().map(|group| group.kind.host.tasks_in_a_core());
-    let beside_first = in_a_core.min().unwrap_or(1).saturating_sub(1);
-    let groups = hand_out(groups, Item::Task, beside_first, &mut left);
+    if matches!(spread, Spread::ByCores) {
+        let in_a_core = groups.iter().map(|group| group.kind.host.tasks_in_a_core());
+        let beside_first = in_a_core.min().unwrap_or(1).saturating_sub(1);
+        groups = hand_out(groups, Item::Task, beside_first, &mut left);
+    }
     share(groups, Item::Task, left, spread)
 }
 

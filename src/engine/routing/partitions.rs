@@ -5,6 +5,7 @@ use super::{Case, Decision, Facts, Named, Reason, Trial, outcome, strangers};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::limits;
 use crate::engine::policy::{Enforcement, Partition, Policy};
+use crate::engine::request::shape::Shape;
 use crate::engine::request::{Opt, Request};
 use crate::engine::text::code;
 use crate::engine::unchecked::Unchecked;
@@ -22,6 +23,8 @@ rules! {
     /// With a list of partitions, the job starts in whichever is free first. One that can never take it is dead weight.
     USELESS_PARTITION = "useless-partition", Note, Runs, "One partition in the list cannot take the job.";
 }
+
+const FORGETS_WHOLE_NODES: Version = Version(24, 5);
 
 pub(super) fn choose<'a>(
     policy: &'a Policy,
@@ -118,8 +121,34 @@ fn try_named<'a>(case: Case<'a, '_>, known: &[Named<'a>]) -> Vec<Trial<'a>> {
     let each = known.iter().map(|named| Trial::unsettled(case, named));
     let mut trials: Vec<Trial> = each.collect();
     trials.sort_by_key(|trial| Reverse(trial.partition.tier()));
+    if case.policy.version() < FORGETS_WHOLE_NODES {
+        keep_whole_nodes(case, &mut trials);
+    }
     outcome::settle(case, &mut trials);
     trials
+}
+
+/// Once it has been held against the nodes of an exclusive partition, a job goes on asking for whole nodes.
+fn keep_whole_nodes<'a>(case: Case<'a, '_>, trials: &mut [Trial<'a>]) {
+    let is_exclusive =
+        |trial: &Trial| trial.partition.whole_nodes && outcome::reaches_selection(trial);
+    let Some(first) = trials.iter().position(is_exclusive) else {
+        return;
+    };
+    let needs_all = case.policy.slurm.enforce_part_limits == Some(Enforcement::All);
+    let is_tried_everywhere = needs_all && case.request.is_batch();
+    let shape = &Shape {
+        whole_nodes: true,
+        ..case.shape.clone()
+    };
+    let unaffected = if is_tried_everywhere { 0 } else { first };
+    for trial in trials.iter_mut().skip(unaffected) {
+        let named = Named {
+            name: trial.name.clone(),
+            partition: trial.partition,
+        };
+        *trial = Trial::unsettled(Case { shape, ..case }, &named);
+    }
 }
 
 /// A partition that takes the job wins, unless another has the whole job refused.
