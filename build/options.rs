@@ -1,7 +1,7 @@
 //! Turns the table of Slurm's options into Rust, so that a slip in a row or in a lookup stops the build.
 
 use crate::Result;
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
@@ -10,6 +10,8 @@ const TABLE: &str = "src/engine/request/options.txt";
 struct Row<'a> {
     /// The name under which Slurm stores the option.
     stored_as: &'a str,
+    /// A `Class`, as Rust.
+    class: String,
     /// A `Spec`, as Rust.
     spec: String,
 }
@@ -23,11 +25,17 @@ pub fn generate(out: &Path) -> Result<()> {
             rows.push(row(line).map_err(|why| format!("{TABLE}:{number}: {why}"))?);
         }
     }
-    let names: BTreeSet<&str> = rows.iter().map(|row| row.stored_as).collect();
+    let mut classes = BTreeMap::new();
+    for row in &rows {
+        let name = row.stored_as;
+        if *classes.entry(name).or_insert(&row.class) != &row.class {
+            return Err(format!("{TABLE}: the rows of `{name}` differ in class or doubt").into());
+        }
+    }
 
     let mut rust = String::from("options! {\n");
-    for name in names {
-        writeln!(rust, "    {} = {name:?},", variant(name))?;
+    for (name, class) in classes {
+        writeln!(rust, "    {} = {name:?}, {class};", variant(name))?;
     }
     rust += "}\n\nstatic TABLE: &[Spec] = &[\n";
     for row in &rows {
@@ -38,10 +46,22 @@ pub fn generate(out: &Path) -> Result<()> {
 }
 
 fn row(line: &str) -> Result<Row<'_>> {
+    let (line, doubt) = line.split_once(" # ").unwrap_or((line, ""));
     let cells: Vec<&str> = line.split_whitespace().collect();
-    let [names, letter, argument, commands, range, value, rest @ ..] = cells.as_slice() else {
-        return Err("a row has at least six cells".into());
+    let [
+        names,
+        letter,
+        argument,
+        commands,
+        range,
+        value,
+        kind,
+        rest @ ..,
+    ] = cells.as_slice()
+    else {
+        return Err("a row has at least seven cells, of which the last is its class".into());
     };
+    let class = class(kind, doubt)?;
     let (name, stored_as) = names.split_once('=').unwrap_or((names, names));
     let variables: Result<Vec<String>> = rest.iter().map(|cell| variable(cell)).collect();
     let fields = [
@@ -50,12 +70,31 @@ fn row(line: &str) -> Result<Row<'_>> {
         format!("short: {:?}", short(letter)?),
         format!("takes: Takes::{}", takes(argument)?),
         format!("tools: {}", tools(commands)?),
-        format!("releases: Releases::{}", releases(range)?),
+        format!("releases: {}", releases(range)?),
         format!("grammar: Grammar::{}", grammar(value)),
         format!("variables: &[{}]", variables?.join(", ")),
     ];
     let spec = format!("Spec {{ {} }}", fields.join(", "));
-    Ok(Row { stored_as, spec })
+    Ok(Row {
+        stored_as,
+        class,
+        spec,
+    })
+}
+
+fn class(cell: &str, doubt: &str) -> Result<String> {
+    let name = variant(cell);
+    match (cell, doubt) {
+        ("decides" | "inspected" | "inert" | "listed", "") => Ok(format!("Class::{name}")),
+        ("decides" | "inspected" | "inert" | "listed", _) => {
+            Err(format!("`{cell}` takes no doubt").into())
+        }
+        ("warned" | "stops" | "stops-spread", "") => {
+            Err(format!("`{cell}` needs a doubt, after ` # `").into())
+        }
+        ("warned" | "stops" | "stops-spread", _) => Ok(format!("Class::{name}({doubt:?})")),
+        _ => Err(format!("`{cell}` is no class").into()),
+    }
 }
 
 /// `MemPerCpu` for `mem-per-cpu`.
@@ -99,13 +138,13 @@ fn tools(letters: &str) -> Result<String> {
 }
 
 fn releases(cell: &str) -> Result<String> {
-    if cell == "-" {
-        return Ok("All".into());
-    }
-    match cell.strip_prefix('<') {
-        Some(end) => Ok(format!("Before({})", version(end)?)),
-        None => Ok(format!("From({})", version(cell)?)),
-    }
+    let (start, end) = cell.split_once('<').unwrap_or((cell, ""));
+    let bound = |text, open| version(if matches!(text, "" | "-") { open } else { text });
+    Ok(format!(
+        "{}..{}",
+        bound(start, "0.0")?,
+        bound(end, "255.0")?
+    ))
 }
 
 fn version(text: &str) -> Result<String> {

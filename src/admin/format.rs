@@ -111,6 +111,7 @@ impl PolicyFile {
             quotas: file.quota,
             advice: file.advice,
             examples: file.example.into_iter().filter_map(titled).collect(),
+            variants: Default::default(),
         }
     }
 }

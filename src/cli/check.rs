@@ -65,15 +65,22 @@ fn read_job(path: &Path, format: Format) -> anyhow::Result<String> {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let policy = arguments.policy.load()?;
-    if policy.id.is_empty() {
+    let site = arguments.policy.load_all()?;
+    let any_cluster = Policy::of_any_cluster();
+    let usual = site.first().unwrap_or(&any_cluster);
+    if site.is_empty() {
         complain(
             "note: there is no policy, so only the reading of the job is checked; name one with --policy",
         );
     }
-    let input = command_line(arguments, &policy)?;
+    let input = command_line(arguments)?;
+    let is_fine = |input: Input, path: Option<&Path>| -> Outcome {
+        let policy = check::policy_for(&site, usual, &input);
+        ensure_facts_exist(arguments, policy)?;
+        Ok(!answer(arguments, policy, input, path).is_no())
+    };
     if arguments.scripts.is_empty() {
-        return Ok(!answer(arguments, &policy, input, None).is_no());
+        return is_fine(input, None);
     }
     let mut all_fine = true;
     let mut unreadable = Vec::new();
@@ -84,7 +91,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
                     script: Some(text),
                     ..input.clone()
                 };
-                all_fine &= !answer(arguments, &policy, input, Some(path)).is_no();
+                all_fine &= is_fine(input, Some(path))?;
             }
             Err(error) => unreadable.push(error),
         }
@@ -99,8 +106,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Err(last)
 }
 
-/// The input, apart from a script file.
-fn command_line(arguments: &Arguments, policy: &Policy) -> anyhow::Result<Input> {
+fn ensure_facts_exist(arguments: &Arguments, policy: &Policy) -> anyhow::Result<()> {
     for (name, _) in &arguments.fact {
         if !is_fact(policy, name) {
             let known: Vec<&str> = policy.facts.iter().map(|fact| fact.name.as_str()).collect();
@@ -110,6 +116,11 @@ fn command_line(arguments: &Arguments, policy: &Policy) -> anyhow::Result<Input>
             );
         }
     }
+    Ok(())
+}
+
+/// The input, apart from a script file.
+fn command_line(arguments: &Arguments) -> anyhow::Result<Input> {
     let paste = match arguments.paste.as_deref() {
         Some("-") => read_job(Path::new("-"), arguments.format)?,
         paste => paste.unwrap_or_default().into(),

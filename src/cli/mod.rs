@@ -16,7 +16,7 @@ pub use job_json::report_json;
 use crate::admin::file;
 use crate::diagnostic::read_text;
 use crate::engine::limits;
-use crate::engine::policy::{Cluster, Policy};
+use crate::engine::policy::Policy;
 use crate::site::{self, Project};
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
@@ -120,25 +120,20 @@ struct PolicyChoice {
 
 impl PolicyChoice {
     fn load(&self) -> Result<Policy> {
+        let first = self.load_all()?.into_iter().next();
+        Ok(first.unwrap_or_else(Policy::of_any_cluster))
+    }
+
+    /// The one that is named, or else all of the site's, with its default first.
+    fn load_all(&self) -> Result<Vec<Policy>> {
         if let Some(path) = &self.policy {
-            return Ok(file::load(path)?.policy);
+            return Ok(vec![file::load(path)?.policy]);
         }
         let Ok(folder) = site_folder(None) else {
-            return Ok(policy_of_any_cluster());
+            return Ok(Vec::new());
         };
-        let first = Project::open(&folder, None)?.policies.into_iter().next();
-        Ok(first.map_or_else(policy_of_any_cluster, |loaded| loaded.policy))
-    }
-}
-
-/// Without a policy, only what holds on every cluster can be said.
-fn policy_of_any_cluster() -> Policy {
-    Policy {
-        cluster: Cluster {
-            unlisted_partitions: true,
-            ..Cluster::default()
-        },
-        ..Policy::default()
+        let policies = Project::open(&folder, None)?.policies.into_iter();
+        Ok(policies.map(|loaded| loaded.policy).collect())
     }
 }
 

@@ -6,8 +6,11 @@ use super::{aftermath, check, limits, request, restart, routing, rules};
 
 const READING: &[&[&Rule]] = &[
     check::RULES,
+    check::releases::RULES,
+    check::clusters::RULES,
     limits::RULES,
     request::arguments::RULES,
+    request::plugins::RULES,
     request::shebang::RULES,
     request::encoding::RULES,
     request::directives::RULES,

@@ -11,6 +11,8 @@ pub enum Unchecked {
     TimeLimit,
     /// An option whose value only the cluster can check.
     Option(&'static str),
+    /// An option that one of the cluster's plugins adds.
+    PluginOption(String),
     /// Named on the command line, but not given.
     Script(String),
     /// Given, but in another language or not followed to its end.
@@ -25,6 +27,7 @@ impl Unchecked {
             Self::NodeCount => "the number of nodes".into(),
             Self::TimeLimit => "the time limit".into(),
             Self::Option(name) => format!("`--{name}`"),
+            Self::PluginOption(name) => code(&format!("--{name}")),
             Self::Script(name) => format!("the script {}", code(name)),
             Self::Body => "the script's body".into(),
         }

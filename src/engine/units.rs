@@ -219,7 +219,19 @@ impl fmt::Display for Memory {
 pub struct Version(pub u8, pub u8);
 
 impl Version {
+    pub const OLDEST: Self = Self(22, 5);
     pub const NEWEST: Self = Self(26, 5);
+    /// The releases that the checker knows, in order.
+    pub const ALL: [Self; 8] = [
+        Self::OLDEST,
+        Self(23, 2),
+        Self(23, 11),
+        Self(24, 5),
+        Self(24, 11),
+        Self(25, 5),
+        Self(25, 11),
+        Self::NEWEST,
+    ];
 
     pub fn parse(text: &str) -> Option<Self> {
         let mut parts = text.split('.').map(str::parse);

@@ -1,21 +1,26 @@
 //! The job checker: from text and answers to a report.
 
+pub mod clusters;
 mod input;
 mod reading;
+pub mod releases;
 mod report;
 
+pub use clusters::policy_for;
 pub use input::Input;
 pub use reading::{NOT_UNDERSTOOD, RULES};
 pub use report::{Report, Submitted};
 
-use super::finding::{Finding, worst};
+use super::finding::{Finding, Verdict, worst};
 use super::policy::{Interruption, Policy};
 use super::request::Request;
 use super::restart::{self, Analysis, BODY_NOT_CHECKED, Budget, hazards};
 use super::routing::{self, Decision};
-use super::rules::{self, Subject};
+use super::rules::{self, Subject, unchecked_options};
 use super::unchecked::Unchecked;
-use reading::Job;
+use clusters::Destination;
+use reading::{Job, Reading};
+use releases::Dissent;
 
 pub fn check<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
     check_with(policy, input, analyse_body)
@@ -24,14 +29,43 @@ pub fn check<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
 /// Where the job goes and what it costs, with its body unread. It says nothing about restart safety, and a program
 /// that needs no more is spared the analysis.
 pub fn check_request<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
-    check_with(policy, input, |_, _, _| Analysis::default())
+    check_with(policy, input, skip_body)
 }
 
 type Analyser = fn(&Policy, &Job, &mut Budget) -> Analysis;
 
-/// The four steps: read the text; then place each job, analyse its body, and apply the rules.
+/// The answer under the policy's release. If it names none, under the newest release that takes the job.
 fn check_with<'a>(policy: &'a Policy, input: &Input, analyse: Analyser) -> Report<'a> {
+    let report = answer(policy, input, reading::read(policy, input), analyse);
+    if let Some(dissent) = Dissent::find(policy, input, &report)
+        && let Some(older) = policy.on_release(dissent.newest_release)
+    {
+        let mut reading = reading::read(older, input);
+        reading.findings.push(dissent.into_finding());
+        let mut second = answer(older, input, reading, analyse);
+        if !second.verdict.is_no() {
+            for decision in &mut second.decisions {
+                decision.verdict = decision.verdict.max(Verdict::Depends);
+            }
+            return second;
+        }
+    }
+    report
+}
+
+/// Whether nothing but the job's body could still stop it.
+fn takes(policy: &Policy, input: &Input) -> bool {
     let reading = reading::read(policy, input);
+    !worst(&reading.findings).is_no() && !answer(policy, input, reading, skip_body).verdict.is_no()
+}
+
+/// The steps after reading the text: place each job, analyse its body, and apply the rules.
+fn answer<'a>(
+    policy: &'a Policy,
+    input: &Input,
+    reading: Reading,
+    analyse: Analyser,
+) -> Report<'a> {
     let mut report = Report {
         findings: reading.findings,
         output: reading.output,
@@ -39,12 +73,17 @@ fn check_with<'a>(policy: &'a Policy, input: &Input, analyse: Analyser) -> Repor
         ..Report::default()
     };
     for job in reading.jobs {
-        let mut parts = place(policy, input, &job);
-        let mut body = analyse(policy, &job, &mut report.budget);
+        let destination = Destination::of(&job, policy);
+        let governing = destination.policy(policy);
+        let mut parts = place(governing, input, &job);
+        for part in &mut parts {
+            destination.amend(policy, &mut part.findings);
+        }
+        let mut body = analyse(governing, &job, &mut report.budget);
         if report.decisions.is_empty() {
             add_carried_hazards(input, &mut body);
         }
-        apply_rules(policy, input, &body, &mut parts);
+        apply_rules(governing, input, &body, &mut parts);
         record(input, job, parts, body, &mut report);
     }
     report.conclude(&input.carried);
@@ -64,6 +103,10 @@ fn place<'a>(policy: &'a Policy, input: &Input, job: &Job) -> Vec<Part<'a>> {
         Part { decision, findings }
     };
     job.components.iter().map(decide).collect()
+}
+
+fn skip_body(_: &Policy, _: &Job, _: &mut Budget) -> Analysis {
+    Analysis::default()
 }
 
 fn analyse_body(policy: &Policy, job: &Job, budget: &mut Budget) -> Analysis {
@@ -92,7 +135,13 @@ fn apply_rules(policy: &Policy, input: &Input, body: &Analysis, parts: &mut [Par
             answers: input.answers,
         };
         rules::apply(&subject, findings);
+        if policy.slurm.version.is_none() {
+            findings.extend(releases::recent_options(&decision.request));
+        }
         decision.verdict = worst(findings);
+        decision
+            .unchecked
+            .extend(unchecked_options::listed(&decision.request));
         if body.has_gap() || input.carries(&BODY_NOT_CHECKED) {
             decision.unchecked.push(Unchecked::Body);
         }

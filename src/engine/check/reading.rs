@@ -4,10 +4,12 @@ use super::input::Input;
 use super::report::Submitted;
 use crate::engine::finding::{Finding, rules};
 use crate::engine::limits::{self, TOO_LARGE};
-use crate::engine::policy::{Occasion, Policy};
+use crate::engine::policy::{Occasion, PluginArgument, Policy};
 use crate::engine::request::arguments::Reader;
 use crate::engine::request::directives::{Form, Script};
+use crate::engine::request::options::Takes;
 use crate::engine::request::paste::{self, Call};
+use crate::engine::request::plugins::{PluginOption, Plugins};
 use crate::engine::request::submission::{self, Sources};
 use crate::engine::request::workflow::{self, Workflow};
 use crate::engine::request::{Argument, Opt, Origin, Request, Setting, Tool};
@@ -83,6 +85,22 @@ pub(super) fn read(policy: &Policy, input: &Input) -> Reading {
     reading
 }
 
+fn plugins(policy: &Policy) -> Plugins {
+    let option = |(name, argument): (&String, &PluginArgument)| PluginOption {
+        name: name.clone(),
+        takes: match argument {
+            PluginArgument::Value => Takes::Value,
+            PluginArgument::None => Takes::Nothing,
+            PluginArgument::Optional => Takes::OptionalValue,
+        },
+    };
+    match &policy.slurm.plugin_options {
+        Some(listed) => Plugins::Listed(listed.iter().map(option).collect()),
+        None if policy.is_of_any_cluster() => Plugins::Unknown,
+        None => Plugins::Unmentioned,
+    }
+}
+
 fn file(text: &str) -> Script {
     Script {
         source: Excerpt::whole(text, 0),
@@ -124,7 +142,12 @@ fn pair<'a>(calls: &'a [Call], script: Option<&'a Script>, input: &'a str) -> Ve
 
 impl Reading {
     fn add_submission(&mut self, policy: &Policy, sources: Sources) {
-        let submission = submission::read(sources, policy.version(), &mut self.findings);
+        let submission = submission::read(
+            sources,
+            policy.version(),
+            &plugins(policy),
+            &mut self.findings,
+        );
         let earlier: usize = self.jobs.iter().map(|job| job.components.len()).sum();
         if earlier + submission.components.len() > limits::JOBS {
             self.findings.push(too_many_jobs());
@@ -145,6 +168,7 @@ impl Reading {
         let mut reader = Reader {
             tool: Tool::Sbatch,
             version: policy.version(),
+            plugins: &plugins(policy),
             findings: &mut self.findings,
         };
         let mut request = Request::default();

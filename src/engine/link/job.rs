@@ -1,7 +1,8 @@
 //! What a job's link carries: only what decides the answer.
 
 use super::State;
-use super::options::{Names, Writer};
+use super::names::{Names, Screen};
+use super::options::Writer;
 use crate::engine::check::{self, Input, NOT_UNDERSTOOD, Report};
 use crate::engine::finding::{Finding, Rule, Severity, Verdict};
 use crate::engine::policy::{LINK_KEYS, Policy};
@@ -15,7 +16,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 fn commands(policy: &Policy, report: &Report, names: Names) -> String {
-    let writer = Writer { policy, names };
+    let writer = Writer {
+        screen: Screen { policy, names },
+    };
     report
         .decisions
         .iter()
@@ -41,8 +44,10 @@ pub fn job_state(policy: &Policy, input: &Input, report: &Report) -> State {
     };
     let reopened = check::check_request(policy, &bare);
     for finding in &report.findings {
+        let is_as_bad =
+            |again: &Finding| again.is(finding.rule) && again.verdict >= finding.verdict;
         if is_worth_carrying(finding)
-            && !reopened.found(finding.rule)
+            && !reopened.findings.iter().any(is_as_bad)
             && let Some(rule) = stand_in(finding)
             && !bare.carries(rule)
         {

@@ -1,6 +1,7 @@
 //! Widget state to and from a URL fragment.
 
 mod job;
+mod names;
 mod options;
 
 pub use job::{Ignored, anonymous_job, job_input, job_state};

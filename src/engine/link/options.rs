@@ -3,59 +3,42 @@
 //! A value enters a link only as a number, a word of Slurm's or a plain name. Whatever else stood in its place may be a
 //! path or a secret that an option swallowed.
 
-use crate::engine::policy::Policy;
+use super::names::{Screen, WITHHELD};
 use crate::engine::request::array::Array;
+use crate::engine::request::options::{self, Class, Takes};
+use crate::engine::request::values::Grammar;
 use crate::engine::request::{Gpus, Opt, Request, Setting, Value};
 use crate::engine::routing::Decision;
-
 use crate::engine::unchecked::Unchecked;
 
-/// Stands for a name that is not shared.
-const WITHHELD: &str = "withheld";
-const LONGEST_NAME: usize = 64;
-/// A longer one that the policy does not have is more likely a token.
-const LONGEST_UNLISTED: usize = 32;
+/// Stands for a value that was not read.
+const OPEN: &str = "<value>";
 const LONGEST_ARRAY: usize = 200;
 
-/// Which names a link may hold.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Names {
-    /// Those of the job's account, partitions, QOS and GPU types.
-    OfTheJob,
-    /// Only those that the policy publishes.
-    Public,
-}
-
 pub struct Writer<'a> {
-    pub policy: &'a Policy,
-    pub names: Names,
-}
-
-fn is_name(text: &str) -> bool {
-    text.len() <= LONGEST_NAME
-        && !text.starts_with('-')
-        && text
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.'))
+    pub screen: Screen<'a>,
 }
 
 impl Writer<'_> {
     pub fn command(&self, decision: &Decision) -> String {
         let request = &decision.request;
         let mut words = vec![request.tool.name().to_owned()];
-        for setting in Opt::DECIDING
+        // In the order given, because the later of two options can win.
+        for setting in request
+            .settings
             .iter()
-            .filter_map(|&option| request.get(option))
+            .filter(|setting| is_carried(setting.option))
         {
             words.push(match self.value(setting, request) {
-                Some(value) => format!("{}={value}", setting.option),
+                Some(value) => format!("{}={}", setting.option, quoted(value)),
                 None => setting.option.to_string(),
             });
         }
-        if let Some(hosts @ 2..) = request.count(Opt::Nodelist)
-            && !request.has(Opt::Nodes)
-        {
-            words.push(format!("--nodes={hosts}"));
+        for option in &request.plugin_options {
+            words.push(match option.takes {
+                Takes::Value => format!("--{}={WITHHELD}", option.name),
+                Takes::Nothing | Takes::OptionalValue => format!("--{}", option.name),
+            });
         }
         // Whoever opens the link must also learn that a script was not read.
         if decision
@@ -71,7 +54,10 @@ impl Writer<'_> {
     /// `None` for a flag.
     fn value(&self, setting: &Setting, request: &Request) -> Option<String> {
         Some(match &setting.value {
-            Value::Open => "<value>".into(),
+            Value::Open => OPEN.into(),
+            Value::Count(hosts) if setting.option == Opt::Nodelist => {
+                format!("{WITHHELD}[1-{hosts}]")
+            }
             Value::Count(count) => count.to_string(),
             // Their grammars allow only digits and units, and the spelling decides whether `24:00` or `16` is warned of.
             Value::Time(_) | Value::Memory(_) => setting.text.split_whitespace().collect(),
@@ -87,96 +73,33 @@ impl Writer<'_> {
 
     fn word(&self, setting: &Setting, request: &Request) -> Option<String> {
         let text = setting.text.as_str();
+        let screen = &self.screen;
+        let spec = options::all().find(|spec| spec.option == setting.option)?;
+        if text.is_empty() {
+            return (spec.takes == Takes::Value).then(String::new);
+        }
+        let each = |name: &dyn Fn(&str) -> String| {
+            let names: Vec<String> = text.split(',').map(name).collect();
+            names.join(",")
+        };
+        let is_layout = |c: char| c.is_ascii_digit() || matches!(c, ':' | '*' | '-');
         Some(match setting.option {
-            Opt::Partition => text
-                .split(',')
-                .map(|name| self.partition(name))
-                .collect::<Vec<_>>()
-                .join(","),
-            Opt::Account => self.account(text, request),
-            Opt::Qos => self
-                .policy
-                .find_qos(text)
-                .map_or_else(|| self.unlisted(text), |qos| qos.name.clone()),
-            Opt::Array => String::new(),
-            // These were read, so they are made of Slurm's own words and numbers.
-            Opt::Signal | Opt::Exclusive | Opt::Requeue if !text.is_empty() => {
-                text.split_whitespace().collect()
-            }
-            _ => return None,
+            Opt::Partition => each(&|name| screen.partition(name)),
+            Opt::Qos => each(&|name| screen.qos(name)),
+            Opt::Account => screen.account(text, request),
+            Opt::Constraint | Opt::Prefer => screen.features(text),
+            Opt::Licenses => screen.licences(text),
+            Opt::Clusters => screen.clusters(text),
+            Opt::ExtraNodeInfo if text.chars().all(is_layout) => text.into(),
+            _ => in_slurms_words(spec.grammar, text),
         })
     }
 
-    /// A name that the policy does not have. With a dot, it is more likely a file's.
-    fn unlisted(&self, name: &str) -> String {
-        let is_shared = self.names == Names::OfTheJob
-            && is_name(name)
-            && !name.contains('.')
-            && name.len() <= LONGEST_UNLISTED;
-        let shown = if is_shared || name.is_empty() {
-            name
-        } else {
-            WITHHELD
-        };
-        shown.into()
-    }
-
-    fn partition(&self, name: &str) -> String {
-        let is_retired = self
-            .policy
-            .retired
-            .iter()
-            .any(|retired| retired.name == name);
-        match self.policy.partition(name) {
-            Some(partition) if self.names == Names::Public || !is_name(name) => {
-                partition.name_for(Some(WITHHELD))
-            }
-            Some(_) => name.into(),
-            None if is_retired => name.into(),
-            None => self.unlisted(name),
-        }
-    }
-
-    fn account(&self, name: &str, request: &Request) -> String {
-        let as_owner = name.to_ascii_lowercase().replace('-', "_");
-        let owns = |listed: &str| {
-            self.policy
-                .partition(listed)
-                .and_then(|partition| partition.owner_in(listed))
-                == Some(&as_owner)
-        };
-        let owns_a_partition = request
-            .text(Opt::Partition)
-            .is_some_and(|list| list.split(',').any(owns));
-        if owns_a_partition && self.names == Names::OfTheJob && is_name(name) {
-            name.into()
-        } else {
-            self.unlisted(name)
-        }
-    }
-
     fn gpus(&self, gpus: &Gpus) -> String {
-        let Some(kind) = &gpus.kind else {
-            return gpus.count.to_string();
-        };
-        let is_published = self.policy.partitions.iter().any(|partition| {
-            let of_nodes = partition
-                .nodes
-                .iter()
-                .filter_map(|node| node.gpu_type.as_ref());
-            partition
-                .gpu_types
-                .iter()
-                .flatten()
-                .chain(of_nodes)
-                .any(|known| known == kind)
-        });
-        let shown = if is_published {
-            kind.clone()
-        } else {
-            self.unlisted(kind)
-        };
-        format!("{shown}:{}", gpus.count)
+        match &gpus.kind {
+            Some(kind) => format!("{}:{}", self.screen.gpu_type(kind), gpus.count),
+            None => gpus.count.to_string(),
+        }
     }
 
     fn per_task(&self, cpus: Option<u64>, gpus: &Gpus) -> String {
@@ -189,11 +112,48 @@ impl Writer<'_> {
     }
 
     fn resources(&self, gpus: &Gpus) -> String {
-        let mut items: Vec<String> = gpus.others.iter().map(|name| self.unlisted(name)).collect();
+        let mut items: Vec<String> = gpus
+            .others
+            .iter()
+            .map(|name| self.screen.unlisted(name))
+            .collect();
         if gpus.count > 0 || items.is_empty() {
             items.insert(0, format!("gpu:{}", self.gpus(gpus)));
         }
         items.join(",")
+    }
+}
+
+/// An unchecked option is part of the answer too, which lists it.
+fn is_carried(option: Opt) -> bool {
+    option.class() == Class::Decides || option.class().is_unchecked()
+}
+
+/// The text, if having been read proves that it is made of Slurm's own words and numbers.
+fn in_slurms_words(grammar: Grammar, text: &str) -> String {
+    let is_closed = |c: char| c.is_ascii_alphanumeric() || "+-:/".contains(c);
+    match grammar {
+        Grammar::Signal
+        | Grammar::Exclusive
+        | Grammar::Requeue
+        | Grammar::Dependency
+        | Grammar::AllOf(_) => text.split_whitespace().collect(),
+        // These two let other characters through.
+        Grammar::Moment if text.chars().all(is_closed) => text.into(),
+        Grammar::Moment => "tomorrow".into(),
+        Grammar::Distribution if text.contains("plane") => "plane".into(),
+        Grammar::Distribution => text.into(),
+        _ => WITHHELD.into(),
+    }
+}
+
+/// A link's text is read as a shell would read it.
+fn quoted(value: String) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.,:%@+=/".contains(c);
+    if value == OPEN || value.chars().all(is_plain) {
+        value
+    } else {
+        format!("'{value}'")
     }
 }
 

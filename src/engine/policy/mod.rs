@@ -30,6 +30,7 @@ mod qos;
 mod settings;
 pub mod unmodelled;
 mod validate;
+mod variants;
 
 pub use figure::{Figure, Standing};
 pub use node::Node;
@@ -37,6 +38,7 @@ pub use partition::*;
 pub use qos::{Limits, Qos, Quota};
 pub use settings::*;
 pub use validate::Flaw;
+pub use variants::Variants;
 
 use super::units::Version;
 
@@ -71,11 +73,19 @@ pub struct Policy {
     pub quotas: Vec<Quota>,
     pub advice: Vec<Advice>,
     pub examples: Vec<Sample>,
+    #[serde(skip)]
+    pub variants: Variants,
 }
 
 impl Policy {
     pub fn version(&self) -> Version {
         self.slurm.version.unwrap_or(Version::NEWEST)
+    }
+
+    /// Whether `--clusters` means this cluster by the name.
+    pub fn is_called(&self, name: &str) -> bool {
+        let own = self.slurm.cluster_name.as_ref().unwrap_or(&self.id);
+        !name.is_empty() && own.eq_ignore_ascii_case(name)
     }
 
     /// An exact name wins over a pattern.

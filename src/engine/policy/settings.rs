@@ -21,8 +21,12 @@ table! {
 
     /// The settings of slurm.conf that change answers. A key that is left out takes Slurm's default.
     pub struct Slurm {
-        /// The release that the cluster runs. Default: the newest that this program knows.
+        /// The release that the cluster runs. If left out, a job that only older releases take is `depends`.
         pub version: Option<Version>,
+        /// `ClusterName`, by which `--clusters` names this cluster. Default: the policy's ID.
+        pub cluster_name: Option<String>,
+        /// All the options that SPANK plugins add, each with its [argument](#pluginargument), as `{ image = "value" }`. If left out, those of widespread plugins give `depends`.
+        pub plugin_options: Option<BTreeMap<String, PluginArgument>>,
         /// `EnforcePartLimits`.
         pub enforce_part_limits: Option<Enforcement>,
         /// `JobRequeue`: whether batch jobs may be requeued without asking.
@@ -179,6 +183,16 @@ choice! {
         Any,
         /// It is refused unless every listed partition takes it.
         All,
+    }
+
+    pub enum PluginArgument {
+        /// The option needs a value.
+        #[default]
+        Value,
+        /// It takes none.
+        None,
+        /// It takes one only after `=`.
+        Optional,
     }
 
     pub enum Accounts {

@@ -62,6 +62,13 @@ impl Policy {
         for (table, advice) in keyed("advice", &self.advice) {
             flaws.check_advice(&table, advice, &defined);
         }
+        for name in self.slurm.plugin_options.iter().flat_map(|all| all.keys()) {
+            let is_in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
+            if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_in_name) {
+                let message = "write each option's bare name, such as `image` for `--image=NAME`";
+                flaws.add("slurm.plugin_options", message);
+            }
+        }
         let dampening = self.fairshare.as_ref().and_then(|table| table.dampening);
         if dampening.is_some_and(|factor| factor.is_nan() || factor <= 0.0) {
             flaws.add("fairshare.dampening", "the factor must be above 0");

@@ -1,9 +1,11 @@
 //! Reads a list of arguments as GNU getopt does for Slurm's commands.
 
 use super::options::{self, Spec, Takes};
+use super::plugins::Plugins;
+use super::spelling::{ambiguous, renamed};
 use super::{Argument, Opt, Origin, Request, Setting, Tool, Value, ValuePlace, typography};
-use crate::engine::finding::{Applicability, Edit, Finding, rules};
-use crate::engine::text::{Span, before, closest, code, is_letter, listed};
+use crate::engine::finding::{Edit, Finding, rules};
+use crate::engine::text::{Span, before, code, is_letter};
 use crate::engine::units::Version;
 
 rules! {
@@ -31,12 +33,10 @@ rules! {
     SINGLE_DASH = "single-dash", Warning, Runs, "A long option has only one dash.";
 }
 
-/// How many meanings of an abbreviation a finding names.
-const MOST_MEANINGS: usize = 6;
-
 pub struct Reader<'a> {
     pub tool: Tool,
     pub version: Version,
+    pub plugins: &'a Plugins,
     pub findings: &'a mut Vec<Finding>,
 }
 
@@ -49,7 +49,7 @@ struct Named<'a> {
 
 /// An option's value.
 #[derive(Clone, Copy)]
-struct Given<'a> {
+pub(super) struct Given<'a> {
     word: &'a Argument,
     /// How much of the word comes before the value.
     lead: usize,
@@ -77,6 +77,11 @@ impl Reader<'_> {
                 break;
             }
             rest = after;
+            let long_name = argument.name().strip_prefix("--");
+            if let Some(claim) = long_name.and_then(|name| self.plugin_claim(name)) {
+                self.read_plugin_option(claim, argument, &mut rest, origin, request);
+                continue;
+            }
             let named = match argument.text.strip_prefix("--") {
                 Some(written) => Vec::from_iter(self.long(argument, written)),
                 None => self.short(argument),
@@ -84,7 +89,7 @@ impl Reader<'_> {
             for Named { spec, attached } in named {
                 if spec.takes != Takes::Value || attached.is_some() {
                     request.set(self.setting(spec, argument, attached, origin));
-                } else if let Some(value) = self.take_value(spec, argument, &mut rest) {
+                } else if let Some(value) = self.take_value(spec.name, argument, &mut rest) {
                     request.set(self.setting(spec, argument, Some(value), origin));
                 }
             }
@@ -115,13 +120,12 @@ impl Reader<'_> {
     }
 
     /// Takes an option's value from the words after it.
-    fn take_value<'a>(
+    pub(super) fn take_value<'a>(
         &mut self,
-        spec: &Spec,
+        name: &str,
         option: &Argument,
         rest: &mut &'a [Argument],
     ) -> Option<Given<'a>> {
-        let name = spec.name;
         let Some(next) = rest.split_off_first() else {
             let finding = MISPLACED_VALUE.says(format!("`--{name}` needs a value."));
             self.findings.push(finding.at(option.span));
@@ -148,7 +152,14 @@ impl Reader<'_> {
         let name = before(written, '=');
         let lead = "--".len() + name.len() + "=".len();
         let attached = written.contains('=').then_some(Given { word, lead });
-        let finding = match options::matching(name, self.tool, self.version).as_slice() {
+        let specs = options::matching(name, self.tool, self.version);
+        let mut meanings: Vec<&str> = specs.iter().map(|spec| spec.name).collect();
+        if meanings != [name] {
+            let added = self.plugins.matching(name).into_iter();
+            meanings.extend(added.map(|option| option.name.as_str()));
+        }
+        let finding = match specs.as_slice() {
+            _ if meanings.len() > 1 => ambiguous(word, name, &meanings),
             [spec] if spec.takes == Takes::Nothing && attached.is_some() => {
                 MISPLACED_VALUE.says(format!("`--{}` takes no value.", spec.name))
             }
@@ -158,36 +169,11 @@ impl Reader<'_> {
                 }
                 return Some(Named { spec, attached });
             }
-            [] if word.open && name.contains(['$', '<']) => PLACEHOLDER.raised(),
-            [] => self.unknown(word, name),
-            several => ambiguous(word, name, several),
+            _ if word.open && name.contains(['$', '<']) => PLACEHOLDER.raised(),
+            _ => self.unknown(word, name),
         };
         self.findings.push(finding.at(word.span));
         None
-    }
-
-    fn no_such_option(&self, written: &str) -> String {
-        format!("{} has no option {}.", self.tool.name(), code(written))
-    }
-
-    fn unknown(&self, word: &Argument, name: &str) -> Finding {
-        let message = self.no_such_option(&format!("--{name}"));
-        let has_it = |&tool: &Tool| options::named(name, tool, self.version).is_some();
-        if let Some(owner) = Tool::ALL.into_iter().find(has_it) {
-            return UNKNOWN_OPTION.says(format!("{message} It belongs to {}.", owner.name()));
-        }
-        let plain = slurms_spelling(name);
-        let names = options::of(self.tool, self.version).map(|spec| spec.name);
-        let Some(meant) = closest(&plain, names) else {
-            return UNKNOWN_OPTION.says(message);
-        };
-        UNKNOWN_OPTION
-            .says(format!("{message} Did you mean `--{meant}`?"))
-            .with_fix(
-                Applicability::if_sure(meant == plain),
-                format!("Use `--{meant}`"),
-                renamed(word, name, meant),
-            )
     }
 
     /// One word can hold several flags, and after them one option with its value.
@@ -292,23 +278,6 @@ fn switches_on(value: &str) -> bool {
         || value.parse::<i64>().is_ok_and(|number| number != 0)
 }
 
-/// Mends letter case, underscores, and the names that other schedulers use.
-fn slurms_spelling(name: &str) -> String {
-    let plain = name.to_ascii_lowercase().replace('_', "-");
-    let option = match plain.as_str() {
-        "memory" | "mem-per-node" => Opt::Mem,
-        "walltime" | "timelimit" | "time-limit" => Opt::Time,
-        "queue" => Opt::Partition,
-        "name" | "jobname" => Opt::JobName,
-        _ => return plain,
-    };
-    option.name().into()
-}
-
-fn renamed(word: &Argument, from: &str, to: &str) -> Vec<Edit> {
-    word.replacing_start(&format!("--{from}"), &format!("--{to}"))
-}
-
 pub fn placeholder(text: &str) -> Finding {
     PLACEHOLDER.says(format!(
         "The answer depends on what {} stands for.",
@@ -322,18 +291,6 @@ fn cores(word: &Argument) -> Finding {
         .says("`--cores` means `--cores-per-socket`: it picks a kind of node and gives one CPU.")
         .at(word.span)
         .offer("Use `--cpus-per-task`", edits)
-}
-
-fn ambiguous(word: &Argument, name: &str, specs: &[&Spec]) -> Finding {
-    let meanings = specs.iter().take(MOST_MEANINGS).map(|spec| spec.name);
-    let shown: Vec<String> = meanings.clone().map(|name| format!("`--{name}`")).collect();
-    let typed = code(&format!("--{name}"));
-    let message = format!("{typed} could mean {}.", listed(&shown, "or"));
-    let mut finding = AMBIGUOUS_OPTION.says(message);
-    for meaning in meanings {
-        finding = finding.offer(format!("Use `--{meaning}`"), renamed(word, name, meaning));
-    }
-    finding
 }
 
 fn single_dash(word: &Argument, name: &str) -> Finding {

@@ -2,6 +2,7 @@
 
 use super::arguments::{Reader, placeholder};
 use super::paste::Call;
+use super::plugins::Plugins;
 use super::{Argument, Opt, Origin, Request, Tool, options, stray, typography};
 use crate::engine::finding::{Edit, Finding, Verdict, rules};
 use crate::engine::text::{Span, code, contains_any, is_letter, starts_with_any};
@@ -23,6 +24,41 @@ rules! {
     /// while `SBATCH_TIME` and `SBATCH_MEM` do nothing. Each command has its own prefix.
     UNUSED_VARIABLE = "unused-variable", Warning, Runs, "Slurm does not read this environment variable.";
 }
+
+/// The options that are taken for Slurm's even after the program's name. Others may well be the program's own.
+const TELLTALE: &[Opt] = &[
+    Opt::Partition,
+    Opt::Account,
+    Opt::Qos,
+    Opt::Time,
+    Opt::TimeMin,
+    Opt::Nodes,
+    Opt::Ntasks,
+    Opt::NtasksPerNode,
+    Opt::NtasksPerSocket,
+    Opt::NtasksPerGpu,
+    Opt::CpusPerTask,
+    Opt::CpusPerGpu,
+    Opt::Mincpus,
+    Opt::SocketsPerNode,
+    Opt::CoresPerSocket,
+    Opt::ThreadsPerCore,
+    Opt::Overcommit,
+    Opt::Mem,
+    Opt::MemPerCpu,
+    Opt::MemPerGpu,
+    Opt::Gres,
+    Opt::Gpus,
+    Opt::GpusPerNode,
+    Opt::GpusPerTask,
+    Opt::GpusPerSocket,
+    Opt::TresPerTask,
+    Opt::Array,
+    Opt::Requeue,
+    Opt::NoRequeue,
+    Opt::Exclusive,
+    Opt::Signal,
+];
 
 /// The first word that is not an option, with its neighbours.
 pub struct Program<'a> {
@@ -118,23 +154,19 @@ impl Program<'_> {
             .at(self.name.span)
     }
 
-    /// Other options may well be the program's own.
-    fn is_deciding_option(&self, word: &Argument) -> bool {
+    fn is_telltale(&self, word: &Argument) -> bool {
         if let Some(long) = word.name().strip_prefix("--") {
-            return Opt::DECIDING.iter().any(|option| option.name() == long);
+            return TELLTALE.iter().any(|option| option.name() == long);
         }
         options::of(self.request.tool, self.version)
-            .filter(|spec| Opt::DECIDING.contains(&spec.option))
+            .filter(|spec| TELLTALE.contains(&spec.option))
             .filter_map(|spec| spec.short)
             .any(|letter| word.text == format!("-{letter}"))
     }
 
     fn misplaced_option(&self) -> Option<Finding> {
         let name = self.name;
-        let option = self
-            .after
-            .iter()
-            .find(|word| self.is_deciding_option(word))?;
+        let option = self.after.iter().find(|word| self.is_telltale(word))?;
         let message = format!(
             "{} stands after {}, so it goes to that program and not to Slurm.",
             code(&option.text),
@@ -157,6 +189,7 @@ impl Program<'_> {
         let mut reader = Reader {
             tool: self.request.tool,
             version: self.version,
+            plugins: &Plugins::Unmentioned,
             findings: &mut Vec::new(),
         };
         let rest = reader.read(self.after, Origin::CommandLine, &mut Request::default());

@@ -13,8 +13,10 @@ pub mod hosts;
 pub mod late;
 pub mod options;
 pub mod paste;
+pub mod plugins;
 pub mod shape;
 pub mod shebang;
+mod spelling;
 pub mod stray;
 pub mod submission;
 pub mod typography;
@@ -87,6 +89,8 @@ pub struct Setting {
 pub struct Request {
     pub tool: Tool,
     pub settings: Vec<Setting>,
+    /// Those of the policy's plugin options that were given.
+    pub plugin_options: Vec<plugins::PluginOption>,
     pub in_script: Option<Opening>,
     pub on_command_line: Option<Opening>,
 }

@@ -4,9 +4,10 @@ use super::Tool;
 use super::values::Grammar;
 use crate::engine::units::Version;
 use std::fmt;
+use std::ops::Range;
 
 macro_rules! options {
-    ($($variant:ident = $name:literal,)*) => {
+    ($($variant:ident = $name:literal, $class:expr;)*) => {
         /// An option, however it was spelled.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Opt {
@@ -19,11 +20,42 @@ macro_rules! options {
                     $(Self::$variant => $name,)*
                 }
             }
+
+            pub fn class(self) -> Class {
+                match self {
+                    $(Self::$variant => $class,)*
+                }
+            }
         }
     };
 }
 
 include!(concat!(env!("OUT_DIR"), "/options.rs"));
+
+/// What an option does to an answer. A doubt is what only the cluster knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Class {
+    /// Modelled: it decides where or how the job runs, and a link carries its value.
+    Decides,
+    /// Modelled: only findings come of it, and a link carries those in place of its value.
+    Inspected,
+    /// Without effect on an answer.
+    Inert,
+    /// Unchecked: the answer lists it.
+    Listed,
+    /// Unchecked: the answer lists it and warns of the doubt.
+    Warned(&'static str),
+    /// Unchecked, and it could stop the job: the verdict is `depends`.
+    Stops(&'static str),
+    /// The same for a job on several nodes. For any other it is listed.
+    StopsSpread(&'static str),
+}
+
+impl Class {
+    pub fn is_unchecked(self) -> bool {
+        !matches!(self, Self::Decides | Self::Inspected | Self::Inert)
+    }
+}
 
 impl Opt {
     /// The ways to ask for memory.
@@ -33,41 +65,6 @@ impl Opt {
     pub const GPUS: &[Self] = &[Self::Gpus, Self::Gres, Self::GpusPerNode, Self::GpusPerTask];
 
     pub const REQUEUEING: &[Self] = &[Self::Requeue, Self::NoRequeue];
-
-    /// Those that decide where and how a job runs. A link carries these and no others, in this order.
-    pub const DECIDING: &[Self] = &[
-        Self::Partition,
-        Self::Account,
-        Self::Qos,
-        Self::Time,
-        Self::TimeMin,
-        Self::Nodes,
-        Self::Ntasks,
-        Self::NtasksPerNode,
-        Self::NtasksPerSocket,
-        Self::NtasksPerGpu,
-        Self::CpusPerTask,
-        Self::CpusPerGpu,
-        Self::Mincpus,
-        Self::SocketsPerNode,
-        Self::CoresPerSocket,
-        Self::ThreadsPerCore,
-        Self::Overcommit,
-        Self::Mem,
-        Self::MemPerCpu,
-        Self::MemPerGpu,
-        Self::Gres,
-        Self::Gpus,
-        Self::GpusPerNode,
-        Self::GpusPerTask,
-        Self::GpusPerSocket,
-        Self::TresPerTask,
-        Self::Array,
-        Self::Requeue,
-        Self::NoRequeue,
-        Self::Exclusive,
-        Self::Signal,
-    ];
 
     /// The flag that undoes this one.
     pub fn opposite(self) -> Option<Self> {
@@ -94,13 +91,6 @@ pub enum Takes {
     OptionalValue,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Releases {
-    All,
-    Before(Version),
-    From(Version),
-}
-
 /// An environment variable that stands for an option.
 #[derive(Debug)]
 struct Variable {
@@ -117,7 +107,7 @@ pub struct Spec {
     pub takes: Takes,
     pub grammar: Grammar,
     tools: &'static [Tool],
-    releases: Releases,
+    releases: Range<Version>,
     variables: &'static [Variable],
 }
 
@@ -128,20 +118,15 @@ impl Spec {
             .filter(move |variable| variable.tools.contains(&tool))
             .map(|variable| variable.name)
     }
+}
 
-    fn exists_in(&self, version: Version) -> bool {
-        match self.releases {
-            Releases::All => true,
-            Releases::Before(end) => version < end,
-            Releases::From(start) => version >= start,
-        }
-    }
+/// Every row, of any command and release.
+pub fn all() -> impl Iterator<Item = &'static Spec> {
+    TABLE.iter()
 }
 
 pub fn of(tool: Tool, version: Version) -> impl Iterator<Item = &'static Spec> {
-    TABLE
-        .iter()
-        .filter(move |spec| spec.tools.contains(&tool) && spec.exists_in(version))
+    all().filter(move |spec| spec.tools.contains(&tool) && spec.releases.contains(&version))
 }
 
 /// The option whose name is spelled out like this.
@@ -161,8 +146,7 @@ pub fn matching(name: &str, tool: Tool, version: Version) -> Vec<&'static Spec> 
 
 /// Whether any of the commands, in any release, reads this environment variable.
 pub fn reads_variable(name: &str) -> bool {
-    TABLE
-        .iter()
+    all()
         .flat_map(|spec| spec.variables)
         .any(|variable| variable.name == name)
 }

@@ -4,6 +4,7 @@ use super::arguments::Reader;
 use super::command_line::{self, Program};
 use super::directives::{self, Header, Script};
 use super::paste::Call;
+use super::plugins::Plugins;
 use super::{Argument, Opening, Opt, Origin, Request, Setting, Tool, foreign, stray};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::limits;
@@ -47,7 +48,12 @@ pub struct Submission {
     pub program: Vec<Argument>,
 }
 
-pub fn read(sources: Sources, version: Version, findings: &mut Vec<Finding>) -> Submission {
+pub fn read(
+    sources: Sources,
+    version: Version,
+    plugins: &Plugins,
+    findings: &mut Vec<Finding>,
+) -> Submission {
     let tool = sources.tool();
     let headers = sources.headers(version, findings);
     let mut assembly = Assembly {
@@ -55,6 +61,7 @@ pub fn read(sources: Sources, version: Version, findings: &mut Vec<Finding>) -> 
         reader: Reader {
             tool,
             version,
+            plugins,
             findings,
         },
         unread: sources.call.map(|call| call.arguments.as_slice()),

@@ -281,7 +281,7 @@ fn is_signal(text: &str, tool: Tool, version: Version) -> bool {
         _ => ("", text),
     };
     let (name, seconds) = rest.split_once('@').unwrap_or((rest, ""));
-    let takes_prefix = !prefix.contains('b') || tool == Tool::Sbatch || version >= Version(26, 5);
+    let takes_prefix = !prefix.contains('b') || tool == Tool::Sbatch || version >= Version(25, 5);
     let is_named = NAMES.contains(&name.trim_start_matches("sig"));
     let is_numbered = whole(name).is_some_and(|number| (1..=0xffff).contains(&number));
     let is_timed = seconds.is_empty() || seconds.parse::<u16>().is_ok();

@@ -5,6 +5,7 @@ pub mod logs;
 pub mod restart_answers;
 pub mod signals;
 pub mod surprises;
+pub mod unchecked_options;
 
 use super::finding::Finding;
 use super::policy::Policy;
@@ -25,5 +26,6 @@ pub fn apply(subject: &Subject, findings: &mut Vec<Finding>) {
     signals::check(subject, findings);
     logs::check(subject, findings);
     surprises::check(subject, findings);
+    unchecked_options::check(subject, findings);
     advice::check(subject, findings);
 }

@@ -44,8 +44,8 @@ pub struct Fault {
     pub message: String,
 }
 
-/// `None` if the text is not a Slurm job.
-pub fn check(policy: &Policy, text: &str) -> Option<Checked> {
+/// `None` if the text is not a Slurm job. `usual` is the page's policy, among those of the `site`.
+pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
     if !SIGNS_OF_A_JOB.iter().any(|sign| text.contains(sign)) {
         return None;
     }
@@ -53,6 +53,7 @@ pub fn check(policy: &Policy, text: &str) -> Option<Checked> {
         paste: text.into(),
         ..Input::default()
     };
+    let policy = check::policy_for(site, usual, &input);
     let report = &check::check(policy, &input);
     if requests(report).all(is_bare_srun) {
         return None;

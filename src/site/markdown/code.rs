@@ -199,6 +199,7 @@ fn check_example(
         );
     }
     let checked = examples::check(
+        &document.site.policies,
         document
             .policy(options.get("cluster"))
             .filter(|_| mark != "skip")?,

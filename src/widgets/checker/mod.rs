@@ -241,7 +241,17 @@ context.button("Drop them", "forget")
     }
 }
 
+/// With the policy of the cluster that the job names, if the site has it.
+fn for_job<'a>(context: &Context<'a>, state: &State) -> Context<'a> {
+    let (input, _) = job_input(context.policy, state);
+    Context {
+        host: context.host,
+        policy: check::policy_for(context.host.policies, context.policy, &input),
+    }
+}
+
 fn view(context: &Context, state: &State) -> View {
+    let context = &for_job(context, state);
     let (checked, problems) = Checked::new(context, state);
     let (report, mut view) = (&checked.report, View::default());
     let examples = context
@@ -348,6 +358,7 @@ fn view(context: &Context, state: &State) -> View {
 }
 
 fn share(context: &Context, state: &State) -> State {
+    let context = &for_job(context, state);
     let (Checked { input, report, .. }, _) = Checked::new(context, state);
     let shared = job_state(context.policy, &input, &report);
     match state.text("whole") {
@@ -360,6 +371,7 @@ fn share(context: &Context, state: &State) -> State {
 }
 
 fn act(context: &Context, state: &State, action: &str) -> Option<Effect> {
+    let context = &for_job(context, state);
     let (Checked { input, report, .. }, _) = Checked::new(context, state);
     let with_paste = |paste: &str| Effect::Become(state.clone().with("paste", paste));
     Some(match action {
