@@ -33,8 +33,8 @@ fn the_answer_lists_what_was_not_checked() {
         ),
         (
             "essen",
-            "-p cpu_short -t 5 --reservation=course",
-            json!(["node sizes", "`--reservation`"]),
+            "-p cpu_short -t 5 --exclude=n1",
+            json!(["node sizes", "`--exclude`"]),
         ),
         ("yale", "-p day -t 60", json!([])),
         ("yale", "sbatch -t 60 --wrap ls", json!([])),

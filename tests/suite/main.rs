@@ -13,6 +13,7 @@ mod import;
 mod keeping;
 mod links;
 mod markdown;
+mod options;
 mod oracle;
 mod pastes;
 mod preview;

@@ -31,10 +31,12 @@ fn request_mismatches(case: &Value, got: &Value) -> Vec<String> {
     for (index, job) in items(&case["components"]).iter().enumerate() {
         wrong.extend(mismatches(job, &got["components"][index]["job"]));
     }
-    let expected = if case["accepted"] == true {
-        "runs"
-    } else {
-        "refused"
+    // A policy holds no node names.
+    let names_nodes = text(&case["input"]).contains(" -w ");
+    let expected = match case["accepted"] == true {
+        true if names_nodes => "depends",
+        true => "runs",
+        false => "refused",
     };
     let error = text(&case["error"]);
     let only_the_cluster_knows =
@@ -101,10 +103,11 @@ fn the_option_table_is_slurms() {
 fn the_newest_release_differs_as_its_changelog_says() {
     let old = policy("oracle");
     let mut new = policy("oracle");
-    new.slurm.version = None;
+    new.slurm.version = Some(Version::NEWEST);
+    let mut unnamed = policy("oracle");
+    unnamed.slurm.version = None;
     let newly_accepted = [
         "-N 1,2,4",
-        "-N 1 -w cpu1,cpu2",
         "--requeue=expedite",
         "--exclusive=allocation",
         "--exclusive=topo",
@@ -124,10 +127,15 @@ fn the_newest_release_differs_as_its_changelog_says() {
     for job in newly_accepted {
         assert_eq!(verdict(&old, job), "refused", "{job}");
         assert_eq!(verdict(&new, job), "runs", "{job}");
+        assert_eq!(verdict(&unnamed, job), "runs", "{job}");
     }
+    let spare_node = "-N 1 -w cpu1,cpu2";
+    assert_eq!(verdict(&old, spare_node), "refused");
+    assert_eq!(codes(&answer(&new, &pasted(spare_node))), ["cluster-only"]);
     for job in newly_refused {
         assert_eq!(verdict(&old, job), "runs", "{job}");
         assert_eq!(verdict(&new, job), "refused", "{job}");
+        assert_eq!(verdict(&unnamed, job), "depends", "{job}");
     }
     let uneven = pasted("-n 10 --ntasks-per-node=4");
     assert_eq!(answer(&old, &uneven)["job"]["cpus_total"], 12);

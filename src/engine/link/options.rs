@@ -55,6 +55,7 @@ impl Writer<'_> {
     fn value(&self, setting: &Setting, request: &Request) -> Option<String> {
         Some(match &setting.value {
             Value::Open => OPEN.into(),
+            Value::Count(1) if setting.option == Opt::Nodelist => WITHHELD.into(),
             Value::Count(hosts) if setting.option == Opt::Nodelist => {
                 format!("{WITHHELD}[1-{hosts}]")
             }
