@@ -98,7 +98,7 @@ fn class(cell: &str, doubt: &str) -> Result<String> {
 }
 
 /// `MemPerCpu` for `mem-per-cpu`.
-fn variant(name: &str) -> String {
+pub fn variant(name: &str) -> String {
     let mut variant = String::new();
     for word in name.split('-') {
         let mut letters = word.chars();

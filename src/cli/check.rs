@@ -3,14 +3,17 @@
 use super::{
     Outcome, PolicyChoice, complain, complain_of_error, job_text, print, report_json, terminal,
 };
-use crate::diagnostic::read_bytes;
+use crate::diagnostic::{read_bytes, read_text};
+use crate::engine::association::{Associations, read_own};
 use crate::engine::check::{self, Input};
 use crate::engine::finding::Verdict;
 use crate::engine::policy::Policy;
 use crate::engine::restart::Answers;
-use crate::engine::routing::is_fact;
+use crate::engine::routing::{Facts, is_fact};
+use crate::engine::text::code;
 use crate::engine::{fixes, limits};
-use anyhow::{bail, ensure};
+use anyhow::{anyhow, bail, ensure};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -37,11 +40,20 @@ pub struct Arguments {
     /// An answer to one of the policy's questions about your account
     #[arg(long, value_name = "NAME=yes|no", value_parser = fact)]
     fact: Vec<(String, bool)>,
+    /// Your accounts, QOS and limits, as `sacctmgr -P show assoc user=$USER` prints them; - reads standard input
+    #[arg(long, value_name = "FILE")]
+    assoc: Option<PathBuf>,
     /// Also give the rules that decided
     #[arg(long)]
     why: bool,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+}
+
+impl Arguments {
+    fn takes_job_from_standard_input(&self) -> bool {
+        self.paste.as_deref() == Some("-") || self.scripts.iter().any(|path| path == Path::new("-"))
+    }
 }
 
 fn fact(text: &str) -> Result<(String, bool), &'static str> {
@@ -64,6 +76,21 @@ fn read_job(path: &Path, format: Format) -> anyhow::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+fn associations(path: &Path, text: &str, policy: &Policy) -> anyhow::Result<Associations> {
+    let own = read_own(text).and_then(|own| own.for_policy(policy));
+    let own = own.map_err(|why| anyhow!("cannot use {}: {why}", path.display()))?;
+    if let (None, [cluster]) = (own.cluster_of(policy), own.clusters().as_slice())
+        && !policy.id.is_empty()
+    {
+        complain(format!(
+            "note: the associations are of the cluster {}, which is taken to be {}",
+            code(cluster),
+            code(&policy.cluster.name)
+        ));
+    }
+    Ok(own)
+}
+
 pub fn run(arguments: &Arguments) -> Outcome {
     let site = arguments.policy.load_all()?;
     let any_cluster = Policy::of_any_cluster();
@@ -73,10 +100,17 @@ pub fn run(arguments: &Arguments) -> Outcome {
             "note: there is no policy, so only the reading of the job is checked; name one with --policy",
         );
     }
+    let assoc_text = read_assoc(arguments)?;
     let input = command_line(arguments)?;
-    let is_fine = |input: Input, path: Option<&Path>| -> Outcome {
+    // Each job can name its own cluster, and what is known of the reader differs between clusters.
+    let mut facts_by_cluster: BTreeMap<String, Facts> = BTreeMap::new();
+    let mut is_fine = |mut input: Input, path: Option<&Path>| -> Outcome {
         let policy = check::policy_for(&site, usual, &input);
-        ensure_facts_exist(arguments, policy)?;
+        input.facts = match facts_by_cluster.get(&policy.id) {
+            Some(known) => known.clone(),
+            None => facts(arguments, assoc_text.as_deref(), policy)?,
+        };
+        facts_by_cluster.insert(policy.id.clone(), input.facts.clone());
         Ok(!answer(arguments, policy, input, path).is_no())
     };
     if arguments.scripts.is_empty() {
@@ -106,7 +140,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Err(last)
 }
 
-fn ensure_facts_exist(arguments: &Arguments, policy: &Policy) -> anyhow::Result<()> {
+fn facts(
+    arguments: &Arguments,
+    assoc_text: Option<&str>,
+    policy: &Policy,
+) -> anyhow::Result<Facts> {
     for (name, _) in &arguments.fact {
         if !is_fact(policy, name) {
             let known: Vec<&str> = policy.facts.iter().map(|fact| fact.name.as_str()).collect();
@@ -116,10 +154,25 @@ fn ensure_facts_exist(arguments: &Arguments, policy: &Policy) -> anyhow::Result<
             );
         }
     }
-    Ok(())
+    let mut facts: Facts = arguments.fact.iter().cloned().collect();
+    if let (Some(path), Some(text)) = (&arguments.assoc, assoc_text) {
+        facts.associations = Some(associations(path, text, policy)?);
+    }
+    Ok(facts)
 }
 
-/// The input, apart from a script file.
+fn read_assoc(arguments: &Arguments) -> anyhow::Result<Option<String>> {
+    let Some(path) = &arguments.assoc else {
+        return Ok(None);
+    };
+    ensure!(
+        path != Path::new("-") || !arguments.takes_job_from_standard_input(),
+        "standard input cannot hold both the job and the associations; save one in a file"
+    );
+    Ok(Some(read_text(path, limits::OUTPUT_BYTES)?))
+}
+
+/// The input, apart from a script file and the facts.
 fn command_line(arguments: &Arguments) -> anyhow::Result<Input> {
     let paste = match arguments.paste.as_deref() {
         Some("-") => read_job(Path::new("-"), arguments.format)?,
@@ -128,7 +181,6 @@ fn command_line(arguments: &Arguments) -> anyhow::Result<Input> {
     Ok(Input {
         paste,
         answers: arguments.answers.unwrap_or_default(),
-        facts: arguments.fact.iter().cloned().collect(),
         ..Input::default()
     })
 }

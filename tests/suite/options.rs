@@ -3,9 +3,9 @@
 use crate::links::{fragment, host, pasted_state, reopened, shared, view};
 use crate::support::*;
 use clusterdocs::engine::policy::Policy;
-use clusterdocs::engine::request::Tool;
 use clusterdocs::engine::request::options::{self, Class, Spec, Takes};
 use clusterdocs::engine::request::values::Grammar;
+use clusterdocs::engine::request::{Opt, Tool};
 use clusterdocs::engine::units::Version;
 use serde_json::{Value, json};
 
@@ -103,9 +103,10 @@ fn every_option_reopens_from_its_link_to_the_same_answer() {
 }
 
 #[test]
-fn only_an_option_that_decides_puts_a_name_into_a_link() {
+fn only_the_name_of_a_partition_an_account_or_a_qos_enters_a_link() {
     for_every_option(|_, spec, _, with| {
-        spec.option.class() == Class::Decides || !fragment(with).contains(SECRET)
+        matches!(spec.option, Opt::Partition | Opt::Account | Opt::Qos)
+            || !fragment(with).contains(SECRET)
     });
 }
 
@@ -115,7 +116,7 @@ fn a_link_keeps_the_form_of_a_value_and_none_of_its_private_text() {
         small_with("licences = { \"cad@db\" = 4 }\nplugin_options = { image = \"value\" }");
     for (given, carried) in [
         ("-C '[ib*2&avx2*1]'", "--constraint='[ib*2&avx2*1]'"),
-        ("--prefer='ib|knl'", "--prefer='ib|knl'"),
+        ("--prefer='ib|knl'", "--prefer='ib|withheld'"),
         (
             "-C 'ib&/home/(ann)'",
             "--constraint='ib&withheld(withheld)'",
@@ -239,10 +240,9 @@ fn an_option_that_slurm_lacks_is_judged_by_what_is_known_of_plugins() {
         for (policy, expected) in policies.iter().zip(expected) {
             let got = answer(policy, &input);
             assert_eq!(got["verdict"], expected, "{options}: {got}");
-            assert_eq!(
-                codes(&got).contains(&"plugin-option"),
-                expected == "depends"
-            );
+            if expected == "depends" {
+                raises(&got, "plugin-option");
+            }
         }
     }
     let got = answer(&policies[0], &pasted("--image a -t 5"));

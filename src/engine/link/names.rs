@@ -2,7 +2,6 @@
 
 use crate::engine::policy::Policy;
 use crate::engine::request::{Opt, Request};
-use std::collections::BTreeSet;
 
 /// Stands for a name that is not shared.
 pub const WITHHELD: &str = "withheld";
@@ -12,7 +11,7 @@ const LONGEST_UNLISTED: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Names {
-    /// Those of the job's account, partitions, QOS, GPU types, features, licences and clusters.
+    /// Those of the job's account, partitions, QOS, GPU types and other resources.
     OfTheJob,
     /// Only those that the policy publishes.
     Public,
@@ -33,17 +32,18 @@ fn is_name(text: &str) -> bool {
 }
 
 impl Screen<'_> {
-    /// Of a name that the policy does not have. With a dot, it is more likely a file's.
-    fn may_share(&self, name: &str) -> bool {
-        name.is_empty()
-            || (self.names == Names::OfTheJob
-                && is_name(name)
-                && !name.contains('.')
-                && name.len() <= LONGEST_UNLISTED)
-    }
-
-    pub fn unlisted(&self, name: &str) -> String {
-        if self.may_share(name) { name } else { WITHHELD }.into()
+    /// A name that the policy does not have. With a dot, it is more likely a file's.
+    fn unlisted(&self, name: &str) -> String {
+        let is_shared = self.names == Names::OfTheJob
+            && is_name(name)
+            && !name.contains('.')
+            && name.len() <= LONGEST_UNLISTED;
+        let shown = if is_shared || name.is_empty() {
+            name
+        } else {
+            WITHHELD
+        };
+        shown.into()
     }
 
     pub fn partition(&self, name: &str) -> String {
@@ -86,61 +86,46 @@ impl Screen<'_> {
     }
 
     pub fn gpu_type(&self, kind: &str) -> String {
-        let is_published = self.policy.partitions.iter().any(|partition| {
-            let mut of_nodes = partition.nodes.iter().flat_map(|node| node.typed_gpus());
-            let mut of_partition = partition.gpu_types.iter().flatten();
-            of_partition.any(|known| known == kind) || of_nodes.any(|(known, _)| known == kind)
-        });
-        if is_published {
+        if self.policy.has_gpu_type(kind) {
             kind.into()
         } else {
             self.unlisted(kind)
         }
     }
 
-    pub fn features(&self, expression: &str) -> String {
-        let mut published = BTreeSet::new();
-        for partition in &self.policy.partitions {
-            let of_nodes = partition.nodes.iter().map(|node| &node.features);
-            let lists = of_nodes.chain([&partition.features]).flatten();
-            published.extend(lists.flatten().map(String::as_str));
+    pub fn resource(&self, name: &str) -> String {
+        if self.policy.has_gres(name) {
+            name.into()
+        } else {
+            self.unlisted(name)
         }
-        let marks = ['&', '|', ',', '*', '!', '(', ')', '[', ']'];
-        self.expression(expression, &marks, &|name| published.contains(name))
+    }
+
+    pub fn features(&self, expression: &str) -> String {
+        let marks = ['&', '|', ',', '*', '(', ')', '[', ']'];
+        only_published(expression, &marks, &|name| self.policy.has_feature(name))
     }
 
     pub fn licences(&self, list: &str) -> String {
         let published = self.policy.slurm.licences.as_ref();
         let is_published = |name: &str| published.is_some_and(|all| all.contains_key(name));
-        self.expression(list, &[',', ';', '|', ':', '=', '*'], &is_published)
+        only_published(list, &[',', ';', '|', ':', '=', '*'], &is_published)
     }
 
     pub fn clusters(&self, list: &str) -> String {
-        self.expression(list, &[','], &|name| self.policy.is_called(name))
+        only_published(list, &[','], &|name| self.policy.is_called(name))
     }
+}
 
-    /// Names and counts between marks. If one piece is no name, the rest may be parts of a path or a secret too.
-    fn expression(
-        &self,
-        text: &str,
-        marks: &[char],
-        is_published: &dyn Fn(&str) -> bool,
-    ) -> String {
-        let is_public = |piece: &str| {
-            piece.is_empty()
-                || piece.parse::<u16>().is_ok()
-                || (is_published(piece) && !piece.contains('\''))
-        };
-        let mut pieces = text.split(marks);
-        if pieces.all(|piece| is_public(piece) || self.may_share(piece)) {
-            return text.into();
-        }
-        let mut screened = String::new();
-        for marked in text.split_inclusive(marks) {
-            let piece = marked.trim_end_matches(marks);
-            screened += if is_public(piece) { piece } else { WITHHELD };
-            screened += marked.strip_prefix(piece).unwrap_or_default();
-        }
-        screened
+/// Keeps the marks, the counts and the published names. To an answer, one unknown name is as good as another.
+fn only_published(text: &str, marks: &[char], is_published: &dyn Fn(&str) -> bool) -> String {
+    let mut screened = String::new();
+    for marked in text.split_inclusive(marks) {
+        let piece = marked.trim_end_matches(marks);
+        let is_count = screened.ends_with(['*', ':', '=']) && piece.parse::<u32>().is_ok();
+        let is_public = piece.is_empty() || is_count || is_published(piece);
+        screened += if is_public { piece } else { WITHHELD };
+        screened += marked.strip_prefix(piece).unwrap_or_default();
     }
+    screened
 }

@@ -96,30 +96,40 @@ impl Writer<'_> {
         })
     }
 
-    fn gpus(&self, gpus: &Gpus) -> String {
-        match &gpus.kind {
-            Some(kind) => format!("{}:{}", self.screen.gpu_type(kind), gpus.count),
-            None => gpus.count.to_string(),
+    fn gpu_items(&self, gpus: &Gpus) -> Vec<String> {
+        let item = |(kind, count): (&Option<String>, &u64)| match kind {
+            Some(kind) => format!("{}:{count}", self.screen.gpu_type(kind)),
+            None => count.to_string(),
+        };
+        let items: Vec<String> = gpus.kinds.iter().map(item).collect();
+        if items.is_empty() {
+            vec!["0".into()]
+        } else {
+            items
         }
+    }
+
+    fn gpus(&self, gpus: &Gpus) -> String {
+        self.gpu_items(gpus).join(",")
     }
 
     fn per_task(&self, cpus: Option<u64>, gpus: &Gpus) -> String {
         let gpu_part = format!("gres/gpu:{}", self.gpus(gpus));
         match cpus {
-            Some(cpus) if gpus.count == 0 => format!("cpu={cpus}"),
+            Some(cpus) if gpus.count() == 0 => format!("cpu={cpus}"),
             Some(cpus) => format!("cpu={cpus},{gpu_part}"),
             None => gpu_part,
         }
     }
 
     fn resources(&self, gpus: &Gpus) -> String {
-        let mut items: Vec<String> = gpus
-            .others
-            .iter()
-            .map(|name| self.screen.unlisted(name))
-            .collect();
-        if gpus.count > 0 || items.is_empty() {
-            items.insert(0, format!("gpu:{}", self.gpus(gpus)));
+        let mut items = Vec::new();
+        if gpus.count() > 0 || gpus.others.is_empty() {
+            let of_gpus = self.gpu_items(gpus).into_iter();
+            items.extend(of_gpus.map(|item| format!("gpu:{item}")));
+        }
+        for (name, count) in &gpus.others {
+            items.push(format!("{}:{count}", self.screen.resource(name)));
         }
         items.join(",")
     }

@@ -28,6 +28,7 @@ mod node;
 mod partition;
 mod qos;
 mod settings;
+mod tres;
 pub mod unmodelled;
 mod validate;
 mod variants;
@@ -37,6 +38,7 @@ pub use node::Node;
 pub use partition::*;
 pub use qos::{Limits, Qos, Quota};
 pub use settings::*;
+pub use tres::TresError;
 pub use validate::Flaw;
 pub use variants::Variants;
 
@@ -84,8 +86,11 @@ impl Policy {
 
     /// Whether `--clusters` means this cluster by the name.
     pub fn is_called(&self, name: &str) -> bool {
-        let own = self.slurm.cluster_name.as_ref().unwrap_or(&self.id);
-        !name.is_empty() && own.eq_ignore_ascii_case(name)
+        let is_it = |own: &String| !own.is_empty() && own.eq_ignore_ascii_case(name);
+        match &self.slurm.cluster_name {
+            Some(own) => is_it(own),
+            None => is_it(&self.id) || is_it(&self.cluster.name),
+        }
     }
 
     /// An exact name wins over a pattern.
@@ -109,6 +114,33 @@ impl Policy {
 
     pub fn fact(&self, name: &str) -> Option<&Fact> {
         self.facts.iter().find(|fact| fact.name == name)
+    }
+
+    /// The kinds of node in all partitions. One that is in several comes several times.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.partitions
+            .iter()
+            .flat_map(|partition| &partition.nodes)
+    }
+
+    pub fn has_gpu_type(&self, kind: &str) -> bool {
+        self.partitions
+            .iter()
+            .filter_map(Partition::known_gpu_types)
+            .any(|types| types.contains(&kind))
+    }
+
+    /// `name` is that of a generic resource, with or without a type.
+    pub fn has_gres(&self, name: &str) -> bool {
+        let mut types = self.slurm.gres_types.iter().flatten();
+        types.any(|known| known == name) || self.nodes().any(|node| node.amount_of(name) > Some(0))
+    }
+
+    pub fn has_feature(&self, name: &str) -> bool {
+        let of_partitions = self.partitions.iter().map(|partition| &partition.features);
+        let of_nodes = self.nodes().map(|node| &node.features);
+        let mut all = of_partitions.chain(of_nodes).flatten().flatten();
+        all.any(|known| known == name)
     }
 
     pub fn job_requeue(&self) -> Figure<bool> {

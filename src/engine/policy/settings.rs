@@ -23,7 +23,7 @@ table! {
     pub struct Slurm {
         /// The release that the cluster runs. If left out, a job that only older releases take is `depends`.
         pub version: Option<Version>,
-        /// `ClusterName`, by which `--clusters` names this cluster. Default: the policy's ID.
+        /// `ClusterName`, by which `--clusters` names this cluster. Default: the policy's ID, or the cluster's `name`.
         pub cluster_name: Option<String>,
         /// All the options that SPANK plugins add, each with its [argument](#pluginargument), as `{ image = "value" }`. If left out, those of widespread plugins give `depends`.
         pub plugin_options: Option<BTreeMap<String, PluginArgument>>,

@@ -35,6 +35,11 @@ const WIDESPREAD: &[(&str, Takes)] = &[
     ("no-container-remap-root", Takes::Nothing),
 ];
 
+pub(super) fn widespread(name: &str) -> Option<Takes> {
+    let &(_, takes) = WIDESPREAD.iter().find(|(known, _)| *known == name)?;
+    Some(takes)
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PluginOption {
     pub name: String,
@@ -84,13 +89,12 @@ impl<'r> Reader<'r> {
             return None;
         }
         let abbreviates_slurms = !options::matching(name, self.tool, self.version).is_empty();
-        let widespread = WIDESPREAD.iter().find(|(known, _)| *known == name);
-        match (self.plugins, widespread) {
+        match (self.plugins, widespread(name)) {
             (Plugins::Listed(_), _) => match self.plugins.matching(name).as_slice() {
                 [only] if only.name == name || !abbreviates_slurms => Some(Claim::Listed(only)),
                 _ => None,
             },
-            (_, Some(&(_, takes))) => Some(Claim::Widespread(takes)),
+            (_, Some(takes)) => Some(Claim::Widespread(takes)),
             (Plugins::Unknown, None) if !spelling::is_slip(name, self.tool, self.version) => {
                 Some(Claim::Conceivable)
             }

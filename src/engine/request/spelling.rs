@@ -1,7 +1,7 @@
 //! What the reader may have meant by the name of an option that the command does not have.
 
 use super::arguments::{AMBIGUOUS_OPTION, Reader, UNKNOWN_OPTION};
-use super::plugins::Plugins;
+use super::plugins::{Plugins, widespread};
 use super::{Argument, Opt, Tool, options};
 use crate::engine::finding::{Applicability, Edit, Finding};
 use crate::engine::text::{closest, code, listed};
@@ -29,7 +29,7 @@ impl Reader<'_> {
                 .iter()
                 .map(|added| added.name.as_str()),
         );
-        match closest(&plain, names) {
+        match closest(&plain, names).filter(|_| widespread(name).is_none()) {
             Some(meant) => UNKNOWN_OPTION
                 .says(format!("{message} Did you mean `--{meant}`?"))
                 .with_fix(

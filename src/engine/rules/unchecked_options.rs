@@ -4,7 +4,7 @@ use super::Subject;
 use crate::engine::finding::{Finding, Verdict};
 use crate::engine::request::options::{self, Class, Takes};
 use crate::engine::request::{Opt, Request, Setting};
-use crate::engine::routing::limits::NOT_CHECKED;
+use crate::engine::routing::controller::NOT_CHECKED;
 use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Version;
 
