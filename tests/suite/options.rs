@@ -249,7 +249,10 @@ fn an_option_that_slurm_lacks_is_judged_by_what_is_known_of_plugins() {
     assert_eq!(got["not_checked"], json!(["`--image`"]));
     assert_eq!(got["job"]["time_limit_minutes"], 5);
     has(
-        message(&answer(&policies[0], &pasted("--im=a")), "ambiguous-option"),
+        message(
+            &answer(&policies[0], &pasted("salloc --im=a")),
+            "ambiguous-option",
+        ),
         "`--image`",
     );
 }
