@@ -13,6 +13,7 @@ use crate::engine::routing::{Facts, is_fact};
 use crate::engine::text::code;
 use crate::engine::{fixes, limits};
 use anyhow::{anyhow, bail, ensure};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -75,9 +76,8 @@ fn read_job(path: &Path, format: Format) -> anyhow::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
-fn read_associations(path: &Path, policy: &Policy) -> anyhow::Result<Associations> {
-    let text = read_text(path, limits::OUTPUT_BYTES)?;
-    let own = read_own(&text).and_then(|own| own.for_policy(policy));
+fn associations(path: &Path, text: &str, policy: &Policy) -> anyhow::Result<Associations> {
+    let own = read_own(text).and_then(|own| own.for_policy(policy));
     let own = own.map_err(|why| anyhow!("cannot use {}: {why}", path.display()))?;
     if let (None, [cluster]) = (own.cluster_of(policy), own.clusters().as_slice())
         && !policy.id.is_empty()
@@ -92,15 +92,29 @@ fn read_associations(path: &Path, policy: &Policy) -> anyhow::Result<Association
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let policy = arguments.policy.load()?;
-    if policy.id.is_empty() {
+    let site = arguments.policy.load_all()?;
+    let any_cluster = Policy::of_any_cluster();
+    let usual = site.first().unwrap_or(&any_cluster);
+    if site.is_empty() {
         complain(
             "note: there is no policy, so only the reading of the job is checked; name one with --policy",
         );
     }
-    let input = command_line(arguments, &policy)?;
+    let assoc_text = read_assoc(arguments)?;
+    let input = command_line(arguments)?;
+    // Each job can name its own cluster, and what is known of the reader differs between clusters.
+    let mut facts_by_cluster: BTreeMap<String, Facts> = BTreeMap::new();
+    let mut is_fine = |mut input: Input, path: Option<&Path>| -> Outcome {
+        let policy = check::policy_for(&site, usual, &input);
+        input.facts = match facts_by_cluster.get(&policy.id) {
+            Some(known) => known.clone(),
+            None => facts(arguments, assoc_text.as_deref(), policy)?,
+        };
+        facts_by_cluster.insert(policy.id.clone(), input.facts.clone());
+        Ok(!answer(arguments, policy, input, path).is_no())
+    };
     if arguments.scripts.is_empty() {
-        return Ok(!answer(arguments, &policy, input, None).is_no());
+        return is_fine(input, None);
     }
     let mut all_fine = true;
     let mut unreadable = Vec::new();
@@ -111,7 +125,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
                     script: Some(text),
                     ..input.clone()
                 };
-                all_fine &= !answer(arguments, &policy, input, Some(path)).is_no();
+                all_fine &= is_fine(input, Some(path))?;
             }
             Err(error) => unreadable.push(error),
         }
@@ -126,8 +140,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
     Err(last)
 }
 
-/// The input, apart from a script file.
-fn command_line(arguments: &Arguments, policy: &Policy) -> anyhow::Result<Input> {
+fn facts(
+    arguments: &Arguments,
+    assoc_text: Option<&str>,
+    policy: &Policy,
+) -> anyhow::Result<Facts> {
     for (name, _) in &arguments.fact {
         if !is_fact(policy, name) {
             let known: Vec<&str> = policy.facts.iter().map(|fact| fact.name.as_str()).collect();
@@ -138,13 +155,25 @@ fn command_line(arguments: &Arguments, policy: &Policy) -> anyhow::Result<Input>
         }
     }
     let mut facts: Facts = arguments.fact.iter().cloned().collect();
-    if let Some(path) = &arguments.assoc {
-        ensure!(
-            path != Path::new("-") || !arguments.takes_job_from_standard_input(),
-            "standard input cannot hold both the job and the associations; save one in a file"
-        );
-        facts.associations = Some(read_associations(path, policy)?);
+    if let (Some(path), Some(text)) = (&arguments.assoc, assoc_text) {
+        facts.associations = Some(associations(path, text, policy)?);
     }
+    Ok(facts)
+}
+
+fn read_assoc(arguments: &Arguments) -> anyhow::Result<Option<String>> {
+    let Some(path) = &arguments.assoc else {
+        return Ok(None);
+    };
+    ensure!(
+        path != Path::new("-") || !arguments.takes_job_from_standard_input(),
+        "standard input cannot hold both the job and the associations; save one in a file"
+    );
+    Ok(Some(read_text(path, limits::OUTPUT_BYTES)?))
+}
+
+/// The input, apart from a script file and the facts.
+fn command_line(arguments: &Arguments) -> anyhow::Result<Input> {
     let paste = match arguments.paste.as_deref() {
         Some("-") => read_job(Path::new("-"), arguments.format)?,
         paste => paste.unwrap_or_default().into(),
@@ -152,7 +181,6 @@ fn command_line(arguments: &Arguments, policy: &Policy) -> anyhow::Result<Input>
     Ok(Input {
         paste,
         answers: arguments.answers.unwrap_or_default(),
-        facts,
         ..Input::default()
     })
 }

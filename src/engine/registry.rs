@@ -7,8 +7,11 @@ use super::{aftermath, check, limits, request, restart, routing, rules};
 /// Faults in what the reader wrote, wherever the job would run.
 const READING: &[&[&Rule]] = &[
     check::RULES,
+    check::releases::RULES,
+    check::clusters::RULES,
     limits::RULES,
     request::arguments::RULES,
+    request::plugins::RULES,
     request::shebang::RULES,
     request::encoding::RULES,
     request::directives::RULES,

@@ -17,6 +17,8 @@ pub enum Unchecked {
     Setting(String),
     /// An option whose value only the cluster can check.
     Option(&'static str),
+    /// An option that one of the cluster's plugins adds.
+    PluginOption(String),
     /// Named on the command line, but not given.
     Script(String),
     /// Given, but in another language or not followed to its end.
@@ -34,6 +36,7 @@ impl Unchecked {
             Self::MemoryLimit => "the limit on memory".into(),
             Self::Setting(words) => words.clone(),
             Self::Option(name) => format!("`--{name}`"),
+            Self::PluginOption(name) => code(&format!("--{name}")),
             Self::Script(name) => format!("the script {}", code(name)),
             Self::Body => "the script's body".into(),
         }

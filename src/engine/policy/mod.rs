@@ -31,6 +31,7 @@ mod settings;
 mod tres;
 pub mod unmodelled;
 mod validate;
+mod variants;
 
 pub use figure::{Figure, Standing};
 pub use node::Node;
@@ -39,6 +40,7 @@ pub use qos::{Limits, Qos, Quota};
 pub use settings::*;
 pub use tres::TresError;
 pub use validate::Flaw;
+pub use variants::Variants;
 
 use super::units::Version;
 
@@ -75,11 +77,22 @@ pub struct Policy {
     pub quotas: Vec<Quota>,
     pub advice: Vec<Advice>,
     pub examples: Vec<Sample>,
+    #[serde(skip)]
+    pub variants: Variants,
 }
 
 impl Policy {
     pub fn version(&self) -> Version {
         self.slurm.version.unwrap_or(Version::NEWEST)
+    }
+
+    /// Whether `--clusters` means this cluster by the name.
+    pub fn is_called(&self, name: &str) -> bool {
+        let is_it = |own: &String| !own.is_empty() && own.eq_ignore_ascii_case(name);
+        match &self.slurm.cluster_name {
+            Some(own) => is_it(own),
+            None => is_it(&self.id) || is_it(&self.cluster.name),
+        }
     }
 
     /// An exact name wins over a pattern.

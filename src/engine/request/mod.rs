@@ -16,8 +16,10 @@ pub mod late;
 pub mod licences;
 pub mod options;
 pub mod paste;
+pub mod plugins;
 pub mod shape;
 pub mod shebang;
+mod spelling;
 pub mod stray;
 pub mod submission;
 pub mod typography;
@@ -91,6 +93,8 @@ pub struct Setting {
 pub struct Request {
     pub tool: Tool,
     pub settings: Vec<Setting>,
+    /// Those of the policy's plugin options that were given.
+    pub plugin_options: Vec<plugins::PluginOption>,
     pub in_script: Option<Opening>,
     pub on_command_line: Option<Opening>,
 }
