@@ -1,7 +1,9 @@
 //! The policy that import is changing, and what it has to tell the admin.
 
+use super::classes::Gap;
+use super::survey::Survey;
 use crate::admin::format::PolicyFile;
-use crate::engine::policy::{Fact, Interruption};
+use crate::engine::policy::{Accounts, Fact, Interruption};
 use std::collections::BTreeSet;
 
 #[derive(Debug, Default)]
@@ -44,6 +46,15 @@ impl<'a> Draft<'a> {
     /// Every valid policy names its cluster.
     pub fn is_new(&self) -> bool {
         self.old.cluster.name.is_empty()
+    }
+
+    /// Whether the policy was imported with the associations, and so with private names that these sources lack.
+    pub fn knew_more_names(&self, survey: &Survey) -> bool {
+        let slurm = &self.old.slurm;
+        survey.associations.is_empty()
+            && slurm.enforces.is_some()
+            && slurm.accounts != Accounts::Unchecked
+            && !slurm.unchecked.contains(&Gap::UnseenAssociations.name())
     }
 
     pub fn has_fact(&self, name: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use super::classes::{self, Gap, mark};
 use super::gres::{self, Amounts};
+use super::layout::Layout;
 use super::record::{Record, Result};
 use super::secrets::Secrets;
 use super::source::{SourcePartition, name_in_sinfo};
@@ -10,10 +11,7 @@ use crate::admin::written::identity;
 use crate::engine::policy::Node;
 use crate::engine::policy::unmodelled::Scope;
 use crate::engine::units::Memory;
-use std::collections::{BTreeMap, BTreeSet};
-
-/// Slurm counts a node's CPUs in 16 bits.
-const MOST_CPUS: u64 = u16::MAX as u64;
+use std::collections::BTreeMap;
 
 pub struct Hardware<'a> {
     survey: &'a Survey,
@@ -111,72 +109,6 @@ fn slurm_order(host: &str) -> Vec<u8> {
         key.extend(run);
     }
     key
-}
-
-/// How a node's CPUs are arranged.
-struct Layout {
-    cpus: u64,
-    sockets: u64,
-    /// The CPUs in each core: 1 where threads do not count.
-    threads: u64,
-}
-
-impl Layout {
-    /// Fills in what is missing, and corrects a number of CPUs that fits nothing, as Slurm does.
-    fn read(record: &Record) -> Result<Self> {
-        let count = |key| -> Result<Option<u64>> {
-            Ok(record.number(key)?.map(|count| count.clamp(1, MOST_CPUS)))
-        };
-        let stated = count(record.which(&["CPUTot", "CPUs", "Procs"]))?;
-        let boards = count("Boards")?.unwrap_or(1);
-        let cores = count("CoresPerSocket")?.unwrap_or(1);
-        let threads = count("ThreadsPerCore")?.unwrap_or(1);
-        let on_boards = count("SocketsPerBoard")?.map(|sockets| sockets * boards);
-        let inferred = stated
-            .filter(|cpus| cpus.is_multiple_of(cores * threads))
-            .map(|cpus| cpus / (cores * threads));
-        let sockets = on_boards
-            .or(count("Sockets")?)
-            .or(inferred)
-            .unwrap_or(boards);
-
-        let all_cores = sockets.saturating_mul(cores);
-        let all_threads = all_cores.saturating_mul(threads);
-        let fits = |cpus: &u64| record.has("CPUTot") || [sockets, all_cores].contains(cpus);
-        let cpus = stated.filter(fits).unwrap_or(all_threads).min(MOST_CPUS);
-        Ok(Self {
-            cpus,
-            sockets,
-            threads: if cpus > all_cores { threads } else { 1 },
-        })
-    }
-
-    /// Slurm keeps whole cores for the system.
-    fn reserved(&self, record: &Record) -> Result<u64> {
-        let listed = record.parsed("CpuSpecList", "a list such as `0-1,32`", |list| {
-            self.cores_of(list)
-        })?;
-        let cores = listed.or(record.number("CoreSpecCount")?).unwrap_or(0);
-        let effective = record.number("CPUEfctv")?.unwrap_or(self.cpus);
-        let reserved = (cores * self.threads).max(self.cpus.saturating_sub(effective));
-        Ok(reserved.min(self.cpus - 1))
-    }
-
-    /// How many cores a list of CPUs touches.
-    fn cores_of(&self, list: &str) -> Option<u64> {
-        let mut ranges = BTreeSet::new();
-        for range in list.split(',') {
-            let (first, last) = range.split_once('-').unwrap_or((range, range));
-            let core = |cpu: &str| Some(u64::from(cpu.parse::<u16>().ok()?) / self.threads);
-            ranges.insert((core(first)?, core(last)? + 1));
-        }
-        let (mut count, mut counted_to) = (0, 0);
-        for (start, end) in ranges {
-            count += end.saturating_sub(start.max(counted_to));
-            counted_to = end.max(counted_to);
-        }
-        Some(count)
-    }
 }
 
 /// From slurm.conf or scontrol.

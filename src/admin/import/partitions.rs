@@ -8,9 +8,9 @@ use super::qos::Names;
 use super::record::{Record, Result};
 use super::source::{Sight, SourcePartition};
 use super::visibility::Published;
-use super::{billing, settings};
+use super::{billing, selection};
 use crate::engine::policy::unmodelled::Scope;
-use crate::engine::policy::{ACCOUNT, Figure, Interruption, Partition, Selection};
+use crate::engine::policy::{ACCOUNT, Figure, Interruption, Node, Partition, Selection};
 use crate::engine::units::Duration;
 use serde_json::{Value, json};
 
@@ -85,7 +85,17 @@ fn translate(
             fill_access(source, draft, &mut partition);
         }
     }
+    let has_private_features = |node: &Node| node.unchecked.contains(&Gap::WithheldFeatures.name());
+    let would_reveal =
+        partition.nodes.iter().any(has_private_features) && draft.knew_more_names(cluster.survey);
     match cluster.hardware.of_partition(source) {
+        Some(_) if would_reveal => {
+            let note = format!(
+                "which features of {} are private: add `sacctmgr -P show assoc tree`",
+                source.name
+            );
+            draft.notes.unseen.push(note);
+        }
         Some(nodes) => {
             partition.empty = nodes.is_empty();
             partition.nodes = nodes;
@@ -170,8 +180,8 @@ fn fill_selection(record: &Record, draft: &Draft, partition: &mut Partition) {
         slurm.selection.unwrap_or_default(),
         Selection::Cores | Selection::Sockets
     );
-    partition.selection = settings::unit(record).filter(|_| may_choose);
-    let differs = settings::counts_memory(record) == slurm.ignores_memory;
+    partition.selection = selection::unit(record).filter(|_| may_choose);
+    let differs = selection::counts_memory(record) == slurm.ignores_memory;
     mark(
         &mut partition.unchecked,
         Gap::OwnMemoryRule,
@@ -180,11 +190,19 @@ fn fill_selection(record: &Record, draft: &Draft, partition: &mut Partition) {
 }
 
 fn fill_qos(source: &SourcePartition, names: &Names, partition: &mut Partition) {
-    partition.limits_qos = names.of(&source.limits_qos, &partition.limits_qos).pop();
-    let allowed = source.allow_qos.as_ref();
-    partition.allow_qos = allowed.map(|real| names.of(real, partition.allow_qos.iter().flatten()));
-    partition.deny_qos = names.of(&source.deny_qos, &partition.deny_qos);
-    partition.deny_qos.retain(|name| !names.is_lump(name));
+    let really_allowed = source.allow_qos.iter().flatten();
+    let allowed = names.of(really_allowed.clone(), partition.allow_qos.iter().flatten());
+    let mut denied = names.of(&source.deny_qos, &partition.deny_qos);
+    let mut limiting = names.of(&source.limits_qos, &partition.limits_qos);
+    let is_lost = names.has_lost(really_allowed, &allowed)
+        || names.has_lost(&source.deny_qos, &denied)
+        || names.has_lost(&source.limits_qos, &limiting);
+    mark(&mut partition.unchecked, Gap::WithheldQOS, is_lost);
+
+    denied.retain(|name| !names.is_lump(name));
+    partition.allow_qos = source.allow_qos.is_some().then_some(allowed);
+    partition.deny_qos = denied;
+    partition.limits_qos = limiting.pop();
 }
 
 /// A fact of the admin's own stays.

@@ -6,7 +6,7 @@ use super::cluster::Cluster;
 use super::draft::Draft;
 use super::record::{Record, Result};
 use super::stand_ins::StandIns;
-use super::visibility::{Published, QosUses, is_asked_for};
+use super::visibility::{MAY_BE_PRIVATE, Published, QosUses, is_asked_for};
 use super::{qos_figures, relative};
 use crate::engine::policy::{Enforced, Limits, Qos};
 use std::collections::{BTreeMap, BTreeSet};
@@ -47,6 +47,18 @@ impl Names {
         names
     }
 
+    /// Whether a list that `of` made has nothing in place of some real name.
+    pub fn has_lost<'a>(
+        &self,
+        real: impl IntoIterator<Item = &'a String>,
+        list: &[String],
+    ) -> bool {
+        let is_known =
+            |name: &String| self.public.contains_key(name) || self.withheld.contains_key(name);
+        !real.into_iter().all(is_known)
+            && !list.iter().any(|name| self.kept_stand_ins.contains(name))
+    }
+
     /// To deny it would deny QOS that are allowed.
     pub fn is_lump(&self, name: &str) -> bool {
         self.lump.as_deref() == Some(name)
@@ -62,7 +74,13 @@ pub fn fill(
     let old = draft.old;
     let is_listed = !cluster.survey.qos.is_empty();
     let (kept, named): (Vec<&Qos>, Vec<_>) = old.qos.iter().partition(|qos| qos.withheld);
-    let kept = if is_listed { Vec::new() } else { kept };
+    let is_in_doubt = !kept.is_empty() && draft.knew_more_names(cluster.survey);
+    let doubt = is_in_doubt.then_some(MAY_BE_PRIVATE);
+    let kept = if is_listed && !is_in_doubt {
+        Vec::new()
+    } else {
+        kept
+    };
     let known: BTreeMap<String, &Qos> = named
         .iter()
         .map(|&qos| (qos.name.to_lowercase(), qos))
@@ -80,6 +98,7 @@ pub fn fill(
         let mut qos = filler.create(&name, record)?;
         match uses
             .obstacle(&name)
+            .or(doubt)
             .filter(|_| !is_asked_for(&name, publish))
         {
             Some(why) => {
@@ -121,7 +140,7 @@ pub fn fill(
         kept_stand_ins: kept.iter().map(|qos| qos.name.clone()).collect(),
     };
     all.extend(kept.into_iter().cloned().chain(stand_ins.qos));
-    if is_listed {
+    if is_listed && !is_in_doubt {
         draft.file.cluster.all_qos_listed = !stand_ins.is_cut_short;
     }
     let is_defined = |name: &String| all.iter().any(|qos| qos.name == *name);

@@ -4,13 +4,12 @@ use super::classes::{self, Gap, mark};
 use super::draft::Draft;
 use super::gres;
 use super::memory::{GpuDefaults, MemoryRule, WHOLE_NODE};
-use super::record::{NO, Record, Result, is_one_of};
+use super::record::{NO, Result, is_one_of};
 use super::secrets::Secrets;
+use super::selection;
 use super::survey::Survey;
 use crate::engine::policy::unmodelled::Scope;
-use crate::engine::policy::{
-    Accounts, Algorithm, Defaults, Enforced, Enforcement, Figure, Selection, Slurm,
-};
+use crate::engine::policy::{Accounts, Algorithm, Defaults, Enforced, Enforcement, Figure, Slurm};
 use crate::engine::units::{Duration, Version};
 
 // Slurm's defaults.
@@ -19,8 +18,6 @@ const JOB_COUNT: u64 = 10_000;
 const KILL_WAIT: u64 = 30;
 const HALF_LIFE: Duration = Duration::days(7);
 const CALC_PERIOD: Duration = Duration::minutes(5);
-/// Before this release, the default was `select/linear`.
-const FIRST_WITH_SHARED_NODES: Version = Version(23, 11);
 
 pub fn fill(survey: &Survey, secrets: &Secrets, draft: &mut Draft) -> Result<()> {
     if draft.is_new() {
@@ -30,9 +27,10 @@ pub fn fill(survey: &Survey, secrets: &Secrets, draft: &mut Draft) -> Result<()>
     }
     let slurm = &mut draft.file.slurm;
     fill_jobs(survey, slurm)?;
-    fill_resources(survey, secrets, slurm)?;
-    fill_selection(survey, slurm);
+    fill_resources(survey, slurm);
+    selection::fill(survey, slurm);
     fill_enforcement(survey, slurm);
+    fill_licences(survey, secrets, draft)?;
     draft.file.slurm.accounts = accounts(survey, draft);
     fill_unchecked(survey, draft)?;
     fill_defaults(survey, &mut draft.file.defaults)?;
@@ -76,7 +74,7 @@ fn enforcement(word: &str) -> Option<Enforcement> {
     }
 }
 
-fn fill_resources(survey: &Survey, secrets: &Secrets, slurm: &mut Slurm) -> Result<()> {
+fn fill_resources(survey: &Survey, slurm: &mut Slurm) {
     let settings = &survey.settings;
     if survey.shows("GresTypes") {
         slurm.gres_types = Some(settings.list("GresTypes").map(String::from).collect());
@@ -85,64 +83,22 @@ fn fill_resources(survey: &Survey, secrets: &Secrets, slurm: &mut Slurm) -> Resu
         slurm.max_tres = settings.is("PriorityFlags", "MAX_TRES");
         slurm.max_tres_gres = settings.is("PriorityFlags", "MAX_TRES_GRES");
     }
-    if survey.shows("Licenses") {
-        let licences = settings.parsed("Licenses", "a list such as `matlab:10`", gres::amounts)?;
-        let licences = licences.unwrap_or_default();
-        // A list that lacked one would refuse its jobs. Without a list, none is checked.
-        let is_public = !licences.keys().any(|name| secrets.are_in(name));
-        slurm.licences = is_public.then_some(licences);
+}
+
+fn fill_licences(survey: &Survey, secrets: &Secrets, draft: &mut Draft) -> Result<()> {
+    let may_be_private = draft.old.slurm.licences.is_none() && draft.knew_more_names(survey);
+    if !survey.shows("Licenses") || may_be_private {
+        return Ok(());
     }
+    let licences =
+        survey
+            .settings
+            .parsed("Licenses", "a list such as `matlab:10`", gres::amounts)?;
+    let licences = licences.unwrap_or_default();
+    // A list that lacked one would refuse its jobs. Without a list, none is checked.
+    let is_public = !licences.keys().any(|name| secrets.are_in(name));
+    draft.file.slurm.licences = is_public.then_some(licences);
     Ok(())
-}
-
-/// The unit that `SelectTypeParameters` names.
-pub fn unit(record: &Record) -> Option<Selection> {
-    let units = [
-        (["CR_CPU", "CR_CPU_Memory"], Selection::Cpus),
-        (["CR_Core", "CR_Core_Memory"], Selection::Cores),
-        (["CR_Socket", "CR_Socket_Memory"], Selection::Sockets),
-    ];
-    let mut units = units.into_iter();
-    units.find_map(|(words, unit)| {
-        record
-            .is_any("SelectTypeParameters", &words)
-            .then_some(unit)
-    })
-}
-
-pub fn counts_memory(record: &Record) -> bool {
-    let words = [
-        "CR_Memory",
-        "CR_CPU_Memory",
-        "CR_Core_Memory",
-        "CR_Socket_Memory",
-    ];
-    record.is_any("SelectTypeParameters", &words)
-}
-
-fn fill_selection(survey: &Survey, slurm: &mut Slurm) {
-    if !survey.shows("SelectType") {
-        return;
-    }
-    let settings = &survey.settings;
-    let is_linear = match settings.text("SelectType") {
-        None => slurm
-            .version
-            .is_some_and(|version| version < FIRST_WITH_SHARED_NODES),
-        Some(_) if settings.is("SelectType", "select/cray_aries") => !settings.is_any(
-            "SelectTypeParameters",
-            &["OTHER_CONS_RES", "OTHER_CONS_TRES"],
-        ),
-        Some(_) => settings.is("SelectType", "select/linear"),
-    };
-    let (selection, has_memory) = match unit(settings) {
-        _ if is_linear => (Selection::Nodes, counts_memory(settings)),
-        Some(unit) => (unit, counts_memory(settings)),
-        None => (Selection::Cores, true),
-    };
-    slurm.selection = Some(selection);
-    slurm.ignores_memory = !has_memory;
-    slurm.one_task_per_core = settings.is("SelectTypeParameters", "CR_ONE_TASK_PER_CORE");
 }
 
 /// True unless the sources show that there is none.

@@ -81,6 +81,8 @@ fn groups(withheld: Vec<Qos>, public: &[Published], default: Option<&str>) -> Ve
         let name = std::mem::take(&mut qos.name);
         let places = places.get(name.as_str()).cloned().unwrap_or_default();
         let is_default = default == Some(&name);
+        // A reader's own rows name it by its real name, which only this mark leads back to.
+        qos.default_for_some |= is_default;
         let position = *positions
             .entry(identity(&(&qos, &places, is_default)))
             .or_insert(groups.len());

@@ -9,6 +9,9 @@ use crate::engine::policy::{ACCOUNT, Partition};
 use crate::engine::text::glob_matches;
 use std::collections::BTreeSet;
 
+pub const MAY_BE_PRIVATE: &str =
+    "it may be one that was left out before; add `sacctmgr -P show assoc tree`";
+
 pub struct Published<'a> {
     /// Its own, or a pattern that it shares with others.
     pub name: String,
@@ -21,10 +24,13 @@ pub fn partitions<'a>(
     publish: &[String],
     draft: &mut Draft,
 ) -> Vec<Published<'a>> {
+    let is_in_doubt =
+        draft.old.cluster.unlisted_partitions && draft.knew_more_names(cluster.survey);
+    let doubt = is_in_doubt.then_some(MAY_BE_PRIVATE);
     let mut public = Vec::new();
     for source in &cluster.partitions {
         let chosen = chosen(source.name, &draft.old.partition, publish);
-        match (chosen, obstacle(cluster, source)) {
+        match (chosen, obstacle(cluster, source).or(doubt)) {
             (Some(name), _) => public.push(Published { name, source }),
             (None, None) => public.push(Published {
                 name: source.name.into(),
@@ -115,7 +121,7 @@ impl<'a> QosUses<'a> {
                 _ => return None,
             }
         } else if cluster.survey.partitions.is_empty() {
-            return Some("nothing shows who uses it; add `sacctmgr -P show assoc`");
+            return Some("nothing shows who uses it; add `sacctmgr -P show assoc tree`");
         }
         let is_used = self.any.contains(name);
         is_used.then_some("only partitions that were left out use it")
