@@ -15,6 +15,53 @@ pub fn from_conf(conf: &str) -> Policy {
     parsed(&merge::merge("format = 1\n", &blank, &imported.file).unwrap())
 }
 
+/// The policy that these texts give, each as a file.
+pub fn imported(sources: &[&str]) -> Policy {
+    parsed(&run_on(sources, "policy import", "").out)
+}
+
+/// `policy` becomes `p.toml`.
+pub fn run_on(sources: &[&str], command: &str, policy: &str) -> Run {
+    let folder = Folder::with(&[("p.toml", policy)]);
+    let mut line = command.to_owned();
+    for (index, text) in sources.iter().enumerate() {
+        folder.write(&format!("source{index}"), text);
+        line += &format!(" source{index}");
+    }
+    folder.run(&line)
+}
+
+/// The output of `sacctmgr -P` with these columns, of which each row sets a few, as in `Name=long MaxWall=2-0`.
+fn sacctmgr(header: &str, rows: &[&str]) -> String {
+    let mut output = format!("{header}\n");
+    for row in rows {
+        let cell = |title: &str| {
+            let key = format!("{}=", title.replace(' ', ""));
+            let mut words = row.split(' ');
+            words.find_map(|word| word.strip_prefix(&key)).unwrap_or("")
+        };
+        output += &header.split('|').map(cell).collect::<Vec<_>>().join("|");
+        output += "\n";
+    }
+    output
+}
+
+pub fn qos_rows(rows: &[&str]) -> String {
+    let recorded = data("imports/slurm-26.05/qos.txt");
+    sacctmgr(
+        &format!("{}|LimitFactor", recorded.lines().next().unwrap()),
+        rows,
+    )
+}
+
+pub fn association_rows(rows: &[&str]) -> String {
+    let recorded = data("slurm-24.11/commands/sacctmgr-show-assoc-P.txt");
+    sacctmgr(
+        &format!("{}|ParentName", recorded.lines().next().unwrap()),
+        rows,
+    )
+}
+
 fn parsed(text: &str) -> Policy {
     file::parse("imported.toml".as_ref(), text).unwrap().policy
 }

@@ -20,11 +20,7 @@ const HALF_LIFE: Duration = Duration::days(7);
 const CALC_PERIOD: Duration = Duration::minutes(5);
 
 pub fn fill(survey: &Survey, secrets: &Secrets, draft: &mut Draft) -> Result<()> {
-    if draft.is_new() {
-        let name = survey.settings.text("ClusterName");
-        let name = name.filter(|name| !secrets.are_in(name));
-        draft.file.cluster.name = name.unwrap_or("Our cluster").into();
-    }
+    fill_names(survey, secrets, draft);
     let slurm = &mut draft.file.slurm;
     fill_jobs(survey, slurm)?;
     fill_resources(survey, slurm);
@@ -35,6 +31,19 @@ pub fn fill(survey: &Survey, secrets: &Secrets, draft: &mut Draft) -> Result<()>
     fill_unchecked(survey, draft)?;
     fill_defaults(survey, &mut draft.file.defaults)?;
     fill_fairshare(survey, draft)
+}
+
+fn fill_names(survey: &Survey, secrets: &Secrets, draft: &mut Draft) {
+    let name = survey.settings.text("ClusterName");
+    let name = name.filter(|name| !secrets.are_in(name));
+    if draft.is_new() {
+        draft.file.cluster.name = name.unwrap_or("Our cluster").into();
+    }
+    let may_be_private = draft.old.slurm.cluster_name.is_none() && draft.knew_more_names(survey);
+    if let Some(name) = name.filter(|_| !may_be_private) {
+        // Slurm keeps it in lower case.
+        draft.file.slurm.cluster_name = Some(name.to_lowercase());
+    }
 }
 
 fn fill_jobs(survey: &Survey, slurm: &mut Slurm) -> Result<()> {

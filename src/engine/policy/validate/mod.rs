@@ -1,6 +1,10 @@
 //! Checks that the types alone cannot make.
 
-use super::{ACCOUNT, Advice, Fact, LINK_KEYS, Node, Occasion, Partition, Placement, Policy};
+mod resources;
+
+use super::{
+    ACCOUNT, Advice, Enforced, Fact, LINK_KEYS, Node, Occasion, Partition, Placement, Policy, Slurm,
+};
 use crate::engine::limits::FINDINGS_OF_A_KIND;
 use crate::engine::text::{closest, code};
 use std::collections::BTreeSet;
@@ -36,18 +40,22 @@ impl Policy {
             qos: flaws.define("qos", self.qos.iter().map(|item| &item.name)),
             facts: flaws.define("fact", self.facts.iter().map(|item| &item.name)),
         };
+        flaws.check_enforcement(&self.slurm);
         flaws.check_defaults(self, &defined);
         for (table, fact) in keyed("fact", &self.facts) {
             flaws.check_fact(&table, fact);
         }
         for (table, partition) in keyed("partition", &self.partitions) {
             flaws.check_partition(&table, partition, &defined);
+            flaws.check_resources(&table, partition);
         }
         for (table, qos) in keyed("qos", &self.qos) {
             flaws.refer(format!("{table}.access"), &qos.access, &defined.facts);
+            flaws.check_qos(&table, qos);
         }
         for (table, quota) in keyed("quota", &self.quotas) {
             flaws.refer(format!("{table}.fact"), &quota.fact, &defined.facts);
+            flaws.check_quota(&table, quota);
         }
         for (table, placement) in keyed("placement", &self.placements) {
             flaws.check_placement(&table, placement, &defined);
@@ -132,6 +140,19 @@ impl Flaws {
                 message += &format!("; did you mean `{near}`?");
             }
             self.add(&key, message);
+        }
+    }
+
+    fn check_enforcement(&mut self, slurm: &Slurm) {
+        let implications = [
+            (Enforced::Safe, Enforced::Limits),
+            (Enforced::Limits, Enforced::Associations),
+            (Enforced::Qos, Enforced::Associations),
+        ];
+        let is_broken = |(word, implied)| slurm.enforces(word) && !slurm.enforces(implied);
+        if implications.into_iter().any(is_broken) {
+            let message = "`safe` implies `limits`, and `limits` and `qos` imply `associations`; list those too";
+            self.add("slurm.enforces", message);
         }
     }
 
