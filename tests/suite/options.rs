@@ -233,6 +233,7 @@ fn an_option_that_slurm_lacks_is_judged_by_what_is_known_of_plugins() {
         ("--image", ["refused"; 3]),
         ("--partiton=cpu", ["refused"; 3]),
         ("--walltime=5", ["refused"; 3]),
+        ("--workdir=a", ["refused"; 3]),
         ("--mem4G", ["refused"; 3]),
         ("--pty", ["refused"; 3]),
     ] {

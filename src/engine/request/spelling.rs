@@ -80,13 +80,14 @@ pub(super) fn is_slip(name: &str, tool: Tool, version: Version) -> bool {
         || closest(&plain, names()).is_some()
 }
 
-/// Mends letter case, underscores, and the names that other schedulers use.
+/// Mends letter case, underscores, and the names that other schedulers or long-gone releases use.
 fn slurms_spelling(name: &str) -> String {
     let plain = name.to_ascii_lowercase().replace('_', "-");
     let option = match plain.as_str() {
         "memory" | "mem-per-node" => Opt::Mem,
         "walltime" | "timelimit" | "time-limit" => Opt::Time,
         "queue" => Opt::Partition,
+        "workdir" => Opt::Chdir,
         "name" | "jobname" => Opt::JobName,
         _ => return plain,
     };
