@@ -69,7 +69,7 @@ def wrong_figures(ours: Json, case: Json) -> list[str]:
     if slurm["partition"] not in placement["partitions"]:
         return [versus("partition", placement["partitions"], slurm["partition"])]
     wrong = []
-    if placement["qos"] != (slurm["qos"] or None):
+    if placement["qos"] != slurm["qos"]:
         wrong.append(versus("qos", placement["qos"], slurm["qos"]))
     interruption = placement["interruption"]
     if "preemptible" in slurm and interruption not in (slurm["preemptible"], "unknown"):

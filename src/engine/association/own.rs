@@ -49,13 +49,10 @@ impl Associations {
         names.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
-    /// The one of its clusters that has the policy's name or id.
+    /// The one of its clusters that the policy describes.
     pub fn cluster_of(&self, policy: &Policy) -> Option<&str> {
-        let clusters = self.clusters();
-        [&policy.cluster.name, &policy.id].iter().find_map(|name| {
-            let mut clusters = clusters.iter().copied();
-            clusters.find(|cluster| cluster.eq_ignore_ascii_case(name))
-        })
+        let mut clusters = self.clusters().into_iter();
+        clusters.find(|cluster| policy.is_called(cluster))
     }
 
     /// Keeps the rows of the policy's cluster. If none has its name, any will do as long as all are alike.

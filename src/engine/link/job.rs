@@ -39,7 +39,7 @@ pub fn job_state(policy: &Policy, input: &Input, report: &Report) -> State {
         script: None,
         paste: commands(policy, report, Names::OfTheJob),
         answers: input.answers,
-        facts: input.facts.clone(),
+        facts: input.facts.without_associations(),
         carried: registry::all().filter(is_hazard_found).collect(),
     };
     let reopened = check::check_request(policy, &bare);

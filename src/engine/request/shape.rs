@@ -126,6 +126,11 @@ impl Shape {
         self.gpus > 0 || self.gpus_per_node > 0 || self.gpus_per_task > 0
     }
 
+    /// An old release takes `--cpus-per-gpu` without a GPU, but only on nodes that have one.
+    pub fn needs_gpu_nodes(&self) -> bool {
+        self.wants_gpus() || self.cpus_per_gpu.is_some()
+    }
+
     pub fn of(request: &Request, version: Version, findings: &mut Vec<Finding>) -> Self {
         check_conflicts(request, version, findings);
         let mut shape = Self::as_written(request, version);

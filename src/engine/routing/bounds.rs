@@ -1,11 +1,12 @@
 //! A partition's bounds on the size of a job.
 
+use super::controller::NOT_CHECKED;
 use super::outcome::{Stage, is_enforcing};
 use super::{Case, Trial, packing};
-use crate::engine::finding::{Finding, rules};
+use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::policy::{Node, Partition, Selection};
-use crate::engine::request::Opt;
 use crate::engine::request::shape::Shape;
+use crate::engine::request::{Opt, hosts};
 use crate::engine::text::{code, counted};
 use crate::engine::units::Version;
 
@@ -102,6 +103,19 @@ fn check_most_nodes(case: Case, trial: &mut Trial, shape: &Shape) {
     }
 }
 
+/// The policy has no names of nodes, so only their number can be compared.
+fn check_excluded(case: Case, trial: &mut Trial, spare_nodes: u64) {
+    let excluded = case.request.text(Opt::Exclude).and_then(hosts::count);
+    if excluded > Some(spare_nodes) {
+        let message = format!(
+            "If the nodes in `--exclude` belong to {}, too few are left for the job.",
+            code(&trial.name)
+        );
+        let finding = NOT_CHECKED.says(message).making(Verdict::Depends);
+        trial.raise(finding.at(case.request.span(Opt::Exclude)));
+    }
+}
+
 /// Slurm counts the CPUs that it keeps for itself here.
 fn check_size(case: Case, trial: &mut Trial, shape: &Shape) {
     let partition = trial.partition;
@@ -129,7 +143,7 @@ fn check_size(case: Case, trial: &mut Trial, shape: &Shape) {
         asked.tasks.saturating_mul(shape.cpus_per_task)
     };
     if asked.nodes <= nodes && Some(cpus) <= with_reserved && cpus <= allowed {
-        return;
+        return check_excluded(case, trial, nodes - asked.nodes);
     }
     let standing = partition.standing_of_nodes();
     let message = format!(

@@ -17,7 +17,7 @@ rules! {
     /// `scontrol show licenses` lists the licences that Slurm hands out, and how many there are of each.
     NO_SUCH_LICENCE = "no-such-licence", Error, Refused, "The cluster does not have these licences.";
     /// The public policy holds no node names, reservations or queued jobs, and may leave out features and licences.
-    /// Slurm refuses the job if the name is wrong.
+    /// Slurm refuses the job if the name is wrong. Where the option could well stop this job, the verdict is `depends`.
     NOT_CHECKED = "cluster-only", Warning, Runs, "Only the cluster can check this option.";
 }
 
@@ -32,7 +32,6 @@ pub(super) fn check(policy: &Policy, decision: &mut Decision, findings: &mut Vec
     findings.extend(gpus_on_whole_nodes(policy, request));
     findings.extend(gpu_and_shard(request, &decision.shape));
     findings.extend(reserving_signal(policy, request));
-    findings.extend(only_the_cluster_knows(policy, request));
     for option in [Opt::Constraint, Opt::Prefer] {
         if let Some(finding) = unknown_feature(policy, request, option) {
             // It says more than that one partition lacks the feature.
@@ -128,7 +127,7 @@ fn gpu_and_shard(request: &Request, shape: &Shape) -> Option<Finding> {
     let mut names = shape.gres.keys();
     let wants_part = names.any(|name| matches!(before(name, ':'), "shard" | "mps"));
     let finding = CONFLICT.says("A job can have whole GPUs or parts of one, but not both.");
-    (wants_part && shape.wants_gpus()).then(|| finding.at(request.span(Opt::Gres)))
+    (wants_part && shape.needs_gpu_nodes()).then(|| finding.at(request.span(Opt::Gres)))
 }
 
 fn reserving_signal(policy: &Policy, request: &Request) -> Option<Finding> {
@@ -184,32 +183,4 @@ fn unknown_feature(policy: &Policy, request: &Request, option: Opt) -> Option<Fi
     } else {
         None
     }
-}
-
-fn only_the_cluster_knows(policy: &Policy, request: &Request) -> Vec<Finding> {
-    let unknowable = [
-        (Opt::Nodelist, "these nodes exist"),
-        (Opt::Exclude, "these nodes exist"),
-        (Opt::Nodefile, "this file and its nodes exist"),
-        (Opt::Reservation, "this reservation exists"),
-        (Opt::Clusters, "that cluster's policy is this one"),
-        (Opt::Deadline, "this deadline can be met"),
-        (Opt::CoreSpec, "cores may be set aside"),
-        (Opt::ThreadSpec, "threads may be set aside"),
-        (Opt::Bb, "burst buffers exist"),
-        (Opt::Bbf, "burst buffers exist"),
-    ];
-    let mut findings = Vec::new();
-    for (option, what) in unknowable {
-        if request.text(option).is_some_and(|text| !text.is_empty()) {
-            let finding = NOT_CHECKED.says(format!("Only the cluster knows whether {what}."));
-            findings.push(finding.at(request.span(option)));
-        }
-    }
-    let dependency = request.text(Opt::Dependency).unwrap_or_default();
-    if policy.version() >= Version(26, 5) && dependency.contains("ok:") {
-        let message = "Slurm refuses this dependency if it no longer knows that job.";
-        findings.push(NOT_CHECKED.says(message).at(request.span(Opt::Dependency)));
-    }
-    findings
 }

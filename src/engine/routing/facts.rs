@@ -36,6 +36,11 @@ impl Facts {
         self.answers.push((name.into(), answer));
     }
 
+    /// What a link may carry.
+    pub fn without_associations(&self) -> Self {
+        self.answers.iter().cloned().collect()
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = (&str, bool)> {
         self.answers
             .iter()

@@ -35,6 +35,7 @@ const GPU_OPTIONS: &[Opt] = &[
     Opt::GpusPerTask,
     Opt::GpusPerSocket,
     Opt::TresPerTask,
+    Opt::CpusPerGpu,
 ];
 const CPU_OPTIONS: &[Opt] = &[
     Opt::NtasksPerNode,
@@ -113,7 +114,10 @@ fn list_what_is_missing(case: Case, trial: &mut Trial, shape: &Shape) {
 /// Whether the partition may have the GPUs that the job names.
 fn check_gpu_types(case: Case, trial: &mut Trial, shape: &Shape) -> bool {
     let partition = trial.partition;
-    let Some(types) = partition.known_gpu_types().filter(|_| shape.wants_gpus()) else {
+    let Some(types) = partition
+        .known_gpu_types()
+        .filter(|_| shape.needs_gpu_nodes())
+    else {
         return true;
     };
     let name = code(&trial.name);

@@ -48,7 +48,9 @@ pub(super) fn apply(case: Case, trial: &mut Trial, shape: &mut Shape) {
         shape.memory = Some(MemoryRequest::PerGpu(size.value));
     }
     let cpus = partition.default_cpus_per_gpu.or(defaults.cpus_per_gpu);
-    let is_said = case.request.has_any(&[Opt::CpusPerTask, Opt::CpusPerGpu]);
+    let is_said = case
+        .request
+        .has_any(&[Opt::CpusPerTask, Opt::CpusPerGpu, Opt::NtasksPerGpu]);
     if let Some(cpus) = cpus.filter(|_| !is_said) {
         shape.cpus_per_gpu = Some(cpus.value);
         trial.because(format!(

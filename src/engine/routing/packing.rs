@@ -82,13 +82,12 @@ impl<'a> Kind<'a> {
     }
 }
 
-/// Slurm gives as many nodes as a range in `--nodes` allows, though it may stop once it has the job's GPUs.
+/// Within a range in `--nodes`, Slurm gives as many as are free.
 fn wished_nodes(shape: &Shape, most: u64) -> Vec<u64> {
-    let counts_gpus = shape.gpus > 0 || shape.gpus_per_task > 0;
-    match shape.max_nodes {
-        None => vec![shape.min_nodes],
-        Some(_) if counts_gpus && shape.min_nodes < most => vec![shape.min_nodes, most],
-        Some(_) => vec![most],
+    if shape.max_nodes.is_some() && shape.min_nodes < most {
+        vec![shape.min_nodes, most]
+    } else {
+        vec![shape.min_nodes]
     }
 }
 

@@ -29,7 +29,7 @@ pub(super) fn of(case: Case, trial: &Trial, ceilings: &Ceilings) -> Option<Preem
 
 /// The cluster preempts by QOS, and the policy does not describe the job's.
 fn may_have_preemptible_qos(case: Case, trial: &Trial) -> bool {
-    let is_named = trial.qos.is_some() || case.request.is_open(Opt::Qos);
+    let is_named = trial.named_qos().is_some() || case.request.is_open(Opt::Qos);
     let mut known = case.policy.qos.iter();
     is_named && trial.qos_rules.is_none() && known.any(|qos| qos.preemption.is_some())
 }

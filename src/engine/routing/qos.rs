@@ -199,7 +199,7 @@ fn check_name(case: Case, trial: &mut Trial, name: &str, granted: Option<&[Strin
                 "There is no QOS {name}. This cluster overlooks that, and gives the job none."
             );
             trial.raise(UNKNOWN_QOS.says(message).at(span).making(Verdict::Runs));
-            trial.qos = None;
+            trial.qos = Some(String::new());
         }
         (None, _) if !may_exist && is_granted != Some(true) => {
             let finding = UNKNOWN_QOS.says(format!("There is no QOS {name}."));

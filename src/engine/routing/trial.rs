@@ -21,6 +21,7 @@ use crate::engine::units::Duration;
 pub struct Trial<'a> {
     pub name: String,
     pub partition: &'a Partition,
+    /// `None` if it is not known. Empty, as Slurm shows it, if the job gets none.
     pub qos: Option<String>,
     pub qos_rules: Option<&'a Qos>,
     pub time: Option<Figure<Duration>>,
@@ -105,6 +106,10 @@ impl<'a> Trial<'a> {
 
     pub fn verdict(&self) -> Verdict {
         worst(&self.findings)
+    }
+
+    pub fn named_qos(&self) -> Option<&str> {
+        self.qos.as_deref().filter(|name| !name.is_empty())
     }
 
     pub fn shown_name(&self) -> String {

@@ -10,20 +10,10 @@ use crate::engine::units::Version;
 
 pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let request = &subject.decision.request;
-    drop_repeats(request, findings);
     for setting in in_force(request) {
         findings.extend(doubt(subject, setting));
     }
     findings.extend(forgotten_job(request, subject.policy.version()));
-}
-
-/// Routing warns of some of these options too, and of `--clusters`, which the check has settled before.
-fn drop_repeats(request: &Request, findings: &mut Vec<Finding>) {
-    for setting in &request.settings {
-        if setting.option.class().is_unchecked() || setting.option == Opt::Clusters {
-            findings.retain(|found| !(found.is(&NOT_CHECKED) && found.span == Some(setting.span)));
-        }
-    }
 }
 
 /// What the answer lists as not checked.

@@ -39,8 +39,7 @@ pub fn headline(report: &Report) -> String {
     let placed = report.decisions.first().and_then(|decision| {
         let qos = decision
             .trial()?
-            .qos
-            .as_ref()
+            .named_qos()
             .map(|qos| format!(" with QOS {}", code(qos)))
             .unwrap_or_default();
         let fate = match report
@@ -73,7 +72,7 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
         return Vec::new();
     };
     let mut facts = vec![("Partition", partitions(decision))];
-    facts.extend(trial.qos.as_ref().map(|qos| {
+    facts.extend(trial.named_qos().map(|qos| {
         (
             "QOS",
             code(qos)
