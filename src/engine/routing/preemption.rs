@@ -83,13 +83,19 @@ fn fate(decision: &Decision, trial: &Trial, preemption: &Preemption) -> Interrup
 
 fn can_be_stopped(trial: &Trial, preemption: &Preemption) -> String {
     let when = match preemption.exempt_time.filter(|exempt| exempt.0 > 0) {
-        Some(exempt) => format!("After {}", exempt.in_words()),
+        Some(exempt) => format!("After its first {}", without_one(&exempt.in_words())),
         None => "At any time".into(),
     };
     format!(
         "{when} in {}, a job with a better claim can stop this one",
         code(&trial.name)
     )
+}
+
+/// "Its first hour", not "its first 1 hour".
+fn without_one(time: &str) -> &str {
+    let unit = time.strip_prefix("1 ");
+    unit.filter(|unit| !unit.contains(' ')).unwrap_or(time)
 }
 
 fn lost(request: &Request, trial: &Trial, preemption: &Preemption) -> Finding {
