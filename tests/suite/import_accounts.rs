@@ -216,3 +216,11 @@ fn a_changed_limit_is_replaced_under_a_new_fact_and_a_hand_written_quota_stays()
     let facts: Vec<&str> = facts.iter().map(|fact| &*fact.name).collect();
     assert_eq!(facts, ["quota-2", "course", "quota-3"]);
 }
+
+#[test]
+fn no_row_of_a_qos_is_lost() {
+    let policy = imported(&[CONF, "Name|MaxWall\nnormal|\nlong|7-00:00:00\n"]);
+    assert_eq!(policy.qos.len(), 2);
+    let run = run_on(&[CONF, "Name|MaxWall|Flags\nlong|7\n"], "policy import", "");
+    assert_eq!(run.status, 2, "{}", run.out);
+}

@@ -106,7 +106,7 @@ fn what_the_sources_do_not_show_is_unknown() {
 
 #[test]
 fn fuller_sources_settle_what_was_unknown_and_fewer_do_not_unsettle_it() {
-    let conf = format!("JobSubmitPlugins=lua\n{BY_QOS}");
+    let conf = format!("JobSubmitPlugins=lua\nAccountingStorageEnforce=qos\n{BY_QOS}");
     let qos = qos_rows(&["Name=normal Preempt=low", "Name=low"]);
     let vague = run_on(&[&conf], "policy import", "").out;
     let settled = run_on(&[&conf, &qos], "policy import --policy p.toml", &vague).out;

@@ -190,3 +190,28 @@ fn keys_that_contradict_each_other_are_errors() {
         has(&failure.to_string(), message);
     }
 }
+
+#[test]
+fn live_gives_the_policy_of_the_saved_outputs() {
+    let sources = recorded("26.05");
+    let folder = Folder::with(&[(
+        "slurm",
+        "#!/bin/sh\n\
+         case \"$*\" in\n\
+         *'show config') cat config ;;\n\
+         '-a '*'show partition') cat partitions ;;\n\
+         '-a '*'show node') cat nodes ;;\n\
+         '-P show qos '*LimitFactor*) cat qos ;;\n\
+         '-P show assoc '*ParentName*DefaultQOS*) cat assoc ;;\n\
+         *) exit 1 ;;\n\
+         esac\n",
+    )]);
+    for (name, text) in OUTPUTS.iter().zip(&sources) {
+        folder.write(name, text);
+    }
+    let live = folder.shell(
+        "chmod +x slurm; ln slurm scontrol; ln slurm sacctmgr; PATH=$PWD:$PATH \"$0\" policy import --live",
+    );
+    let saved = folder.ok(&format!("policy import {}", OUTPUTS.join(" ")));
+    assert_eq!(live.out, saved.out, "{}", live.err);
+}

@@ -43,7 +43,7 @@ impl Line {
     }
 
     pub fn is_template(&self) -> bool {
-        self.dialect == Dialect::Conf && TEMPLATE_MARKS.iter().any(|mark| self.text.contains(mark))
+        self.dialect == Dialect::Conf && has_gap(&self.text)
     }
 
     pub fn entries(&self, origin: &Origin) -> Vec<Entry> {
@@ -76,6 +76,10 @@ impl Line {
     }
 }
 
+fn has_gap(line: &str) -> bool {
+    TEMPLATE_MARKS.iter().any(|mark| line.contains(mark))
+}
+
 /// A line of `scontrol show config`, such as `SlurmctldHost[0] = head`.
 fn printed_setting(line: &str) -> Option<(&str, &str)> {
     let (key, value) = line.split_once('=')?;
@@ -92,7 +96,9 @@ fn starts_record(line: &str) -> bool {
 pub fn lines(text: &str, dialect: Dialect) -> Vec<Line> {
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
     let numbered = (1..).zip(text.split(line_end));
-    let without_prompts = numbered.filter(|(_, line)| after_prompt(line).is_none());
+    // `{% ` looks like a prompt.
+    let without_prompts =
+        numbered.filter(|(_, line)| after_prompt(line).is_none() || has_gap(line));
     match dialect {
         Dialect::Conf => conf_lines(without_prompts),
         Dialect::Printed => printed_lines(without_prompts),

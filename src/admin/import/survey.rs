@@ -117,6 +117,10 @@ impl Survey {
             self.associations.push(associations);
             self.note_association_columns(&file, &table);
         } else if let Some(table) = find(Column::QOS, Column::Name)? {
+            // A row that is lost would read as a QOS that does not exist.
+            if let Some(fault) = table.doubt.as_ref().filter(|_| table.is_delimited) {
+                return Err(error(path, fault));
+            }
             self.read_qos(&file, &table)?;
         } else if let Some(table) = find(Column::SINFO, Column::Partition)? {
             let rows = full_rows(&table).map(|row| record(&file, &table, row));

@@ -81,7 +81,10 @@ impl<'a> Layout<'a> {
         let text = self.bare(line.text);
         let cells = match self.separation {
             Separation::Delimiter(delimiter) => {
-                if !text.trim_matches(delimiter).contains(delimiter) {
+                // A spreadsheet pads a title with empty cells. From Slurm, a name with empty cells is a row.
+                let filled = text.trim_matches(delimiter);
+                let is_slurms = delimiter == '|' && !text.starts_with('|') && text.ends_with('|');
+                if !filled.contains(delimiter) && !is_slurms {
                     return Ok(None);
                 }
                 cut_at_delimiter(text, delimiter, self.titles.len())
