@@ -25,6 +25,7 @@ mod preview;
 mod privacy;
 mod properties;
 mod restart;
+mod routing;
 mod site;
 mod support;
 mod terminal;

@@ -89,7 +89,11 @@ impl<'a> Preemptions<'a> {
             Scheme::Unseen if mode != Interruption::None && is_outranked => mode,
             _ => Interruption::Unknown,
         };
-        if mode == Interruption::None && self.takes_turns(record) {
+        // Under `GANG`, a higher tier pushes a lower one aside even where tiers do not decide preemption.
+        let is_shadowed = is_outranked
+            && self.scheme != Scheme::ByTier
+            && self.survey.settings.is("PreemptMode", "GANG");
+        if mode == Interruption::None && (is_shadowed || self.takes_turns(record)) {
             return Ok(Some(bare(Interruption::Suspend)));
         }
         self.described(mode, record.number("GraceTime")?.map(Duration))
