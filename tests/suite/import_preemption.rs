@@ -1,6 +1,6 @@
 //! What import makes of preemption. The rules are those of Slurm's two `preempt` plugins.
 
-use crate::import::{imported, qos_rows, run_on};
+use crate::import::{association_rows, imported, qos_rows, run_on};
 use crate::support::*;
 use clusterdocs::engine::policy::{Policy, Preemption};
 use serde_json::json;
@@ -14,6 +14,10 @@ PartitionName=paused Nodes=n1 PreemptMode=SUSPEND
 PartitionName=top Nodes=n1 PriorityTier=5 Hidden=YES
 ";
 const BY_QOS: &str = "PreemptType=preempt/qos\nPreemptMode=REQUEUE\nPartitionName=p\n";
+
+fn users() -> String {
+    association_rows(&["Account=geo User=ann QOS=normal,low,cheap,rivals,unlisted"])
+}
 
 fn mode(preemption: &Option<Preemption>) -> &'static str {
     preemption.as_ref().map_or("none", |some| some.mode.label())
@@ -56,7 +60,7 @@ fn a_qos_yields_to_those_that_list_it_and_within_itself() {
         "Name=rivals PreemptMode=within,cancel",
         "Name=unlisted PreemptMode=cancel",
     ]);
-    let policy = imported(&[BY_QOS, &qos]);
+    let policy = imported(&[BY_QOS, &qos, &users()]);
     assert_eq!(of_partitions(&policy), ["none"]);
     assert_eq!(
         of_qos(&policy),
@@ -92,6 +96,7 @@ fn what_the_sources_do_not_show_is_unknown() {
     for sources in [
         &[BY_QOS][..],
         &[BY_QOS, "Name|Priority\nnormal|0\n"],
+        &[BY_QOS, "Name|Priority|Preempt\nnormal|0|\nhigh|9|normal\n"],
         &[partition],
         &[config, partition, node],
     ] {
@@ -109,7 +114,12 @@ fn fuller_sources_settle_what_was_unknown_and_fewer_do_not_unsettle_it() {
     let conf = format!("JobSubmitPlugins=lua\nAccountingStorageEnforce=qos\n{BY_QOS}");
     let qos = qos_rows(&["Name=normal Preempt=low", "Name=low"]);
     let vague = run_on(&[&conf], "policy import", "").out;
-    let settled = run_on(&[&conf, &qos], "policy import --policy p.toml", &vague).out;
+    let settled = run_on(
+        &[&conf, &qos, &users()],
+        "policy import --policy p.toml",
+        &vague,
+    )
+    .out;
     assert_eq!(of_partitions(&parsed_policy(&settled)), ["none"]);
     let diff = run_on(&[&conf], "policy diff --policy p.toml", &settled);
     assert_eq!(diff.status, 0, "{}", diff.out);

@@ -23,11 +23,12 @@ impl<'a> Cluster<'a> {
         let partitions = SourcePartition::all(survey)?;
         let secrets = Secrets::of(survey, &partitions);
         let accounts = Accounts::of(survey);
+        let grants = accounts.as_ref().and_then(Accounts::grants);
         Ok(Self {
             survey,
             hardware: Hardware::of(survey, &secrets)?,
-            preemptions: Preemptions::of(survey, &partitions),
-            grants: accounts.as_ref().and_then(Accounts::grants),
+            preemptions: Preemptions::of(survey, &partitions, grants.as_ref()),
+            grants,
             partitions,
             secrets,
             accounts,

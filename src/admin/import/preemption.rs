@@ -1,5 +1,6 @@
 //! Whose jobs can be stopped for whose, by partition tier or by QOS.
 
+use super::accounts::Grants;
 use super::draft::Draft;
 use super::record::{Record, Result};
 use super::source::{Sight, SourcePartition};
@@ -29,10 +30,12 @@ pub struct Preemptions<'a> {
     has_unseen_tiers: bool,
     /// The QOS that another QOS may preempt.
     victims: BTreeSet<String>,
+    /// Some QOS is preempted, and nothing shows whether it is somebody's default.
+    default_may_yield: bool,
 }
 
 impl<'a> Preemptions<'a> {
-    pub fn of(survey: &'a Survey, partitions: &[SourcePartition]) -> Self {
+    pub fn of(survey: &'a Survey, partitions: &[SourcePartition], grants: Option<&Grants>) -> Self {
         let scheme = match survey
             .settings
             .text("PreemptType")
@@ -65,8 +68,11 @@ impl<'a> Preemptions<'a> {
             let others = qos.list("Preempt").filter(|name| !qos.is("Name", name));
             victims.extend(others.map(str::to_lowercase));
         }
+        let some_yield =
+            !victims.is_empty() || is_within(&survey.settings) || survey.qos.iter().any(is_within);
         Self {
             survey,
+            default_may_yield: some_yield && grants.is_none(),
             scheme,
             highest_tiers,
             has_unseen_tiers: whole.len() < partitions.len()
@@ -82,7 +88,7 @@ impl<'a> Preemptions<'a> {
         let mode = self.mode(record);
         let mode = match self.scheme {
             Scheme::Off => Interruption::None,
-            Scheme::ByQos if self.shows_victims() => Interruption::None,
+            Scheme::ByQos if self.shows_victims() && !self.default_may_yield => Interruption::None,
             Scheme::ByTier if partition.sight == Sight::Glimpsed => Interruption::Unknown,
             Scheme::ByTier if mode == Interruption::None || is_outranked => mode,
             Scheme::ByTier if !self.has_unseen_tiers => Interruption::None,
@@ -107,7 +113,6 @@ impl<'a> Preemptions<'a> {
         let Some(record) = record else {
             return Ok(Some(bare(Interruption::Unknown)));
         };
-        let is_within = |record: &Record| record.is("PreemptMode", "WITHIN");
         if !self.victims.contains(name) && !is_within(record) && !is_within(&self.survey.settings) {
             let may_be_within = self.shows_victims() && !record.has("PreemptMode");
             return Ok(may_be_within.then(|| bare(Interruption::Unknown)));
@@ -192,7 +197,7 @@ impl<'a> Preemptions<'a> {
                 // The policy may know from fuller sources, or from its admin.
                 let knows_better = stated.is_some()
                     || self.scheme == Scheme::Unseen
-                    || (!self.shows_victims() && draft.had_qos_preemption);
+                    || (self.scheme == Scheme::ByQos && draft.had_qos_preemption);
                 if knows_better {
                     old.cloned()
                 } else {
@@ -210,6 +215,11 @@ impl<'a> Preemptions<'a> {
             (_, seen) => seen,
         }
     }
+}
+
+/// Jobs of one QOS may preempt each other.
+fn is_within(record: &Record) -> bool {
+    record.is("PreemptMode", "WITHIN")
 }
 
 fn bare(mode: Interruption) -> Preemption {
