@@ -47,6 +47,7 @@ fn fill_flags(record: &Record, qos: &mut Qos) {
     qos.overrides_partition_max_nodes = flag("PartitionMaxNodes");
     qos.overrides_partition_qos = flag("OverPartQOS");
     qos.needs_reservation = flag("RequiresReservation");
+    qos.no_reserve = flag("NoReserve");
     qos.usage_factor_safe = flag("UsageFactorSafe");
 }
 

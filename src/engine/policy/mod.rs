@@ -145,6 +145,12 @@ impl Policy {
         all.any(|known| known == name)
     }
 
+    pub fn preempts(&self) -> bool {
+        let mut partitions = self.partitions.iter();
+        partitions.any(|partition| partition.preemption.is_some())
+            || self.qos.iter().any(|qos| qos.preemption.is_some())
+    }
+
     pub fn job_requeue(&self) -> Figure<bool> {
         self.slurm
             .job_requeue

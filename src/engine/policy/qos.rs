@@ -34,6 +34,8 @@ table! {
         pub overrides_partition_max_nodes: bool,
         /// `OverPartQOS`: its limits win over those of a partition's `limits_qos`.
         pub overrides_partition_qos: bool,
+        /// `NoReserve`: on a cluster that preempts, its jobs start in any gap, whatever the limits on minutes.
+        pub no_reserve: bool,
         /// `RequiresReservation`.
         pub needs_reservation: bool,
         /// `MaxTRES`.

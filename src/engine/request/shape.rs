@@ -2,7 +2,7 @@
 
 use super::constraint::Constraint;
 use super::{Gpus, Opt, Request, Value, licences};
-use crate::engine::finding::{Finding, rules};
+use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::text::counted;
 use crate::engine::units::{Memory, Version};
 use std::collections::BTreeMap;
@@ -170,7 +170,7 @@ impl Shape {
             max_nodes: None,
             tasks: request.count(Opt::Ntasks),
             tasks_per_node: request.count(Opt::NtasksPerNode),
-            fills_nodes: version < Version(24, 5),
+            fills_nodes: version < Version(24, 5) && request.count(Opt::Ntasks) != Some(1),
             tasks_per_socket: request.count(Opt::NtasksPerSocket),
             cpus_per_task: request.count(Opt::CpusPerTask).or(task_cpus).unwrap_or(1),
             cpus_per_gpu: request.count(Opt::CpusPerGpu),
@@ -224,7 +224,13 @@ impl Shape {
                 counted(tasks, "node")
             );
             let span = request.first_span(&[Opt::Nodes, Opt::Nodelist]);
-            findings.push(FEWER_TASKS.says(message).at(span));
+            let mut finding = FEWER_TASKS.says(message).at(span);
+            if self.tasks_per_node > Some(tasks) && version >= Version(26, 5) {
+                finding.message +=
+                    " That is too few tasks for `--ntasks-per-node` too, so it never starts.";
+                finding = finding.making(Verdict::NeverStarts);
+            }
+            findings.push(finding);
             self.set_nodes(tasks);
         }
     }

@@ -1,7 +1,8 @@
 //! The amounts of resources that a job asks for or is given, which Slurm calls TRES.
 
 use super::cost::Bill;
-use super::{Case, Trial, memory, packing};
+use super::host::PLENTY;
+use super::{Case, Trial, memory};
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::text::{code, counted};
@@ -43,7 +44,7 @@ pub(super) enum Resource<'a> {
     SubmittedJobs,
 }
 
-pub(super) fn gres_name(name: &str) -> String {
+fn gres_name(name: &str) -> String {
     format!("gres/{name}")
 }
 
@@ -107,12 +108,6 @@ impl Resource<'_> {
 pub(super) fn asked(case: Case, trial: &Trial, shape: &Shape) -> Allocation {
     let partition = case.leading(trial.partition);
     let mut shape = shape.clone();
-    let least_nodes = case.list.iter().map(|named| named.partition.min_nodes);
-    if let Some(least) = least_nodes.min() {
-        // Only the lowest `MinNodes` of a list is added to the job.
-        let least = least.unwrap_or(1).max(case.shape.min_nodes);
-        shape.min_nodes = shape.min_nodes.min(least);
-    }
     shape.memory = shape
         .memory
         .or(memory::default(case, partition).map(|size| size.value));
@@ -125,7 +120,70 @@ pub(super) fn asked(case: Case, trial: &Trial, shape: &Shape) -> Allocation {
         shape.cpus_per_gpu = None;
     }
     shape.min_cpus_per_node = 0;
-    let mut asked = packing::unplaced(&shape);
+    let mut asked = unplaced(&shape);
     asked.billing = Bill::for_limits(case.policy, partition, &asked);
     asked
+}
+
+/// What the request implies by itself.
+pub(super) fn unplaced(shape: &Shape) -> Allocation {
+    let spread = shape.tasks.zip(shape.tasks_per_node);
+    let by_tasks = spread.map_or(1, |(tasks, each)| tasks.div_ceil(each.max(1)));
+    let allowed = by_tasks.min(shape.max_nodes.unwrap_or(PLENTY));
+    on_nodes(shape, shape.min_nodes.max(allowed))
+}
+
+/// What the request implies on this many nodes, of whatever kind.
+pub(super) fn on_nodes(shape: &Shape, nodes: u64) -> Allocation {
+    let filled = nodes.saturating_mul(shape.tasks_per_node.unwrap_or(1));
+    let tasks = match shape.tasks {
+        Some(tasks) if shape.fills_nodes => tasks.max(filled),
+        tasks => tasks.unwrap_or(filled),
+    };
+    let gpus = shape
+        .gpus
+        .max(shape.gpus_per_node.saturating_mul(nodes))
+        .max(shape.gpus_per_task.saturating_mul(tasks));
+    let with_cpus = if shape.overcommit { nodes } else { tasks };
+    let cpus = with_cpus
+        .saturating_mul(shape.cpus_per_task)
+        .max(shape.min_cpus_per_node.saturating_mul(nodes))
+        .max(gpus.saturating_mul(shape.cpus_per_gpu.unwrap_or(0)));
+    let memory = match shape.memory {
+        Some(MemoryRequest::PerNode(Memory(0))) | None => None,
+        Some(MemoryRequest::PerNode(size)) => Some(size.times(nodes)),
+        Some(MemoryRequest::PerCpu(size)) => Some(size.times(cpus)),
+        Some(MemoryRequest::PerGpu(size)) => Some(size.times(gpus)),
+    };
+    let mut other = BTreeMap::new();
+    for (name, &count) in &shape.gres {
+        add(&mut other, gres_name(name), count, nodes);
+        if let Some((untyped, _)) = name.split_once(':').filter(|&(name, _)| name != "gpu") {
+            add(&mut other, gres_name(untyped), count, nodes);
+        }
+    }
+    if let Some(kind) = &shape.gpu_type {
+        other.insert(gpu_name(kind), gpus);
+    }
+    for (name, &count) in &shape.licences {
+        other.insert(format!("license/{name}"), count);
+    }
+    Allocation {
+        nodes,
+        tasks,
+        cpus_per_task: shape.cpus_per_task,
+        cpus,
+        requested_cpus: cpus,
+        memory,
+        gpus,
+        requested_gpus: gpus,
+        other,
+        picked_gpus: BTreeMap::new(),
+        billing: None,
+    }
+}
+
+pub(super) fn add(amounts: &mut BTreeMap<String, u64>, name: String, each: u64, nodes: u64) {
+    let amount = amounts.entry(name).or_default();
+    *amount = amount.saturating_add(each.saturating_mul(nodes));
 }

@@ -2,7 +2,7 @@
 
 use super::controller::NOT_CHECKED;
 use super::outcome::{Stage, is_enforcing};
-use super::{Case, Trial, packing};
+use super::{Case, Named, Trial, amounts};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::policy::{Node, Partition, Selection};
 use crate::engine::request::shape::Shape;
@@ -49,11 +49,14 @@ fn too_many_or_few(case: Case, message: String) -> Finding {
 }
 
 fn check_least_nodes(case: Case, trial: &mut Trial, shape: &mut Shape) {
-    let asked = packing::unplaced(shape).nodes;
+    let asked = amounts::unplaced(shape).nodes;
     let Some(least) = trial.partition.min_nodes.filter(|&least| asked < least) else {
         return;
     };
-    let can_grow = shape.max_nodes.is_none_or(|most| most >= least);
+    // Of a list's partitions, only the lowest `MinNodes` is added to the job.
+    let is_lowest = |named: &Named| named.partition.min_nodes >= Some(least);
+    let can_grow =
+        shape.max_nodes.is_none_or(|most| most >= least) && case.list.iter().all(is_lowest);
     if can_grow {
         shape.min_nodes = least;
     }
@@ -97,7 +100,7 @@ pub(super) fn over_most_nodes(case: Case, trial: &Trial, most: u64) -> Finding {
 }
 
 fn check_most_nodes(case: Case, trial: &mut Trial, shape: &Shape) {
-    let asked = shape.max_nodes.unwrap_or(packing::unplaced(shape).nodes);
+    let asked = shape.max_nodes.unwrap_or(amounts::unplaced(shape).nodes);
     if let Some(most) = most_nodes(trial, shape).filter(|&most| asked > most) {
         trial.obstruct(Stage::PartitionNodes, over_most_nodes(case, trial, most));
     }
@@ -136,7 +139,7 @@ fn check_size(case: Case, trial: &mut Trial, shape: &Shape) {
     let with_reserved = total(|node| node.cpus.saturating_add(node.reserved_cpus));
     let allowed = partition.max_cpus_per_node.unwrap_or(u64::MAX);
     let allowed = allowed.saturating_mul(nodes);
-    let asked = packing::unplaced(shape);
+    let asked = amounts::unplaced(shape);
     let cpus = if shape.overcommit {
         asked.nodes
     } else {

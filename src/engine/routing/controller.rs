@@ -132,11 +132,8 @@ fn gpu_and_shard(request: &Request, shape: &Shape) -> Option<Finding> {
 
 fn reserving_signal(policy: &Policy, request: &Request) -> Option<Finding> {
     let (prefix, _) = request.text(Opt::Signal)?.split_once(':')?;
-    let mut partitions = policy.partitions.iter();
-    let preempts = partitions.any(|partition| partition.preemption.is_some())
-        || policy.qos.iter().any(|qos| qos.preemption.is_some());
     let is_refused =
-        prefix.contains(['R', 'r']) && !preempts && policy.version() >= Version(24, 11);
+        prefix.contains(['R', 'r']) && !policy.preempts() && policy.version() >= Version(24, 11);
     let finding =
         CONFLICT.says("`--signal=R:` needs preemption, which this cluster does not have.");
     is_refused.then(|| finding.at(request.span(Opt::Signal)))

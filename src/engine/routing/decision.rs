@@ -1,7 +1,7 @@
 //! Where a job goes.
 
 use super::controller::NOT_CHECKED;
-use super::{Allocation, Reason, Trial, packing};
+use super::{Allocation, Reason, Trial, amounts};
 use crate::engine::finding::{Finding, Verdict};
 use crate::engine::policy::{Figure, Interruption, Placement};
 use crate::engine::request::shape::Shape;
@@ -37,7 +37,7 @@ impl<'a> Decision<'a> {
     /// The least that the job is given, or what it asks for where its partition is not known.
     pub fn allocation(&self) -> Allocation {
         self.trial().map_or_else(
-            || packing::unplaced(&self.shape),
+            || amounts::unplaced(&self.shape),
             |trial| trial.allocation.clone(),
         )
     }

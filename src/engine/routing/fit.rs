@@ -1,18 +1,15 @@
 //! Whether a job fits a partition's nodes, and what it would be given.
 
-use super::bounds;
 use super::ceilings::Ceilings;
 use super::controller::NOT_CHECKED;
 use super::cost::{Bill, Cost};
-use super::host::{Host, Misfit, PLENTY};
-use super::limits::{self, OVER_QUOTA};
 use super::outcome::Stage;
-use super::{Allocation, Case, Grant, Trial, features, packing};
-use crate::engine::finding::{Finding, Verdict, rules};
+use super::{Allocation, Case, Grant, Trial, amounts, features, misfits, selection};
+use crate::engine::finding::rules;
 use crate::engine::policy::Node;
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
-use crate::engine::text::{code, counted, listed};
+use crate::engine::text::{code, listed};
 use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Memory;
 
@@ -28,7 +25,7 @@ rules! {
     NODE_SHARE = "node-share", Error, Refused, "The job asks for more of a node than the partition allows.";
 }
 
-const GPU_OPTIONS: &[Opt] = &[
+pub(super) const GPU_OPTIONS: &[Opt] = &[
     Opt::Gpus,
     Opt::Gres,
     Opt::GpusPerNode,
@@ -37,20 +34,13 @@ const GPU_OPTIONS: &[Opt] = &[
     Opt::TresPerTask,
     Opt::CpusPerGpu,
 ];
-const CPU_OPTIONS: &[Opt] = &[
-    Opt::NtasksPerNode,
-    Opt::CpusPerTask,
-    Opt::CpusPerGpu,
-    Opt::Mincpus,
-    Opt::Ntasks,
-];
-
 /// Each allocation that the job may get. If it fits nowhere, or the nodes are not known, what it asks for.
 pub(super) fn check(
     case: Case,
     trial: &mut Trial,
     shape: &Shape,
     ceilings: &Ceilings,
+    asked: &Allocation,
 ) -> Vec<Allocation> {
     let mut shape = shape.clone();
     let pools = features::pools(case, trial, &mut shape);
@@ -59,15 +49,16 @@ pub(super) fn check(
     if trial.partition.nodes.is_empty() {
         check_cpu_share(case, trial, &shape);
     } else if has_gpus {
-        allocations = select(case, trial, &shape, ceilings, &pools);
+        allocations = selection::select(case, trial, &shape, ceilings, &pools);
     }
     if !allocations.is_empty() {
         check_shards(case, trial, &shape);
     }
     let takes_all = shape.whole_nodes || shape.memory == Some(MemoryRequest::PerNode(Memory(0)));
     let is_sized = !allocations.is_empty() || !takes_all;
+    let fits_nowhere = allocations.is_empty() && trial.meets(&[Stage::Selection]);
     if allocations.is_empty() {
-        allocations.push(packing::unplaced(&shape));
+        allocations.push(amounts::unplaced(&shape));
     }
     for allocation in &mut allocations {
         allocation.billing = Bill::for_limits(case.policy, trial.partition, allocation);
@@ -85,6 +76,9 @@ pub(super) fn check(
         trial.cost = costs.and_then(|costs| costs.into_iter().reduce(Cost::joined));
     }
     list_what_is_missing(case, trial, &shape);
+    if fits_nowhere {
+        return vec![asked.clone()];
+    }
     allocations
 }
 
@@ -165,24 +159,6 @@ fn check_shards(case: Case, trial: &mut Trial, shape: &Shape) {
     }
 }
 
-fn over_cpu_share(case: Case, trial: &Trial) -> Finding {
-    let most = trial.partition.max_cpus_per_node.unwrap_or(0);
-    let message = format!(
-        "{} allows {} on one node.",
-        code(&trial.name),
-        counted(most, "CPU")
-    );
-    let options = [
-        Opt::Exclusive,
-        Opt::CpusPerTask,
-        Opt::NtasksPerNode,
-        Opt::Ntasks,
-    ];
-    NODE_SHARE
-        .says(message)
-        .at(case.request.first_span(&options))
-}
-
 /// `MaxCPUsPerNode` binds even where the nodes are not known.
 fn check_cpu_share(case: Case, trial: &mut Trial, shape: &Shape) {
     let tasks = shape.tasks_per_node.unwrap_or(1);
@@ -192,168 +168,6 @@ fn check_cpu_share(case: Case, trial: &mut Trial, shape: &Shape) {
         .max_cpus_per_node
         .is_some_and(|most| cpus > most)
     {
-        trial.obstruct(Stage::Selection, over_cpu_share(case, trial));
-    }
-}
-
-fn select(
-    case: Case,
-    trial: &mut Trial,
-    shape: &Shape,
-    ceilings: &Ceilings,
-    pools: &[Vec<&Node>],
-) -> Vec<Allocation> {
-    let partition = trial.partition;
-    let host = |node| Host::new(case, partition, shape, node);
-    let pack = |most_nodes| -> Vec<Allocation> {
-        let in_pool = |pool: &Vec<&Node>| {
-            let hosts = pool
-                .iter()
-                .map(|node| Host::new(case, partition, shape, node));
-            let suiting: Vec<Host> = hosts.filter(|host| host.check().is_ok()).collect();
-            packing::pack(shape, &suiting, most_nodes)
-        };
-        pools.iter().flat_map(in_pool).collect()
-    };
-    let of_partition = bounds::most_nodes(trial, shape).unwrap_or(PLENTY);
-    let quota = limits::most_nodes(case, ceilings);
-    let of_quota = quota.map_or(PLENTY, |ceiling| ceiling.limit.value);
-    let allocations = pack(of_partition.min(of_quota));
-    if !allocations.is_empty() {
-        return allocations;
-    }
-
-    let unbounded = pack(PLENTY);
-    let hosts: Vec<Host> = pools.iter().flatten().copied().map(host).collect();
-    let is_explained = trial.meets(&[Stage::PartitionSize, Stage::PartitionNodes]);
-    let mut stage = Stage::Selection;
-    let finding = if let Some(nodes) = unbounded.iter().map(|each| each.nodes).min() {
-        match quota {
-            _ if is_explained || packing::unplaced(shape).nodes > of_quota => return unbounded,
-            Some(ceiling) if of_quota < of_partition => {
-                let message = format!(
-                    "The job needs {}, but {} allows {}.",
-                    counted(nodes, "node"),
-                    ceiling.holder_in_words(trial),
-                    counted(of_quota, "node")
-                );
-                let span = case.request.first_span(&[Opt::Nodes, Opt::Ntasks]);
-                OVER_QUOTA.says(message).at(span)
-            }
-            _ if bounds::may_be_lifted(case, trial) => {
-                let finding = bounds::over_most_nodes(case, trial, of_partition);
-                let message = finding.message
-                    + " Its QOS lifts that for certain only if the job gives `--nodes`.";
-                trial.raise(Finding { message, ..finding }.making(Verdict::Depends));
-                return unbounded;
-            }
-            _ => bounds::over_most_nodes(case, trial, of_partition),
-        }
-    } else if let Some(misfit) = nearest_misfit(&hosts) {
-        if !hosts.iter().any(Host::is_plausible) {
-            stage = Stage::NodeKinds;
-        }
-        explain(case, trial, &hosts, misfit)
-    } else if is_explained || hosts.is_empty() {
-        return Vec::new();
-    } else {
-        does_not_spread(case, trial, &hosts)
-    };
-    trial.obstruct_if_published(partition.standing_of_nodes(), stage, finding);
-    Vec::new()
-}
-
-/// `None` if some kind of node suits.
-fn nearest_misfit(hosts: &[Host]) -> Option<Misfit> {
-    let misfits: Option<Vec<Misfit>> = hosts.iter().map(|host| host.check().err()).collect();
-    misfits?.into_iter().max()
-}
-
-fn does_not_spread(case: Case, trial: &Trial, hosts: &[Host]) -> Finding {
-    let standing = trial.partition.standing_of_nodes();
-    let mut message = format!(
-        "The job's tasks, memory and GPUs do not fit on the nodes that it can have in {}{}.",
-        code(&trial.name),
-        standing.suffix()
-    );
-    if let Some(tasks) = hosts.iter().filter_map(Host::tasks_by_gpus).max() {
-        message += &format!(
-            " The CPUs that come with its GPUs serve at most {} on a node; `--cpus-per-task` would take their place.",
-            counted(tasks, "task")
-        );
-    }
-    let span = case
-        .request
-        .first_span(&[Opt::Nodes, Opt::Ntasks, Opt::Gpus]);
-    NO_SUCH_NODE.says(message).at(span)
-}
-
-fn explain(case: Case, trial: &Trial, hosts: &[Host], misfit: Misfit) -> Finding {
-    let request = case.request;
-    let mut name = code(&trial.name);
-    if hosts.len() < trial.partition.nodes.len() {
-        name += " with these features";
-    }
-    let mark = trial.partition.standing_of_nodes().suffix();
-    let nearest = || hosts.iter().filter(|host| host.check() == Err(misfit));
-    let largest = |size: fn(&Host) -> u64| nearest().map(size).max().unwrap_or(0);
-    let finding =
-        |message: String, options| NO_SUCH_NODE.says(message).at(request.first_span(options));
-    match misfit {
-        Misfit::Layout => finding(
-            format!("No node of {name} has that many sockets, cores or threads{mark}."),
-            &[
-                Opt::ThreadsPerCore,
-                Opt::CoresPerSocket,
-                Opt::SocketsPerNode,
-                Opt::ExtraNodeInfo,
-            ],
-        ),
-        Misfit::Disk => {
-            let most = Memory(largest(|host| host.node.tmp_disk.unwrap_or_default().0));
-            let message = format!(
-                "No node of {name} has more than {} of disk{mark}.",
-                most.in_words()
-            );
-            finding(message, &[Opt::Tmp])
-        }
-        Misfit::Gres => NO_SUCH_GPU
-            .says(format!(
-                "No node of {name} has all that `--gres` asks for{mark}."
-            ))
-            .at(request.first_span(&[Opt::Gres, Opt::GpusPerNode])),
-        Misfit::Gpus => finding(
-            format!(
-                "No node of {name} has that many GPUs of the type asked for; the most is {}{mark}.",
-                largest(|host| host.gpus())
-            ),
-            GPU_OPTIONS,
-        ),
-        Misfit::Cpus => finding(
-            format!(
-                "The largest node of {name} has {} CPUs{mark}, and the job needs more on one node.",
-                largest(|host| host.usable_cpus())
-            ),
-            CPU_OPTIONS,
-        ),
-        Misfit::CpuShare => over_cpu_share(case, trial),
-        Misfit::Memory => {
-            let most = Memory(largest(|host| host.node.memory.0));
-            let message = format!(
-                "The largest node of {name} has {} MiB ({}){mark}, and the job needs more on one node.",
-                most.0,
-                most.in_words()
-            );
-            let options = &[
-                Opt::Mem,
-                Opt::MemPerCpu,
-                Opt::MemPerGpu,
-                Opt::Exclusive,
-                Opt::CpusPerTask,
-            ];
-            let setting = request.get(Opt::Mem);
-            let edits = setting.map(|setting| setting.with_value(&most.to_string()));
-            finding(message, options).offer(format!("Ask for `{most}`"), edits.unwrap_or_default())
-        }
+        trial.obstruct(Stage::Selection, misfits::over_cpu_share(case, trial));
     }
 }

@@ -58,7 +58,10 @@ pub(super) struct Portion {
 impl<'a> Host<'a> {
     pub fn new(case: Case, partition: &Partition, shape: &'a Shape, node: &'a Node) -> Self {
         let slurm = &case.policy.slurm;
+        let selection = case.selection(partition);
+        let is_linear = selection == Selection::Nodes;
         let threading = match shape.threading {
+            _ if is_linear => Threading::All,
             Threading::Unsaid if slurm.one_task_per_core => Threading::TasksPerCore(1),
             threading => threading,
         };
@@ -67,7 +70,7 @@ impl<'a> Host<'a> {
             Threading::ThreadsPerCore(threads) => threads,
             Threading::TasksPerCore(tasks) => tasks.saturating_mul(shape.cpus_per_task),
         };
-        let selection = case.selection(partition);
+        let cpu_share = partition.max_cpus_per_node.filter(|_| !is_linear);
         let default = partition
             .default_mem_per_gpu
             .or(case.policy.defaults.mem_per_gpu);
@@ -90,13 +93,18 @@ impl<'a> Host<'a> {
             tasks_beside_gpus: is_bound.then_some(reckoned),
             used_threads: used_threads.clamp(1, node.threads()),
             has_own_cores: threading == Threading::TasksPerCore(1),
-            cpu_share: partition.max_cpus_per_node.unwrap_or(u64::MAX),
+            cpu_share: cpu_share.unwrap_or(u64::MAX),
             counts_memory: !slurm.ignores_memory,
         }
     }
 
     pub fn count(&self) -> u64 {
         self.node.count.unwrap_or(PLENTY)
+    }
+
+    /// `select/linear` takes a job without counting the memory of all the CPUs that it would be given.
+    pub fn counts_memory_late(&self) -> bool {
+        self.selection == Selection::Nodes
     }
 
     fn cores(&self) -> u64 {
@@ -209,6 +217,9 @@ impl<'a> Host<'a> {
         let memory = match shape.memory {
             Some(MemoryRequest::PerNode(size)) => Some(size),
             Some(MemoryRequest::PerCpu(size)) if !self.counts_memory => Some(size),
+            Some(MemoryRequest::PerCpu(size)) if shape.whole_nodes => {
+                Some(size.times(self.usable_cpus()))
+            }
             _ => self.portion(tasks, gpus, Luck::Least).memory,
         };
         let beside_gpus = Some(self.memory_beside_gpu.times(gpus));
@@ -237,7 +248,12 @@ impl<'a> Host<'a> {
         let gpus = shape.gpus_per_node.max(shape.gpus.min(self.gpus()));
         let cpus = gpus.saturating_mul(shape.cpus_per_gpu?);
         let tasks = cpus.checked_div(shape.cpus_per_task)?;
-        Some(tasks.max(self.tasks_beside_gpus?))
+        let reckoned = self.tasks_beside_gpus?;
+        Some(if cpus < shape.node_cpus {
+            reckoned
+        } else {
+            tasks.max(reckoned)
+        })
     }
 
     /// How many tasks fill one core.
@@ -311,7 +327,7 @@ impl<'a> Host<'a> {
     /// The threads that `--threads-per-core` leaves idle are billed, but get no memory.
     fn cpus_with_memory(&self, cpus: u64) -> u64 {
         let leaves_threads = matches!(self.shape.threading, Threading::ThreadsPerCore(_));
-        if leaves_threads && self.selection != Selection::Cpus {
+        if leaves_threads && (self.shape.whole_nodes || self.selection != Selection::Cpus) {
             let cores = cpus.div_ceil(self.node.threads());
             cores.saturating_mul(self.used_threads)
         } else {

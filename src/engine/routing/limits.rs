@@ -25,6 +25,8 @@ rules! {
     LIMIT_BY_NODE = "limit-by-node", Warning, Depends, "Whether the job is within a limit turns on the nodes that it gets.";
 }
 
+const MOST_OF_A_BUDGET: f64 = 0.9;
+
 struct Breach {
     /// `None` if the job is within the limit on some of the nodes that it may get.
     stage: Option<Stage>,
@@ -121,6 +123,17 @@ impl Test<'_> {
             Resource::Time => Stage::BeforeSelection,
             _ => Stage::AfterSelection,
         };
+        let fills_gaps =
+            self.trial.qos_rules.is_some_and(|qos| qos.no_reserve) && self.case.policy.preempts();
+        if ceiling.measure.is_of_minutes() && stage == Stage::AfterSelection && fills_gaps {
+            return None;
+        }
+        if ceiling.measure.is_of_minutes() && self.trial.is_timed_late {
+            return Some(Breach {
+                stage: Some(stage),
+                finding: self.endless()?,
+            });
+        }
         let time = self.scheduled_time(stage);
         let mut findings = allocations.iter().map(|each| self.breach(each, time));
         let is_certain = findings.clone().all(|finding| finding.is_some());
@@ -128,6 +141,18 @@ impl Test<'_> {
             stage: is_certain.then_some(stage),
             finding: findings.find_map(|finding| finding)?,
         })
+    }
+
+    fn endless(&self) -> Option<Finding> {
+        let (case, trial) = (self.case, self.trial);
+        let longest = time::longest(case, self.ceiling, &trial.allocation)?.value;
+        let of_partition = trial.partition.max_time.map(|limit| limit.value);
+        let longest = longest.min(of_partition.unwrap_or(Duration::UNLIMITED));
+        let finding = OVER_QUOTA.says(format!(
+            "Without a time limit the job counts as endless, and {} limits how long it may use its resources. Add `--time`.",
+            self.ceiling.holder_in_words(trial)
+        ));
+        Some(time::with_shorter_time(case, finding, longest))
     }
 
     /// The time limit as the scheduler holds it against a limit.
@@ -218,6 +243,7 @@ fn note_what_else_binds(case: Case, trial: &mut Trial, ceilings: &Ceilings) {
         let amount = ceiling.resource.amount(case, &trial.allocation);
         if ceiling.measure == Measure::Budget && amount != Some(0) {
             trial.unchecked.push(Unchecked::Budget);
+            doubt_budget(case, trial, ceiling);
         }
         let lacks_sizes = trial.unchecked.contains(&Unchecked::NodeSizes);
         if amount.is_none() && !lacks_sizes && !case.policy.slurm.ignores_memory {
@@ -237,6 +263,24 @@ fn note_what_else_binds(case: Case, trial: &mut Trial, ceilings: &Ceilings) {
     if trial.partition.per_group != Limits::default() {
         let text = "The group's quota is shared, so the job also waits while colleagues fill it.";
         trial.because(text.into());
+    }
+}
+
+/// A job that needs nearly all of a budget starts only if hardly any has been used.
+fn doubt_budget(case: Case, trial: &mut Trial, ceiling: &Ceiling) {
+    let longest = time::longest(case, ceiling, &trial.allocation);
+    let Some((time, longest)) = trial.time.zip(longest) else {
+        return;
+    };
+    let share = time.value.seconds() / longest.value.seconds();
+    let must_last = case.policy.slurm.enforces(Enforced::Safe) && ceiling.surely_binds(case);
+    if must_last && (MOST_OF_A_BUDGET..=1.0).contains(&share) {
+        let message = format!(
+            "The job needs nearly all the budget of {}, so it starts only if earlier jobs have left that much.",
+            ceiling.holder_in_words(trial)
+        );
+        let finding = OVER_QUOTA.says(message).making(Verdict::Depends);
+        trial.raise(finding.at(case.request.span(Opt::Time)));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::fit::NODE_SHARE;
 use super::outcome::Stage;
-use super::{Case, Trial, packing};
+use super::{Case, Trial, amounts};
 use crate::engine::policy::{Figure, Partition, Selection};
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
@@ -22,22 +22,37 @@ pub(super) fn default(case: Case, partition: &Partition) -> Option<Figure<Memory
         .or(per_node(partition.default_mem_per_node))
         .or(per_cpu(defaults.mem_per_cpu))
         .or(per_node(defaults.mem_per_node))
-        .filter(|_| !case.request.has_any(Opt::MEMORY))
+        .filter(|_| !case.request.has_any(&[Opt::Mem, Opt::MemPerCpu]))
 }
 
 pub(super) fn apply(case: Case, trial: &mut Trial, shape: &mut Shape) {
     let partition = trial.partition;
     let defaults = &case.policy.defaults;
-    trial.memory = shape
-        .memory
-        .map(Figure::published)
-        .or(default(case, partition));
+    let asked = shape.memory;
+    let beside_gpus = asked.filter(|memory| matches!(memory, MemoryRequest::PerGpu(_)));
+    // The caps do not see memory for each GPU, but the default that it replaces.
+    let capped = asked
+        .filter(|_| beside_gpus.is_none())
+        .map(Figure::published);
+    trial.memory = capped.or(default(case, partition));
     shape.memory = trial.memory.map(|memory| memory.value);
-    if let Some(most) = partition.max_mem_per_cpu.filter(|most| most.0 > 0) {
+    let is_reached = !trial.meets(&[
+        Stage::PartitionSize,
+        Stage::PartitionNodes,
+        Stage::PartitionTime,
+    ]);
+    if let Some(most) = partition
+        .max_mem_per_cpu
+        .filter(|most| most.0 > 0 && is_reached)
+    {
         add_cpus(case, trial, shape, most);
     }
     if let Some(most) = partition.max_mem_per_node.filter(|most| most.0 > 0) {
         check_per_node(case, trial, shape, most);
+    }
+    if beside_gpus.is_some() || case.request.is_open(Opt::MemPerGpu) {
+        shape.memory = beside_gpus;
+        trial.memory = beside_gpus.map(Figure::published);
     }
     if !shape.wants_gpus() || case.selection(partition) == Selection::Nodes {
         return;
@@ -104,7 +119,7 @@ fn add_cpus(case: Case, trial: &mut Trial, shape: &mut Shape, most: Memory) {
 
 /// Older releases drop the CPUs that would serve no whole task; newer ones enlarge the tasks.
 fn cover_each_node(case: Case, shape: &mut Shape, needed: u64) {
-    let asked = packing::unplaced(shape);
+    let asked = amounts::unplaced(shape);
     let enlarges = case.policy.version() >= ENLARGES_TASKS;
     let mut given = needed;
     shape.node_cpus = needed;

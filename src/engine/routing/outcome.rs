@@ -96,7 +96,6 @@ fn what_happens(case: Case) -> &'static str {
 /// Whether this partition has the job refused, whichever others it names.
 pub(super) fn refuses_list(case: Case, trial: &Trial) -> bool {
     let needs_all = case.policy.slurm.enforce_part_limits == Some(Enforcement::All);
-    // A list does without a partition that is closed.
     let counts = case.list.is_empty() || !trial.partition.closed;
     counts && (trial.meets(&[Stage::Entry]) || (needs_all && trial.meets(PARTITION_LIMITS)))
 }
@@ -139,7 +138,8 @@ fn skips_nodes(case: Case, trial: &Trial) -> bool {
 fn reply(case: Case, trial: &Trial) -> Reply {
     let meets = |stage| trial.meets(&[stage]);
     // Only a job that wants to start at once is held against the last limits this early.
-    let is_over_limit = meets(Stage::AfterSelection) && !case.request.is_batch();
+    let wants_to_start = !case.request.is_batch() && !trial.meets(PARTITION_LIMITS);
+    let is_over_limit = wants_to_start && meets(Stage::AfterSelection);
     if meets(Stage::BeforeSelection) {
         Reply::Queued
     } else if meets(Stage::PartitionAccess) {

@@ -1,6 +1,7 @@
 //! Which partitions a job names, and which of them take it.
 
-use super::access::OPEN_FACT;
+use super::access::{NOT_IN_SERVICE, OPEN_FACT};
+use super::outcome::Stage;
 use super::{Case, Decision, Facts, Named, Reason, Trial, outcome, strangers};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::limits;
@@ -49,8 +50,11 @@ pub(super) fn choose<'a>(
         facts,
         list: &[],
     };
+    let mut list = known.clone();
+    // A list does without a partition that is closed.
+    list.sort_by_key(|named| named.partition.closed);
     let case = Case {
-        list: if names.len() > 1 { &known } else { &[] },
+        list: if names.len() > 1 { &list } else { &[] },
         ..alone
     };
     decision.others = try_others(alone, &known);
@@ -88,8 +92,13 @@ pub(super) fn choose<'a>(
             decision.reasons.extend(trial.reasons.iter().cloned());
             decision.unchecked.extend(trial.unchecked.iter().cloned());
             decision.trials.push(trial);
+        } else if trial.verdict() == Verdict::Depends && !deciding.is_no() {
+            // The job runs in any case, but may yet start here.
+            findings.extend(open_access(case, &trial));
+            decision.trials.push(trial);
         } else if !deciding.is_no() {
             findings.extend(useless(request, &trial));
+            findings.extend(closed_but_barring(&trial));
             findings.extend(open_access(case, &trial));
             asks.extend(trial.asks);
         }
@@ -177,6 +186,13 @@ fn binds_list(case: Case, trials: &[Trial], verdict: Verdict) -> bool {
         || trials
             .iter()
             .any(|trial| outcome::refuses_list(case, trial))
+}
+
+/// Slurm drops a draining partition from a list, but not one that is down. The policy does not tell them apart.
+fn closed_but_barring(trial: &Trial) -> Option<Finding> {
+    let mut findings = trial.findings.iter();
+    let closed = findings.find(|found| found.is(&NOT_IN_SERVICE))?;
+    trial.meets(&[Stage::Entry]).then(|| closed.clone())
 }
 
 fn useless(request: &Request, trial: &Trial) -> Option<Finding> {

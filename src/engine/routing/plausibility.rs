@@ -1,6 +1,6 @@
 //! Requests that no ordinary cluster could meet, where the policy has no figure to hold them against.
 
-use super::{Case, Trial, packing};
+use super::{Case, Trial, amounts};
 use crate::engine::finding::rules;
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
@@ -39,7 +39,7 @@ const LARGEST_JOB: Amounts = Amounts {
 
 impl Amounts {
     fn in_all(shape: &Shape) -> Self {
-        let asked = packing::unplaced(shape);
+        let asked = amounts::unplaced(shape);
         Self {
             nodes: asked.nodes,
             cpus: asked.cpus,

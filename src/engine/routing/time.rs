@@ -52,7 +52,7 @@ pub(super) fn check(case: Case, trial: &mut Trial, ceilings: &Ceilings, asked: &
 /// Without a default of the partition's, the job gets as much as the limits allow.
 fn default(
     case: Case,
-    trial: &Trial,
+    trial: &mut Trial,
     ceilings: &Ceilings,
     asked: &Allocation,
 ) -> Option<Figure<Duration>> {
@@ -73,7 +73,10 @@ fn default(
         Some((_, ceiling)) if ceiling.fact.is_some() && !ceiling.surely_binds(case) => return None,
         Some((time, _)) => time,
         None if partition.default_time.is_some() => return partition.default_time,
-        None => partition.max_time?,
+        None => {
+            trial.is_timed_late = true;
+            partition.max_time?
+        }
     };
     Some(match limit.standing {
         Standing::Illustrative => limit,

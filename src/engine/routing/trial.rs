@@ -25,6 +25,8 @@ pub struct Trial<'a> {
     pub qos: Option<String>,
     pub qos_rules: Option<&'a Qos>,
     pub time: Option<Figure<Duration>>,
+    /// Nothing gives the job a time limit until it starts and gets the partition's longest.
+    pub(super) is_timed_late: bool,
     pub memory: Option<Figure<MemoryRequest>>,
     /// The least that it is given.
     pub allocation: Allocation,
@@ -76,7 +78,7 @@ impl<'a> Trial<'a> {
         let asked = amounts::asked(case, self, &shape);
         time::check(case, self, &ceilings, &asked);
         memory::apply(case, self, &mut shape);
-        let allocations = fit::check(case, self, &shape, &ceilings);
+        let allocations = fit::check(case, self, &shape, &ceilings, &asked);
         limits::check(case, self, &ceilings, &asked, &allocations);
         plausibility::check(case, self);
         unmodelled::check(case, self, &ceilings);
@@ -90,6 +92,7 @@ impl<'a> Trial<'a> {
             qos: None,
             qos_rules: None,
             time: None,
+            is_timed_late: false,
             memory: None,
             allocation: Allocation::default(),
             grant: None,
