@@ -22,7 +22,7 @@ fuzz_target!(|text: &str| {
         return;
     }
     let mut survey = Survey::default();
-    if survey.read(Path::new("slurm.conf"), text, 0).is_ok() {
+    if survey.read(Path::new("slurm.conf"), text).is_ok() {
         import_into(&survey, &PolicyFile::default(), "format = 1\n");
         import_into(&survey, &POLICY, WRITTEN);
     }

@@ -1,6 +1,6 @@
 //! `clusterdocs build`.
 
-use super::{Outcome, complain, complain_of, site_folder};
+use super::{Answer, Outcome, complain, complain_of, site_folder};
 use crate::diagnostic::Failure;
 use crate::site::{self, Project, Staging, Warnings};
 use std::path::{Path, PathBuf};
@@ -25,9 +25,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if let Err(failure) = build(&folder, arguments) {
         complain_of(&failure.0);
         complain("The build failed. Any earlier site is untouched.");
-        return Ok(false);
+        return Ok(Answer::No);
     }
-    Ok(true)
+    Ok(Answer::Yes)
 }
 
 fn build(folder: &Path, arguments: &Arguments) -> Result<(), Failure> {

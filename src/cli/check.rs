@@ -1,7 +1,8 @@
 //! `clusterdocs check`.
 
 use super::{
-    Outcome, PolicyChoice, complain, complain_of_error, job_text, print, report_json, terminal,
+    Answer, Outcome, PolicyChoice, complain, complain_of_error, job_text, print, report_json,
+    terminal,
 };
 use crate::diagnostic::{read_bytes, read_text};
 use crate::engine::association::{Associations, read_own};
@@ -104,19 +105,24 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let input = command_line(arguments)?;
     // Each job can name its own cluster, and what is known of the reader differs between clusters.
     let mut facts_by_cluster: BTreeMap<String, Facts> = BTreeMap::new();
-    let mut is_fine = |mut input: Input, path: Option<&Path>| -> Outcome {
+    let mut check_one = |mut input: Input, path: Option<&Path>| -> Outcome {
         let policy = check::policy_for(&site, usual, &input);
         input.facts = match facts_by_cluster.get(&policy.id) {
             Some(known) => known.clone(),
             None => facts(arguments, assoc_text.as_deref(), policy)?,
         };
         facts_by_cluster.insert(policy.id.clone(), input.facts.clone());
-        Ok(!answer(arguments, policy, input, path).is_no())
+        let verdict = answer(arguments, policy, input, path);
+        Ok(if verdict.is_no() {
+            Answer::No
+        } else {
+            Answer::Yes
+        })
     };
     if arguments.scripts.is_empty() {
-        return is_fine(input, None);
+        return check_one(input, None);
     }
-    let mut all_fine = true;
+    let mut worst = Answer::Yes;
     let mut unreadable = Vec::new();
     for path in &arguments.scripts {
         match read_job(path, arguments.format) {
@@ -125,14 +131,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
                     script: Some(text),
                     ..input.clone()
                 };
-                all_fine &= is_fine(input, Some(path))?;
+                worst = worst.max(check_one(input, Some(path))?);
             }
             Err(error) => unreadable.push(error),
         }
     }
     // The caller reports the last.
     let Some(last) = unreadable.pop() else {
-        return Ok(all_fine);
+        return Ok(worst);
     };
     for error in &unreadable {
         complain_of_error(error);

@@ -1,6 +1,6 @@
 //! `clusterdocs explain`.
 
-use super::{Format, Outcome, PolicyChoice, print, read_output};
+use super::{Answer, Format, Outcome, PolicyChoice, print, read_output};
 use crate::engine::aftermath::efficiency::{self, Review};
 use crate::engine::aftermath::reasons::{self, Explanation, Waiting};
 use crate::engine::aftermath::sacct;
@@ -46,7 +46,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
              nor a pending reason or error that is known here"
         ),
     }
-    Ok(true)
+    Ok(Answer::Yes)
 }
 
 /// Not a `Value`, which would take many times the memory for a long list of jobs.

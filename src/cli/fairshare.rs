@@ -1,6 +1,6 @@
 //! `clusterdocs fairshare`.
 
-use super::{Format, Outcome, print, read_output};
+use super::{Answer, Format, Outcome, print, read_output};
 use crate::admin::file;
 use crate::engine::fairshare::{
     Factors, Forecast, Plan, Rate, Recovery, Row, Settings, Tree, sshare,
@@ -72,7 +72,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Format::Text => print_text(&forecast, &rows, &notes),
         Format::Json => print(to_json(&forecast, &rows, &notes)),
     }
-    Ok(true)
+    Ok(Answer::Yes)
 }
 
 impl Arguments {

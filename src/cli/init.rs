@@ -1,6 +1,6 @@
 //! `clusterdocs init`.
 
-use super::{Outcome, print};
+use super::{Answer, Outcome, print};
 use crate::admin::reference;
 use crate::site;
 use anyhow::{Context, Result};
@@ -34,7 +34,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
          Then: clusterdocs serve {}",
         dir.display()
     ));
-    Ok(true)
+    Ok(Answer::Yes)
 }
 
 fn start_site(dir: &Path) -> Result<()> {

@@ -7,6 +7,7 @@ mod fairshare;
 mod init;
 mod job_json;
 mod job_text;
+mod live;
 mod policy;
 mod serve;
 mod terminal;
@@ -67,8 +68,15 @@ enum Format {
     Json,
 }
 
-/// Whether the answer was yes.
-type Outcome = Result<bool>;
+/// What the exit status says of a command that did its work.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Answer {
+    Yes,
+    /// The job cannot run, the build or an example fails, or policy and cluster differ.
+    No,
+}
+
+type Outcome = Result<Answer>;
 
 pub fn run() -> ExitCode {
     let arguments = match Arguments::try_parse() {
@@ -80,8 +88,8 @@ pub fn run() -> ExitCode {
         }
     };
     match arguments.command.run() {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::from(ANSWER_IS_NO),
+        Ok(Answer::Yes) => ExitCode::SUCCESS,
+        Ok(Answer::No) => ExitCode::from(ANSWER_IS_NO),
         Err(error) => {
             complain_of_error(&error);
             ExitCode::from(CANNOT_ANSWER)
@@ -108,7 +116,7 @@ fn print_completions(shell: clap_complete::Shell) -> Outcome {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "clusterdocs", &mut script);
     print(String::from_utf8_lossy(&script));
-    Ok(true)
+    Ok(Answer::Yes)
 }
 
 #[derive(clap::Args)]

@@ -1,34 +1,15 @@
 //! `clusterdocs policy`.
 
-use super::{Outcome, complain, print, print_diagnostic};
+use super::{Answer, Outcome, complain, live, print, print_diagnostic};
 use crate::admin::file::{self, Loaded};
 use crate::admin::format::PolicyFile;
 use crate::admin::import::{Notes, import};
 use crate::admin::{Survey, diff, merge, reference};
 use crate::site::inherit;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process;
 use tempfile::NamedTempFile;
-
-// What `--live` runs. All of it only reads.
-const SCONTROL: &[&[&str]] = &[
-    &["show", "config"],
-    &["-a", "-o", "show", "partition"],
-    &["-a", "-o", "show", "node"],
-];
-const SACCTMGR: &[&[&str]] = &[
-    &["-P", "show", "qos", QOS_COLUMNS],
-    &["-P", "show", "assoc", ASSOCIATION_COLUMNS],
-];
-// The default output lacks `LimitFactor`, `ParentName` and, in older releases, the two limits on running minutes.
-const QOS_COLUMNS: &str = "format=Name,GraceTime,Preempt,PreemptExemptTime,PreemptMode,Flags,UsageThreshold,\
-UsageFactor,LimitFactor,GrpTRES,GrpTRESMins,GrpTRESRunMins,GrpJobs,GrpSubmitJobs,GrpWall,MaxTRES,MaxTRESPerNode,\
-MaxTRESMins,MaxWall,MaxTRESPerUser,MaxJobsPerUser,MaxSubmitJobsPerUser,MaxTRESRunMinsPerUser,MaxTRESPerAccount,\
-MaxJobsPerAccount,MaxSubmitJobsPerAccount,MaxTRESRunMinsPerAccount,MinTRES";
-const ASSOCIATION_COLUMNS: &str = "format=Cluster,Account,ParentName,User,Partition,QOS,DefaultQOS,GrpJobs,\
-GrpSubmit,GrpWall,GrpTRES,GrpTRESMins,GrpTRESRunMins,MaxJobs,MaxSubmit,MaxWall,MaxTRES,MaxTRESPerNode,MaxTRESMins";
 
 /// Of a new policy.
 const FIRST_LINES: &str = "\
@@ -93,7 +74,7 @@ pub fn run(command: &Command) -> Outcome {
         Command::Check { files, policy } => run_check(files.iter().chain(policy)),
         Command::Schema => {
             print(format!("{:#}", reference::schema()));
-            Ok(true)
+            Ok(Answer::Yes)
         }
     }
 }
@@ -116,7 +97,7 @@ fn run_import(arguments: &ImportArguments) -> Outcome {
     } else {
         print(updated.text.trim_end());
     }
-    Ok(true)
+    Ok(Answer::Yes)
 }
 
 fn run_diff(sources: &Sources, policy: &Path) -> Outcome {
@@ -131,11 +112,15 @@ fn run_diff(sources: &Sources, policy: &Path) -> Outcome {
     } else {
         print(differences.join("\n"));
     }
-    Ok(differences.is_empty())
+    Ok(if differences.is_empty() {
+        Answer::Yes
+    } else {
+        Answer::No
+    })
 }
 
 fn run_check<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Outcome {
-    let mut all_fine = true;
+    let mut answer = Answer::Yes;
     for path in paths {
         let loaded = file::load(path)?;
         let failures = loaded.failing_examples();
@@ -148,10 +133,10 @@ fn run_check<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Outcome {
         }
         for failure in &failures {
             print_diagnostic(failure);
-            all_fine = false;
+            answer = Answer::No;
         }
     }
-    Ok(all_fine)
+    Ok(answer)
 }
 
 impl Sources {
@@ -171,37 +156,13 @@ impl Sources {
     fn survey(&self) -> Result<Survey> {
         let mut survey = Survey::default();
         for path in &self.files {
-            survey.read_file(path, 0)?;
+            survey.read_file(path)?;
         }
         if self.live {
-            survey_live(&mut survey)?;
+            live::read(&mut survey)?;
         }
         Ok(survey)
     }
-}
-
-fn survey_live(survey: &mut Survey) -> Result<()> {
-    for arguments in SCONTROL {
-        read_command(survey, "scontrol", arguments)?;
-    }
-    if survey.uses_slurmdbd() {
-        for arguments in SACCTMGR {
-            read_command(survey, "sacctmgr", arguments)?;
-        }
-    }
-    Ok(())
-}
-
-fn read_command(survey: &mut Survey, program: &str, arguments: &[&str]) -> Result<()> {
-    let line = format!("{program} {}", arguments.join(" "));
-    let output = process::Command::new(program).args(arguments).output();
-    let output = output.with_context(|| {
-        format!("cannot run `{line}`; use --live on a machine with Slurm's commands")
-    })?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    ensure!(output.status.success(), "`{line}` failed: {complaint}");
-    let text = String::from_utf8_lossy(&output.stdout);
-    Ok(survey.read(Path::new(&line), &text, 0)?)
 }
 
 /// Says where the policy does not follow from the sources.

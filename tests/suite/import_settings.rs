@@ -29,7 +29,7 @@ fn every_recorded_key_and_flag_is_classed() {
         let path = entry.unwrap().into_path();
         if is_read_by_import(&path) {
             survey = Survey::default();
-            survey.read_file(&path, 0).unwrap();
+            survey.read_file(&path).unwrap();
             let unclassed = survey.unclassed();
             assert!(
                 unclassed.is_empty(),

@@ -95,7 +95,16 @@ impl Survey {
         names
     }
 
-    pub fn read_file(&mut self, path: &Path, depth: usize) -> Result<()> {
+    pub fn read_file(&mut self, path: &Path) -> Result<()> {
+        self.include(path, 0)
+    }
+
+    /// `path` only names the text in messages, and anchors what it includes.
+    pub fn read(&mut self, path: &Path, text: &str) -> Result<()> {
+        self.read_at(path, text, 0)
+    }
+
+    fn include(&mut self, path: &Path, depth: usize) -> Result<()> {
         self.files += 1;
         if depth > limits::INCLUDE_DEPTH || self.files > MOST_FILES {
             let levels = limits::INCLUDE_DEPTH;
@@ -103,10 +112,10 @@ impl Survey {
                 format!("`Include` goes beyond the limit of {levels} levels or {MOST_FILES} files");
             return Err(error(path, why));
         }
-        self.read(path, &read_text(path, limits::OUTPUT_BYTES)?, depth)
+        self.read_at(path, &read_text(path, limits::OUTPUT_BYTES)?, depth)
     }
 
-    pub fn read(&mut self, path: &Path, text: &str, depth: usize) -> Result<()> {
+    fn read_at(&mut self, path: &Path, text: &str, depth: usize) -> Result<()> {
         let file: Rc<str> = path.display().to_string().into();
         let find = |marks, needed| match Table::find(text, marks) {
             Ok(table) => Ok(table.filter(|table| table.header.has(needed))),
@@ -206,7 +215,7 @@ impl Survey {
             .join(name.replace("%c", &cluster.to_lowercase()));
         let pattern = path.file_name().unwrap_or_default().to_string_lossy();
         if !pattern.contains('*') {
-            return self.read_file(&path, depth + 1);
+            return self.include(&path, depth + 1);
         }
         let entries =
             std::fs::read_dir(path.with_file_name("")).map_err(|why| error(&path, why))?;
@@ -216,7 +225,7 @@ impl Survey {
             .map(|entry| entry.path())
             .collect();
         for path in matching {
-            self.read_file(&path, depth + 1)?;
+            self.include(&path, depth + 1)?;
         }
         Ok(())
     }

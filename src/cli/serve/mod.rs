@@ -3,7 +3,7 @@
 mod edits;
 mod http;
 
-use super::{Outcome, complain, complain_of, print, site_folder};
+use super::{Answer, Outcome, complain, complain_of, print, site_folder};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::site::{self, Built, InMemory, Project, Warnings};
 use anyhow::Context;
@@ -65,7 +65,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         }
     });
     http::serve(listener, current)?;
-    Ok(true)
+    Ok(Answer::Yes)
 }
 
 fn build(folder: &Path, policy: Option<&Path>) -> Result<(Arc<InMemory>, Built), Failure> {
