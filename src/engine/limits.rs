@@ -3,7 +3,8 @@
 use super::finding::rules;
 
 rules! {
-    /// A job may be 2 MiB long, hold 128 submissions and list 128 partitions. Paste less at a time.
+    /// A job may be 2 MiB long, hold 128 submissions and list 128 partitions. A list of features, licences or
+    /// GPUs may be 2,048 characters long. Paste less at a time.
     TOO_LARGE = "too-large", Error, Refused, "The text is larger than the checker's limit.";
 }
 
@@ -29,6 +30,8 @@ pub const INCLUDE_DEPTH: usize = 16;
 pub const JOBS: usize = 128;
 /// Partitions in one `--partition`.
 pub const PARTITIONS: usize = 128;
+/// The value of `--constraint`, `--prefer`, `--licenses` or an option for GPUs.
+pub const LIST_BYTES: usize = 2048;
 /// Findings of one kind in one answer.
 pub const FINDINGS_OF_A_KIND: usize = 50;
 

@@ -9,7 +9,7 @@ use clusterdocs::engine::units::{Duration, Memory};
 
 pub fn from_conf(conf: &str) -> Policy {
     let mut survey = Survey::default();
-    survey.read("slurm.conf".as_ref(), conf, 0).unwrap();
+    survey.read("slurm.conf".as_ref(), conf).unwrap();
     let blank = PolicyFile::default();
     let imported = import::import(&survey, &blank, &[]).unwrap();
     parsed(&merge::merge("format = 1\n", &blank, &imported.file).unwrap())

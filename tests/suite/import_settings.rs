@@ -41,7 +41,7 @@ fn every_recorded_key_and_flag_is_classed() {
     assert!(count >= OUTPUTS.len() * RELEASES.len());
 
     let novel = "Novel=1\nPriorityFlags=MAX_TRES,NOVEL";
-    survey.read("slurm.conf".as_ref(), novel, 0).unwrap();
+    survey.read("slurm.conf".as_ref(), novel).unwrap();
     assert_eq!(
         Vec::from_iter(survey.unclassed()),
         ["Novel", "PriorityFlags=NOVEL"]

@@ -177,3 +177,65 @@ fn a_job_that_is_only_paused_loses_nothing() {
     assert_eq!(got["placement"]["interruption"], "suspend");
     assert!(!warns(&got));
 }
+
+#[test]
+fn many_accounts_are_asked_about_and_not_passed_over() {
+    let rows: String = (0..40).map(|n| format!("lab{n}|ann|normal|\n")).collect();
+    let rows = format!("Account|User|QOS|Def QOS\n{rows}");
+    let policy = cluster("[[qos]]\nname = \"normal\"");
+    assert_eq!(check_as(&policy, &rows, "")["verdict"], "depends");
+    assert_eq!(check_as(&policy, &rows, "-A lab7")["verdict"], "runs");
+    assert_eq!(check_as(&policy, &rows, "-A lab40")["verdict"], "refused");
+}
+
+#[test]
+fn an_illustrative_figure_neither_refuses_nor_hides_a_published_one() {
+    let policy = cluster(
+        r#"
+        [[partition]]
+        name = "guessed"
+        max_time = "1-0"
+        submit_max_time = { illustrative = "2:00:00" }
+        default_mem_per_cpu = { illustrative = "8G" }
+        nodes = [{ cpus = 16, memory = "64G" }]
+        "#,
+    );
+    let too_large = check(&policy, "-p guessed -t 60 -c 16");
+    assert_eq!(too_large["verdict"], "runs");
+    has(message(&too_large, "no-such-node"), "illustrative");
+    assert_eq!(
+        check(&policy, "-p guessed -t 9-0")["verdict"],
+        "never-starts"
+    );
+}
+
+#[test]
+fn a_partition_for_some_qos_is_open_while_the_default_is_unknown() {
+    let policy = cluster(
+        r#"
+        [[partition]]
+        name = "idle"
+        allow_qos = ["low"]
+        [[qos]]
+        name = "low"
+        preemption = { mode = "cancel" }
+        "#,
+    );
+    let got = check(&policy, "-p idle");
+    assert_eq!(got["verdict"], "depends");
+    assert_eq!(got["placement"]["interruption"], "unknown");
+}
+
+#[test]
+fn what_selection_does_not_follow_is_left_open() {
+    let policy = cluster("");
+    for options in ["-C 'old*1&new'", "-C '(old*99)'", "-N 1 -C '[old*1&new*1]'"] {
+        assert_eq!(check(&policy, options)["verdict"], "depends", "{options}");
+    }
+    assert_eq!(check(&policy, "-C 'old*3'")["verdict"], "refused");
+    raises(&check(&policy, "--gres=shard:1.5"), "invalid-value");
+    raises(
+        &check(&policy, &format!("-C {}", "old,".repeat(600))),
+        "too-large",
+    );
+}

@@ -96,7 +96,7 @@ impl Survey {
     }
 
     pub fn read_file(&mut self, path: &Path) -> Result<()> {
-        self.include(path, 0)
+        self.open(path, 0)
     }
 
     /// `path` only names the text in messages, and anchors what it includes.
@@ -104,7 +104,7 @@ impl Survey {
         self.read_at(path, text, 0)
     }
 
-    fn include(&mut self, path: &Path, depth: usize) -> Result<()> {
+    fn open(&mut self, path: &Path, depth: usize) -> Result<()> {
         self.files += 1;
         if depth > limits::INCLUDE_DEPTH || self.files > MOST_FILES {
             let levels = limits::INCLUDE_DEPTH;
@@ -215,7 +215,7 @@ impl Survey {
             .join(name.replace("%c", &cluster.to_lowercase()));
         let pattern = path.file_name().unwrap_or_default().to_string_lossy();
         if !pattern.contains('*') {
-            return self.include(&path, depth + 1);
+            return self.open(&path, depth + 1);
         }
         let entries =
             std::fs::read_dir(path.with_file_name("")).map_err(|why| error(&path, why))?;
@@ -225,7 +225,7 @@ impl Survey {
             .map(|entry| entry.path())
             .collect();
         for path in matching {
-            self.include(&path, depth + 1)?;
+            self.open(&path, depth + 1)?;
         }
         Ok(())
     }

@@ -58,10 +58,22 @@ impl Constraint {
         names
     }
 
-    /// The terms that ask for a number of nodes. Beside them, the job's other nodes may be of any kind.
-    pub fn counted(&self) -> Vec<&Term> {
-        let all = self.terms.iter().chain(self.bracketed());
-        all.filter(|term| term.count.is_some()).collect()
+    /// Whether it asks for a number of nodes anywhere. Beside those, the job's nodes may be of any kind.
+    pub fn has_count(&self) -> bool {
+        has_count(&self.terms)
+    }
+
+    /// Its terms, if it is nothing but counts, as in `a*2` or `[a*2&b*1]`.
+    pub fn counts(&self) -> Option<&[Term]> {
+        let [only] = self.terms.as_slice() else {
+            return None;
+        };
+        let terms = match &only.operand {
+            Operand::Brackets(inner) => inner,
+            _ => &self.terms,
+        };
+        let is_a_count = |term: &Term| term.count.is_some() && term.join == Join::And;
+        terms.iter().all(is_a_count).then_some(terms)
     }
 
     /// How many ways there are to meet it. All of a job's nodes meet it in the same way.
@@ -102,6 +114,14 @@ impl Term {
             }
         }
     }
+}
+
+fn has_count(terms: &[Term]) -> bool {
+    terms.iter().any(|term| match &term.operand {
+        _ if term.count.is_some() => true,
+        Operand::Feature(_) => false,
+        Operand::Parentheses(inner) | Operand::Brackets(inner) => has_count(inner),
+    })
 }
 
 fn fold(terms: &[Term], holds: impl Fn(&Term) -> bool) -> bool {

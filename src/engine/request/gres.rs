@@ -46,7 +46,7 @@ impl Gpus {
                 ("", _) | (_, "") => return None,
                 ("gpu", rest) => gpus.add(rest)?,
                 (name, _) if is_a_slip(name) => return None,
-                (name, rest) => gpus.add_other(name, rest),
+                (name, rest) => gpus.add_other(name, rest)?,
             }
         }
         Some(gpus)
@@ -64,11 +64,14 @@ impl Gpus {
         Some(())
     }
 
-    /// Whether the cluster has such a resource matters more than how its count is written.
-    fn add_other(&mut self, name: &str, rest: &str) {
-        let (kind, count) = typed_count(rest).unwrap_or((None, 1));
+    /// Its count is often a size, such as `10GB`.
+    fn add_other(&mut self, name: &str, item: &str) -> Option<()> {
+        let unit = item.strip_suffix("iB").or(item.strip_suffix(['B', 'b']));
+        let size = unit.and_then(scaled).map(|count| (None, count));
+        let (kind, count) = size.or_else(|| typed_count(item))?;
         let name = kind.map_or(name.into(), |kind| format!("{name}:{kind}"));
         self.others.insert(name, count);
+        Some(())
     }
 }
 

@@ -18,6 +18,12 @@ rules! {
     FEWER_TASKS = "fewer-tasks-than-nodes", Warning, Runs, "There are more nodes than tasks.";
 }
 
+const PICKS_FROM_NODELIST: Version = Version(23, 2);
+const REFUSES_BOTH_SHARINGS: Version = Version(23, 2);
+const COUNTS_TASKS_EXACTLY: Version = Version(24, 5);
+const NEEDS_A_FULL_NODE: Version = Version(26, 5);
+const REFUSES_BOTH_GPU_COUNTS: Version = Version(26, 5);
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MemoryRequest {
     /// Zero means all that a node has.
@@ -170,7 +176,7 @@ impl Shape {
             max_nodes: None,
             tasks: request.count(Opt::Ntasks),
             tasks_per_node: request.count(Opt::NtasksPerNode),
-            fills_nodes: version < Version(24, 5) && request.count(Opt::Ntasks) != Some(1),
+            fills_nodes: version < COUNTS_TASKS_EXACTLY && request.count(Opt::Ntasks) != Some(1),
             tasks_per_socket: request.count(Opt::NtasksPerSocket),
             cpus_per_task: request.count(Opt::CpusPerTask).or(task_cpus).unwrap_or(1),
             cpus_per_gpu: request.count(Opt::CpusPerGpu),
@@ -211,7 +217,7 @@ impl Shape {
         if let Some(hosts) = request.count(Opt::Nodelist) {
             if self.max_nodes.is_none_or(|max| hosts <= max) {
                 self.min_nodes = self.min_nodes.max(hosts);
-            } else if version < Version(23, 2) {
+            } else if version < PICKS_FROM_NODELIST {
                 let message = "`--nodelist` names more nodes than `--nodes` allows.";
                 findings.push(CONFLICT.says(message).at(request.span(Opt::Nodelist)));
             }
@@ -225,7 +231,7 @@ impl Shape {
             );
             let span = request.first_span(&[Opt::Nodes, Opt::Nodelist]);
             let mut finding = FEWER_TASKS.says(message).at(span);
-            if self.tasks_per_node > Some(tasks) && version >= Version(26, 5) {
+            if self.tasks_per_node > Some(tasks) && version >= NEEDS_A_FULL_NODE {
                 finding.message +=
                     " That is too few tasks for `--ntasks-per-node` too, so it never starts.";
                 finding = finding.making(Verdict::NeverStarts);
@@ -284,10 +290,10 @@ fn check_conflicts(request: &Request, version: Version, findings: &mut Vec<Findi
         (Opt::GpusPerTask, Opt::NtasksPerGpu),
         (Opt::NtasksPerNode, Opt::NtasksPerGpu),
     ];
-    if version >= Version(23, 2) {
+    if version >= REFUSES_BOTH_SHARINGS {
         pairs.push((Opt::Exclusive, Opt::Oversubscribe));
     }
-    if version >= Version(26, 5) && request.gpus(Opt::Gres).is_some() {
+    if version >= REFUSES_BOTH_GPU_COUNTS && request.gpus(Opt::Gres).is_some() {
         pairs.push((Opt::Gres, Opt::GpusPerNode));
     }
     for (first, second) in pairs {

@@ -192,7 +192,9 @@ fn per_task(text: &str) -> Option<Value> {
         if let Some(count) = item.strip_prefix("cpu:") {
             cpus = Some(whole(count).filter(|count| (1..0xffff).contains(count))?);
         } else if item.starts_with("gres") {
-            gpus = Gpus::parse_gres(item)?;
+            let more = Gpus::parse_gres(item)?;
+            gpus.kinds.extend(more.kinds);
+            gpus.others.extend(more.others);
         } else if !item.starts_with("license") {
             return None;
         }

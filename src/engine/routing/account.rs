@@ -1,6 +1,6 @@
 //! Which of the reader's associations the job runs under.
 
-use super::access::{NOT_ENTITLED, ask};
+use super::access::{NOT_ENTITLED, OPEN_FACT, ask};
 use super::outcome::Stage;
 use super::{Case, MEMBER, Trial};
 use crate::engine::association::{Association, Associations};
@@ -10,7 +10,7 @@ use crate::engine::text::{code, listed};
 
 const ROOT: &str = "root";
 /// Each costs a whole trial in every partition.
-const MOST_MEMBERSHIPS: usize = 32;
+const MOST_ACCOUNTS: usize = 8;
 
 /// The reader's place in one account.
 pub(super) struct Membership<'job> {
@@ -66,18 +66,12 @@ impl Associations {
     }
 
     /// A row for this very partition wins over one for all.
-    fn rows_for(&self, account: &str, partition: &str) -> Vec<&Association> {
-        let with = |wanted: Option<&str>| -> Vec<&Association> {
-            self.own_rows()
-                .filter(|row| row.account == account && row.partition.as_deref() == wanted)
-                .collect()
+    fn row_for(&self, account: &str, partition: &str) -> Option<&Association> {
+        let with = |wanted: Option<&str>| {
+            let mut rows = self.own_rows();
+            rows.find(|row| row.account == account && row.partition.as_deref() == wanted)
         };
-        let particular = with(Some(partition));
-        if particular.is_empty() {
-            with(None)
-        } else {
-            particular
-        }
+        with(Some(partition)).or_else(|| with(None))
     }
 }
 
@@ -92,10 +86,12 @@ impl Case<'_, '_> {
             return Some(named.to_ascii_lowercase());
         }
         let all = self.facts.associations.as_ref()?;
-        match all.accounts().as_slice() {
-            [only] => Some((*only).into()),
-            _ => all.default_account.clone(),
+        let mut accounts = all.own_rows().map(|row| &row.account);
+        let first = accounts.next()?;
+        if accounts.all(|other| other == first) {
+            return Some(first.clone());
         }
+        all.default_account.clone()
     }
 
     pub(super) fn enforces(self, what: Enforced) -> bool {
@@ -115,7 +111,7 @@ pub(super) fn memberships<'job>(
             Vec::new()
         }
     };
-    if rows.is_empty() || rows.len() > MOST_MEMBERSHIPS {
+    if rows.is_empty() {
         return vec![None];
     }
     rows.into_iter().map(Some).collect()
@@ -135,10 +131,21 @@ fn find<'job>(case: Case, trial: &mut Trial, all: &'job Associations) -> Vec<Mem
     let first = case.list.first().map_or(&trial.name, |named| &named.name);
     let in_accounts = |accounts: Vec<&str>| -> Vec<&'job Association> {
         let each = accounts.into_iter();
-        each.flat_map(|account| all.rows_for(account, first))
+        each.filter_map(|account| all.row_for(account, first))
             .collect()
     };
     let account = case.account();
+    let accounts = all.accounts();
+    let is_known = account
+        .as_deref()
+        .is_some_and(|name| accounts.contains(&name));
+    let is_refused = account.is_some() && case.enforces(Enforced::Associations);
+    if accounts.len() > MOST_ACCOUNTS && !is_known && !is_refused {
+        let message =
+            "You have several accounts, whose limits may differ. Name one with `--account`.";
+        trial.raise(OPEN_FACT.says(message).at(case.request.span(Opt::Account)));
+        return Vec::new();
+    }
     let mut rows = match &account {
         Some(account) => in_accounts(vec![account]),
         None => in_accounts(all.accounts()),
@@ -152,7 +159,7 @@ fn find<'job>(case: Case, trial: &mut Trial, all: &'job Associations) -> Vec<Mem
         let message = why_none(all, account.as_deref(), first);
         refuse(case, trial, message);
     }
-    let differs = |row: &&Association| !all.rows_for(&row.account, &trial.name).contains(row);
+    let differs = |row: &&Association| all.row_for(&row.account, &trial.name) != Some(row);
     if !rows.is_empty() && rows.iter().all(differs) {
         let message = "Your account is set up for each partition apart, so the job can name only one of them.";
         refuse(case, trial, message.into());

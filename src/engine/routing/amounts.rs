@@ -9,6 +9,9 @@ use crate::engine::text::{code, counted};
 use crate::engine::units::{Duration, Memory, Version};
 use std::collections::BTreeMap;
 
+/// From here on, `--cpus-per-gpu` counts when a job arrives.
+const COUNTS_CPUS_OF_GPUS: Version = Version(23, 2);
+
 /// What a job is given, over all its nodes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Allocation {
@@ -116,7 +119,7 @@ pub(super) fn asked(case: Case, trial: &Trial, shape: &Shape) -> Allocation {
     {
         shape.memory = Some(MemoryRequest::PerNode(first.memory));
     }
-    if case.policy.version() < Version(23, 2) {
+    if case.policy.version() < COUNTS_CPUS_OF_GPUS {
         shape.cpus_per_gpu = None;
     }
     shape.min_cpus_per_node = 0;

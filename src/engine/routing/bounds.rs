@@ -17,6 +17,7 @@ rules! {
 
 /// From here on, a job that gives no number of nodes counts as asking for one.
 const ASSUMES_ONE_NODE: Version = Version(23, 2);
+const MAY_LIFT_MAX_NODES: Version = Version(26, 5);
 
 impl<'a> Case<'a, '_> {
     /// The partition whose defaults a job gets on arrival: the first that it names.
@@ -87,7 +88,7 @@ pub(super) fn most_nodes(trial: &Trial, shape: &Shape) -> Option<u64> {
 pub(super) fn may_be_lifted(case: Case, trial: &Trial) -> bool {
     let qos = trial.qos_rules;
     qos.is_some_and(|qos| qos.overrides_partition_max_nodes)
-        && case.policy.version() >= Version(26, 5)
+        && case.policy.version() >= MAY_LIFT_MAX_NODES
 }
 
 pub(super) fn over_most_nodes(case: Case, trial: &Trial, most: u64) -> Finding {

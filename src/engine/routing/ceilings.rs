@@ -262,7 +262,8 @@ impl Ceiling<'_> {
         let is_wider = self.counts_jobs()
             && matches!(other.holder, Holder::Account)
             && (self.reach, other.reach) == (Reach::Group, Reach::User);
-        self.resource == other.resource
+        !self.limit.is_illustrative()
+            && self.resource == other.resource
             && self.measure == other.measure
             && (self.reach == other.reach || is_wider)
     }

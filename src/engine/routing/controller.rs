@@ -3,12 +3,14 @@
 use super::fit::{NO_SUCH_FEATURE, NO_SUCH_GPU};
 use super::{Case, Decision, features};
 use crate::engine::finding::{Finding, Verdict, rules};
+use crate::engine::limits::{LIST_BYTES, TOO_LARGE};
 use crate::engine::policy::{Partition, Policy, Selection};
 use crate::engine::request::constraint::Constraint;
 use crate::engine::request::shape::{CONFLICT, Shape};
 use crate::engine::request::{Opt, Request, Value, licences};
 use crate::engine::text::{before, code};
 use crate::engine::units::Version;
+use std::collections::BTreeSet;
 
 rules! {
     /// `MaxArraySize` bounds the highest index, not the number of tasks. Use smaller indices and add an offset in the
@@ -23,6 +25,28 @@ rules! {
 
 /// The highest index under Slurm's default `MaxArraySize`.
 const USUAL_HIGHEST_INDEX: u64 = 1000;
+const TESTS_RESERVING_SIGNAL: Version = Version(24, 11);
+
+/// Each item of these is held against every kind of node.
+pub(super) fn drop_long_lists(request: &mut Request, findings: &mut Vec<Finding>) {
+    let lists = [
+        Opt::Constraint,
+        Opt::Prefer,
+        Opt::Licenses,
+        Opt::TresPerTask,
+    ];
+    for &option in lists.iter().chain(Opt::GPUS) {
+        if request
+            .text(option)
+            .is_some_and(|text| text.len() > LIST_BYTES)
+        {
+            let message =
+                format!("`{option}` is longer than the limit of {LIST_BYTES} characters.");
+            findings.push(TOO_LARGE.says(message).at(request.span(option)));
+            request.unset(option);
+        }
+    }
+}
 
 pub(super) fn check(policy: &Policy, decision: &mut Decision, findings: &mut Vec<Finding>) {
     let request = &decision.request;
@@ -31,6 +55,7 @@ pub(super) fn check(policy: &Policy, decision: &mut Decision, findings: &mut Vec
     findings.extend(unknown_gres(policy, request, &decision.shape));
     findings.extend(gpus_on_whole_nodes(policy, request));
     findings.extend(gpu_and_shard(request, &decision.shape));
+    findings.extend(several_gpu_types(request));
     findings.extend(reserving_signal(policy, request));
     for option in [Opt::Constraint, Opt::Prefer] {
         if let Some(finding) = unknown_feature(policy, request, option) {
@@ -130,10 +155,21 @@ fn gpu_and_shard(request: &Request, shape: &Shape) -> Option<Finding> {
     (wants_part && shape.needs_gpu_nodes()).then(|| finding.at(request.span(Opt::Gres)))
 }
 
+/// Several types are followed only within one count for each node.
+fn several_gpu_types(request: &Request) -> Option<Finding> {
+    let given = Opt::GPUS.iter().filter_map(|&option| request.gpus(option));
+    let kinds: BTreeSet<&String> = given.flat_map(|gpus| gpus.kinds.keys().flatten()).collect();
+    let setting = request.first(&[Opt::Gpus, Opt::GpusPerTask])?;
+    let finding =
+        NOT_CHECKED.says("Only the cluster knows whether it has these types of GPU together.");
+    (kinds.len() > 1).then(|| finding.at(setting.span).making(Verdict::Depends))
+}
+
 fn reserving_signal(policy: &Policy, request: &Request) -> Option<Finding> {
     let (prefix, _) = request.text(Opt::Signal)?.split_once(':')?;
-    let is_refused =
-        prefix.contains(['R', 'r']) && !policy.preempts() && policy.version() >= Version(24, 11);
+    let is_refused = prefix.contains(['R', 'r'])
+        && !policy.preempts()
+        && policy.version() >= TESTS_RESERVING_SIGNAL;
     let finding =
         CONFLICT.says("`--signal=R:` needs preemption, which this cluster does not have.");
     is_refused.then(|| finding.at(request.span(Opt::Signal)))

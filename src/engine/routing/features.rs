@@ -25,7 +25,15 @@ pub(super) fn pools<'a>(
         return all();
     };
     let is_known = |node: &Node| node.features.is_some();
-    if partition.nodes.is_empty() || !partition.nodes.iter().all(is_known) {
+    let are_known = !partition.nodes.is_empty() && partition.nodes.iter().all(is_known);
+    if constraint.has_count() && (!are_known || constraint.counts().is_none()) {
+        let message =
+            "Only the cluster knows whether it has these numbers of nodes with each feature.";
+        let finding = NOT_CHECKED.says(message).making(Verdict::Depends);
+        trial.raise(finding.at(case.request.span(Opt::Constraint)));
+        return all();
+    }
+    if !are_known {
         check_names(case, trial, constraint);
         return all();
     }
@@ -36,8 +44,8 @@ pub(super) fn pools<'a>(
         trial.raise(finding.at(case.request.span(Opt::Constraint)));
         return all();
     }
-    if !constraint.counted().is_empty() {
-        return vec![with_counts(case, trial, shape, &constraint.counted())];
+    if let Some(counts) = constraint.counts() {
+        return vec![with_counts(case, trial, shape, counts)];
     }
     let pool = |way| -> Vec<&Node> {
         let nodes = partition.nodes.iter();
@@ -46,8 +54,12 @@ pub(super) fn pools<'a>(
             .collect()
     };
     let ways = (0..constraint.ways()).map(pool);
-    let mut pools: Vec<Vec<&Node>> = ways.filter(|pool| !pool.is_empty()).collect();
-    pools.dedup();
+    let mut pools: Vec<Vec<&Node>> = Vec::new();
+    for pool in ways {
+        if !pool.is_empty() && !pools.contains(&pool) {
+            pools.push(pool);
+        }
+    }
     if pools.is_empty() {
         let finding = NO_SUCH_FEATURE.says(none_has(trial, constraint));
         let span = case.request.span(Opt::Constraint);
@@ -118,9 +130,10 @@ fn with_counts<'a>(
     case: Case,
     trial: &mut Trial<'a>,
     shape: &mut Shape,
-    terms: &[&Term],
+    terms: &[Term],
 ) -> Vec<&'a Node> {
     let nodes = &trial.partition.nodes;
+    let standing = trial.partition.standing_of_nodes();
     let mut in_all = 0_u64;
     for term in terms {
         let wanted = term.count.unwrap_or(1);
@@ -129,14 +142,21 @@ fn with_counts<'a>(
         let counts = meeting.map(|node| node.count.unwrap_or(u64::MAX));
         if counts.fold(0, u64::saturating_add) < wanted {
             let message = format!(
-                "{} does not have {} with these features.",
+                "{} does not have {} with these features{}.",
                 code(&trial.name),
-                counted(wanted, "node")
+                counted(wanted, "node"),
+                standing.suffix()
             );
             let span = case.request.span(Opt::Constraint);
-            trial.obstruct(Stage::Selection, NO_SUCH_FEATURE.says(message).at(span));
+            let finding = NO_SUCH_FEATURE.says(message).at(span);
+            trial.obstruct_if_published(standing, Stage::Selection, finding);
             return Vec::new();
         }
+    }
+    if shape.max_nodes.is_some_and(|most| most < in_all) {
+        let message = "`--constraint` counts more nodes than `--nodes` allows, which works only where a node meets several counts.";
+        let finding = NO_SUCH_FEATURE.says(message).making(Verdict::Depends);
+        trial.raise(finding.at(case.request.span(Opt::Constraint)));
     }
     let has_spare_tasks = shape.tasks_per_node.is_none() && shape.tasks > Some(in_all);
     if has_spare_tasks {

@@ -6,7 +6,7 @@ use super::cost::{Bill, Cost};
 use super::outcome::Stage;
 use super::{Allocation, Case, Grant, Trial, amounts, features, misfits, selection};
 use crate::engine::finding::rules;
-use crate::engine::policy::Node;
+use crate::engine::policy::{Node, Standing};
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
 use crate::engine::text::{code, listed};
@@ -34,52 +34,65 @@ pub(super) const GPU_OPTIONS: &[Opt] = &[
     Opt::TresPerTask,
     Opt::CpusPerGpu,
 ];
-/// Each allocation that the job may get. If it fits nowhere, or the nodes are not known, what it asks for.
+
+/// Sizes the job, and returns each allocation that limits must be held against.
 pub(super) fn check(
     case: Case,
     trial: &mut Trial,
-    shape: &Shape,
+    mut shape: Shape,
     ceilings: &Ceilings,
     asked: &Allocation,
 ) -> Vec<Allocation> {
-    let mut shape = shape.clone();
-    let pools = features::pools(case, trial, &mut shape);
-    let has_gpus = check_gpu_types(case, trial, &shape);
-    let mut allocations = Vec::new();
-    if trial.partition.nodes.is_empty() {
-        check_cpu_share(case, trial, &shape);
-    } else if has_gpus {
-        allocations = selection::select(case, trial, &shape, ceilings, &pools);
-    }
-    if !allocations.is_empty() {
-        check_shards(case, trial, &shape);
+    let partition = trial.partition;
+    let mut placed = place(case, trial, &mut shape, ceilings);
+    let mut unplaced = vec![amounts::unplaced(&shape)];
+    for allocation in placed.iter_mut().chain(&mut unplaced) {
+        allocation.billing = Bill::for_limits(case.policy, partition, allocation);
     }
     let takes_all = shape.whole_nodes || shape.memory == Some(MemoryRequest::PerNode(Memory(0)));
-    let is_sized = !allocations.is_empty() || !takes_all;
-    let fits_nowhere = allocations.is_empty() && trial.meets(&[Stage::Selection]);
-    if allocations.is_empty() {
-        allocations.push(amounts::unplaced(&shape));
+    if !placed.is_empty() {
+        set_size(case, trial, &placed);
+    } else if takes_all {
+        trial.allocation = amounts::unplaced(&shape);
+    } else {
+        set_size(case, trial, &unplaced);
     }
-    for allocation in &mut allocations {
-        allocation.billing = Bill::for_limits(case.policy, trial.partition, allocation);
+    list_what_is_missing(case, trial, &shape);
+    if !placed.is_empty() && partition.standing_of_nodes() == Standing::Published {
+        placed
+    } else if trial.meets(&[Stage::Selection]) {
+        vec![asked.clone()]
+    } else {
+        unplaced
     }
+}
+
+/// Empty if the job fits nowhere, or the nodes are not known.
+fn place(case: Case, trial: &mut Trial, shape: &mut Shape, ceilings: &Ceilings) -> Vec<Allocation> {
+    let pools = features::pools(case, trial, shape);
+    if !check_gpu_types(case, trial, shape) {
+        return Vec::new();
+    }
+    if trial.partition.nodes.is_empty() {
+        check_cpu_share(case, trial, shape);
+        return Vec::new();
+    }
+    let allocations = selection::select(case, trial, shape, ceilings, &pools);
+    if !allocations.is_empty() {
+        check_shards(case, trial, shape);
+    }
+    allocations
+}
+
+fn set_size(case: Case, trial: &mut Trial, allocations: &[Allocation]) {
     let least = allocations
         .iter()
         .min_by_key(|each| (each.nodes, each.cpus));
     trial.allocation = least.cloned().unwrap_or_default();
-    if is_sized {
-        trial.grant = allocations.iter().map(Grant::of).reduce(Grant::joined);
-        let costs = allocations
-            .iter()
-            .map(|each| Cost::of(case.policy, trial, each));
-        let costs: Option<Vec<Cost>> = costs.collect();
-        trial.cost = costs.and_then(|costs| costs.into_iter().reduce(Cost::joined));
-    }
-    list_what_is_missing(case, trial, &shape);
-    if fits_nowhere {
-        return vec![asked.clone()];
-    }
-    allocations
+    trial.grant = allocations.iter().map(Grant::of).reduce(Grant::joined);
+    let cost = |allocation| Cost::of(case.policy, trial, allocation);
+    let costs: Option<Vec<Cost>> = allocations.iter().map(cost).collect();
+    trial.cost = costs.and_then(|costs| costs.into_iter().reduce(Cost::joined));
 }
 
 fn list_what_is_missing(case: Case, trial: &mut Trial, shape: &Shape) {
@@ -93,6 +106,14 @@ fn list_what_is_missing(case: Case, trial: &mut Trial, shape: &Shape) {
     if shape.tmp_disk.is_some() && some_lack(&|node| node.tmp_disk.is_none()) {
         let finding = NOT_CHECKED.says("Only the cluster knows whether a node has this much disk.");
         trial.raise(finding.at(case.request.span(Opt::Tmp)));
+    }
+    let layout = case
+        .request
+        .first(&[Opt::SocketsPerNode, Opt::CoresPerSocket]);
+    if let Some(setting) = layout.filter(|_| some_lack(&|node| node.sockets.is_none())) {
+        trial
+            .unchecked
+            .push(Unchecked::Option(setting.option.name()));
     }
     for name in shape.gres.keys() {
         if some_lack(&|node| node.amount_of(name).is_none()) && case.may_have_gres(name) {
@@ -146,16 +167,18 @@ fn check_shards(case: Case, trial: &mut Trial, shape: &Shape) {
     let Some(&wanted) = shape.gres.get("shard") else {
         return;
     };
+    let standing = trial.partition.standing_of_nodes();
     let on_one_gpu = |node: &Node| node.amount_of("shard")?.checked_div(node.gpus);
     let most = trial.partition.nodes.iter().filter_map(on_one_gpu).max();
     let most = most.filter(|&most| most > 0 && wanted > most);
     if let Some(most) = most.filter(|_| !case.policy.slurm.shards_span_gpus) {
         let message = format!(
-            "A job's shards on a node all come from one GPU, and a GPU in {} has {most}.",
-            code(&trial.name)
+            "A job's shards on a node all come from one GPU, and a GPU in {} has {most}{}.",
+            code(&trial.name),
+            standing.suffix()
         );
         let finding = NO_SUCH_GPU.says(message).at(case.request.span(Opt::Gres));
-        trial.obstruct(Stage::AfterSelection, finding);
+        trial.obstruct_if_published(standing, Stage::AfterSelection, finding);
     }
 }
 

@@ -1,6 +1,6 @@
 //! One kind of node, as it looks to one job: whether it suits, how many tasks it holds, and what they are given.
 
-use super::Case;
+use super::{Case, memory};
 use crate::engine::policy::{Node, Partition, Selection};
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape, Threading};
@@ -35,7 +35,7 @@ pub(super) struct Host<'a> {
     counts_memory: bool,
     /// `DefMemPerGPU`, which a node must have for each GPU even if the job asks for less.
     memory_beside_gpu: Memory,
-    /// The fewest tasks that Slurm reckons with on a node, if it keeps to the CPUs that come with the GPUs.
+    /// If Slurm keeps to the CPUs that come with the GPUs, the tasks that it puts on a node in any case.
     tasks_beside_gpus: Option<u64>,
 }
 
@@ -57,44 +57,29 @@ pub(super) struct Portion {
 
 impl<'a> Host<'a> {
     pub fn new(case: Case, partition: &Partition, shape: &'a Shape, node: &'a Node) -> Self {
-        let slurm = &case.policy.slurm;
         let selection = case.selection(partition);
-        let is_linear = selection == Selection::Nodes;
-        let threading = match shape.threading {
-            _ if is_linear => Threading::All,
-            Threading::Unsaid if slurm.one_task_per_core => Threading::TasksPerCore(1),
-            threading => threading,
-        };
+        let threading = threading(case, shape, selection);
         let used_threads = match threading {
             Threading::Unsaid | Threading::All => u64::MAX,
             Threading::ThreadsPerCore(threads) => threads,
             Threading::TasksPerCore(tasks) => tasks.saturating_mul(shape.cpus_per_task),
         };
-        let cpu_share = partition.max_cpus_per_node.filter(|_| !is_linear);
-        let default = partition
-            .default_mem_per_gpu
-            .or(case.policy.defaults.mem_per_gpu);
-        let default =
-            default.filter(|size| !size.is_illustrative() && !case.request.has(Opt::MemPerGpu));
-        let is_bound = case.policy.version() >= GPUS_BOUND_TASKS
-            && shape.cpus_per_gpu.is_some()
+        let cpu_share = partition
+            .max_cpus_per_node
+            .filter(|_| selection != Selection::Nodes);
+        let are_tasks_bound = case.policy.version() >= GPUS_BOUND_TASKS
             && shape.gpus_per_task == 0
             && matches!(selection, Selection::Cpus | Selection::Cores);
-        let reckoned = match (shape.tasks_per_node, threading) {
-            (Some(tasks), _) | (None, Threading::TasksPerCore(tasks)) => tasks,
-            _ if shape.max_nodes == Some(1) => shape.tasks.unwrap_or(1),
-            _ => 1,
-        };
         Self {
             node,
             shape,
             selection,
-            memory_beside_gpu: default.map_or(Memory(0), |size| size.value),
-            tasks_beside_gpus: is_bound.then_some(reckoned),
+            memory_beside_gpu: memory_beside_gpu(case, partition),
+            tasks_beside_gpus: are_tasks_bound.then(|| fewest_tasks(shape, threading)),
             used_threads: used_threads.clamp(1, node.threads()),
             has_own_cores: threading == Threading::TasksPerCore(1),
             cpu_share: cpu_share.unwrap_or(u64::MAX),
-            counts_memory: !slurm.ignores_memory,
+            counts_memory: !case.policy.slurm.ignores_memory,
         }
     }
 
@@ -333,6 +318,30 @@ impl<'a> Host<'a> {
         } else {
             cpus
         }
+    }
+}
+
+fn threading(case: Case, shape: &Shape, selection: Selection) -> Threading {
+    match shape.threading {
+        _ if selection == Selection::Nodes => Threading::All,
+        Threading::Unsaid if case.policy.slurm.one_task_per_core => Threading::TasksPerCore(1),
+        threading => threading,
+    }
+}
+
+fn memory_beside_gpu(case: Case, partition: &Partition) -> Memory {
+    match memory::default_per_gpu(case, partition) {
+        Some(size) if !size.is_illustrative() && !case.request.has(Opt::MemPerGpu) => size.value,
+        _ => Memory(0),
+    }
+}
+
+/// The fewest tasks that Slurm reckons with on a node.
+fn fewest_tasks(shape: &Shape, threading: Threading) -> u64 {
+    match (shape.tasks_per_node, threading) {
+        (Some(tasks), _) | (None, Threading::TasksPerCore(tasks)) => tasks,
+        _ if shape.max_nodes == Some(1) => shape.tasks.unwrap_or(1),
+        _ => 1,
     }
 }
 

@@ -8,7 +8,7 @@ use super::ceilings::{Ceiling, Ceilings, Holder, Measure, Reach};
 use super::outcome::Stage;
 use super::{Allocation, Case, Trial, time};
 use crate::engine::finding::{Finding, Verdict, rules};
-use crate::engine::policy::{Enforced, Limits};
+use crate::engine::policy::{Enforced, Limits, Standing};
 use crate::engine::request::Opt;
 use crate::engine::text::counted;
 use crate::engine::unchecked::Unchecked;
@@ -28,9 +28,16 @@ rules! {
 const MOST_OF_A_BUDGET: f64 = 0.9;
 
 struct Breach {
-    /// `None` if the job is within the limit on some of the nodes that it may get.
-    stage: Option<Stage>,
+    outcome: Outcome,
     finding: Finding,
+}
+
+/// In the order in which they are worth telling.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Outcome {
+    Stopped(Stage),
+    /// The job is within the limit on some of the nodes that it may get.
+    TurnsOnNodes,
 }
 
 pub(super) fn check(
@@ -52,15 +59,16 @@ pub(super) fn check(
         breaches.extend(breach.map(|breach| (ceiling, breach)));
     }
     // One finding for each resource is enough: the one that Slurm comes to first.
-    breaches.sort_by_key(|(ceiling, breach)| {
-        let is_in_doubt = breach.stage.is_none() || !ceiling.surely_binds(case);
-        (is_in_doubt, breach.stage != Some(Stage::Entry))
-    });
-    let mut settled = Vec::new();
+    breaches.sort_by_key(|(_, breach)| breach.outcome);
+    breaches.sort_by_key(|(ceiling, _)| !ceiling.surely_binds(case));
+    let mut told: Vec<&Ceiling> = Vec::new();
     for (ceiling, breach) in breaches {
-        let kind = (ceiling.resource, ceiling.measure.is_of_minutes());
-        if !settled.contains(&kind) && binds(case, trial, ceiling) {
-            settled.push(kind);
+        let is_alike = |other: &&Ceiling| {
+            other.resource == ceiling.resource
+                && other.measure.is_of_minutes() == ceiling.measure.is_of_minutes()
+        };
+        if !told.iter().any(is_alike) && binds(case, trial, ceiling) {
+            told.push(ceiling);
             report(trial, ceiling, breach);
         }
     }
@@ -73,9 +81,16 @@ fn binds(case: Case, trial: &mut Trial, ceiling: &Ceiling) -> bool {
     ceiling.fact.is_none_or(holds)
 }
 
-fn report(trial: &mut Trial, ceiling: &Ceiling, Breach { stage, finding }: Breach) {
-    if let Some(stage) = stage {
-        return trial.obstruct_if_published(ceiling.limit.standing, stage, finding);
+fn report(trial: &mut Trial, ceiling: &Ceiling, Breach { outcome, finding }: Breach) {
+    if let Outcome::Stopped(stage) = outcome {
+        let mut standing = trial.standing_of(ceiling.resource);
+        if ceiling.measure.is_of_minutes() && standing != Standing::Illustrative {
+            standing = trial.standing_of(Resource::Time);
+        }
+        if ceiling.limit.is_illustrative() {
+            return trial.obstruct_if_published(Standing::Illustrative, stage, finding);
+        }
+        return trial.obstruct_for_amount(standing, stage, finding);
     }
     let message = format!(
         "It turns on the nodes that Slurm picks. On some: {}",
@@ -108,7 +123,7 @@ impl Test<'_> {
         };
         let time = self.trial.time.map(|time| time.value);
         Some(Breach {
-            stage: Some(stage),
+            outcome: Outcome::Stopped(stage),
             finding: self.breach(asked, time)?,
         })
     }
@@ -130,7 +145,7 @@ impl Test<'_> {
         }
         if ceiling.measure.is_of_minutes() && self.trial.is_timed_late {
             return Some(Breach {
-                stage: Some(stage),
+                outcome: Outcome::Stopped(stage),
                 finding: self.endless()?,
             });
         }
@@ -138,7 +153,11 @@ impl Test<'_> {
         let mut findings = allocations.iter().map(|each| self.breach(each, time));
         let is_certain = findings.clone().all(|finding| finding.is_some());
         Some(Breach {
-            stage: is_certain.then_some(stage),
+            outcome: if is_certain {
+                Outcome::Stopped(stage)
+            } else {
+                Outcome::TurnsOnNodes
+            },
             finding: findings.find_map(|finding| finding)?,
         })
     }
@@ -162,8 +181,8 @@ impl Test<'_> {
         let time = least.or(self.trial.time.map(|time| time.value))?;
         let weighing = self.trial.qos_rules.filter(|qos| qos.usage_factor_safe);
         Some(match weighing.and_then(|qos| qos.usage_factor) {
-            Some(factor) => Duration((time.seconds() * factor) as u64),
-            None => time,
+            Some(factor) if factor >= 0.0 => Duration((time.seconds() * factor) as u64),
+            _ => time,
         })
     }
 

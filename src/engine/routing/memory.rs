@@ -1,5 +1,6 @@
 //! A partition's defaults for memory and GPUs, and its caps on memory.
 
+use super::amounts::Resource;
 use super::fit::NODE_SHARE;
 use super::outcome::Stage;
 use super::{Case, Trial, amounts};
@@ -26,48 +27,61 @@ pub(super) fn default(case: Case, partition: &Partition) -> Option<Figure<Memory
 }
 
 pub(super) fn apply(case: Case, trial: &mut Trial, shape: &mut Shape) {
+    let asked = shape.memory.map(Figure::published);
+    // The caps do not see `--mem-per-gpu`, but the default that it replaces.
+    let is_by_gpu = case.request.has(Opt::MemPerGpu);
+    let default = default(case, trial.partition);
+    set(trial, shape, asked.filter(|_| !is_by_gpu).or(default));
+    apply_caps(case, trial, shape);
+    if is_by_gpu {
+        set(trial, shape, asked);
+    }
+    if shape.wants_gpus() && case.selection(trial.partition) != Selection::Nodes {
+        apply_gpu_defaults(case, trial, shape);
+    }
+}
+
+fn set(trial: &mut Trial, shape: &mut Shape, memory: Option<Figure<MemoryRequest>>) {
+    trial.memory = memory;
+    shape.memory = memory.map(|memory| memory.value);
+}
+
+fn apply_caps(case: Case, trial: &mut Trial, shape: &mut Shape) {
     let partition = trial.partition;
-    let defaults = &case.policy.defaults;
-    let asked = shape.memory;
-    let beside_gpus = asked.filter(|memory| matches!(memory, MemoryRequest::PerGpu(_)));
-    // The caps do not see memory for each GPU, but the default that it replaces.
-    let capped = asked
-        .filter(|_| beside_gpus.is_none())
-        .map(Figure::published);
-    trial.memory = capped.or(default(case, partition));
-    shape.memory = trial.memory.map(|memory| memory.value);
-    let is_reached = !trial.meets(&[
+    let is_set = |most: &Memory| most.0 > 0;
+    let earlier = [
         Stage::PartitionSize,
         Stage::PartitionNodes,
         Stage::PartitionTime,
-    ]);
-    if let Some(most) = partition
-        .max_mem_per_cpu
-        .filter(|most| most.0 > 0 && is_reached)
+    ];
+    if let Some(most) = partition.max_mem_per_cpu.filter(is_set)
+        && !trial.meets(&earlier)
     {
         add_cpus(case, trial, shape, most);
     }
-    if let Some(most) = partition.max_mem_per_node.filter(|most| most.0 > 0) {
+    if let Some(most) = partition.max_mem_per_node.filter(is_set) {
         check_per_node(case, trial, shape, most);
     }
-    if beside_gpus.is_some() || case.request.is_open(Opt::MemPerGpu) {
-        shape.memory = beside_gpus;
-        trial.memory = beside_gpus.map(Figure::published);
+}
+
+pub(super) fn default_per_gpu(case: Case, partition: &Partition) -> Option<Figure<Memory>> {
+    let of_cluster = case.policy.defaults.mem_per_gpu;
+    partition.default_mem_per_gpu.or(of_cluster)
+}
+
+fn apply_gpu_defaults(case: Case, trial: &mut Trial, shape: &mut Shape) {
+    let request = case.request;
+    if let Some(size) = default_per_gpu(case, trial.partition)
+        && !request.has_any(Opt::MEMORY)
+    {
+        set(trial, shape, Some(size.map(MemoryRequest::PerGpu)));
     }
-    if !shape.wants_gpus() || case.selection(partition) == Selection::Nodes {
-        return;
-    }
-    let per_gpu = partition.default_mem_per_gpu.or(defaults.mem_per_gpu);
-    if let Some(size) = per_gpu.filter(|_| !case.request.has_any(Opt::MEMORY)) {
-        trial.memory = Some(size.map(MemoryRequest::PerGpu));
-        shape.memory = Some(MemoryRequest::PerGpu(size.value));
-    }
-    let cpus = partition.default_cpus_per_gpu.or(defaults.cpus_per_gpu);
-    let is_said = case
-        .request
-        .has_any(&[Opt::CpusPerTask, Opt::CpusPerGpu, Opt::NtasksPerGpu]);
-    if let Some(cpus) = cpus.filter(|_| !is_said) {
+    let of_partition = trial.partition.default_cpus_per_gpu;
+    if let Some(cpus) = of_partition.or(case.policy.defaults.cpus_per_gpu)
+        && !request.has_any(&[Opt::CpusPerTask, Opt::CpusPerGpu, Opt::NtasksPerGpu])
+    {
         shape.cpus_per_gpu = Some(cpus.value);
+        trial.default_cpus_per_gpu = Some(cpus);
         trial.because(format!(
             "Each GPU comes with {} by default.",
             cpus.shown(|&count| counted(count, "CPU"))
@@ -98,8 +112,12 @@ fn add_cpus(case: Case, trial: &mut Trial, shape: &mut Shape, most: Memory) {
             let ratio = size.0.div_ceil(most.0).min(u16::MAX.into());
             let cpus = shape.cpus_per_task.saturating_mul(ratio);
             shape.cpus_per_task = cpus.min(MOST_CPUS_PER_TASK);
-            shape.memory = Some(MemoryRequest::PerCpu(Memory(size.0.div_ceil(ratio))));
-            trial.memory = shape.memory.map(Figure::published);
+            let each = MemoryRequest::PerCpu(Memory(size.0.div_ceil(ratio)));
+            set(
+                trial,
+                shape,
+                trial.memory.map(|memory| memory.map(|_| each)),
+            );
         }
         Some(MemoryRequest::PerNode(size)) => {
             let needed = on_one_node(trial.partition, size).0.div_ceil(most.0);
@@ -155,6 +173,8 @@ fn check_per_node(case: Case, trial: &mut Trial, shape: &Shape, most: Memory) {
             most.in_words()
         );
         let span = case.request.first_span(&[Opt::Mem, Opt::MemPerCpu]);
-        trial.obstruct(Stage::PartitionMemory, NODE_SHARE.says(message).at(span));
+        let finding = NODE_SHARE.says(message).at(span);
+        let standing = trial.standing_of(Resource::Memory);
+        trial.obstruct_for_amount(standing, Stage::PartitionMemory, finding);
     }
 }

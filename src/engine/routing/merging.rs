@@ -68,7 +68,10 @@ fn keep_what_is_common<'a>(merged: &mut Trial<'a>, other: Trial<'a>) {
     if merged.preemption != other.preemption {
         let mode = |trial: &Trial| trial.preemption.as_ref().map(|preemption| preemption.mode);
         let common = mode(merged).filter(|&its| Some(its) == mode(&other));
+        let both = [&merged.preemption, &other.preemption];
+        let only_with_flag = both.into_iter().flatten().any(|its| its.only_with_flag);
         merged.preemption = Some(Preemption {
+            only_with_flag,
             mode: common.unwrap_or(Interruption::Unknown),
             ..Preemption::default()
         });

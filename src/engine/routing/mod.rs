@@ -17,6 +17,7 @@ pub mod fit;
 mod grant;
 mod host;
 pub mod limits;
+mod lists;
 mod memory;
 mod merging;
 mod misfits;
@@ -74,11 +75,12 @@ pub struct Named<'a> {
 
 pub fn decide<'a>(
     policy: &'a Policy,
-    request: Request,
+    mut request: Request,
     facts: &Facts,
     findings: &mut Vec<Finding>,
 ) -> Decision<'a> {
     let mut own = Vec::new();
+    controller::drop_long_lists(&mut request, &mut own);
     let shape = Shape::of(&request, policy.version(), &mut own);
     let asked = request
         .first_span(Opt::REQUEUEING)

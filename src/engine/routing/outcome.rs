@@ -7,6 +7,11 @@ use crate::engine::finding::{Finding, Verdict};
 use crate::engine::policy::Enforcement;
 use crate::engine::units::Version;
 
+/// From here on, a job outside its partition's limits is still held against the nodes.
+const TESTS_NODES_ANYWAY: Version = Version(24, 11);
+/// From here on, one of the wrong size is not.
+const SPARES_WRONG_SIZES: Version = Version(26, 5);
+
 /// The controller's tests, in its order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Stage {
@@ -127,8 +132,8 @@ pub(super) fn reaches_selection(trial: &Trial) -> bool {
 fn skips_nodes(case: Case, trial: &Trial) -> bool {
     let size = [Stage::PartitionSize, Stage::PartitionNodes];
     match case.policy.slurm.version {
-        Some(version) if version >= Version(26, 5) => trial.meets(&size),
-        Some(version) if version < Version(24, 11) && case.list.is_empty() => {
+        Some(version) if version >= SPARES_WRONG_SIZES => trial.meets(&size),
+        Some(version) if version < TESTS_NODES_ANYWAY && case.list.is_empty() => {
             trial.meets(&size) || trial.meets(&[Stage::PartitionTime, Stage::PartitionMemory])
         }
         _ => false,

@@ -1,17 +1,13 @@
 //! Which partitions a job names, and which of them take it.
 
-use super::access::{NOT_IN_SERVICE, OPEN_FACT};
-use super::outcome::Stage;
-use super::{Case, Decision, Facts, Named, Reason, Trial, outcome, strangers};
+use super::{Case, Decision, Facts, Named, Reason, Trial, lists, strangers};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::limits;
-use crate::engine::policy::{Enforcement, Partition, Policy};
-use crate::engine::request::shape::Shape;
+use crate::engine::policy::{Partition, Policy};
 use crate::engine::request::{Opt, Request};
 use crate::engine::text::code;
 use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Version;
-use std::cmp::Reverse;
 
 rules! {
     /// Partition names are exact, letter case included. `sinfo -s` lists those that you can see.
@@ -25,7 +21,7 @@ rules! {
     USELESS_PARTITION = "useless-partition", Note, Runs, "One partition in the list cannot take the job.";
 }
 
-const FORGETS_WHOLE_NODES: Version = Version(24, 5);
+const IGNORES_EMPTY_LIST: Version = Version(26, 5);
 
 pub(super) fn choose<'a>(
     policy: &'a Policy,
@@ -65,48 +61,43 @@ pub(super) fn choose<'a>(
         findings.push(strangers::unknown(case, name, &decision.others));
     }
 
-    let trials = try_named(case, &known);
-    let mut deciding = deciding_verdict(&trials);
-    if !unknown.is_empty() && !binds_list(case, &trials, deciding) {
+    let trials = lists::try_each(case, &known);
+    let mut verdict = lists::verdict(&trials);
+    if !unknown.is_empty() && !lists::is_binding(case, &trials, verdict) {
         // The partition that is not known may take the job.
-        deciding = deciding.min(Verdict::Depends);
+        verdict = verdict.min(Verdict::Depends);
     }
     let mut asks = Vec::new();
     for trial in trials {
-        if trial.verdict() == deciding {
-            for finding in &trial.findings {
-                if findings
-                    .iter()
-                    .all(|known| known.message != finding.message)
-                {
-                    let others = &decision.others;
-                    let finding = finding.clone();
-                    findings.push(strangers::with_alternatives(
-                        finding,
-                        request,
-                        others,
-                        names.len(),
-                    ));
-                }
-            }
+        if trial.verdict() == verdict {
+            report(case, &trial, &decision.others, findings);
             decision.reasons.extend(trial.reasons.iter().cloned());
+        } else if verdict.is_no() {
+            continue;
+        } else {
+            findings.extend(lists::remarks(case, &trial));
+        }
+        if trial.verdict().is_no() && !verdict.is_no() {
+            asks.extend(trial.asks);
+        } else {
             decision.unchecked.extend(trial.unchecked.iter().cloned());
             decision.trials.push(trial);
-        } else if trial.verdict() == Verdict::Depends && !deciding.is_no() {
-            // The job runs in any case, but may yet start here.
-            findings.extend(open_access(case, &trial));
-            decision.trials.push(trial);
-        } else if !deciding.is_no() {
-            findings.extend(useless(request, &trial));
-            findings.extend(closed_but_barring(&trial));
-            findings.extend(open_access(case, &trial));
-            asks.extend(trial.asks);
         }
     }
     if let Some(first) = decision.trials.first_mut() {
         first.asks.extend(asks);
     }
     decision.named = names;
+}
+
+/// Adds the findings of a partition that decides the answer, each once.
+fn report(case: Case, trial: &Trial, others: &[Trial], findings: &mut Vec<Finding>) {
+    for finding in &trial.findings {
+        let is_known = |known: &Finding| known.message == finding.message;
+        if !findings.iter().any(is_known) {
+            findings.push(strangers::with_alternatives(case, finding.clone(), others));
+        }
+    }
 }
 
 fn try_others<'a>(case: Case<'a, '_>, known: &[Named]) -> Vec<Trial<'a>> {
@@ -125,89 +116,6 @@ fn try_others<'a>(case: Case<'a, '_>, known: &[Named]) -> Vec<Trial<'a>> {
         .collect()
 }
 
-/// Slurm tries the highest tier first.
-fn try_named<'a>(case: Case<'a, '_>, known: &[Named<'a>]) -> Vec<Trial<'a>> {
-    let each = known.iter().map(|named| Trial::unsettled(case, named));
-    let mut trials: Vec<Trial> = each.collect();
-    trials.sort_by_key(|trial| Reverse(trial.partition.tier()));
-    if case.policy.version() < FORGETS_WHOLE_NODES {
-        keep_whole_nodes(case, &mut trials);
-    }
-    outcome::settle(case, &mut trials);
-    trials
-}
-
-/// Once it has been held against the nodes of an exclusive partition, a job goes on asking for whole nodes.
-fn keep_whole_nodes<'a>(case: Case<'a, '_>, trials: &mut [Trial<'a>]) {
-    let is_exclusive =
-        |trial: &Trial| trial.partition.whole_nodes && outcome::reaches_selection(trial);
-    let Some(first) = trials.iter().position(is_exclusive) else {
-        return;
-    };
-    let needs_all = case.policy.slurm.enforce_part_limits == Some(Enforcement::All);
-    let is_tried_everywhere = needs_all && case.request.is_batch();
-    let shape = &Shape {
-        whole_nodes: true,
-        ..case.shape.clone()
-    };
-    let unaffected = if is_tried_everywhere { 0 } else { first };
-    for trial in trials.iter_mut().skip(unaffected) {
-        let named = Named {
-            name: trial.name.clone(),
-            partition: trial.partition,
-        };
-        *trial = Trial::unsettled(Case { shape, ..case }, &named);
-    }
-}
-
-/// A partition that takes the job wins, unless another has the whole job refused.
-fn deciding_verdict(trials: &[Trial]) -> Verdict {
-    let verdicts = trials.iter().map(Trial::verdict);
-    let binding = verdicts
-        .clone()
-        .filter(|&verdict| verdict > Verdict::NeverStarts);
-    binding.chain(verdicts.min()).max().unwrap_or_default()
-}
-
-/// Where every listed partition must admit the job, a question about one that cannot run it still matters.
-fn open_access(case: Case, trial: &Trial) -> Option<Finding> {
-    let needs_all = case.policy.slurm.enforce_part_limits == Some(Enforcement::All);
-    let fact = trial.partition.access.as_ref().filter(|_| needs_all)?;
-    let is_open = trial.asks.contains(fact) && case.facts.answer(fact).is_none();
-    let mut findings = trial.findings.iter();
-    findings
-        .find(|found| is_open && found.is(&OPEN_FACT))
-        .cloned()
-}
-
-/// Whether the verdict stands even if a further partition would take the job.
-fn binds_list(case: Case, trials: &[Trial], verdict: Verdict) -> bool {
-    verdict == Verdict::AgainstPolicy
-        || trials
-            .iter()
-            .any(|trial| outcome::refuses_list(case, trial))
-}
-
-/// Slurm drops a draining partition from a list, but not one that is down. The policy does not tell them apart.
-fn closed_but_barring(trial: &Trial) -> Option<Finding> {
-    let mut findings = trial.findings.iter();
-    let closed = findings.find(|found| found.is(&NOT_IN_SERVICE))?;
-    trial.meets(&[Stage::Entry]).then(|| closed.clone())
-}
-
-fn useless(request: &Request, trial: &Trial) -> Option<Finding> {
-    let why = trial
-        .findings
-        .iter()
-        .find(|finding| finding.verdict.is_no())?;
-    let message = format!("It cannot start in {}. {}", code(&trial.name), why.message);
-    Some(
-        USELESS_PARTITION
-            .says(message)
-            .at(request.span(Opt::Partition)),
-    )
-}
-
 fn named(
     policy: &Policy,
     request: &Request,
@@ -219,7 +127,7 @@ fn named(
     }
     if let Some(list) = request
         .text(Opt::Partition)
-        .filter(|list| !list.is_empty() || policy.version() < Version(26, 5))
+        .filter(|list| !list.is_empty() || policy.version() < IGNORES_EMPTY_LIST)
     {
         let mut names: Vec<String> = Vec::new();
         for name in list.trim_end_matches(',').split(',') {

@@ -51,20 +51,7 @@ impl Amounts {
     /// The least that one node must hold, however the job is spread.
     fn on_one_node(shape: &Shape) -> Self {
         let whole = Self::in_all(shape);
-        let most_nodes = shape
-            .max_nodes
-            .or(shape.tasks)
-            .unwrap_or(if shape.gpus > 0 {
-                shape.gpus
-            } else {
-                whole.nodes
-            });
-        let most_nodes = if shape.tasks_per_node.is_some() {
-            most_nodes.min(whole.nodes)
-        } else {
-            most_nodes
-        }
-        .max(1);
+        let most_nodes = most_nodes(shape, whole.nodes).max(1);
         let gpus = whole.gpus.div_ceil(most_nodes).max(shape.gpus_per_node);
         let cpus = whole
             .cpus
@@ -109,6 +96,15 @@ impl Amounts {
             None
         }
     }
+}
+
+/// Over how many nodes the job can be spread, if it needs at least `least`.
+fn most_nodes(shape: &Shape, least: u64) -> u64 {
+    if shape.tasks_per_node.is_some() {
+        return least;
+    }
+    let by_gpus = Some(shape.gpus).filter(|&gpus| gpus > 0);
+    shape.max_nodes.or(shape.tasks).or(by_gpus).unwrap_or(least)
 }
 
 pub(super) fn check(case: Case, trial: &mut Trial) {

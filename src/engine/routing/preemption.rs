@@ -29,9 +29,11 @@ pub(super) fn of(case: Case, trial: &Trial, ceilings: &Ceilings) -> Option<Preem
 
 /// The cluster preempts by QOS, and the policy does not describe the job's.
 fn may_have_preemptible_qos(case: Case, trial: &Trial) -> bool {
-    let is_named = trial.named_qos().is_some() || case.request.is_open(Opt::Qos);
+    let is_special = trial.named_qos().is_some()
+        || case.request.is_open(Opt::Qos)
+        || trial.partition.allow_qos.is_some();
     let mut known = case.policy.qos.iter();
-    is_named && trial.qos_rules.is_none() && known.any(|qos| qos.preemption.is_some())
+    is_special && trial.qos_rules.is_none() && known.any(|qos| qos.preemption.is_some())
 }
 
 pub(super) fn apply(decision: &mut Decision, findings: &mut Vec<Finding>) {
@@ -70,7 +72,7 @@ pub(super) fn apply(decision: &mut Decision, findings: &mut Vec<Finding>) {
 
 fn fate(decision: &Decision, trial: &Trial, preemption: &Preemption) -> Interruption {
     let times = trial.time.zip(preemption.exempt_time);
-    if times.is_some_and(|(time, exempt)| time.value <= exempt) {
+    if times.is_some_and(|(time, exempt)| time.value <= exempt && !time.is_illustrative()) {
         return Interruption::None;
     }
     let has_flag = decision.request.has(Opt::Requeue);

@@ -1,6 +1,6 @@
 //! Which QOS the job gets, and whether it may have it.
 
-use super::access::{NOT_ENTITLED, ask, demand_reservation};
+use super::access::{NOT_ENTITLED, OPEN_FACT, ask, demand_reservation};
 use super::account::Membership;
 use super::outcome::Stage;
 use super::{Case, Trial};
@@ -120,7 +120,7 @@ fn named<'a>(policy: &'a Policy, name: &str, source: Source) -> Vec<Choice<'a>> 
         |qos: &&Qos| qos.withheld && (source != Source::Default || qos.default_for_some);
     let stand_ins = policy.qos.iter().filter(may_be_it);
     let mut choices: Vec<Choice> = stand_ins.map(|qos| choice(name, Some(qos))).collect();
-    if choices.is_empty() {
+    if choices.is_empty() || !policy.cluster.all_qos_listed {
         choices.push(choice(name, None));
     }
     choices
@@ -189,38 +189,35 @@ fn check_name(case: Case, trial: &mut Trial, name: &str, granted: Option<&[Strin
         (None, Some(fact)) => ask(case, trial, fact, &[Opt::Qos]),
         (None, None) => None,
     };
-    let is_withheld = case.policy.qos.iter().any(|qos| qos.withheld);
-    let may_exist = is_withheld || !case.policy.cluster.all_qos_listed;
+    let is_any_withheld = case.policy.qos.iter().any(|qos| qos.withheld);
+    let is_listing_whole = case.policy.cluster.all_qos_listed && !is_any_withheld;
     let span = case.request.span(Opt::Qos);
     let name = code(name);
-    match (rules, is_granted) {
-        (None, _) if !may_exist && !case.enforces(Enforced::Qos) => {
-            let message = format!(
-                "There is no QOS {name}. This cluster overlooks that, and gives the job none."
-            );
-            trial.raise(UNKNOWN_QOS.says(message).at(span).making(Verdict::Runs));
-            trial.qos = Some(String::new());
-        }
-        (None, _) if !may_exist && is_granted != Some(true) => {
-            let finding = UNKNOWN_QOS.says(format!("There is no QOS {name}."));
-            trial.obstruct(Stage::Entry, finding.at(span));
-        }
-        (_, Some(false)) => {
-            let finding = NOT_ENTITLED.says(format!("The QOS {name} is not granted to you."));
-            trial.obstruct(Stage::Entry, finding.at(span));
-        }
-        (None, Some(true)) if trial.qos_rules.is_none() => {
-            let message = format!("The policy lists no QOS {name}, so its limits are not known.");
-            trial.raise(UNKNOWN_QOS.says(message).at(span));
-        }
-        (None, None) => {
-            let message = format!(
-                "The policy lists no QOS {name}. The job runs only if it exists and is granted to you."
-            );
-            trial.raise(UNKNOWN_QOS.says(message).at(span));
-        }
-        _ => {}
+    if rules.is_none() && is_listing_whole && is_granted != Some(true) {
+        return does_not_exist(case, trial, &name);
     }
+    let doubt = match is_granted {
+        Some(false) => {
+            let finding = NOT_ENTITLED.says(format!("The QOS {name} is not granted to you."));
+            return trial.obstruct(Stage::Entry, finding.at(span));
+        }
+        Some(true) if trial.qos_rules.is_none() => "Its limits are not known.",
+        None if rules.is_none() => "The job runs only if it exists and is granted to you.",
+        _ => return,
+    };
+    let message = format!("The policy lists no QOS {name}. {doubt}");
+    trial.raise(UNKNOWN_QOS.says(message).at(span));
+}
+
+fn does_not_exist(case: Case, trial: &mut Trial, name: &str) {
+    let finding = UNKNOWN_QOS.says(format!("There is no QOS {name}."));
+    let mut finding = finding.at(case.request.span(Opt::Qos));
+    if case.enforces(Enforced::Qos) {
+        return trial.obstruct(Stage::Entry, finding);
+    }
+    finding.message += " This cluster overlooks that, and gives the job none.";
+    trial.raise(finding.making(Verdict::Runs));
+    trial.qos = Some(String::new());
 }
 
 fn protest(case: Case, trial: &mut Trial, name: &str, qos: &Qos) {
@@ -243,6 +240,17 @@ fn check_admitted(case: Case, trial: &mut Trial, granted: Option<&[String]>) {
     let partition = trial.partition;
     let listed_as = trial.qos_rules.map(|qos| &qos.name);
     let Some(name) = listed_as.or(trial.qos.as_ref()) else {
+        if partition.allow_qos.is_some() && !case.request.is_open(Opt::Qos) {
+            let message = format!(
+                "{} takes only some QOS, and the policy does not say which is your default. Name one with `--qos`.",
+                code(&trial.name)
+            );
+            trial.raise(
+                OPEN_FACT
+                    .says(message)
+                    .at(case.request.span(Opt::Partition)),
+            );
+        }
         return;
     };
     let is_admitted = match &partition.allow_qos {

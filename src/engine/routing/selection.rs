@@ -1,12 +1,13 @@
 //! Picks nodes for a job, or finds what stands in the way.
 
+use super::amounts::Resource;
 use super::ceilings::{Ceiling, Ceilings};
 use super::host::{Host, Misfit, PLENTY};
 use super::limits::{self, OVER_QUOTA};
 use super::outcome::Stage;
 use super::{Allocation, Case, Trial, amounts, bounds, misfits, packing};
 use crate::engine::finding::{Finding, Verdict};
-use crate::engine::policy::Node;
+use crate::engine::policy::{Node, Standing};
 use crate::engine::request::Opt;
 use crate::engine::request::shape::Shape;
 use crate::engine::text::counted;
@@ -102,7 +103,16 @@ fn report_misfit(case: Case, trial: &mut Trial, hosts: &[Host]) {
             Stage::Selection
         };
         let finding = misfits::explain(case, trial, hosts, misfit);
-        trial.obstruct_if_published(standing, stage, finding);
+        let of_amount = match misfit {
+            Misfit::Memory => trial.standing_of(Resource::Memory),
+            Misfit::Cpus | Misfit::CpuShare => trial.standing_of(Resource::Cpus),
+            _ => Standing::Published,
+        };
+        if standing == Standing::Illustrative {
+            trial.obstruct_if_published(standing, stage, finding);
+        } else {
+            trial.obstruct_for_amount(of_amount, stage, finding);
+        }
     } else if !hosts.is_empty() && !is_explained(trial) {
         let finding = misfits::does_not_spread(case, trial, hosts);
         trial.obstruct_if_published(standing, Stage::Selection, finding);

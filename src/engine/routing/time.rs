@@ -36,16 +36,21 @@ pub(super) fn check(case: Case, trial: &mut Trial, ceilings: &Ceilings, asked: &
     {
         trial.unchecked.push(Unchecked::TimeLimit);
     }
-    let Some(time) = trial.time.map(|time| time.value) else {
+    let Some(time) = trial.time else {
         return;
     };
-    if case.request.time(Opt::TimeMin) > Some(time) {
+    if case.request.time(Opt::TimeMin) > Some(time.value) {
         let finding = TIME_MIN.raised().at(case.request.span(Opt::TimeMin));
-        trial.obstruct(Stage::Entry, finding);
+        trial.obstruct_for_amount(time.standing, Stage::Entry, finding);
     }
-    match partition.submit_max_time.filter(|limit| time > limit.value) {
-        Some(limit) => over_submit_rule(case, trial, time, limit),
-        None => check_partition(case, trial, time),
+    let broken_rule = partition
+        .submit_max_time
+        .filter(|limit| time.value > limit.value);
+    if let Some(limit) = broken_rule {
+        over_submit_rule(case, trial, time.value, limit);
+    }
+    if broken_rule.is_none_or(|limit| limit.is_illustrative()) {
+        check_partition(case, trial, time);
     }
 }
 
@@ -150,16 +155,16 @@ fn over_submit_rule(case: Case, trial: &mut Trial, time: Duration, limit: Figure
     });
 }
 
-fn check_partition(case: Case, trial: &mut Trial, time: Duration) {
+fn check_partition(case: Case, trial: &mut Trial, time: Figure<Duration>) {
     let is_exempt = trial
         .qos_rules
         .is_some_and(|qos| qos.overrides_partition_time);
     let Some(limit) = trial.partition.max_time.filter(|_| !is_exempt) else {
         return;
     };
-    let asks = asks_for(case, time);
+    let asks = asks_for(case, time.value);
     let allows = format!("{} allows {}", code(&trial.name), in_words(limit));
-    if time <= limit.value {
+    if time.value <= limit.value {
         return trial.because(format!("{asks}; {allows}."));
     }
     let stage = match case.request.time(Opt::TimeMin) {
@@ -171,5 +176,9 @@ fn check_partition(case: Case, trial: &mut Trial, time: Duration) {
     };
     let finding = TIME_LIMIT.says(format!("{asks}, but {allows}."));
     let finding = with_shorter_time(case, finding, limit.value);
-    trial.obstruct_if_published(limit.standing, stage, finding);
+    if time.is_illustrative() {
+        trial.obstruct_for_amount(time.standing, stage, finding);
+    } else {
+        trial.obstruct_if_published(limit.standing, stage, finding);
+    }
 }

@@ -1,6 +1,7 @@
 //! The job in one partition, step by step.
 
 use super::account::{self, Membership};
+use super::amounts::Resource;
 use super::ceilings::Ceilings;
 use super::cost::Cost;
 use super::outcome::{self, Obstacle, Stage};
@@ -28,6 +29,7 @@ pub struct Trial<'a> {
     /// Nothing gives the job a time limit until it starts and gets the partition's longest.
     pub(super) is_timed_late: bool,
     pub memory: Option<Figure<MemoryRequest>>,
+    pub(super) default_cpus_per_gpu: Option<Figure<u64>>,
     /// The least that it is given.
     pub allocation: Allocation,
     /// `None` if that turns on node sizes that the policy lacks.
@@ -78,7 +80,7 @@ impl<'a> Trial<'a> {
         let asked = amounts::asked(case, self, &shape);
         time::check(case, self, &ceilings, &asked);
         memory::apply(case, self, &mut shape);
-        let allocations = fit::check(case, self, &shape, &ceilings, &asked);
+        let allocations = fit::check(case, self, shape, &ceilings, &asked);
         limits::check(case, self, &ceilings, &asked, &allocations);
         plausibility::check(case, self);
         unmodelled::check(case, self, &ceilings);
@@ -94,6 +96,7 @@ impl<'a> Trial<'a> {
             time: None,
             is_timed_late: false,
             memory: None,
+            default_cpus_per_gpu: None,
             allocation: Allocation::default(),
             grant: None,
             cost: None,
@@ -151,6 +154,42 @@ impl<'a> Trial<'a> {
             self.raise(finding.making(Verdict::Runs));
         } else {
             self.obstruct(stage, finding);
+        }
+    }
+
+    /// The same, where the figure is not the limit but the job's own amount, which no message marks.
+    pub(super) fn obstruct_for_amount(
+        &mut self,
+        standing: Standing,
+        stage: Stage,
+        mut finding: Finding,
+    ) {
+        if standing == Standing::Illustrative {
+            finding.message += " This rests on an illustrative figure.";
+        }
+        self.obstruct_if_published(standing, stage, finding);
+    }
+
+    /// What the job's amount of a resource rests on.
+    pub(super) fn standing_of(&self, resource: Resource) -> Standing {
+        let of_memory = self.memory.is_some_and(|memory| memory.is_illustrative());
+        let of_cpus = self
+            .default_cpus_per_gpu
+            .is_some_and(|cpus| cpus.is_illustrative());
+        let weights = self.partition.billing.as_ref();
+        let is_illustrative = match resource {
+            Resource::Cpus => of_cpus,
+            Resource::Memory => of_memory || of_cpus,
+            Resource::Billing => {
+                of_memory || of_cpus || weights.is_some_and(|weights| weights.illustrative)
+            }
+            Resource::Time => self.time.is_some_and(|time| time.is_illustrative()),
+            _ => false,
+        };
+        if is_illustrative {
+            Standing::Illustrative
+        } else {
+            Standing::Published
         }
     }
 
