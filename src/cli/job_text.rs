@@ -74,7 +74,7 @@ impl Answer<'_> {
                 print(format!("  - {}", reason.text));
             }
         }
-        for name in decision.trials.iter().flat_map(|trial| &trial.asks) {
+        for name in decision.asks() {
             if self.input.facts.answer(name).is_none() {
                 let question = routing::question(self.policy, name);
                 print(format!(

@@ -123,7 +123,7 @@ fn a_link_keeps_the_form_of_a_value_and_none_of_its_private_text() {
         ),
         (
             "-L cad@db:2,x@lic.example:3",
-            "--licenses=cad@db:2,withheld:3",
+            "--licenses=cad@db:2,withheld@withheld:3",
         ),
         ("-w 'a[1-2],b'", "--nodelist='withheld[1-3]'"),
         ("-w /home/ann/hosts", "--nodelist=withheld"),

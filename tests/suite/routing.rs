@@ -239,3 +239,28 @@ fn what_selection_does_not_follow_is_left_open() {
         "too-large",
     );
 }
+
+#[test]
+fn a_shorter_time_that_is_offered_meets_every_limit() {
+    let policy = cluster("[[quota]]\nmax_time = \"6:00:00\"");
+    let got = check(&policy, "-t 9-0");
+    assert_eq!(finding(&got, "time-limit")["fixes"][0], "Ask for 6 hours");
+}
+
+#[test]
+fn the_associations_of_another_cluster_are_refused() {
+    let mut policy = cluster("");
+    policy.slurm.cluster_name = Some("owl".into());
+    let rows = read_own("Cluster|Account|User\nhawk|bio|ann\n").unwrap();
+    has(&rows.for_policy(&policy).unwrap_err().to_string(), "`owl`");
+}
+
+#[test]
+fn a_link_keeps_a_servers_licence_open() {
+    let mut policy = cluster("");
+    policy.slurm.licences = Some([("solver".into(), 2)].into());
+    has(
+        text(&check(&policy, "-L mesher@db")["link"]),
+        "withheld%40withheld",
+    );
+}

@@ -55,9 +55,16 @@ impl Associations {
         clusters.find(|cluster| policy.is_called(cluster))
     }
 
-    /// Keeps the rows of the policy's cluster. If none has its name, any will do as long as all are alike.
+    /// Keeps the rows of the policy's cluster. If the policy does not give Slurm's name for it, any will do as long
+    /// as all are alike.
     pub fn for_policy(mut self, policy: &Policy) -> Result<Self, OwnError> {
         let clusters = self.clusters();
+        if let Some(name) = &policy.slurm.cluster_name
+            && !clusters.is_empty()
+            && self.cluster_of(policy).is_none()
+        {
+            return Err(OwnError::NoUserOn(name.clone()));
+        }
         let [first, _, ..] = clusters.as_slice() else {
             return Ok(self);
         };

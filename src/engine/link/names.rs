@@ -124,7 +124,12 @@ fn only_published(text: &str, marks: &[char], is_published: &dyn Fn(&str) -> boo
         let piece = marked.trim_end_matches(marks);
         let is_count = screened.ends_with(['*', ':', '=']) && piece.parse::<u32>().is_ok();
         let is_public = piece.is_empty() || is_count || is_published(piece);
-        screened += if is_public { piece } else { WITHHELD };
+        screened += match is_public {
+            true => piece,
+            // A licence server's name is checked otherwise than one of the cluster's own.
+            false if piece.contains('@') => "withheld@withheld",
+            false => WITHHELD,
+        };
         screened += marked.strip_prefix(piece).unwrap_or_default();
     }
     screened

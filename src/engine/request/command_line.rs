@@ -229,3 +229,14 @@ pub fn check_call(call: &Call, tool: Tool, version: Version, findings: &mut Vec<
         }
     }
 }
+
+/// The shell takes a bare `|` or `&` between features for the end of the command.
+pub fn unquoted_features(request: &Request, input: &str) -> Option<Finding> {
+    let last = request.settings.last()?;
+    let is_features = matches!(last.option, Opt::Constraint | Opt::Prefer);
+    let after = input.get(last.span.end..)?.strip_prefix(['|', '&'])?;
+    let goes_on = after.starts_with(|c: char| c.is_ascii_alphanumeric());
+    let message = "The shell ends the command at this `|` or `&`. Put the features in quotes, as in `-C 'a|b'`.";
+    let is_cut = is_features && last.origin == Origin::CommandLine && goes_on;
+    is_cut.then(|| BROKEN_COMMAND.says(message).at(last.span))
+}

@@ -170,6 +170,8 @@ impl<'a> Assembly<'a> {
             self.read_command_line(words, request);
         }
         drop_outranked_memory(request, &from_script);
+        let unquoted = command_line::unquoted_features(request, self.sources.input);
+        self.reader.findings.extend(unquoted);
         if self.is_at_first() {
             request.on_command_line = Some(opening(call));
         }

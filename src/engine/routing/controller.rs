@@ -198,18 +198,20 @@ fn unknown_feature(policy: &Policy, request: &Request, option: Opt) -> Option<Fi
             .partitions
             .iter()
             .all(|partition| lists_features(policy, partition));
-    if !is_listed {
+    let mut of_nodes = policy
+        .nodes()
+        .filter_map(|node| node.features.as_ref())
+        .peekable();
+    if !is_listed && of_nodes.peek().is_none() {
         let finding = NOT_CHECKED.says("Only the cluster knows whether these features exist.");
         return (option == Opt::Prefer).then(|| finding.at(span));
     }
-    let is_dispensable = option == Opt::Prefer
-        || policy
-            .nodes()
-            .filter_map(|node| node.features.as_ref())
-            .any(|features| (0..constraint.ways()).any(|way| constraint.admits(features, way)));
+    let meets =
+        |features: &Vec<String>| (0..constraint.ways()).any(|way| constraint.admits(features, way));
+    let is_dispensable = option == Opt::Prefer || of_nodes.any(meets);
     let message = format!("No node in the policy has the feature {}.", code(missing));
     let finding = NO_SUCH_FEATURE.says(message).at(span);
-    if !policy.cluster.unlisted_partitions {
+    if is_listed && !policy.cluster.unlisted_partitions {
         Some(finding)
     } else if is_dispensable {
         Some(finding.making(Verdict::Depends))

@@ -45,6 +45,7 @@ impl Cost {
         Self {
             billing: self.billing.joined(other.billing),
             rate: self.rate.joined(other.rate),
+            illustrative: self.illustrative || other.illustrative,
             ..self
         }
     }

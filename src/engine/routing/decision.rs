@@ -1,6 +1,7 @@
 //! Where a job goes.
 
 use super::controller::NOT_CHECKED;
+use super::cost::Cost;
 use super::{Allocation, Reason, Trial, amounts};
 use crate::engine::finding::{Finding, Verdict};
 use crate::engine::policy::{Figure, Interruption, Placement};
@@ -42,6 +43,12 @@ impl<'a> Decision<'a> {
         )
     }
 
+    /// Over all the partitions that may start the job.
+    pub fn cost(&self) -> Option<Cost> {
+        let costs: Option<Vec<Cost>> = self.trials.iter().map(|trial| trial.cost).collect();
+        costs?.into_iter().reduce(Cost::joined)
+    }
+
     /// The time limit, unless it turns on which of several partitions starts the job.
     pub fn time(&self) -> Option<Figure<Duration>> {
         if let Some(time) = self.request.time(Opt::Time) {
@@ -50,6 +57,17 @@ impl<'a> Decision<'a> {
         let time = self.trial()?.time?;
         let agrees = |trial: &Trial| trial.time.is_some_and(|its| its.value == time.value);
         self.trials.iter().all(agrees).then_some(time)
+    }
+
+    /// The facts that bear on the answer, each once.
+    pub fn asks(&self) -> Vec<&str> {
+        let mut asks = Vec::new();
+        for name in self.trials.iter().flat_map(|trial| &trial.asks) {
+            if !asks.contains(&name.as_str()) {
+                asks.push(name.as_str());
+            }
+        }
+        asks
     }
 
     pub(super) fn list_open_options(&mut self, findings: &[Finding]) {

@@ -77,8 +77,14 @@ pub(super) fn check(
 
 fn binds(case: Case, trial: &mut Trial, ceiling: &Ceiling) -> bool {
     let options = ceiling.resource.options();
-    let holds = |fact| ask(case, trial, fact, options) == Some(true);
-    ceiling.fact.is_none_or(holds)
+    let Some(fact) = ceiling.fact else {
+        return true;
+    };
+    // No answer could help a job that is stopped already.
+    if !trial.obstacles.is_empty() && case.facts.answer(fact).is_none() {
+        return false;
+    }
+    ask(case, trial, fact, options) == Some(true)
 }
 
 fn report(trial: &mut Trial, ceiling: &Ceiling, Breach { outcome, finding }: Breach) {
@@ -165,13 +171,11 @@ impl Test<'_> {
     fn endless(&self) -> Option<Finding> {
         let (case, trial) = (self.case, self.trial);
         let longest = time::longest(case, self.ceiling, &trial.allocation)?.value;
-        let of_partition = trial.partition.max_time.map(|limit| limit.value);
-        let longest = longest.min(of_partition.unwrap_or(Duration::UNLIMITED));
         let finding = OVER_QUOTA.says(format!(
             "Without a time limit the job counts as endless, and {} limits how long it may use its resources. Add `--time`.",
             self.ceiling.holder_in_words(trial)
         ));
-        Some(time::with_shorter_time(case, finding, longest))
+        Some(time::with_shorter_time(case, trial, finding, longest))
     }
 
     /// The time limit as the scheduler holds it against a limit.
@@ -237,7 +241,7 @@ impl Test<'_> {
             message += &format!(" with {}", ceiling.resource.in_words(amount));
         }
         let finding = OVER_QUOTA.says(message + ".");
-        Some(time::with_shorter_time(case, finding, longest.value))
+        Some(time::with_shorter_time(case, trial, finding, longest.value))
     }
 
     fn who_allows(&self) -> String {

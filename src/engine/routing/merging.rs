@@ -90,7 +90,7 @@ fn keep_what_is_common<'a>(merged: &mut Trial<'a>, other: Trial<'a>) {
 fn open_question(case: Case, cause: &Finding) -> Finding {
     let request = case.request;
     let knows_accounts = case.facts.associations.is_some();
-    let advice = if knows_accounts && !request.has(Opt::Account) {
+    let advice = if knows_accounts && case.account().is_none() {
         "The answer differs between your accounts, so name one with `--account`."
     } else if request.has(Opt::Qos) {
         "The answer turns on the limits of the QOS that the job gets."
@@ -98,6 +98,9 @@ fn open_question(case: Case, cause: &Finding) -> Finding {
         "The answer turns on your account's default QOS, so name one with `--qos`."
     };
     OPEN_FACT
-        .says(format!("{advice} In one case: {}", cause.message))
+        .says(format!(
+            "{advice} This could stand in its way: {}",
+            cause.message
+        ))
         .at(cause.span)
 }

@@ -76,10 +76,13 @@ pub(super) fn explain(case: Case, trial: &Trial, hosts: &[Host], misfit: Misfit)
         ),
         Misfit::Disk => {
             let most = Memory(largest(|host| host.node.tmp_disk.unwrap_or_default().0));
-            let message = format!(
-                "No node of {name} has more than {} of disk{mark}.",
-                most.in_words()
-            );
+            let message = match most {
+                Memory(0) => format!("Slurm knows of no local disk on the nodes of {name}{mark}."),
+                _ => format!(
+                    "No node of {name} has more than {} of disk{mark}.",
+                    most.in_words()
+                ),
+            };
             finding(message, &[Opt::Tmp])
         }
         Misfit::Gres => NO_SUCH_GPU

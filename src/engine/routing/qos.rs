@@ -7,7 +7,7 @@ use super::{Case, Trial};
 use crate::engine::finding::{Edit, Verdict, rules};
 use crate::engine::policy::{Accounts, Enforced, Partition, Policy, Qos};
 use crate::engine::request::Opt;
-use crate::engine::text::code;
+use crate::engine::text::{code, decimal};
 use crate::engine::units::Version;
 
 rules! {
@@ -136,6 +136,13 @@ pub(super) fn check<'a>(
     trial.qos_rules = choice.rules;
     if let Some(name) = &choice.name {
         trial.because(explanation(name, choice));
+    }
+    let factor = choice.rules.and_then(|qos| qos.usage_factor);
+    if let Some(factor) = factor.filter(|&factor| factor != 1.0) {
+        trial.because(format!(
+            "Its QOS multiplies usage by {}, and the cost includes that.",
+            decimal(factor, 2)
+        ));
     }
     let granted = membership.and_then(|membership| membership.own.qos.as_deref());
     check_admitted(case, trial, granted);

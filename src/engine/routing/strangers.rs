@@ -35,7 +35,12 @@ fn never_heard_of(case: Case, name: &str, others: &[Trial]) -> Finding {
     let bare = plain.trim_matches(|c: char| !c.is_ascii_alphanumeric());
     let known = policy.partitions.iter().map(|known| known.name.as_str());
     let near = closest(bare, known.filter(|known| !known.contains(ACCOUNT)));
-    let mut finding = if policy.cluster.unlisted_partitions && !is_malformed(name) {
+    let mut finding = if policy.is_of_any_cluster() && !is_malformed(name) {
+        UNLISTED_PARTITION.says(format!(
+            "Without a policy, nothing is known of {}.",
+            code(name)
+        ))
+    } else if policy.cluster.unlisted_partitions && !is_malformed(name) {
         UNLISTED_PARTITION.says(format!(
             "{} is not in the public policy. It may be a restricted partition, or not exist.",
             code(name)

@@ -30,12 +30,13 @@ pub(super) fn check(case: Case, trial: &mut Trial, ceilings: &Ceilings, asked: &
     };
     let is_bounded_by =
         |ceiling: &Ceiling| ceiling.resource == Resource::Time && ceiling.surely_binds(case);
-    let of_partition = [partition.max_time, partition.submit_max_time];
-    if of_partition.iter().flatten().all(Figure::is_illustrative)
+    let stated = [partition.max_time, partition.submit_max_time];
+    if stated.iter().flatten().all(Figure::is_illustrative)
         && !ceilings.all.iter().any(is_bounded_by)
     {
         trial.unchecked.push(Unchecked::TimeLimit);
     }
+    trial.longest_time = longest_under_all(case, trial, ceilings, asked);
     let Some(time) = trial.time else {
         return;
     };
@@ -89,6 +90,31 @@ fn default(
     })
 }
 
+fn longest_under_all(
+    case: Case,
+    trial: &Trial,
+    ceilings: &Ceilings,
+    asked: &Allocation,
+) -> Duration {
+    let binding = ceilings
+        .all
+        .iter()
+        .filter(|ceiling| ceiling.surely_binds(case));
+    let of_limits = binding.filter_map(|ceiling| longest(case, ceiling, asked));
+    let all = of_limits
+        .chain(of_partition(trial))
+        .chain(trial.partition.submit_max_time);
+    let published = all.filter(|limit| !limit.is_illustrative());
+    published.fold(Duration::UNLIMITED, |least, limit| least.min(limit.value))
+}
+
+/// `MaxTime`, unless the job's QOS lifts it.
+fn of_partition(trial: &Trial) -> Option<Figure<Duration>> {
+    let qos = trial.qos_rules;
+    let is_lifted = qos.is_some_and(|qos| qos.overrides_partition_time);
+    trial.partition.max_time.filter(|_| !is_lifted)
+}
+
 /// How long a job of this size may run under a limit on minutes.
 pub(super) fn longest(
     case: Case,
@@ -127,7 +153,13 @@ pub(super) fn in_words(limit: Figure<Duration>) -> String {
     limit.shown(|time| time.in_words())
 }
 
-pub(super) fn with_shorter_time(case: Case, finding: Finding, limit: Duration) -> Finding {
+pub(super) fn with_shorter_time(
+    case: Case,
+    trial: &Trial,
+    finding: Finding,
+    limit: Duration,
+) -> Finding {
+    let limit = limit.min(trial.longest_time);
     let finding = finding.at(case.request.first_span(Resource::Time.options()));
     // A time of 0 would ask for no limit at all.
     if limit.0 == 0 {
@@ -147,7 +179,7 @@ fn over_submit_rule(case: Case, trial: &mut Trial, time: Duration, limit: Figure
     if let Some(shown) = trial.partition.max_time.map(in_words) {
         message += &format!(" `sinfo` shows {shown}, because it cannot see that rule.");
     }
-    let finding = with_shorter_time(case, SUBMIT_RULE.says(message), limit.value);
+    let finding = with_shorter_time(case, trial, SUBMIT_RULE.says(message), limit.value);
     trial.raise(if limit.is_illustrative() {
         finding.making(Verdict::Runs)
     } else {
@@ -156,10 +188,7 @@ fn over_submit_rule(case: Case, trial: &mut Trial, time: Duration, limit: Figure
 }
 
 fn check_partition(case: Case, trial: &mut Trial, time: Figure<Duration>) {
-    let is_exempt = trial
-        .qos_rules
-        .is_some_and(|qos| qos.overrides_partition_time);
-    let Some(limit) = trial.partition.max_time.filter(|_| !is_exempt) else {
+    let Some(limit) = of_partition(trial) else {
         return;
     };
     let asks = asks_for(case, time.value);
@@ -175,7 +204,7 @@ fn check_partition(case: Case, trial: &mut Trial, time: Figure<Duration>) {
         _ => Stage::PartitionTime,
     };
     let finding = TIME_LIMIT.says(format!("{asks}, but {allows}."));
-    let finding = with_shorter_time(case, finding, limit.value);
+    let finding = with_shorter_time(case, trial, finding, limit.value);
     if time.is_illustrative() {
         trial.obstruct_for_amount(time.standing, stage, finding);
     } else {

@@ -26,6 +26,8 @@ pub struct Trial<'a> {
     pub qos: Option<String>,
     pub qos_rules: Option<&'a Qos>,
     pub time: Option<Figure<Duration>>,
+    /// The most time that all its limits allow.
+    pub(super) longest_time: Duration,
     /// Nothing gives the job a time limit until it starts and gets the partition's longest.
     pub(super) is_timed_late: bool,
     pub memory: Option<Figure<MemoryRequest>>,
@@ -94,6 +96,7 @@ impl<'a> Trial<'a> {
             qos: None,
             qos_rules: None,
             time: None,
+            longest_time: Duration::UNLIMITED,
             is_timed_late: false,
             memory: None,
             default_cpus_per_gpu: None,

@@ -104,9 +104,11 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
             ),
         ));
     }
-    if let Some(cost) = trial.cost {
+    if let Some(cost) = decision.cost() {
         let tasks = decision.request.array_tasks().unwrap_or(1) as f64;
-        let limit = trial.time.filter(|time| time.value != Duration::UNLIMITED);
+        let limit = decision
+            .time()
+            .filter(|time| time.value != Duration::UNLIMITED);
         let total = limit
             .map(|time| {
                 format!(
