@@ -103,12 +103,48 @@ fn compare(place: &str, key: &str, old: &Value, new: &Value, differences: &mut V
                 compare(place, path, &old[inner], &new[inner], differences);
             }
         }
+        (Value::Array(old), Value::Array(new)) if key == "nodes" => {
+            compare_nodes(place, old, new, differences);
+        }
         _ => differences.push(Difference::Figure {
             place: place.into(),
             key: if key.is_empty() { "the table" } else { key }.into(),
             old: old.clone(),
             new: new.clone(),
         }),
+    }
+}
+
+/// Leaves out the kinds that are the same in both.
+fn compare_nodes(place: &str, old: &[Value], new: &[Value], differences: &mut Vec<Difference>) {
+    let pairs = pair(old, new);
+    let staying: BTreeSet<usize> = pairs.iter().flatten().copied().collect();
+    let gone = old
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| !staying.contains(index));
+    let gone: Vec<(usize, &Value)> = gone.collect();
+    let come = new.iter().zip(&pairs).filter(|(_, known)| known.is_none());
+    let come: Vec<&Value> = come.map(|(kind, _)| kind).collect();
+    if gone.len() != come.len() {
+        let named = |kind| format!("{place}: the kind of node ({})", shown(kind));
+        differences.extend(come.into_iter().map(named).map(Difference::Added));
+        differences.extend(
+            gone.into_iter()
+                .map(|(_, kind)| Difference::Removed(named(kind))),
+        );
+    } else if gone.is_empty() {
+        differences.push(Difference::Figure {
+            place: place.into(),
+            key: "the order of the kinds of node".into(),
+            old: (1..=old.len()).collect(),
+            new: pairs.iter().flatten().map(|index| index + 1).collect(),
+        });
+    } else {
+        for ((index, before), after) in gone.into_iter().zip(come) {
+            let place = format!("{place}, nodes of kind {}", index + 1);
+            compare(&place, "", before, after, differences);
+        }
     }
 }
 

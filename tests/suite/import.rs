@@ -263,3 +263,27 @@ verdict = "runs"
     assert_eq!(run.status, 1);
     has(&run.out, "p.toml:8");
 }
+
+#[test]
+fn every_part_of_a_saved_session_is_read() {
+    let conf = "ClusterName=c\nAccountingStorageEnforce=limits\nPartitionName=p Nodes=n1\n";
+    let nodes = "NodeName=n1 CPUTot=8\n   RealMemory=4096\n";
+    let qos = qos_rows(&["Name=normal MaxWall=60"]);
+    let associations = association_rows(&["Account=geo User=ann QOS=normal MaxJobs=3"]);
+    let import = |sources: &[&str]| run_on(sources, "policy import", "");
+    let apart = import(&[conf, nodes, &qos, &associations]).out;
+    has(&apart, "01:00:00");
+    let session = [&*qos, conf, nodes, &associations].join("[root@head ~]# command\n");
+    assert_eq!(import(&[&session]).out, apart);
+    assert_eq!(import(&[&session.replace('\n', "\r\n")]).out, apart);
+    assert_eq!(
+        import(&[&[conf, &associations, &qos, nodes].concat()]).out,
+        apart
+    );
+
+    has(&import(&[&[conf, nodes].concat()]).err, "a file of its own");
+    has(
+        &import(&[&format!("{qos}MaxArraySize=many\n")]).err,
+        "source0:3",
+    );
+}

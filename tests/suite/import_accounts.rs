@@ -224,3 +224,89 @@ fn no_row_of_a_qos_is_lost() {
     let run = run_on(&[CONF, "Name|MaxWall|Flags\nlong|7\n"], "policy import", "");
     assert_eq!(run.status, 2, "{}", run.out);
 }
+
+#[test]
+fn a_private_resource_keeps_its_figures_and_a_job_that_names_it_is_not_refused() {
+    let conf = format!(
+        "{CONF}GresTypes=gpu,zebra_fpga\nLicenses=zebra_tool:2\nDefMemPerCPU=100
+         NodeName=n2 CPUs=8 RealMemory=9000 Gres=gpu:zebra_h100:4,zebra_fpga:1
+         NodeName=n3 CPUs=8 RealMemory=9000 Gres=gpu:a100:1,gpu:zebra_l4:1
+         PartitionName=accel Nodes=n[2-3] TRESBillingWeights=GRES/gpu:zebra_h100=9,License/zebra_tool=2
+         PartitionName=own Nodes=n2 QOS=least"
+    );
+    let qos = qos_rows(&[
+        "Name=normal MaxTRES=gres/gpu:zebra_h100=2,license/zebra_tool=1",
+        "Name=least Flags=DenyOnLimit MinTRES=gres/gpu:zebra_h100=1",
+    ]);
+    let associations = association_rows(&[
+        "Account=zebra GrpTRES=gres/gpu:zebra_h100=3,gres/zebra_fpga=1",
+        "Account=zebra User=ann QOS=normal",
+        "Account=bio User=bob QOS=normal",
+    ]);
+    let text = run_on(&[&conf, &qos, &associations], "policy import", "").out;
+    assert!(!text.contains("zebra"), "{text}");
+    let policy = parsed_policy(&text);
+    let accel = &policy.partitions[1];
+    assert_eq!(
+        Vec::from_iter(accel.nodes[0].typed_gpus()),
+        [("withheld-1", 4)]
+    );
+    assert_eq!(
+        accel.billing.as_ref().unwrap().gpu_types,
+        [("withheld-1".into(), 9.0)]
+    );
+    assert_eq!(policy.qos[0].per_job.other["gres/gpu:withheld-1"], 2);
+    for (job, verdict) in [
+        ("-p accel --gres=gpu:4", "runs"),
+        ("-p accel --gres=gpu:a100:1", "runs"),
+        ("-p accel --gres=gpu:5", "refused"),
+        ("-p main --gres=gpu:zebra_h100:1", "refused"),
+        ("-p accel --gres=gpu:zebra_h100:3", "depends"),
+        ("-p accel --gres=gpu:withheld-1:1", "depends"),
+        ("-p accel --gres=zebra_fpga:1", "depends"),
+        ("-p accel -L zebra_tool:2", "depends"),
+        ("-p own --gres=gpu:zebra_h100:1", "depends"),
+    ] {
+        assert_eq!(answer(&policy, &pasted(job))["verdict"], verdict, "{job}");
+    }
+    for fewer in [&[&*conf][..], &[&conf, &qos], &[&qos]] {
+        let again = run_on(fewer, "policy import --policy p.toml", &text);
+        assert!(
+            again.status == 0 && !again.out.contains("zebra"),
+            "{}",
+            again.out
+        );
+    }
+}
+
+#[test]
+fn what_single_users_have_is_no_question_and_their_own_rows_settle_it() {
+    let ann = "Account=geo User=ann QOS=normal";
+    let associations = association_rows(&[
+        "Account=geo",
+        "Account=bio GrpTRESMins=cpu=600",
+        ann,
+        "Account=geo User=bob Partition=main QOS=normal MaxJobs=0",
+        "Account=bio User=cat QOS=normal MaxJobs=0",
+    ]);
+    let text = run_on(&[CONF, &associations], "policy import", "").out;
+    let facts = parsed_policy(&text).facts;
+    let questions: Vec<&str> = facts.iter().map(|fact| &*fact.question).collect();
+    assert_eq!(
+        questions,
+        ["Is your account limited to 600 CPU-minutes as a budget (`GrpTRESMins`)?"]
+    );
+
+    let folder = Folder::with(&[
+        ("p.toml", &text),
+        ("mine", &association_rows(&[ann])),
+        ("job.sh", "#!/bin/bash\n#SBATCH -t 5\n./simulate\n"),
+    ]);
+    let without = folder.ok("check job.sh --policy p.toml").out;
+    let with = folder.ok("check job.sh --policy p.toml --assoc mine").out;
+    assert_eq!(without.matches("the limits of").count(), 1, "{without}");
+    for words in ["confined", "single users"] {
+        has(&without, words);
+        assert!(!with.contains(words), "{with}");
+    }
+}

@@ -183,3 +183,58 @@ fn partitions_under_one_pattern_mark_what_differs() {
     assert_eq!(json!(pattern.preemption)["mode"], "unknown");
     assert_eq!(pattern.unchecked, ["VaryingFigures", "VaryingQOS"]);
 }
+
+#[test]
+fn a_pattern_takes_only_the_withheld_partitions_of_accounts() {
+    let conf = "PartitionName=p_main Default=YES
+                PartitionName=p_ab AllowAccounts=ab MaxTime=60
+                PartitionName=p_test Hidden=YES MaxTime=5";
+    let policy = parsed_policy(&run_on(&[conf], "policy import --publish p_{account}", "").out);
+    let partitions = policy.partitions.iter();
+    let partitions: Vec<_> = partitions.map(|one| &one.name).collect();
+    assert_eq!(partitions, ["p_main", "p_{account}"]);
+    assert_eq!(json!(policy.partitions[1].max_time), "01:00:00");
+    assert_eq!(json!(policy.defaults.partition), "p_main");
+
+    let bare = run_on(&[conf], "policy import --publish {account}", "");
+    assert_eq!(bare.status, 2);
+    has(&bare.err, "fits every name");
+}
+
+#[test]
+fn many_nodes_that_differ_a_little_in_memory_are_one_kind() {
+    let node = |n| format!("NodeName=n{n} CPUs=8 RealMemory={}\n", 190_000 + n);
+    let nodes: String = (1..=100).map(node).collect();
+    let policy = from_conf(&format!(
+        "{nodes}NodeName=n200 CPUs=8 RealMemory=64000\nPartitionName=p Nodes=ALL Default=YES"
+    ));
+    let kinds = policy.partitions[0].nodes.iter();
+    let kinds: Vec<_> = kinds.map(|kind| (kind.count, kind.memory.0)).collect();
+    assert_eq!(kinds, [(Some(100), 190_100), (Some(1), 64_000)]);
+    for (job, verdict) in [
+        ("--mem=190100", "runs"),
+        ("--mem=190101", "refused"),
+        ("-N 2 --mem=190050", "depends"),
+        ("-N 2 --mem=190100", "depends"),
+        ("-N 2 --mem=180000", "runs"),
+        ("-N 2 --mem=0", "runs"),
+        ("-N 2", "runs"),
+    ] {
+        assert_eq!(answer(&policy, &pasted(job))["verdict"], verdict, "{job}");
+    }
+}
+
+#[test]
+fn diff_names_only_what_changed_about_the_nodes() {
+    let conf = "NodeName=n1 CPUs=4\nNodeName=n2 CPUs=8 Features=ib\nPartitionName=p Nodes=ALL";
+    let policy = run_on(&[conf], "policy import", "").out;
+    let diff = |conf: &str| run_on(&[conf], "policy diff --policy p.toml", &policy).out;
+    assert_eq!(
+        diff(&conf.replace("=ib", "=opa")).trim(),
+        "partition p, nodes of kind 2: features is [ib] in the policy, but [opa] on the cluster"
+    );
+    let added = diff(&format!("NodeName=n3 CPUs=16\n{conf}"));
+    has(&added, "cpus 16");
+    assert!(!added.contains("cpus 8"), "{added}");
+    has(&diff(&conf.replace("n1", "n3")), "order");
+}

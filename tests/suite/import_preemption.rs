@@ -124,3 +124,13 @@ fn fuller_sources_settle_what_was_unknown_and_fewer_do_not_unsettle_it() {
     let diff = run_on(&[&conf], "policy diff --policy p.toml", &settled);
     assert_eq!(diff.status, 0, "{}", diff.out);
 }
+
+#[test]
+fn where_jobs_may_choose_to_share_cpus_under_gang_the_mode_is_unknown() {
+    let partitions = "PartitionName=a OverSubscribe=YES:2
+                      PartitionName=b Shared=yes
+                      PartitionName=c OverSubscribe=YES:1";
+    let policy = imported(&["PreemptMode=GANG", partitions]);
+    assert_eq!(of_partitions(&policy), ["unknown", "unknown", "none"]);
+    assert_eq!(of_partitions(&imported(&[partitions])), ["none"; 3]);
+}

@@ -72,7 +72,8 @@ fn an_ordinary_cluster_has_nothing_unchecked_that_could_stop_a_job() {
         }
         for (scope, names) in lists {
             for name in names {
-                assert_eq!(look_up(scope, name).stake, Stake::NoJob, "{name}");
+                let stake = look_up(scope, name).stake;
+                assert!(matches!(stake, Stake::NoJob | Stake::OwnRows), "{name}");
             }
         }
     }

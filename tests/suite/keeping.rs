@@ -64,7 +64,7 @@ fn importing_again_keeps_every_comment_and_reports_every_change() {
             "[defaults]: mem_per_cpu was 1G, and is removed",
             "partition batch: max_time was 2-00:00:00, and is now 1-00:00:00",
             "partition batch: max_nodes was 2, and is removed",
-            "partition batch: nodes was [count 2",
+            "partition batch, nodes of kind 1: count was 2, and is now 4",
             "partition batch: preemption was mode requeue, and is removed",
             "partition batch: billing was cpu 2.0",
         ] {

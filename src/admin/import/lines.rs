@@ -27,6 +27,15 @@ impl Dialect {
             Self::Conf
         }
     }
+
+    /// Whether a `slurm.conf` stands beside printed output. scontrol puts spaces around the `=` of these keys.
+    pub fn is_mixed_in(self, text: &str) -> bool {
+        static MARK: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?im)^(clustername|slurmctldhost|controlmachine)=")
+                .expect("a valid pattern")
+        });
+        self == Self::Printed && MARK.is_match(text)
+    }
 }
 
 pub struct Line {

@@ -5,21 +5,25 @@
 
 mod accounts;
 mod billing;
+mod bounds;
 mod classes;
 mod cluster;
 mod draft;
 mod gres;
+mod kinds;
 mod layout;
 mod lines;
 mod memory;
 mod nodes;
 mod partitions;
+mod parts;
 mod preemption;
 mod qos;
 mod qos_figures;
 mod quotas;
 mod record;
 mod relative;
+mod resources;
 mod secrets;
 mod selection;
 mod settings;
@@ -35,6 +39,7 @@ use super::format::PolicyFile;
 use crate::diagnostic::Failure;
 use cluster::Cluster;
 use draft::Draft;
+use resources::Resources;
 
 pub struct Import {
     pub file: PolicyFile,
@@ -43,15 +48,19 @@ pub struct Import {
 
 /// For a new policy, `old` is the default. `publish` holds the names and patterns that the admin wants published.
 pub fn import(survey: &Survey, old: &PolicyFile, publish: &[String]) -> Result<Import, Failure> {
+    visibility::refuse_bare_pattern(publish)?;
     let cluster = Cluster::of(survey)?;
     let mut draft = Draft::of(old);
     settings::fill(survey, &cluster.secrets, &mut draft)?;
     let public = visibility::partitions(&cluster, publish, &mut draft);
     let names = qos::fill(&cluster, &public, publish, &mut draft)?;
     partitions::fill(&cluster, &public, &names, &mut draft)?;
+    let mut resources = Resources::new(&cluster, publish, &draft);
+    resources.withhold(&mut draft.file);
     if let Some(accounts) = &cluster.accounts {
-        quotas::fill(survey, accounts, &mut draft);
+        quotas::fill(survey, accounts, &mut resources, &mut draft);
     }
+    draft.notes.withheld.extend(resources.notes());
     draft.notes.unseen.extend(unseen(&cluster));
     let (file, notes) = draft.finish();
     Ok(Import { file, notes })

@@ -8,7 +8,7 @@ use super::qos::Names;
 use super::record::{Record, Result};
 use super::source::{Sight, SourcePartition};
 use super::visibility::Published;
-use super::{billing, selection};
+use super::{billing, kinds, selection};
 use crate::engine::policy::unmodelled::Scope;
 use crate::engine::policy::{ACCOUNT, Figure, Interruption, Node, Partition, Selection};
 use crate::engine::units::Duration;
@@ -98,7 +98,7 @@ fn translate(
         }
         Some(nodes) => {
             partition.empty = nodes.is_empty();
-            partition.nodes = nodes;
+            partition.nodes = kinds::merged(nodes);
         }
         None => {
             let note = format!("the nodes of {}: add `scontrol -a show node`", source.name);

@@ -9,7 +9,7 @@ use crate::engine::policy::{Figure, Interruption, Preemption};
 use crate::engine::units::Duration;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// How many jobs share a CPU under a bare `OverSubscribe=FORCE`.
+/// How many jobs share a CPU under a bare `OverSubscribe=FORCE` or `YES`.
 const DEFAULT_SHARERS: &str = "4";
 
 /// `PreemptType`.
@@ -99,8 +99,12 @@ impl<'a> Preemptions<'a> {
         let is_shadowed = is_outranked
             && self.scheme != Scheme::ByTier
             && self.survey.settings.is("PreemptMode", "GANG");
-        if mode == Interruption::None && (is_shadowed || self.takes_turns(record)) {
+        if mode == Interruption::None && (is_shadowed || self.takes_turns(record, "FORCE")) {
             return Ok(Some(bare(Interruption::Suspend)));
+        }
+        // Only jobs with `--oversubscribe` take turns, which a policy cannot say.
+        if mode == Interruption::None && self.takes_turns(record, "YES") {
+            return Ok(Some(bare(Interruption::Unknown)));
         }
         self.described(mode, record.number("GraceTime")?.map(Duration))
     }
@@ -131,15 +135,15 @@ impl<'a> Preemptions<'a> {
         qos.first().is_some_and(|qos| qos.has("Preempt"))
     }
 
-    /// Under `GANG`, jobs that are made to share CPUs are suspended in turn.
-    fn takes_turns(&self, partition: &Record) -> bool {
+    /// Under `GANG`, jobs that share CPUs are suspended in turn. `wanted` is a value of `OverSubscribe`.
+    fn takes_turns(&self, partition: &Record, wanted: &str) -> bool {
         let sharing = partition.text(partition.which(&["OverSubscribe", "Shared"]));
         let sharing = sharing.unwrap_or_default();
         let (rule, sharers) = sharing
             .split_once(':')
             .unwrap_or((sharing, DEFAULT_SHARERS));
         self.survey.settings.is("PreemptMode", "GANG")
-            && rule.eq_ignore_ascii_case("FORCE")
+            && rule.eq_ignore_ascii_case(wanted)
             && sharers != "1"
     }
 

@@ -99,6 +99,9 @@ fn fill_resources(record: &Record, totals: Option<&Limits>, qos: &mut Qos) -> Re
         ),
         ("GrpTRESMins", &mut qos.total_minutes),
     ];
+    if record.has("MinTRES") {
+        mark(&mut qos.unchecked, Gap::WithheldMinimum, false);
+    }
     let mut is_resolved = true;
     for (column, limits) in columns.into_iter().filter(|(column, _)| record.has(column)) {
         *limits = Limits {

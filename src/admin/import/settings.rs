@@ -178,6 +178,11 @@ fn fill_unchecked(survey: &Survey, draft: &mut Draft) -> Result<()> {
         let is_short = Some(queue) < draft.file.slurm.max_array_size;
         mark(&mut names, Gap::QueueSize, is_short);
     }
+    if survey.shows("Licenses") {
+        let is_withheld =
+            settings.text("Licenses").is_some() && draft.file.slurm.licences.is_none();
+        mark(&mut names, Gap::WithheldLicences, is_withheld);
+    }
     let has_database = may_have_database(survey);
     let sources = [
         (Gap::UnseenConfig, !survey.shows("SelectType")),

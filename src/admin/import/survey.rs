@@ -2,6 +2,7 @@
 
 use super::classes;
 use super::lines::{Dialect, lines};
+use super::parts::parts;
 use super::record::{Entry, Origin, Record, Result, is_one_of};
 use crate::admin::hosts::{MOST_HOSTS, expand_hosts};
 use crate::diagnostic::{Diagnostic, Failure, read_text};
@@ -27,6 +28,7 @@ const MARKS_OF_A_CONF: &[&str] = &[
 const OTHER_RECORDS: &[&str] = &["DownNodes", "FrontendName", "PowerAction"];
 
 const MOST_FILES: usize = 1000;
+const MOST_PARTS: usize = 50;
 const MOST_PARTITIONS: usize = 1000;
 const MOST_KEYS: usize = 200;
 
@@ -116,6 +118,20 @@ impl Survey {
     }
 
     fn read_at(&mut self, path: &Path, text: &str, depth: usize) -> Result<()> {
+        let parts = parts(text);
+        if parts.len() > MOST_PARTS {
+            let why = format!(
+                "this holds more outputs than the limit of {MOST_PARTS}; save each to a file of its own"
+            );
+            return Err(error(path, why));
+        }
+        for part in parts {
+            self.read_part(path, &part.in_place(), depth)?;
+        }
+        Ok(())
+    }
+
+    fn read_part(&mut self, path: &Path, text: &str, depth: usize) -> Result<()> {
         let file: Rc<str> = path.display().to_string().into();
         let find = |marks, needed| match Table::find(text, marks) {
             Ok(table) => Ok(table.filter(|table| table.header.has(needed))),
@@ -178,6 +194,10 @@ impl Survey {
         depth: usize,
     ) -> Result<usize> {
         let dialect = Dialect::of(text);
+        if dialect.is_mixed_in(text) {
+            let why = "this holds both a slurm.conf and the output of scontrol; save each to a file of its own";
+            return Err(error(path, why));
+        }
         let mut count = 0;
         for line in lines(text, dialect) {
             let origin = Origin {

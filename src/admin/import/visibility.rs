@@ -3,8 +3,10 @@
 use super::accounts::NORMAL;
 use super::cluster::Cluster;
 use super::draft::Draft;
+use super::record::Result;
 use super::secrets::REVEALING;
 use super::source::{Restriction, Sight, SourcePartition};
+use crate::diagnostic::Diagnostic;
 use crate::engine::policy::{ACCOUNT, Partition};
 use crate::engine::text::glob_matches;
 use std::collections::BTreeSet;
@@ -29,7 +31,7 @@ pub fn partitions<'a>(
     let doubt = is_in_doubt.then_some(MAY_BE_PRIVATE);
     let mut public = Vec::new();
     for source in &cluster.partitions {
-        let chosen = chosen(source.name, &draft.old.partition, publish);
+        let chosen = chosen(cluster, source, &draft.old.partition, publish);
         match (chosen, obstacle(cluster, source).or(doubt)) {
             (Some(name), _) => public.push(Published { name, source }),
             (None, None) => public.push(Published {
@@ -46,22 +48,46 @@ pub fn partitions<'a>(
     public
 }
 
+/// The checker would take any mistyped name for somebody's partition.
+pub fn refuse_bare_pattern(publish: &[String]) -> Result<()> {
+    if publish.iter().any(|name| name == ACCOUNT) {
+        let why = "`{account}` alone fits every name, even a mistyped one; give the text around it, \
+                   as in `owner_{account}`, or leave these partitions out";
+        return Err(Diagnostic::error("import", "--publish", why).into());
+    }
+    Ok(())
+}
+
 /// The name under which the admin has published a partition, or now asks to. Its own wins over a pattern.
-fn chosen(name: &str, known: &[Partition], publish: &[String]) -> Option<String> {
-    let fits = |pattern: &str| {
-        let pattern = Partition {
-            name: pattern.into(),
-            ..Partition::default()
-        };
-        pattern.owner_in(name).is_some()
-    };
+fn chosen(
+    cluster: &Cluster,
+    source: &SourcePartition,
+    known: &[Partition],
+    publish: &[String],
+) -> Option<String> {
+    let name = source.name;
     if known.iter().any(|known| known.name == name) {
         return Some(name.into());
     }
-    let known = known.iter().map(|known| &known.name);
-    let mut patterns = known.chain(publish).filter(|name| name.contains(ACCOUNT));
-    let pattern = patterns.find(|pattern| fits(pattern)).cloned();
+    let takes = |pattern: &&String| {
+        let owner = owner_in(pattern, name);
+        owner.is_some_and(|owner| cluster.secrets.is_account(owner))
+            && obstacle(cluster, source).is_some()
+    };
+    // Without the associations, nothing may show why the policy's pattern took it.
+    let took = |pattern: &&String| cluster.accounts.is_none() && owner_in(pattern, name).is_some();
+    let mut known = known.iter().map(|known| &known.name);
+    let pattern = known.find(|pattern| takes(pattern) || took(pattern));
+    let pattern = pattern.or_else(|| publish.iter().find(takes)).cloned();
     pattern.or_else(|| is_asked_for(name, publish).then(|| name.into()))
+}
+
+fn owner_in<'a>(pattern: &str, name: &'a str) -> Option<&'a str> {
+    let pattern = Partition {
+        name: pattern.into(),
+        ..Partition::default()
+    };
+    pattern.owner_in(name)
 }
 
 pub fn is_asked_for(name: &str, publish: &[String]) -> bool {

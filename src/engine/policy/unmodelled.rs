@@ -1,6 +1,10 @@
 //! What an answer must say of a setting that the engine does not model.
 
 use crate::engine::text::code;
+use crate::engine::units::Memory;
+
+/// With a number, this takes the place of a resource's private name.
+pub const STAND_IN: &str = "withheld-";
 
 /// Where a setting stands in Slurm's configuration.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,12 +21,21 @@ pub enum Scope {
 pub enum Stake {
     /// It is listed as not checked, and leaves the verdict as it is.
     NoJob,
+    /// The same, unless the reader's associations are given, which settle it.
+    OwnRows,
     AnyJob,
     SeveralNodes,
     Gpus,
+    /// Jobs that ask for a generic resource other than GPUs.
+    OtherGres,
+    Licences,
     Arrays,
+    /// Jobs that need nearly all the memory of several nodes of this kind.
+    FullNodes,
     /// Jobs whose `--constraint` names a feature that the policy does not list.
     UnlistedFeatures,
+    /// Jobs that name a type of GPU that the policy does not list.
+    UnlistedGpuTypes,
 }
 
 pub struct Unmodelled {
@@ -58,4 +71,9 @@ pub fn look_up(scope: Scope, name: &str) -> Unmodelled {
         },
         stake: row.map_or(presumed, |row| row.stake),
     }
+}
+
+/// The least that a node has, where import has merged it into a kind with this memory: 2% less.
+pub fn least_merged_memory(most: Memory) -> Memory {
+    Memory(most.0 - most.0 / 50)
 }

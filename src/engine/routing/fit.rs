@@ -4,8 +4,10 @@ use super::ceilings::Ceilings;
 use super::controller::NOT_CHECKED;
 use super::cost::{Bill, Cost};
 use super::outcome::Stage;
+use super::unmodelled::hides_gpu_types;
 use super::{Allocation, Case, Grant, Trial, amounts, features, misfits, selection};
-use crate::engine::finding::rules;
+use crate::engine::finding::{Verdict, rules};
+use crate::engine::policy::unmodelled::STAND_IN;
 use crate::engine::policy::{Node, Standing};
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
@@ -143,6 +145,13 @@ fn check_gpu_types(case: Case, trial: &mut Trial, shape: &Shape) -> bool {
         .filter_map(|&option| case.request.gpus(option));
     let named = of_options.flat_map(|gpus| gpus.kinds.keys().flatten());
     let mut named = named.chain(&shape.gpu_type);
+    let span = case.request.first_span(GPU_OPTIONS);
+    let is_unlisted = |kind: &String| !types.contains(&kind.as_str()) || kind.starts_with(STAND_IN);
+    if named.clone().any(is_unlisted) && partition.nodes.iter().any(hides_gpu_types) {
+        let message = "The policy does not list every type of GPU, so only the cluster knows whether a node has this one.";
+        trial.raise(NOT_CHECKED.says(message).making(Verdict::Depends).at(span));
+        return false;
+    }
     let message = if types.is_empty() && partition.nodes.iter().all(|node| node.gpus == 0) {
         format!("{name} has no GPUs{mark}.")
     } else if let Some(wanted) = named.find(|kind| !types.contains(&kind.as_str())) {
@@ -156,7 +165,6 @@ fn check_gpu_types(case: Case, trial: &mut Trial, shape: &Shape) -> bool {
     } else {
         return true;
     };
-    let span = case.request.first_span(GPU_OPTIONS);
     let finding = NO_SUCH_GPU.says(message).at(span);
     trial.obstruct_if_published(standing, Stage::Selection, finding);
     false
