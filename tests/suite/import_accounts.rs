@@ -310,3 +310,19 @@ fn what_single_users_have_is_no_question_and_their_own_rows_settle_it() {
         assert!(!with.contains(words), "{with}");
     }
 }
+
+#[test]
+fn a_table_of_qos_reads_the_same_between_tabs() {
+    let recorded = |name: &str| data(&format!("clusters/seed0023-slurm24.11-200/{name}"));
+    let folder = Folder::with(&[
+        ("slurm.conf", &recorded("slurm.conf")),
+        ("bars", &recorded("qos.txt")),
+        ("tabs", &recorded("qos.txt").replace('|', "\t")),
+    ]);
+    let with_bars = folder.ok("policy import slurm.conf bars --publish *").out;
+    has(&with_bars, "name = \"low\"");
+    assert_eq!(
+        folder.ok("policy import slurm.conf tabs --publish *").out,
+        with_bars
+    );
+}

@@ -311,11 +311,12 @@ impl Survey {
 fn full_rows<'t, 'a>(table: &'t Table<'a>) -> impl Iterator<Item = &'t Row<'a>> {
     let columns = table.header.titles.len();
     let rows = table.rows.iter();
-    rows.filter(move |row| row.cells.len() + 1 >= columns)
+    // Between tabs, a row loses the empty cells at its end.
+    rows.filter(move |row| table.is_delimited || row.cells.len() + 1 >= columns)
 }
 
 fn record(file: &Rc<str>, table: &Table, row: &Row) -> Record {
-    let cells = row.cells.iter().chain([&""]);
+    let cells = row.cells.iter().chain(std::iter::repeat(&""));
     let columns = table.header.titles.iter().zip(cells);
     columns
         .map(|(title, cell)| entry(file, row.line, title, cell))
