@@ -29,7 +29,7 @@ pub(super) fn try_each<'a>(case: Case<'a, '_>, known: &[Named<'a>]) -> Vec<Trial
 /// Once it has been held against the nodes of an exclusive partition, a job goes on asking for whole nodes.
 fn keep_whole_nodes<'a>(case: Case<'a, '_>, trials: &mut [Trial<'a>]) {
     let is_exclusive =
-        |trial: &Trial| trial.partition.whole_nodes && outcome::reaches_selection(trial);
+        |trial: &Trial| trial.partition.whole_nodes && outcome::reaches_selection(case, trial);
     let Some(first) = trials.iter().position(is_exclusive) else {
         return;
     };

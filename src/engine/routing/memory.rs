@@ -6,7 +6,7 @@ use super::outcome::Stage;
 use super::{Case, Trial, amounts};
 use crate::engine::policy::{Figure, Partition, Selection};
 use crate::engine::request::Opt;
-use crate::engine::request::shape::{MemoryRequest, Shape};
+use crate::engine::request::shape::{MemoryRequest, Shape, Threading};
 use crate::engine::text::{code, counted};
 use crate::engine::units::{Memory, Version};
 
@@ -143,6 +143,10 @@ fn cover_each_node(case: Case, shape: &mut Shape, needed: u64) {
     shape.node_cpus = needed;
     match shape.tasks_per_node {
         Some(tasks) if enlarges => shape.cpus_per_task = needed.div_ceil(tasks.max(1)),
+        // The tasks grow enough to use every thread of their cores.
+        Some(_) if shape.threading == Threading::TasksPerCore(1) => {
+            shape.threading = Threading::All
+        }
         Some(_) => {}
         None if enlarges => {
             let in_all = needed.saturating_mul(asked.nodes);

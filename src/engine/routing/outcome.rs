@@ -123,9 +123,14 @@ fn is_refused(case: Case, trials: &[Trial]) -> bool {
     last == Reply::NoNodes || is_enforcing(case)
 }
 
-pub(super) fn reaches_selection(trial: &Trial) -> bool {
-    let mut obstacles = trial.obstacles.iter();
-    obstacles.all(|obstacle| obstacle.stage >= Stage::Selection)
+/// Whether the controller gets as far as picking nodes in this partition of a list.
+pub(super) fn reaches_selection(case: Case, trial: &Trial) -> bool {
+    let is_skipped = is_enforcing(case) && trial.meets(PARTITION_LIMITS);
+    let has_no_count = trial.meets(&[Stage::PartitionNodes]) && case.shape.max_nodes.is_some();
+    let mut stages = trial.obstacles.iter().map(|obstacle| obstacle.stage);
+    let is_stopped =
+        stages.any(|stage| (Stage::BeforeSelection..Stage::Selection).contains(&stage));
+    !is_skipped && !has_no_count && !is_stopped
 }
 
 /// Whether a limit of the partition spares the job the test against its nodes.
