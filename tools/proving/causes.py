@@ -29,6 +29,8 @@ CAUSES: dict[str, tuple[str, ...]] = {
     r"permission denied|group not permitted": ("not-entitled",),
     r"Invalid feature": ("no-such-feature",),
     r"Invalid license": ("no-such-licence",),
+    r"GRES option unsupported": ("conflicting-options",),
+    r"Invalid time-min": ("time-min", "time-limit"),
     r"Invalid job array": ("array-index",),
     r"mutually exclusive": ("conflicting-options",),
     r"Invalid --\S+ specification": ("invalid-value",),

@@ -123,6 +123,7 @@ fn configured(record: &Record, secrets: &Secrets) -> Result<Node> {
         cpus: layout.cpus - reserved_cpus,
         reserved_cpus,
         memory: Memory(memory - reserved_memory.unwrap_or(0)),
+        reserved_memory: Memory(reserved_memory.unwrap_or(0)),
         tmp_disk: Some(Memory(record.number("TmpDisk")?.unwrap_or(0))),
         sockets: Some(layout.sockets),
         threads_per_core: Some(layout.threads).filter(|&threads| threads > 1),

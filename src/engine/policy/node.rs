@@ -15,6 +15,8 @@ table! {
         pub reserved_cpus: u64,
         /// `RealMemory`, less `MemSpecLimit`.
         pub memory: Memory,
+        /// `MemSpecLimit`.
+        pub reserved_memory: Memory,
         /// GPUs in each, of all types together. A MIG slice counts as one.
         pub gpus: u64,
         /// Their type, as `--gres` names it.

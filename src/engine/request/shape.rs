@@ -239,6 +239,9 @@ impl Shape {
             findings.push(finding);
             self.set_nodes(tasks);
         }
+        if let Some(tasks) = self.tasks {
+            self.max_nodes = self.max_nodes.map(|most| most.min(tasks));
+        }
     }
 }
 

@@ -59,7 +59,10 @@ impl<'a> Host<'a> {
     pub fn new(case: Case, partition: &Partition, shape: &'a Shape, node: &'a Node) -> Self {
         let selection = case.selection(partition);
         let threading = threading(case, shape, selection);
+        // Left to the cluster, the CPUs that come with GPUs count threads.
+        let counts_threads = shape.threading == Threading::Unsaid && shape.cpus_per_gpu.is_some();
         let used_threads = match threading {
+            _ if counts_threads => u64::MAX,
             Threading::Unsaid | Threading::All => u64::MAX,
             Threading::ThreadsPerCore(threads) => threads,
             Threading::TasksPerCore(tasks) => tasks.saturating_mul(shape.cpus_per_task),
@@ -77,7 +80,7 @@ impl<'a> Host<'a> {
             memory_beside_gpu: memory_beside_gpu(case, partition),
             tasks_beside_gpus: are_tasks_bound.then(|| fewest_tasks(shape, threading)),
             used_threads: used_threads.clamp(1, node.threads()),
-            has_own_cores: threading == Threading::TasksPerCore(1),
+            has_own_cores: threading == Threading::TasksPerCore(1) && !counts_threads,
             cpu_share: cpu_share.unwrap_or(u64::MAX),
             counts_memory: !case.policy.slurm.ignores_memory,
         }
@@ -87,13 +90,48 @@ impl<'a> Host<'a> {
         self.node.count.unwrap_or(PLENTY)
     }
 
-    /// `select/linear` takes a job without counting the memory of all the CPUs that it would be given.
+    /// Whether Slurm takes the job without counting the memory of all the CPUs that it would be given.
     pub fn counts_memory_late(&self) -> bool {
-        self.selection == Selection::Nodes
+        let fits_used_threads = match self.shape.memory {
+            Some(MemoryRequest::PerCpu(size)) => size.times(self.usable_cpus()) <= self.memory(),
+            _ => false,
+        };
+        let leaves_threads = self.shape.whole_nodes && self.usable_cpus() < self.cpus();
+        self.selection == Selection::Nodes || (leaves_threads && fits_used_threads)
+    }
+
+    /// `select/linear` hands out even those that are kept for the system.
+    fn cpus(&self) -> u64 {
+        match self.selection {
+            Selection::Nodes => self.all_cpus(),
+            _ => self.node.cpus,
+        }
+    }
+
+    fn all_cpus(&self) -> u64 {
+        self.node.cpus.saturating_add(self.node.reserved_cpus)
+    }
+
+    /// Where memory is not handed out, none is kept back either.
+    pub fn memory(&self) -> Memory {
+        if self.counts_memory {
+            self.node.memory
+        } else {
+            self.all_memory()
+        }
+    }
+
+    fn all_memory(&self) -> Memory {
+        Memory(
+            self.node
+                .memory
+                .0
+                .saturating_add(self.node.reserved_memory.0),
+        )
     }
 
     fn cores(&self) -> u64 {
-        self.node.cpus / self.node.threads()
+        self.cpus() / self.node.threads()
     }
 
     pub fn usable_cpus(&self) -> u64 {
@@ -132,17 +170,22 @@ impl<'a> Host<'a> {
     /// The first test that Slurm makes, before it counts what the job needs beside one task.
     pub fn is_plausible(&self) -> bool {
         let shape = self.shape;
-        let tasks = shape.tasks_per_node.filter(|_| !shape.overcommit);
-        let cpus = shape.cpus_per_task.saturating_mul(tasks.unwrap_or(1));
         let memory = match shape.memory {
             Some(MemoryRequest::PerNode(size) | MemoryRequest::PerCpu(size)) => size,
             _ => Memory(0),
         };
-        let all_cpus = self.node.cpus.saturating_add(self.node.reserved_cpus);
-        cpus.max(shape.min_cpus_per_node).max(shape.node_cpus) <= all_cpus
-            && memory <= self.node.memory
+        self.needed_cpus() <= self.all_cpus()
+            && memory <= self.all_memory()
             && self.has_layout()
             && self.has_disk()
+    }
+
+    /// What a node must have, however few tasks end up on it.
+    fn needed_cpus(&self) -> u64 {
+        let shape = self.shape;
+        let tasks = shape.tasks_per_node.filter(|_| !shape.overcommit);
+        let cpus = shape.cpus_per_task.saturating_mul(tasks.unwrap_or(1));
+        cpus.max(shape.min_cpus_per_node).max(shape.node_cpus)
     }
 
     fn has_layout(&self) -> bool {
@@ -188,7 +231,7 @@ impl<'a> Host<'a> {
             gpus
         };
         let cpus = self.cpus_for(tasks, gpus);
-        if cpus.max(shape.node_cpus) > self.usable_cpus() {
+        if cpus.max(self.needed_cpus()) > self.usable_cpus() {
             return Err(Misfit::Cpus);
         }
         let taken = if shape.whole_nodes {
@@ -202,14 +245,12 @@ impl<'a> Host<'a> {
         let memory = match shape.memory {
             Some(MemoryRequest::PerNode(size)) => Some(size),
             Some(MemoryRequest::PerCpu(size)) if !self.counts_memory => Some(size),
-            Some(MemoryRequest::PerCpu(size)) if shape.whole_nodes => {
-                Some(size.times(self.usable_cpus()))
-            }
+            Some(MemoryRequest::PerGpu(size)) if self.counts_memory => Some(size.times(gpus)),
             _ => self.portion(tasks, gpus, Luck::Least).memory,
         };
         let beside_gpus = Some(self.memory_beside_gpu.times(gpus));
         let memory = memory.max(beside_gpus.filter(|_| self.counts_memory));
-        if memory > Some(self.node.memory) {
+        if memory > Some(self.memory()) {
             return Err(Misfit::Memory);
         }
         Ok(())
@@ -230,7 +271,9 @@ impl<'a> Host<'a> {
     /// How many tasks the CPUs that come with the job's GPUs on this node can serve.
     pub fn tasks_by_gpus(&self) -> Option<u64> {
         let shape = self.shape;
-        let gpus = shape.gpus_per_node.max(shape.gpus.min(self.gpus()));
+        let for_other_nodes = shape.min_nodes.saturating_sub(1);
+        let of_job = shape.gpus.saturating_sub(for_other_nodes);
+        let gpus = shape.gpus_per_node.max(of_job.min(self.gpus()));
         let cpus = gpus.saturating_mul(shape.cpus_per_gpu?);
         let tasks = cpus.checked_div(shape.cpus_per_task)?;
         let reckoned = self.tasks_beside_gpus?;
@@ -272,7 +315,7 @@ impl<'a> Host<'a> {
             .div_ceil(self.used_threads)
             .saturating_mul(node.threads());
         let cpus = match self.selection {
-            _ if self.shape.whole_nodes => node.cpus,
+            _ if self.shape.whole_nodes => self.cpus(),
             Selection::Cpus => used,
             Selection::Cores | Selection::Nodes => of_cores,
             // The sockets beside its GPUs may come on top.
@@ -296,8 +339,7 @@ impl<'a> Host<'a> {
     /// Tasks of one CPU go to the sockets in turn, a core at a time, unless the job fixes their number on the node.
     fn in_whole_sockets(&self, cpus: u64) -> u64 {
         let node = self.node;
-        let all = node.cpus.saturating_add(node.reserved_cpus);
-        let socket = all / node.sockets.unwrap_or(1).max(1);
+        let socket = self.all_cpus() / node.sockets.unwrap_or(1).max(1);
         let goes_in_turn = self.shape.cpus_per_task == 1
             && self.shape.tasks_per_node.is_none()
             && !self.shape.wants_gpus();

@@ -106,7 +106,7 @@ pub(super) fn explain(case: Case, trial: &Trial, hosts: &[Host], misfit: Misfit)
         ),
         Misfit::CpuShare => over_cpu_share(case, trial),
         Misfit::Memory => {
-            let most = Memory(largest(|host| host.node.memory.0));
+            let most = Memory(largest(|host| host.memory().0));
             let message = format!(
                 "The largest node of {name} has {} MiB ({}){mark}, and the job needs more on one node.",
                 most.0,
