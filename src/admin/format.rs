@@ -4,7 +4,7 @@
 
 use crate::engine::policy::{
     Advice, Cluster, Defaults, Fact, FairShare, Partition, Placement, Policy, Qos, Quota, Retired,
-    Sample, Slurm, Storage,
+    Sample, SiteRule, Slurm, Storage,
 };
 use crate::engine::text::fingerprint;
 use schemars::JsonSchema;
@@ -36,6 +36,8 @@ pub struct PolicyFile {
     pub partition: Vec<Partition>,
     /// The QOS.
     pub qos: Vec<Qos>,
+    /// What the site does with a submitted job, in order.
+    pub rule: Vec<SiteRule>,
     /// Automatic placement on spare capacity.
     pub placement: Vec<Placement>,
     /// Partition names that no longer work.
@@ -106,6 +108,7 @@ impl PolicyFile {
             facts: file.fact,
             partitions: file.partition,
             qos: file.qos,
+            rules: file.rule,
             placements: file.placement,
             retired: file.retired,
             quotas: file.quota,

@@ -27,6 +27,7 @@ mod figure;
 mod node;
 mod partition;
 mod qos;
+pub mod rule;
 mod settings;
 mod tres;
 pub mod unmodelled;
@@ -37,6 +38,7 @@ pub use figure::{Figure, Standing};
 pub use node::Node;
 pub use partition::*;
 pub use qos::{Limits, Qos, Quota};
+pub use rule::SiteRule;
 pub use settings::*;
 pub use tres::TresError;
 pub use validate::Flaw;
@@ -72,6 +74,7 @@ pub struct Policy {
     pub facts: Vec<Fact>,
     pub partitions: Vec<Partition>,
     pub qos: Vec<Qos>,
+    pub rules: Vec<SiteRule>,
     pub placements: Vec<Placement>,
     pub retired: Vec<Retired>,
     pub quotas: Vec<Quota>,
