@@ -146,11 +146,11 @@ fn asked(decision: &Decision) -> Value {
     };
     json!({
         "partitions": decision.named,
-        "time_explicit": request.has(Opt::Time),
+        "time_explicit": request.get(Opt::Time).is_some(),
         "exclusive": exclusive,
         "array_task_count": request.array_tasks(),
         "account": request.text(Opt::Account).map(str::to_lowercase),
-        "qos": request.text(Opt::Qos),
+        "qos": request.written(Opt::Qos),
         "nodes_min": allocation.nodes,
         "tasks": allocation.tasks,
         "cpus_per_task": allocation.cpus_per_task,

@@ -32,7 +32,8 @@ const PLACING: &[&[&Rule]] = &[
     routing::partitions::RULES,
     routing::access::RULES,
     routing::qos::RULES,
-    routing::requirements::RULES,
+    routing::site::refusal::RULES,
+    routing::site::change::RULES,
     routing::bounds::RULES,
     routing::time::RULES,
     routing::limits::RULES,
@@ -40,8 +41,9 @@ const PLACING: &[&[&Rule]] = &[
     routing::controller::RULES,
     routing::unmodelled::RULES,
     routing::plausibility::RULES,
-    routing::placement::RULES,
-    rules::advice::RULES,
+    routing::site::spare::RULES,
+    routing::preemption::RULES,
+    routing::site::advice::RULES,
 ];
 
 /// Preemption, signals and requeueing.

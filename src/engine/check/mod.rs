@@ -15,7 +15,7 @@ use super::finding::{Finding, Verdict, worst};
 use super::policy::{Interruption, Policy};
 use super::request::Request;
 use super::restart::{self, Analysis, BODY_NOT_CHECKED, Budget, hazards};
-use super::routing::{self, Decision};
+use super::routing::{self, Decision, Habits};
 use super::rules::{self, Subject, unchecked_options};
 use super::unchecked::Unchecked;
 use clusters::Destination;
@@ -59,7 +59,7 @@ fn takes(policy: &Policy, input: &Input) -> bool {
     !worst(&reading.findings).is_no() && !answer(policy, input, reading, skip_body).verdict.is_no()
 }
 
-/// The steps after reading the text: place each job, analyse its body, and apply the rules.
+/// The steps after reading the text: analyse each job's body, place it, and apply the rules.
 fn answer<'a>(
     policy: &'a Policy,
     input: &Input,
@@ -75,11 +75,11 @@ fn answer<'a>(
     for job in reading.jobs {
         let destination = Destination::of(&job, policy);
         let governing = destination.policy(policy);
-        let mut parts = place(governing, input, &job);
+        let mut body = analyse(governing, &job, &mut report.budget);
+        let mut parts = place(governing, input, &job, &body);
         for part in &mut parts {
             destination.amend(policy, &mut part.findings);
         }
-        let mut body = analyse(governing, &job, &mut report.budget);
         if report.decisions.is_empty() {
             add_carried_hazards(input, &mut body);
         }
@@ -96,10 +96,14 @@ struct Part<'a> {
     findings: Vec<Finding>,
 }
 
-fn place<'a>(policy: &'a Policy, input: &Input, job: &Job) -> Vec<Part<'a>> {
+fn place<'a>(policy: &'a Policy, input: &Input, job: &Job, body: &Analysis) -> Vec<Part<'a>> {
+    let habits = Habits {
+        several_steps: body.programs > 1,
+        writes_home: body.writes_home,
+    };
     let decide = |request: &Request| {
         let mut findings = Vec::new();
-        let decision = routing::decide(policy, request.clone(), &input.facts, &mut findings);
+        let decision = routing::decide(policy, request.clone(), &input.facts, habits, &mut findings);
         Part { decision, findings }
     };
     job.components.iter().map(decide).collect()

@@ -4,7 +4,8 @@ use super::input::Input;
 use super::report::Submitted;
 use crate::engine::finding::{Finding, rules};
 use crate::engine::limits::{self, TOO_LARGE};
-use crate::engine::policy::{Occasion, PluginArgument, Policy};
+use crate::engine::policy::rule::Habit;
+use crate::engine::policy::{PluginArgument, Policy, SiteRule};
 use crate::engine::request::arguments::Reader;
 use crate::engine::request::directives::{Form, Script};
 use crate::engine::request::options::Takes;
@@ -13,7 +14,7 @@ use crate::engine::request::plugins::{PluginOption, Plugins};
 use crate::engine::request::submission::{self, Sources};
 use crate::engine::request::workflow::{self, Workflow};
 use crate::engine::request::{Argument, Opt, Origin, Request, Setting, Tool};
-use crate::engine::rules::advice;
+use crate::engine::routing::site::advice;
 use crate::engine::table::{self, Output};
 use crate::engine::text::{Excerpt, Span};
 
@@ -192,8 +193,8 @@ impl Reading {
         };
         self.findings.push(NOT_UNDERSTOOD.says(message));
         if self.output.is_none() && !paste.trim().is_empty() {
-            let advice = advice::for_occasion(policy, Occasion::OutsideSlurm);
-            self.findings.extend(advice.map(advice::note));
+            let is_apt = |rule: &SiteRule| rule.when.habit == Some(Habit::OutsideSlurm);
+            self.findings.extend(advice::chosen(policy, is_apt));
         }
     }
 }

@@ -75,10 +75,8 @@ pub struct Policy {
     pub partitions: Vec<Partition>,
     pub qos: Vec<Qos>,
     pub rules: Vec<SiteRule>,
-    pub placements: Vec<Placement>,
     pub retired: Vec<Retired>,
     pub quotas: Vec<Quota>,
-    pub advice: Vec<Advice>,
     pub examples: Vec<Sample>,
     #[serde(skip)]
     pub variants: Variants,
@@ -166,9 +164,8 @@ impl Policy {
         docs.extend(self.fairshare.iter_mut().map(|item| &mut item.docs));
         docs.extend(self.partitions.iter_mut().map(|item| &mut item.docs));
         docs.extend(self.qos.iter_mut().map(|item| &mut item.docs));
-        docs.extend(self.placements.iter_mut().map(|item| &mut item.docs));
+        docs.extend(self.rules.iter_mut().map(|item| &mut item.docs));
         docs.extend(self.retired.iter_mut().map(|item| &mut item.docs));
-        docs.extend(self.advice.iter_mut().map(|item| &mut item.docs));
         docs
     }
 

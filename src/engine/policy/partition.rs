@@ -34,12 +34,8 @@ table! {
         pub access: Option<String>,
         /// It is for attended sessions, so it is never suggested for a batch job. Default: true for the `interactive_partition`, and for a name that holds "interactive".
         pub interactive: Option<bool>,
-        /// Site rules that a job must meet.
-        pub requires: Vec<Requirement>,
         /// `MaxTime`.
         pub max_time: Option<Figure<Duration>>,
-        /// A lower limit that a submit plugin enforces, which `sinfo` does not show.
-        pub submit_max_time: Option<Figure<Duration>>,
         /// `DefaultTime`.
         pub default_time: Option<Figure<Duration>>,
         /// `MinNodes`.
@@ -72,8 +68,6 @@ table! {
         pub gpu_types: Option<Vec<String>>,
         /// The features that `--constraint` can name, where `nodes` do not give theirs. If left out, they are not checked.
         pub features: Option<Vec<String>>,
-        /// The QOS that a submit plugin gives its jobs.
-        pub assigns_qos: Option<String>,
         /// `QOS=`: a QOS whose limits apply. It does not become the job's QOS.
         pub limits_qos: Option<String>,
         /// `AllowQos`. Default: all.
@@ -134,24 +128,6 @@ choice! {
         Owner,
         /// Another group's, while idle.
         Borrowed,
-    }
-
-    pub enum Requirement {
-        /// Submitted with sbatch.
-        #[default]
-        Batch,
-        /// An explicit `--time`.
-        Time,
-        /// An explicit `--requeue`.
-        Requeue,
-        /// Four yeses to the restart questions, and no hazard in the script.
-        RestartSafe,
-        /// At least one GPU.
-        Gpu,
-        /// No GPU.
-        NoGpu,
-        /// An explicit `--account`.
-        Account,
     }
 
     pub enum Interruption {
@@ -224,10 +200,6 @@ impl Partition {
 
     pub fn tier(&self) -> u64 {
         self.tier.unwrap_or(1)
-    }
-
-    pub fn demands(&self, requirement: Requirement) -> bool {
-        self.requires.contains(&requirement)
     }
 }
 

@@ -16,7 +16,7 @@ table! {
         pub withheld: bool,
         /// It is the default of some accounts, where `[defaults]` gives no `qos`.
         pub default_for_some: bool,
-        /// Only the scheduler assigns it; asking for it is against policy.
+        /// Only a rule gives it; asking for it is against policy.
         pub protected: bool,
         /// The fact that must hold to use it.
         pub access: Option<String>,

@@ -1,6 +1,6 @@
 //! What holds for the whole cluster.
 
-use super::{Figure, Interruption};
+use super::Figure;
 use crate::engine::units::{Duration, Memory, Version};
 use std::collections::BTreeMap;
 
@@ -127,26 +127,6 @@ table! {
         pub help: Option<String>,
     }
 
-    /// Spare capacity on which the scheduler may put a CPU-only batch job with an explicit time limit.
-    pub struct Placement {
-        /// A public label; never the hidden partition's name.
-        pub label: String,
-        /// What readers call it, such as "idle GPU servers".
-        pub summary: String,
-        /// The partitions whose jobs qualify.
-        pub from: Vec<String>,
-        /// The longest time limit that qualifies.
-        pub max_time: Duration,
-        /// What can happen there. A job that may not be requeued is kept off capacity that requeues.
-        pub interruption: Interruption,
-        /// Announced but not in force: mentioned, and never counted.
-        pub staged: bool,
-        /// A note for every answer that relies on it.
-        pub rollout: Option<String>,
-        /// The section that explains it.
-        pub docs: Option<String>,
-    }
-
     /// A partition name that no longer works.
     pub struct Retired {
         /// The old name.
@@ -155,22 +135,6 @@ table! {
         pub instead: Option<String>,
         /// What replaced it.
         pub note: String,
-        /// The section that explains it.
-        pub docs: Option<String>,
-    }
-
-    /// A note for jobs of some kind. It never changes a verdict.
-    pub struct Advice {
-        /// Which jobs get it.
-        pub when: Occasion,
-        /// The time that `time-above` and `many-short-jobs` compare with.
-        pub time: Option<Duration>,
-        /// The number that `cpus-above` and `many-short-jobs` compare with.
-        pub count: Option<u64>,
-        /// Only in these partitions. Default: in all.
-        pub partitions: Vec<String>,
-        /// The advice.
-        pub message: String,
         /// The section that explains it.
         pub docs: Option<String>,
     }
@@ -237,30 +201,6 @@ choice! {
         FairTree,
         /// `PriorityFlags=NO_FAIR_TREE`.
         Classic,
-    }
-
-    pub enum Occasion {
-        /// Every job.
-        #[default]
-        Always,
-        /// More memory per CPU than the partition's default.
-        MemoryAboveDefault,
-        /// A time limit above `time`.
-        TimeAbove,
-        /// More CPUs than `count`.
-        CpusAbove,
-        /// At least `count` jobs of at most `time` each.
-        ManyShortJobs,
-        /// A job with GPUs; in `sacct` output, one that left them idle.
-        Gpus,
-        /// A job with `--exclusive`.
-        Exclusive,
-        /// A script that runs several programs one after another on more than one CPU.
-        SeveralSteps,
-        /// A script that writes below `$HOME`.
-        WritesHome,
-        /// Commands that were pasted with no Slurm command or option.
-        OutsideSlurm,
     }
 }
 

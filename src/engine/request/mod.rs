@@ -12,6 +12,7 @@ pub mod foreign;
 mod gpu_arithmetic;
 mod gres;
 pub mod hosts;
+mod imposed;
 pub mod late;
 pub mod licences;
 pub mod options;
@@ -29,6 +30,7 @@ pub mod workflow;
 
 pub use editing::{Opening, ValuePlace};
 pub use gres::Gpus;
+pub use imposed::Imposed;
 pub use options::Opt;
 pub use values::Value;
 pub use word::Argument;
@@ -92,7 +94,10 @@ pub struct Setting {
 #[derive(Clone, Debug, Default)]
 pub struct Request {
     pub tool: Tool,
+    /// As written.
     pub settings: Vec<Setting>,
+    /// What the site's rules give the job. `has`, `value` and `text` see these first.
+    pub imposed: Vec<Imposed>,
     /// Those of the policy's plugin options that were given.
     pub plugin_options: Vec<plugins::PluginOption>,
     pub in_script: Option<Opening>,
@@ -112,11 +117,11 @@ impl Request {
     }
 
     pub fn has(&self, option: Opt) -> bool {
-        self.get(option).is_some()
+        self.in_effect(option).is_some()
     }
 
     pub fn has_any(&self, options: &[Opt]) -> bool {
-        self.first(options).is_some()
+        options.iter().any(|&option| self.has(option))
     }
 
     pub fn span(&self, option: Opt) -> Option<Span> {
@@ -128,18 +133,17 @@ impl Request {
     }
 
     pub fn value(&self, option: Opt) -> Option<&Value> {
-        self.get(option).map(|setting| &setting.value)
+        self.in_effect(option).map(|(_, value)| value)
     }
 
     pub fn is_open(&self, option: Opt) -> bool {
         self.value(option) == Some(&Value::Open)
     }
 
-    /// The value as it was written, unless it is open.
+    /// The value as text, unless it is open.
     pub fn text(&self, option: Opt) -> Option<&str> {
-        self.get(option)
-            .filter(|setting| setting.value != Value::Open)
-            .map(|setting| setting.text.as_str())
+        let (text, value) = self.in_effect(option)?;
+        (*value != Value::Open).then_some(text)
     }
 
     pub fn count(&self, option: Opt) -> Option<u64> {

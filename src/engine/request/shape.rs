@@ -262,6 +262,9 @@ fn further_gres(request: &Request, per_node: Option<&Gpus>) -> BTreeMap<String, 
 
 /// The later of `--exclusive` and `--oversubscribe` wins.
 fn wants_whole_nodes(request: &Request) -> bool {
+    if request.is_imposed(Opt::Exclusive) {
+        return true;
+    }
     let last = request
         .settings
         .iter()

@@ -4,7 +4,8 @@ use super::controller::NOT_CHECKED;
 use super::cost::Cost;
 use super::{Allocation, Reason, Trial, amounts};
 use crate::engine::finding::{Finding, Verdict};
-use crate::engine::policy::{Figure, Interruption, Placement};
+use crate::engine::policy::rule::Spare;
+use crate::engine::policy::{Figure, Interruption};
 use crate::engine::request::shape::Shape;
 use crate::engine::request::{Opt, Request};
 use crate::engine::unchecked::Unchecked;
@@ -12,6 +13,7 @@ use crate::engine::units::Duration;
 
 #[derive(Clone, Debug)]
 pub struct Decision<'a> {
+    /// With what the site's rules have given it.
     pub request: Request,
     pub shape: Shape,
     /// The partitions as named, or the default.
@@ -21,11 +23,13 @@ pub struct Decision<'a> {
     /// Every other partition.
     pub others: Vec<Trial<'a>>,
     pub may_requeue: bool,
-    /// The active automatic placements that it qualifies for.
-    pub spare_capacity: Vec<&'a Placement>,
+    /// The hidden partitions on which a rule in force may place it.
+    pub spare_capacity: Vec<&'a Spare>,
     /// The worst that preemption can do.
     pub interruption: Interruption,
     pub reasons: Vec<Reason>,
+    /// The facts on which the site's rules turn.
+    pub(super) asks_of_rules: Vec<String>,
     pub unchecked: Vec<Unchecked>,
     pub verdict: Verdict,
 }
@@ -62,7 +66,8 @@ impl<'a> Decision<'a> {
     /// The facts that bear on the answer, each once.
     pub fn asks(&self) -> Vec<&str> {
         let mut asks = Vec::new();
-        for name in self.trials.iter().flat_map(|trial| &trial.asks) {
+        let of_trials = self.trials.iter().flat_map(|trial| &trial.asks);
+        for name in self.asks_of_rules.iter().chain(of_trials) {
             if !asks.contains(&name.as_str()) {
                 asks.push(name.as_str());
             }

@@ -1,10 +1,11 @@
 //! A request, the reader's account facts and a policy give a decision with ordered reasons.
 //!
-//! `trial` takes the job through one partition in the controller's order. Each step notes the obstacles that it finds,
+//! `site` applies the site's own rules. `trial` then takes the job through one partition in the controller's order. Each step notes the obstacles that it finds,
 //! and `outcome` works out from their stages whether Slurm refuses the job or lets it wait for good.
 
 pub mod access;
 mod account;
+mod alternatives;
 mod amounts;
 pub mod bounds;
 mod ceilings;
@@ -24,13 +25,12 @@ mod misfits;
 mod outcome;
 mod packing;
 pub mod partitions;
-pub mod placement;
 pub mod plausibility;
-mod preemption;
+pub mod preemption;
 pub mod qos;
-pub mod requirements;
 mod selection;
 mod sharing;
+pub mod site;
 mod strangers;
 pub mod suiting;
 pub mod time;
@@ -41,12 +41,14 @@ pub use amounts::Allocation;
 pub use decision::Decision;
 pub use facts::{Facts, MEMBER, is_fact, question};
 pub use grant::{Between, Grant};
+pub use site::Habits;
 pub use trial::Trial;
 
 use super::finding::{Finding, Verdict, worst};
 use super::policy::{Interruption, Partition, Policy};
 use super::request::shape::Shape;
 use super::request::{Opt, Request};
+use site::Ruling;
 
 /// A rule that took part in the decision.
 #[derive(Clone, Debug)]
@@ -66,6 +68,19 @@ pub struct Case<'a, 'job> {
     pub list: &'job [Named<'a>],
 }
 
+impl<'a, 'job> Case<'a, 'job> {
+    /// For a job in one partition.
+    fn alone(policy: &'a Policy, request: &'job Request, shape: &'job Shape, facts: &'job Facts) -> Self {
+        Self {
+            policy,
+            request,
+            shape,
+            facts,
+            list: &[],
+        }
+    }
+}
+
 /// A partition under the name that the job gives it.
 #[derive(Clone, Debug)]
 pub struct Named<'a> {
@@ -77,35 +92,39 @@ pub fn decide<'a>(
     policy: &'a Policy,
     mut request: Request,
     facts: &Facts,
+    habits: Habits,
     findings: &mut Vec<Finding>,
 ) -> Decision<'a> {
     let mut own = Vec::new();
     controller::drop_long_lists(&mut request, &mut own);
-    let shape = Shape::of(&request, policy.version(), &mut own);
-    let asked = request
-        .first_span(Opt::REQUEUEING)
-        .map(|_| !request.has(Opt::NoRequeue));
-    let may_requeue = request.is_batch() && asked.unwrap_or(policy.job_requeue().value);
+    let mut ruling = Ruling::of(policy, request, facts, habits);
+    own.append(&mut ruling.faults);
     let mut decision = Decision {
-        request,
-        shape,
+        may_requeue: may_requeue(policy, &ruling.request),
+        request: ruling.request,
+        shape: ruling.shape,
+        asks_of_rules: Vec::new(),
         named: Vec::new(),
         trials: Vec::new(),
         others: Vec::new(),
-        may_requeue,
         spare_capacity: Vec::new(),
         interruption: Interruption::None,
         reasons: Vec::new(),
         unchecked: Vec::new(),
         verdict: Verdict::Runs,
     };
-    partitions::choose(policy, facts, &mut decision, &mut own);
+    partitions::choose(policy, facts, &ruling.record, &mut decision, &mut own);
     controller::check(policy, &mut decision, &mut own);
     unmodelled::check_cluster(policy, &mut decision, &mut own);
     preemption::apply(&mut decision, &mut own);
-    placement::place(policy, &mut decision, &mut own);
+    ruling.record.add_to_decision(&mut decision, &mut own);
     decision.list_open_options(&own);
     decision.verdict = worst(&own);
     findings.append(&mut own);
     decision
+}
+
+fn may_requeue(policy: &Policy, request: &Request) -> bool {
+    let is_allowed = request.has(Opt::Requeue) || policy.job_requeue().value;
+    request.is_batch() && is_allowed && !request.has(Opt::NoRequeue)
 }

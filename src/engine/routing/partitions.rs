@@ -1,9 +1,11 @@
 //! Which partitions a job names, and which of them take it.
 
+use super::alternatives::{self, Offers};
+use super::site::Record;
 use super::{Case, Decision, Facts, Named, Reason, Trial, lists, strangers};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::limits;
-use crate::engine::policy::{Partition, Policy};
+use crate::engine::policy::{Figure, Policy};
 use crate::engine::request::{Opt, Request};
 use crate::engine::text::code;
 use crate::engine::unchecked::Unchecked;
@@ -26,6 +28,7 @@ const IGNORES_EMPTY_LIST: Version = Version(26, 5);
 pub(super) fn choose<'a>(
     policy: &'a Policy,
     facts: &Facts,
+    rules: &Record<'a>,
     decision: &mut Decision<'a>,
     findings: &mut Vec<Finding>,
 ) {
@@ -39,13 +42,7 @@ pub(super) fn choose<'a>(
             None => unknown.push(name),
         }
     }
-    let alone = Case {
-        policy,
-        request,
-        shape: &decision.shape,
-        facts,
-        list: &[],
-    };
+    let alone = Case::alone(policy, request, &decision.shape, facts);
     let mut list = known.clone();
     // A list does without a partition that is closed.
     list.sort_by_key(|named| named.partition.closed);
@@ -53,7 +50,7 @@ pub(super) fn choose<'a>(
         list: if names.len() > 1 { &list } else { &[] },
         ..alone
     };
-    decision.others = try_others(alone, &known);
+    decision.others = alternatives::other_partitions(alone, &known);
     if known.is_empty() || !unknown.is_empty() {
         decision.unchecked.push(Unchecked::Partition);
     }
@@ -61,16 +58,23 @@ pub(super) fn choose<'a>(
         findings.push(strangers::unknown(case, name, &decision.others));
     }
 
-    let trials = lists::try_each(case, &known);
+    let mut trials = lists::try_each(case, &known);
+    for trial in &mut trials {
+        rules.add_to_trial(trial);
+    }
     let mut verdict = lists::verdict(&trials);
     if !unknown.is_empty() && !lists::is_binding(case, &trials, verdict) {
         // The partition that is not known may take the job.
         verdict = verdict.min(Verdict::Depends);
     }
+    let mut offers = Offers::default();
+    if verdict.is_no() {
+        offers = Offers::of(alone, &trials, &decision.others);
+    }
     let mut asks = Vec::new();
     for trial in trials {
         if trial.verdict() == verdict {
-            report(case, &trial, &decision.others, findings);
+            report(request, &trial, &offers, findings);
             decision.reasons.extend(trial.reasons.iter().cloned());
         } else if verdict.is_no() {
             continue;
@@ -91,29 +95,46 @@ pub(super) fn choose<'a>(
 }
 
 /// Adds the findings of a partition that decides the answer, each once.
-fn report(case: Case, trial: &Trial, others: &[Trial], findings: &mut Vec<Finding>) {
+fn report(request: &Request, trial: &Trial, offers: &Offers, findings: &mut Vec<Finding>) {
     for finding in &trial.findings {
         let is_known = |known: &Finding| known.message == finding.message;
         if !findings.iter().any(is_known) {
-            findings.push(strangers::with_alternatives(case, finding.clone(), others));
+            findings.push(offers.add_to(request, finding.clone()));
         }
     }
 }
 
-fn try_others<'a>(case: Case<'a, '_>, known: &[Named]) -> Vec<Trial<'a>> {
-    let is_named = |partition: &Partition| {
-        let mut known = known.iter();
-        known.any(|named| named.partition.name == partition.name)
+/// Each once, as the job lists them, or else its default. Empty if that is not known.
+pub(super) fn names<'job>(policy: &'job Policy, request: &'job Request) -> Vec<&'job str> {
+    if request.is_open(Opt::Partition) {
+        return Vec::new();
+    }
+    let Some(list) = own_list(policy, request) else {
+        return Vec::from_iter(default(policy, request).map(|name| name.value.as_str()));
     };
-    let account = case.account();
-    let others = case.policy.partitions.iter();
-    others
-        .filter(|partition| !is_named(partition))
-        .map(|partition| {
-            let name = partition.name_for(account.as_deref());
-            Trial::run(case, &Named { name, partition })
-        })
-        .collect()
+    let mut names = Vec::new();
+    for name in list.trim_end_matches(',').split(',') {
+        if !names.contains(&name) {
+            names.push(name);
+        }
+        if names.len() > limits::PARTITIONS {
+            break;
+        }
+    }
+    names
+}
+
+fn own_list<'job>(policy: &Policy, request: &'job Request) -> Option<&'job str> {
+    let list = request.text(Opt::Partition)?;
+    (!list.is_empty() || policy.version() < IGNORES_EMPTY_LIST).then_some(list)
+}
+
+fn default<'a>(policy: &'a Policy, request: &Request) -> Option<&'a Figure<String>> {
+    let defaults = &policy.defaults;
+    let for_sessions = defaults.interactive_partition.as_ref();
+    for_sessions
+        .filter(|_| !request.is_batch())
+        .or(defaults.partition.as_ref())
 }
 
 fn named(
@@ -122,50 +143,27 @@ fn named(
     reasons: &mut Vec<Reason>,
     findings: &mut Vec<Finding>,
 ) -> Vec<String> {
-    if request.is_open(Opt::Partition) {
+    let names = names(policy, request);
+    if names.len() > limits::PARTITIONS {
+        let message = format!("The job lists more than {} partitions.", limits::PARTITIONS);
+        let finding = limits::TOO_LARGE.says(message);
+        findings.push(finding.at(request.span(Opt::Partition)));
         return Vec::new();
     }
-    if let Some(list) = request
-        .text(Opt::Partition)
-        .filter(|list| !list.is_empty() || policy.version() < IGNORES_EMPTY_LIST)
-    {
-        let mut names: Vec<String> = Vec::new();
-        for name in list.trim_end_matches(',').split(',') {
-            if !names.iter().any(|known| known == name) {
-                names.push(name.into());
-            }
-            if names.len() > limits::PARTITIONS {
-                let message = format!("The job lists more than {} partitions.", limits::PARTITIONS);
-                findings.push(
-                    limits::TOO_LARGE
-                        .says(message)
-                        .at(request.span(Opt::Partition)),
-                );
-                return Vec::new();
-            }
+    if !request.is_open(Opt::Partition) && own_list(policy, request).is_none() {
+        match default(policy, request) {
+            Some(default) => reasons.push(Reason {
+                text: format!(
+                    "The job names no partition, so it gets the default for {}: {}.",
+                    request.tool.name(),
+                    default.shown(|name| code(name))
+                ),
+                docs: policy.cluster.docs.clone(),
+            }),
+            None => findings.push(UNLISTED_PARTITION.says(
+                "The job names no partition, and the policy gives no default. Add `--partition`.",
+            )),
         }
-        return names;
     }
-    let defaults = &policy.defaults;
-    let Some(default) = defaults
-        .interactive_partition
-        .as_ref()
-        .filter(|_| !request.is_batch())
-        .or(defaults.partition.as_ref())
-    else {
-        findings.push(UNLISTED_PARTITION.says(
-            "The job names no partition, and the policy gives no default. Add `--partition`.",
-        ));
-        return Vec::new();
-    };
-    let text = format!(
-        "The job names no partition, so it gets the default for {}: {}.",
-        request.tool.name(),
-        default.shown(|name| code(name))
-    );
-    reasons.push(Reason {
-        text,
-        docs: policy.cluster.docs.clone(),
-    });
-    vec![default.value.clone()]
+    names.into_iter().map(String::from).collect()
 }

@@ -1,13 +1,18 @@
 //! What other jobs can do to this one.
 
 use super::ceilings::Ceilings;
-use super::placement::LOST_IF_PREEMPTED;
 use super::{Case, Decision, Reason, Trial};
-use crate::engine::finding::Finding;
+use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::{Interruption, Preemption};
 use crate::engine::request::{Opt, Request};
 use crate::engine::text::code;
 use crate::engine::unchecked::Unchecked;
+
+rules! {
+    /// Where preemption cancels, or the job may not be requeued, an interrupted job is gone and you must submit it
+    /// again.
+    LOST_IF_PREEMPTED = "lost-if-preempted", Warning, Runs, "The job can be stopped and will not come back.";
+}
 
 /// A QOS's own preemption wins over the partition's.
 pub(super) fn of(case: Case, trial: &Trial, ceilings: &Ceilings) -> Option<Preemption> {

@@ -5,7 +5,7 @@ use super::account::Membership;
 use super::outcome::Stage;
 use super::{Case, Trial};
 use crate::engine::finding::{Edit, Verdict, rules};
-use crate::engine::policy::{Accounts, Enforced, Partition, Policy, Qos};
+use crate::engine::policy::{Accounts, Enforced, Policy, Qos};
 use crate::engine::request::Opt;
 use crate::engine::text::{code, decimal};
 use crate::engine::units::Version;
@@ -43,7 +43,6 @@ pub(super) struct Choice<'a> {
 /// Never empty.
 pub(super) fn choices<'a>(
     case: Case<'a, '_>,
-    partition: &Partition,
     membership: Option<&Membership>,
 ) -> Vec<Choice<'a>> {
     let policy = case.policy;
@@ -51,11 +50,14 @@ pub(super) fn choices<'a>(
     let mut choices = Vec::new();
     if case.request.is_open(Opt::Qos) {
         // Nothing can be said of a variable.
-    } else if let Some(name) = &partition.assigns_qos {
-        choices = named(policy, name, Source::Assigned);
     } else if !asked.is_empty() {
+        let source = if case.request.is_imposed(Opt::Qos) {
+            Source::Assigned
+        } else {
+            Source::Asked
+        };
         for name in asked {
-            choices.extend(named(policy, name, Source::Asked));
+            choices.extend(named(policy, name, source));
         }
     } else if let Some(name) = default_name(policy, membership) {
         choices = named(policy, name, Source::Default);
@@ -77,14 +79,34 @@ pub(super) fn choices<'a>(
     choices
 }
 
-fn asked_names<'job>(case: Case<'_, 'job>) -> Vec<&'job str> {
-    let text = case.request.text(Opt::Qos).unwrap_or_default();
+/// As the site's rules have left them.
+pub(super) fn asked_names<'job>(case: Case<'_, 'job>) -> Vec<&'job str> {
+    names_in(case, case.request.text(Opt::Qos).unwrap_or_default())
+}
+
+fn names_in<'text>(case: Case, text: &'text str) -> Vec<&'text str> {
     let mut names: Vec<&str> = text.split(',').collect();
     if case.policy.version() < TAKES_LISTS || names.len() > LONGEST_LIST {
         names = vec![text];
     }
     names.retain(|name| !name.is_empty());
     names
+}
+
+/// Whether the QOS that the job gets unasked passes a test. `None` if that is not known.
+pub(super) fn default_fits(
+    case: Case,
+    partition: Option<&str>,
+    fits: &dyn Fn(&str) -> bool,
+) -> Option<bool> {
+    let membership = case.membership(partition.unwrap_or_default());
+    if let Some(name) = default_name(case.policy, membership.as_ref()) {
+        return Some(fits(name));
+    }
+    let defaults = case.policy.qos.iter().filter(|qos| qos.default_for_some);
+    let mut answers = defaults.map(|qos| (!qos.withheld).then(|| fits(&qos.name)));
+    let first = answers.next()?;
+    first.filter(|_| answers.all(|other| other == first))
 }
 
 fn default_name<'b>(policy: &'b Policy, membership: Option<&'b Membership>) -> Option<&'b str> {
@@ -145,14 +167,11 @@ pub(super) fn check<'a>(
         ));
     }
     let granted = membership.and_then(|membership| membership.own.qos.as_deref());
-    check_admitted(case, trial, granted);
+    check_admitted(case, trial);
+    let is_protested = protest(case, trial);
     match (choice.source, &choice.name) {
-        (Source::Assigned, _) => {
-            for name in asked_names(case) {
-                check_name(case, trial, name, granted);
-            }
-        }
-        (Source::Asked, Some(name)) => check_name(case, trial, name, granted),
+        _ if is_protested => {}
+        (Source::Assigned | Source::Asked, Some(name)) => check_name(case, trial, name, granted),
         (Source::Default, Some(name)) if granted.is_some() => {
             check_name(case, trial, name, granted);
         }
@@ -165,7 +184,7 @@ pub(super) fn check<'a>(
 
 fn explanation(name: &str, choice: &Choice) -> String {
     let how = match choice.source {
-        Source::Assigned => "is assigned automatically in this partition",
+        Source::Assigned => "is assigned automatically, by a rule of the site",
         Source::Asked => "is the one that the job asks for",
         Source::Default => "is the default, assigned automatically",
     };
@@ -184,13 +203,12 @@ fn lists(names: &[String], name: &str) -> bool {
 /// Whether the QOS exists, and the reader may use it.
 fn check_name(case: Case, trial: &mut Trial, name: &str, granted: Option<&[String]>) {
     let rules = case.policy.find_qos(name).filter(|qos| !qos.withheld);
-    if let Some(qos) = rules.filter(|qos| qos.protected && case.request.has(Opt::Qos)) {
-        return protest(case, trial, name, qos);
-    }
     if case.policy.slurm.accounts == Accounts::Unchecked {
         return;
     }
-    let is_granted = match (granted, rules.and_then(|qos| qos.access.as_ref())) {
+    // Whoever gets a protected QOS from a rule is meant to have it.
+    let access = rules.and_then(|qos| qos.access.as_ref().filter(|_| !qos.protected));
+    let is_granted = match (granted, access) {
         _ if !case.enforces(Enforced::Qos) => None,
         (Some(granted), _) => Some(lists(granted, name)),
         (None, Some(fact)) => ask(case, trial, fact, &[Opt::Qos]),
@@ -227,7 +245,16 @@ fn does_not_exist(case: Case, trial: &mut Trial, name: &str) {
     trial.qos = Some(String::new());
 }
 
-fn protest(case: Case, trial: &mut Trial, name: &str, qos: &Qos) {
+/// Whether the reader names a QOS that only a rule may give.
+fn protest(case: Case, trial: &mut Trial) -> bool {
+    let protected = |name| {
+        let qos = case.policy.find_qos(name)?;
+        (qos.protected && !qos.withheld).then_some((name, qos))
+    };
+    let written = names_in(case, case.request.written(Opt::Qos).unwrap_or_default());
+    let Some((name, qos)) = written.into_iter().find_map(protected) else {
+        return false;
+    };
     // Cutting a variable out of `export` would leave another command.
     let setting = case.request.get(Opt::Qos);
     let option = setting.filter(|qos| qos.origin.is_an_option());
@@ -241,9 +268,10 @@ fn protest(case: Case, trial: &mut Trial, name: &str, qos: &Qos) {
         .at(case.request.span(Opt::Qos))
         .see(&qos.docs);
     trial.raise(finding.propose("Remove `--qos`", removal));
+    true
 }
 
-fn check_admitted(case: Case, trial: &mut Trial, granted: Option<&[String]>) {
+fn check_admitted(case: Case, trial: &mut Trial) {
     let partition = trial.partition;
     let listed_as = trial.qos_rules.map(|qos| &qos.name);
     let Some(name) = listed_as.or(trial.qos.as_ref()) else {
@@ -273,16 +301,6 @@ fn check_admitted(case: Case, trial: &mut Trial, granted: Option<&[String]>) {
     };
     let message = format!("{} does not take jobs with {which}.", code(&trial.name));
     let span = case.request.first_span(&[Opt::Qos, Opt::Partition]);
-    let mut finding = QOS_NOT_ALLOWED.says(message).at(span);
-    let can_be_chosen = |name: &&String| {
-        let rules = case.policy.find_qos(name);
-        rules.is_none_or(|qos| !qos.protected && !qos.withheld)
-            && granted.is_none_or(|granted| lists(granted, name))
-    };
-    let allowed = partition.allow_qos.iter().flatten();
-    for other in allowed.filter(can_be_chosen).take(3) {
-        let edits = case.request.with_value(Opt::Qos, other);
-        finding = finding.offer(format!("Use QOS `{other}`"), edits);
-    }
+    let finding = QOS_NOT_ALLOWED.says(message).at(span);
     trial.obstruct(Stage::PartitionAccess, finding);
 }

@@ -1,15 +1,14 @@
 //! Partitions that the policy does not describe, and what to offer in place of one that does not do.
 
+use super::alternatives::Offers;
 use super::partitions::{RETIRED_PARTITION, UNKNOWN_PARTITION, UNLISTED_PARTITION};
-use super::{Case, Trial, fit};
+use super::{Case, Trial};
 use crate::engine::finding::{Applicability, Edit, Finding};
 use crate::engine::policy::{ACCOUNT, Retired};
 use crate::engine::request::{Opt, typography};
 use crate::engine::text::{closest, code};
 
-const MOST_OFFERS: usize = 3;
-
-pub(super) fn unknown(case: Case, name: &str, others: &[Trial]) -> Finding {
+pub(super) fn unknown<'a>(case: Case<'a, '_>, name: &str, others: &[Trial<'a>]) -> Finding {
     let mut retired = case.policy.retired.iter();
     match retired.find(|retired| retired.name == name) {
         Some(retired) => was_retired(case, retired, others),
@@ -17,7 +16,7 @@ pub(super) fn unknown(case: Case, name: &str, others: &[Trial]) -> Finding {
     }
 }
 
-fn was_retired(case: Case, retired: &Retired, others: &[Trial]) -> Finding {
+fn was_retired<'a>(case: Case<'a, '_>, retired: &Retired, others: &[Trial<'a>]) -> Finding {
     let name = &retired.name;
     let finding = RETIRED_PARTITION
         .says(format!("{} is retired. {}", code(name), retired.note))
@@ -25,7 +24,7 @@ fn was_retired(case: Case, retired: &Retired, others: &[Trial]) -> Finding {
         .see(&retired.docs);
     match retired.instead.as_ref().filter(|to| would_do(others, to)) {
         Some(to) => finding.propose(format!("Use `{to}`"), renaming(case, name, to)),
-        None => with_alternatives(case, finding, others),
+        None => Offers::of(case, &[], others).add_to(case.request, finding),
     }
 }
 
@@ -75,27 +74,8 @@ fn would_do(others: &[Trial], name: &str) -> bool {
 }
 
 fn renaming(case: Case, from: &str, to: &str) -> Vec<Edit> {
-    let listed = case.request.text(Opt::Partition).unwrap_or_default();
+    let listed = case.request.written(Opt::Partition).unwrap_or_default();
     let renamed = |name| if name == from { to } else { name };
     let list: Vec<&str> = listed.split(',').map(renamed).collect();
     case.request.with_value(Opt::Partition, &list.join(","))
-}
-
-/// Offers the partitions that would take a job which the one that it names does not.
-pub(super) fn with_alternatives(case: Case, mut finding: Finding, others: &[Trial]) -> Finding {
-    let request = case.request;
-    let listed = request.text(Opt::Partition).unwrap_or_default();
-    if !finding.verdict.is_no() || listed.trim_end_matches(',').contains(',') {
-        return finding;
-    }
-    let alternatives = others.iter().filter(|trial| trial.is_alternative());
-    let fitting: Vec<&Trial> = alternatives.take(MOST_OFFERS).collect();
-    let is_sure =
-        fitting.len() == 1 && finding.is(&fit::NO_SUCH_GPU) && !request.has(Opt::Partition);
-    for trial in fitting {
-        let label = format!("Use `{}`", trial.name);
-        let edits = request.with_value(Opt::Partition, &trial.name);
-        finding = finding.with_fix(Applicability::if_sure(is_sure), label, edits);
-    }
-    finding
 }

@@ -2,7 +2,8 @@
 
 use super::{Case, Trial};
 use crate::engine::finding::Verdict;
-use crate::engine::policy::{Partition, Policy, Requirement};
+use crate::engine::policy::rule::Demand;
+use crate::engine::policy::{Partition, Policy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mismatch {
@@ -11,6 +12,10 @@ pub enum Mismatch {
     ForWholeNodes,
     /// The job needs GPUs, and the policy does not say that there are any.
     GpusUnknown,
+    /// A rule sends it to another partition.
+    Redirected,
+    /// A rule replaces its time, size or the like.
+    Altered,
 }
 
 impl Mismatch {
@@ -20,11 +25,13 @@ impl Mismatch {
             Self::ForSessions => "it is meant for interactive work",
             Self::ForWholeNodes => "it gives every job whole nodes",
             Self::GpusUnknown => "the policy does not say that it has GPUs",
+            Self::Redirected => "a rule of the site sends it elsewhere",
+            Self::Altered => "a rule of the site changes what it asks for",
         }
     }
 }
 
-fn is_for_gpus(partition: &Partition) -> bool {
+fn is_for_gpus(policy: &Policy, partition: &Partition) -> bool {
     let only_gpu_nodes = if partition.nodes.is_empty() {
         partition
             .gpu_types
@@ -33,8 +40,8 @@ fn is_for_gpus(partition: &Partition) -> bool {
     } else {
         partition.nodes.iter().all(|node| node.gpus > 0)
     };
-    partition.demands(Requirement::Gpu)
-        || (only_gpu_nodes && !partition.demands(Requirement::NoGpu))
+    policy.demands(partition, Demand::Gpu)
+        || (only_gpu_nodes && !policy.demands(partition, Demand::NoGpu))
 }
 
 fn is_for_sessions(policy: &Policy, partition: &Partition) -> bool {
@@ -52,7 +59,7 @@ pub(super) fn mismatch(case: Case, partition: &Partition) -> Option<Mismatch> {
     let (policy, shape) = (case.policy, case.shape);
     let is_described = partition.gpu_types.is_some()
         || !partition.nodes.is_empty()
-        || partition.demands(Requirement::Gpu);
+        || policy.demands(partition, Demand::Gpu);
     if shape.wants_gpus() && !is_described {
         Some(Mismatch::GpusUnknown)
     } else if policy
@@ -62,7 +69,7 @@ pub(super) fn mismatch(case: Case, partition: &Partition) -> Option<Mismatch> {
         .is_some_and(|default| default.value == partition.name)
     {
         None
-    } else if !shape.wants_gpus() && is_for_gpus(partition) {
+    } else if !shape.wants_gpus() && is_for_gpus(policy, partition) {
         Some(Mismatch::ForGpus)
     } else if case.request.is_batch() && is_for_sessions(policy, partition) {
         Some(Mismatch::ForSessions)
@@ -78,7 +85,7 @@ impl Trial<'_> {
     pub fn would_do(&self) -> bool {
         self.verdict() == Verdict::Runs
             && self.mismatch.is_none()
-            && !self.partition.demands(Requirement::RestartSafe)
+            && self.restart_demand.is_none()
     }
 
     /// Fit to suggest to a reader who never named it: it asks nothing of them, and cannot stop the job.

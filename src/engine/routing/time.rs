@@ -4,7 +4,7 @@ use super::amounts::Resource;
 use super::ceilings::{Ceiling, Ceilings, Measure};
 use super::outcome::{Stage, is_enforcing};
 use super::{Allocation, Case, Trial};
-use crate::engine::finding::{Finding, Verdict, rules};
+use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::{Figure, Standing};
 use crate::engine::request::Opt;
 use crate::engine::text::code;
@@ -28,9 +28,10 @@ pub(super) fn check(case: Case, trial: &mut Trial, ceilings: &Ceilings, asked: &
         None if case.request.has(Opt::Time) => None,
         None => default(case, trial, ceilings, asked),
     };
+    let cap = case.policy.time_cap(partition);
     let is_bounded_by =
         |ceiling: &Ceiling| ceiling.resource == Resource::Time && ceiling.surely_binds(case);
-    let stated = [partition.max_time, partition.submit_max_time];
+    let stated = [partition.max_time, cap];
     if stated.iter().flatten().all(Figure::is_illustrative)
         && !ceilings.all.iter().any(is_bounded_by)
     {
@@ -44,13 +45,8 @@ pub(super) fn check(case: Case, trial: &mut Trial, ceilings: &Ceilings, asked: &
         let finding = TIME_MIN.raised().at(case.request.span(Opt::TimeMin));
         trial.obstruct_for_amount(time.standing, Stage::Entry, finding);
     }
-    let broken_rule = partition
-        .submit_max_time
-        .filter(|limit| time.value > limit.value);
-    if let Some(limit) = broken_rule {
-        over_submit_rule(case, trial, time.value, limit);
-    }
-    if broken_rule.is_none_or(|limit| limit.is_illustrative()) {
+    // A job that a rule refuses for its time never meets the partition's limit.
+    if cap.is_none_or(|cap| cap.is_illustrative() || time.value <= cap.value) {
         check_partition(case, trial, time);
     }
 }
@@ -103,7 +99,7 @@ fn longest_under_all(
     let of_limits = binding.filter_map(|ceiling| longest(case, ceiling, asked));
     let all = of_limits
         .chain(of_partition(trial))
-        .chain(trial.partition.submit_max_time);
+        .chain(case.policy.time_cap(trial.partition));
     let published = all.filter(|limit| !limit.is_illustrative());
     published.fold(Duration::UNLIMITED, |least, limit| least.min(limit.value))
 }
@@ -136,16 +132,21 @@ impl Measure {
 }
 
 /// The start of a sentence about the job's time.
+pub(super) fn asks(case: Case) -> &'static str {
+    if case.request.is_imposed(Opt::Time) {
+        "By a rule of the site, the job gets"
+    } else if case.request.has(Opt::Time) {
+        "The job asks for"
+    } else {
+        "The job gets a default of"
+    }
+}
+
 pub(super) fn asks_for(case: Case, time: Duration) -> String {
-    let verb = if case.request.has(Opt::Time) {
-        "asks for"
-    } else {
-        "gets a default of"
-    };
     if time == Duration::UNLIMITED {
-        format!("The job {verb} unlimited time")
+        format!("{} unlimited time", asks(case))
     } else {
-        format!("The job {verb} {}", time.in_words())
+        format!("{} {}", asks(case), time.in_words())
     }
 }
 
@@ -159,32 +160,17 @@ pub(super) fn with_shorter_time(
     finding: Finding,
     limit: Duration,
 ) -> Finding {
-    let limit = limit.min(trial.longest_time);
     let finding = finding.at(case.request.first_span(Resource::Time.options()));
+    offering(case, finding, limit.min(trial.longest_time))
+}
+
+pub(super) fn offering(case: Case, finding: Finding, limit: Duration) -> Finding {
     // A time of 0 would ask for no limit at all.
     if limit.0 == 0 {
         return finding;
     }
     let edits = case.request.with_value(Opt::Time, &limit.to_string());
     finding.offer(format!("Ask for {}", limit.in_words()), edits)
-}
-
-fn over_submit_rule(case: Case, trial: &mut Trial, time: Duration, limit: Figure<Duration>) {
-    let mut message = format!(
-        "{}, but a submit rule caps {} at {}.",
-        asks_for(case, time),
-        code(&trial.name),
-        in_words(limit)
-    );
-    if let Some(shown) = trial.partition.max_time.map(in_words) {
-        message += &format!(" `sinfo` shows {shown}, because it cannot see that rule.");
-    }
-    let finding = with_shorter_time(case, trial, SUBMIT_RULE.says(message), limit.value);
-    trial.raise(if limit.is_illustrative() {
-        finding.making(Verdict::Runs)
-    } else {
-        finding
-    });
 }
 
 fn check_partition(case: Case, trial: &mut Trial, time: Figure<Duration>) {

@@ -6,10 +6,11 @@ use super::ceilings::Ceilings;
 use super::cost::Cost;
 use super::outcome::{self, Obstacle, Stage};
 use super::qos::{self, Choice};
+use super::site::RestartDemand;
 use super::suiting::{self, Mismatch};
 use super::{
     Allocation, Case, Grant, Named, Reason, access, amounts, bounds, fit, limits, memory, merging,
-    plausibility, preemption, requirements, time, unmodelled,
+    plausibility, preemption, time, unmodelled,
 };
 use crate::engine::finding::{Finding, Verdict, worst};
 use crate::engine::policy::{Figure, Partition, Preemption, Qos, Standing};
@@ -45,6 +46,7 @@ pub struct Trial<'a> {
     pub unchecked: Vec<Unchecked>,
     /// Why the job does not belong here, even if it runs.
     pub mismatch: Option<Mismatch>,
+    pub restart_demand: Option<RestartDemand<'a>>,
     /// The facts that matter here.
     pub asks: Vec<String>,
     /// They join the findings once their outcome is settled.
@@ -62,11 +64,10 @@ impl<'a> Trial<'a> {
     /// Tries each account and QOS that the job may get.
     pub(super) fn unsettled(case: Case<'a, '_>, named: &Named<'a>) -> Self {
         let mut start = Self::new(case, named);
-        requirements::check(case, &mut start);
         access::check(case, &mut start);
         let mut attempts = Vec::new();
         for membership in account::memberships(case, &mut start) {
-            for choice in qos::choices(case, named.partition, membership.as_ref()) {
+            for choice in qos::choices(case, membership.as_ref()) {
                 let mut attempt = start.clone();
                 attempt.proceed(case, membership.as_ref(), choice);
                 attempts.push(attempt);
@@ -108,6 +109,7 @@ impl<'a> Trial<'a> {
             reasons: Vec::new(),
             unchecked: Vec::new(),
             mismatch: suiting::mismatch(case, named.partition),
+            restart_demand: None,
             asks: Vec::new(),
             obstacles: Vec::new(),
         }

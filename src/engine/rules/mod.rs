@@ -1,6 +1,5 @@
 //! The checks that run once a job is placed and its body analysed.
 
-pub mod advice;
 pub mod logs;
 pub mod restart_answers;
 pub mod signals;
@@ -27,5 +26,4 @@ pub fn apply(subject: &Subject, findings: &mut Vec<Finding>) {
     logs::check(subject, findings);
     surprises::check(subject, findings);
     unchecked_options::check(subject, findings);
-    advice::check(subject, findings);
 }

@@ -2,11 +2,12 @@
 
 use super::Subject;
 use crate::engine::finding::{Finding, Verdict, rules};
-use crate::engine::policy::{Interruption, Requirement};
+use crate::engine::policy::Interruption;
 use crate::engine::request::Opt;
 use crate::engine::restart::{Question, Suitability, suitability};
 use crate::engine::routing::Trial;
-use crate::engine::routing::placement::REQUEUE_BY_DEFAULT;
+use crate::engine::routing::site::RestartDemand;
+use crate::engine::routing::site::spare::REQUEUE_BY_DEFAULT;
 use crate::engine::text::code;
 
 rules! {
@@ -23,10 +24,12 @@ rules! {
 pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     let request = &subject.decision.request;
     if let Some(trial) = demanding_trial(subject)
-        && let Some(finding) = unmet_demand(subject, trial)
+        && let Some(demand) = &trial.restart_demand
+        && let Some(finding) = unmet_demand(subject, trial, demand)
     {
         let span = request.span(Opt::Partition);
-        findings.push(finding.at(span).see(&trial.partition.docs));
+        let docs = demand.rule.docs.clone().or(trial.partition.docs.clone());
+        findings.push(finding.at(span).see(&docs));
     }
     if is_denied(subject) || subject.body.has_hazard() {
         // Nothing may talk an unsafe job into being requeued.
@@ -41,17 +44,17 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     }
 }
 
-/// A partition of the job that takes only what is safe to restart.
+/// The job's first trial, if a rule wants the job to be safe to restart.
 fn demanding_trial<'a>(subject: &Subject<'a>) -> Option<&'a Trial<'a>> {
-    let mut trials = subject.decision.trials.iter();
-    trials.find(|trial| trial.partition.demands(Requirement::RestartSafe))
+    let trial = subject.decision.trial();
+    trial.filter(|trial| trial.restart_demand.is_some())
 }
 
 fn is_denied(subject: &Subject) -> bool {
     subject.answers.has_no() || subject.body.starts_server()
 }
 
-fn unmet_demand(subject: &Subject, trial: &Trial) -> Option<Finding> {
+fn unmet_demand(subject: &Subject, trial: &Trial, demand: &RestartDemand) -> Option<Finding> {
     let body = subject.body;
     let (rule, reason) = match suitability(subject.answers, &subject.decision.request, body) {
         Suitability::Suitable => return None,
@@ -81,7 +84,9 @@ fn unmet_demand(subject: &Subject, trial: &Trial) -> Option<Finding> {
             "is for restart-safe jobs. Answer the four questions.",
         ),
     };
-    Some(rule.says(format!("{} {reason}", code(&trial.name))))
+    let of_site = demand.rule.message_for(&demand.partition);
+    let message = format!("{} {reason} {of_site}", code(&demand.partition));
+    Some(rule.says(message.trim_end()))
 }
 
 fn must_not_restart(subject: &Subject) -> Option<Finding> {

@@ -31,7 +31,9 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
 
 fn odd_time(request: &Request) -> Option<Finding> {
     let setting = request.get(Opt::Time)?;
-    let time = request.time(Opt::Time)?;
+    let Value::Time(time) = setting.value else {
+        return None;
+    };
     let text = &setting.text;
     if time == Duration::UNLIMITED && text.starts_with('0') {
         return Some(ZERO_TIME.raised().at(setting.span));
@@ -54,7 +56,9 @@ fn odd_time(request: &Request) -> Option<Finding> {
 
 fn odd_memory(request: &Request, option: Opt) -> Option<Finding> {
     let setting = request.get(option)?;
-    let Memory(mib) = request.memory(option)?;
+    let Value::Memory(Memory(mib)) = setting.value else {
+        return None;
+    };
     if mib == 0 {
         let message = format!("`{option}=0` asks for all the memory of each node, not for none.");
         return Some(ALL_MEMORY.says(message).at(setting.span));

@@ -25,7 +25,7 @@ pub fn markdown(policy: &Policy) -> String {
     let mut columns = vec![
         column("Partition", &|partition| Some(name(policy, partition))),
         column("For", &summary),
-        column("Time limit", &|partition| Some(time_limit(partition))),
+        column("Time limit", &|partition| Some(time_limit(policy, partition))),
         column("Default time", &|partition| time(partition.default_time)),
         column("Nodes", &|partition| Some(nodes(partition))),
         column("Per user", &|partition| partition.per_user.in_words()),
@@ -68,9 +68,8 @@ fn time(figure: Option<Figure<Duration>>) -> Option<String> {
     Some(figure?.shown(|time| time.in_words()))
 }
 
-fn time_limit(partition: &Partition) -> String {
-    let limit = partition.submit_max_time.or(partition.max_time);
-    time(limit).unwrap_or_else(|| "Not published".into())
+fn time_limit(policy: &Policy, partition: &Partition) -> String {
+    time(policy.time_limit(partition)).unwrap_or_else(|| "Not published".into())
 }
 
 fn nodes(partition: &Partition) -> String {

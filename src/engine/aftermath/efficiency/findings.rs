@@ -1,13 +1,11 @@
 //! What is worth saying about the jobs that `sacct` shows.
 
-use super::Group;
+use super::{Group, advice};
 use crate::engine::aftermath::sacct::{self, Attempt, Job};
 use crate::engine::finding::{Finding, rules};
-use crate::engine::policy::{Advice, Occasion, Policy};
-use crate::engine::rules::advice;
+use crate::engine::policy::Policy;
 use crate::engine::table::Column;
 use crate::engine::text::{counted, decimal, listed};
-use crate::engine::units::Duration;
 
 rules! {
     /// Plain `sacct` shows neither time nor memory, and `-X` hides the steps, which hold MaxRSS. Run the command that
@@ -28,7 +26,7 @@ rules! {
 
 /// Below these parts of what it asked for, a job is oversized.
 const LOW_CPU_EFFICIENCY: f64 = 0.5;
-const LOW_MEMORY_EFFICIENCY: f64 = 0.3;
+pub(super) const LOW_MEMORY_EFFICIENCY: f64 = 0.3;
 /// In per cent.
 const IDLE_GPU_USE: f64 = 5.0;
 /// A message counts any further jobs.
@@ -84,30 +82,9 @@ pub fn wrong_sizes(groups: &[Group], policy: &Policy) -> Vec<Finding> {
     }
     if let Some(jobs) = name_jobs(groups, |group| group.any(left_gpus_idle)) {
         findings.push(IDLE_GPU.says(format!("{jobs} left the GPUs idle.")));
-        findings.extend(advice::for_occasion(policy, Occasion::Gpus).map(advice::note));
+        findings.extend(advice::on_gpus(policy));
     }
     findings
-}
-
-pub fn site_advice(groups: &[Group], policy: &Policy) -> Vec<Finding> {
-    let applying = policy.advice.iter().filter(|entry| applies(entry, groups));
-    applying.map(advice::note).collect()
-}
-
-fn applies(advice: &Advice, groups: &[Group]) -> bool {
-    let mut ended = last_runs(groups).filter(|run| !run.is_pending() && !run.is_running());
-    let time = advice.time.map(Duration::seconds);
-    match advice.when {
-        Occasion::ManyShortJobs => {
-            let short = ended.filter(|run| run.elapsed.is_some() && run.elapsed <= time);
-            Some(short.count() as u64) >= advice.count
-        }
-        Occasion::TimeAbove => ended.any(|run| run.elapsed > time),
-        Occasion::MemoryAboveDefault => {
-            ended.any(|run| is_below(run.memory_efficiency(), LOW_MEMORY_EFFICIENCY))
-        }
-        _ => false,
-    }
 }
 
 fn is_oversized(group: &Group) -> bool {
@@ -121,11 +98,11 @@ fn left_gpus_idle(run: &Attempt) -> bool {
     run.gpus > 0.0 && is_below(run.gpu_use, IDLE_GPU_USE)
 }
 
-fn is_below(figure: Option<f64>, bound: f64) -> bool {
+pub(super) fn is_below(figure: Option<f64>, bound: f64) -> bool {
     figure.is_some_and(|figure| figure < bound)
 }
 
-fn last_runs<'a>(groups: &'a [Group]) -> impl Iterator<Item = &'a Attempt<'a>> {
+pub(super) fn last_runs<'a>(groups: &'a [Group]) -> impl Iterator<Item = &'a Attempt<'a>> {
     groups.iter().flat_map(|group| group.last_runs())
 }
 

@@ -1,5 +1,6 @@
 //! Requested against used, and what to ask for next time.
 
+mod advice;
 mod findings;
 mod suggestion;
 
@@ -59,7 +60,7 @@ pub fn review<'a>(records: Records<'a>, policy: &Policy) -> Review<'a> {
     findings.extend(findings::missing_columns(&groups, &records.missing_columns));
     findings.extend(lost_attempts);
     findings.extend(findings::wrong_sizes(&groups, policy));
-    findings.extend(findings::site_advice(&groups, policy));
+    findings.extend(advice::on_use(&groups, policy));
     Review {
         groups,
         cpu_hours,

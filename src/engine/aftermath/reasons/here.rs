@@ -12,7 +12,9 @@ pub fn on_this_cluster(
 ) -> Option<String> {
     let partitions = partition.map_or(policy.partitions.as_slice(), std::slice::from_ref);
     match topic {
-        Topic::TimeLimits => list("The time limits here are", partitions, time_limit),
+        Topic::TimeLimits => list("The time limits here are", partitions, |partition| {
+            Some(policy.time_limit(partition)?.shown(|time| time.in_words()))
+        }),
         Topic::Partitions => list("The partitions here are", partitions, summary),
         Topic::UserLimits => list("One user may hold, in", partitions, |partition| {
             partition.per_user.in_words()
@@ -33,7 +35,7 @@ pub fn on_this_cluster(
 fn list(
     lead: &str,
     partitions: &[Partition],
-    figure: fn(&Partition) -> Option<String>,
+    figure: impl Fn(&Partition) -> Option<String>,
 ) -> Option<String> {
     let mut parts = Vec::new();
     for partition in partitions {
@@ -42,11 +44,6 @@ fn list(
         }
     }
     (!parts.is_empty()).then(|| format!("{lead} {}.", parts.join("; ")))
-}
-
-fn time_limit(partition: &Partition) -> Option<String> {
-    let limit = partition.submit_max_time.or(partition.max_time)?;
-    Some(limit.shown(|time| time.in_words()))
 }
 
 fn summary(partition: &Partition) -> Option<String> {

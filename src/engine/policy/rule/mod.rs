@@ -59,6 +59,11 @@ impl SiteRule {
         std::iter::once(&self.when).chain(self.unless.iter())
     }
 
+    /// Those of its condition and of its exceptions.
+    pub fn tests(&self) -> impl Iterator<Item = Test<'_>> {
+        self.conditions().flat_map(Condition::tests)
+    }
+
     /// Its message, which is empty if it has none.
     pub fn message_for(&self, partition: &str) -> String {
         let message = self.message.as_deref().unwrap_or_default();

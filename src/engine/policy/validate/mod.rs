@@ -1,9 +1,10 @@
 //! Checks that the types alone cannot make.
 
 mod resources;
+mod rules;
 
 use super::{
-    ACCOUNT, Advice, Enforced, Fact, LINK_KEYS, Node, Occasion, Partition, Placement, Policy, Slurm,
+    ACCOUNT, Enforced, Fact, LINK_KEYS, Node, Partition, Policy, Slurm,
 };
 use crate::engine::limits::FINDINGS_OF_A_KIND;
 use crate::engine::text::{closest, code};
@@ -57,8 +58,8 @@ impl Policy {
             flaws.refer(format!("{table}.fact"), &quota.fact, &defined.facts);
             flaws.check_quota(&table, quota);
         }
-        for (table, placement) in keyed("placement", &self.placements) {
-            flaws.check_placement(&table, placement, &defined);
+        for (table, rule) in keyed("rule", &self.rules) {
+            flaws.check_rule(self, &table, rule, &defined);
         }
         for (table, retired) in keyed("retired", &self.retired) {
             flaws.refer(
@@ -66,9 +67,6 @@ impl Policy {
                 &retired.instead,
                 &defined.partitions,
             );
-        }
-        for (table, advice) in keyed("advice", &self.advice) {
-            flaws.check_advice(&table, advice, &defined);
         }
         for name in self.slurm.plugin_options.iter().flat_map(|all| all.keys()) {
             let is_in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
@@ -184,7 +182,6 @@ impl Flaws {
         let key = |name: &str| format!("{table}.{name}");
         let allowed_qos = partition.allow_qos.iter().flatten();
         self.refer(key("access"), &partition.access, &defined.facts);
-        self.refer(key("assigns_qos"), &partition.assigns_qos, &defined.qos);
         self.refer(key("limits_qos"), &partition.limits_qos, &defined.qos);
         self.refer(key("allow_qos"), allowed_qos, &defined.qos);
         self.refer(key("deny_qos"), &partition.deny_qos, &defined.qos);
@@ -209,33 +206,6 @@ impl Flaws {
             .chain(partition.usage_factor);
         if !weights.all(|weight| weight.is_finite() && weight >= 0.0) {
             self.add(key("billing"), "weights and factors are numbers from 0 up");
-        }
-    }
-
-    fn check_placement(&mut self, table: &str, placement: &Placement, defined: &Defined) {
-        self.refer(
-            format!("{table}.from"),
-            &placement.from,
-            &defined.partitions,
-        );
-        if placement.label.is_empty() || placement.summary.is_empty() || placement.max_time.0 == 0 {
-            self.add(table, "a placement needs `label`, `summary` and `max_time`");
-        }
-    }
-
-    fn check_advice(&mut self, table: &str, advice: &Advice, defined: &Defined) {
-        self.refer(
-            format!("{table}.partitions"),
-            &advice.partitions,
-            &defined.partitions,
-        );
-        let needs_time = matches!(advice.when, Occasion::TimeAbove | Occasion::ManyShortJobs);
-        if needs_time && advice.time.is_none() {
-            self.add(format!("{table}.when"), "this advice needs a `time`");
-        }
-        let needs_count = matches!(advice.when, Occasion::CpusAbove | Occasion::ManyShortJobs);
-        if needs_count && advice.count.is_none() {
-            self.add(format!("{table}.when"), "this advice needs a `count`");
         }
     }
 }
