@@ -3,6 +3,7 @@
 mod comments;
 pub mod diff;
 mod examples;
+pub mod export;
 pub mod file;
 pub mod format;
 pub mod hosts;

@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod explain;
+mod export;
 mod fairshare;
 mod init;
 mod job_json;
@@ -53,7 +54,7 @@ enum Command {
     Fairshare(fairshare::Arguments),
     /// Explain the output of sacct or squeue, or an error from sbatch
     Explain(explain::Arguments),
-    /// Import, compare and test policy files
+    /// Import, compare, test and export policy files
     #[command(subcommand)]
     Policy(policy::Command),
     /// Start a site, or add a policy to an existing one

@@ -1,6 +1,6 @@
 //! `clusterdocs policy`.
 
-use super::{Answer, Outcome, complain, live, print, print_diagnostic};
+use super::{Answer, Outcome, complain, export, live, print, print_diagnostic};
 use crate::admin::file::{self, Loaded};
 use crate::admin::format::PolicyFile;
 use crate::admin::import::{Notes, import};
@@ -37,6 +37,8 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         policy: Option<PathBuf>,
     },
+    /// Print what Slurm needs to enforce a policy; changes nothing
+    Export(export::Arguments),
     /// Print the JSON Schema of policy files, for editors
     Schema,
 }
@@ -72,6 +74,7 @@ pub fn run(command: &Command) -> Outcome {
         Command::Import(arguments) => run_import(arguments),
         Command::Diff { sources, policy } => run_diff(sources, policy),
         Command::Check { files, policy } => run_check(files.iter().chain(policy)),
+        Command::Export(arguments) => export::run(arguments),
         Command::Schema => {
             print(format!("{:#}", reference::schema()));
             Ok(Answer::Yes)

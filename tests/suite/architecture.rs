@@ -61,7 +61,7 @@ const LAYERS: &[Layers] = &[
         rows: &[
             &["comments", "format", "hosts"],
             &["file", "reference", "written"],
-            &["diff", "examples", "import", "merge"],
+            &["diff", "examples", "export", "import", "merge"],
         ],
     },
     Layers {
