@@ -38,7 +38,7 @@ pub fn with_all_comments(old: &str, new: String) -> String {
     }
 }
 
-fn comments_in(toml: &str) -> Vec<String> {
+pub fn comments_in(toml: &str) -> Vec<String> {
     Source::new(toml)
         .lex()
         .filter(|token| token.kind() == TokenKind::Comment)

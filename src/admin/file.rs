@@ -1,14 +1,16 @@
 //! Reads a policy file, and says where it is wrong.
 
 use super::format::{FORMAT, PolicyFile};
+use super::migration::{self, FORMER_FORMAT, Former, Moved};
+use super::reach;
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::limits;
-use crate::engine::policy::Policy;
+use crate::engine::policy::{Flaw, Policy};
 use crate::engine::text::{Span, closest};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::path::Path;
-use toml_edit::Document;
+use toml_edit::{Document, DocumentMut};
 
 const MOST_FLAWS: usize = 50;
 const NO_BREAK_SPACE: char = '\u{a0}';
@@ -37,17 +39,73 @@ pub fn parse(path: &Path, as_saved: &str) -> Result<Loaded, Failure> {
     };
     // The format comes first, since a newer one may have keys that this release does not know.
     let written: Value = source.read()?;
-    source.check_format(&written["format"])?;
-    let file: PolicyFile = source.read()?;
+    source.check_format(&written)?;
+    let (mut file, former) = source.read_parts(&written)?;
+    let moved = former.rules();
+    file.rule
+        .extend(moved.iter().map(|moved| moved.rule.clone()));
     let id = path.file_stem().unwrap_or_default().to_string_lossy();
     let policy = file.public(&id, &written);
-    source.check_flaws(&policy)?;
+    let mut flaws = former.flaws();
+    flaws.extend(
+        policy
+            .flaws()
+            .into_iter()
+            .map(|flaw| as_written(flaw, &moved)),
+    );
+    if !flaws.is_empty() {
+        return Err(Failure(source.errors("policy", &flaws)));
+    }
     Ok(Loaded {
         name,
         text: as_saved.into(),
         file,
         policy,
     })
+}
+
+/// A flaw of a migrated rule lies in the key that the rule comes from.
+fn as_written(flaw: Flaw, moved: &[Moved]) -> Flaw {
+    let origin = || {
+        let index = flaw.key.strip_prefix("rule.")?.split('.').next()?;
+        Some(moved.get(index.parse::<usize>().ok()?)?.from.clone())
+    };
+    Flaw {
+        key: origin().unwrap_or(flaw.key),
+        message: flaw.message,
+    }
+}
+
+impl Loaded {
+    pub fn is_outdated(&self) -> bool {
+        self.file.format == FORMER_FORMAT
+    }
+
+    /// Its text in today's format, with Unix line ends.
+    pub fn migrated(&self) -> Result<String, Failure> {
+        let text = self.text.replace("\r\n", "\n");
+        if !self.is_outdated() {
+            return Ok(text);
+        }
+        let source = Source {
+            name: &self.name,
+            text: &text,
+        };
+        let former: Former = source.read()?;
+        migration::rewrite(&text, &former.rules()).map_err(|error| source.failure(error.into()))
+    }
+
+    /// Of a format 1 file, none: it has no rules to point at.
+    pub fn dead_rules(&self) -> Vec<Diagnostic> {
+        if self.is_outdated() {
+            return Vec::new();
+        }
+        let source = Source {
+            name: &self.name,
+            text: &self.text,
+        };
+        source.errors("dead-rule", &reach::dead_rules(&self.policy))
+    }
 }
 
 struct Source<'a> {
@@ -57,41 +115,68 @@ struct Source<'a> {
 
 impl Source<'_> {
     fn read<T: DeserializeOwned>(&self) -> Result<T, Failure> {
-        toml_edit::de::from_str(self.text).map_err(|error| {
-            let range = error.span().unwrap_or_default();
-            let mut message = with_suggestion(error.message());
-            let onward = self.text.get(range.start..).unwrap_or_default();
-            let rest_of_line = onward.lines().next().unwrap_or_default();
-            if rest_of_line.contains(NO_BREAK_SPACE) {
-                message += " (this line holds a no-break space)";
+        toml_edit::de::from_str(self.text).map_err(|error| self.failure(error))
+    }
+
+    /// What format 2 has, and what only format 1 had.
+    fn read_parts(&self, written: &Value) -> Result<(PolicyFile, Former), Failure> {
+        // Unlike a document that is made for editing, this keeps each value's place for messages.
+        let document = Document::parse(self.text).map_err(|error| self.failure(error.into()))?;
+        let mut root = document.into_table();
+        let former = match migration::remove_former_keys(&mut root) {
+            None => Former::default(),
+            Some(_) if written["format"] == FORMER_FORMAT => self.read()?,
+            Some(key) => {
+                let why = "only format 1 has this key; write a [[rule]] in its place";
+                return Err(self.error(why, locate(self.text, &key)).into());
             }
-            let span = Span::new(range.start, range.end);
-            self.error(&message, span).into()
-        })
-    }
-
-    fn check_format(&self, format: &Value) -> Result<(), Failure> {
-        if *format == FORMAT {
-            return Ok(());
-        }
-        let why = if format.is_u64() {
-            "this release reads `format = 1`; a newer format needs a newer clusterdocs"
-        } else {
-            "a policy must start with `format = 1`, a number without quotes"
         };
-        Err(self.error(why, locate(self.text, "format")).into())
+        let file = toml_edit::de::from_document(DocumentMut::from(root));
+        Ok((file.map_err(|error| self.failure(error))?, former))
     }
 
-    fn check_flaws(&self, policy: &Policy) -> Result<(), Failure> {
-        let flaws = policy.flaws();
-        if flaws.is_empty() {
-            return Ok(());
+    fn failure(&self, error: toml_edit::de::Error) -> Failure {
+        let range = error.span().unwrap_or_default();
+        let mut message = with_suggestion(error.message());
+        let onward = self.text.get(range.start..).unwrap_or_default();
+        let rest_of_line = onward.lines().next().unwrap_or_default();
+        if rest_of_line.contains(NO_BREAK_SPACE) {
+            message += " (this line holds a no-break space)";
         }
-        let messages = flaws
-            .iter()
-            .take(MOST_FLAWS)
-            .map(|flaw| self.error(&flaw.message, locate(self.text, &flaw.key)));
-        Err(Failure(messages.collect()))
+        let span = Span::new(range.start, range.end);
+        self.error(&message, span).into()
+    }
+
+    fn check_format(&self, written: &Value) -> Result<(), Failure> {
+        let rules = written["rule"].as_array().map(Vec::len);
+        let (key, why) = match written["format"].as_i64() {
+            Some(FORMAT) if rules > Some(limits::RULES_OF_A_SITE) => (
+                "rule",
+                format!("a policy may have {} rules", limits::RULES_OF_A_SITE),
+            ),
+            Some(FORMER_FORMAT) if rules.is_some() => (
+                "rule.0",
+                "[[rule]] needs `format = 2`; take it out, run `clusterdocs policy migrate --write` on this file, and put it back".into(),
+            ),
+            Some(FORMAT | FORMER_FORMAT) => return Ok(()),
+            Some(0..) => (
+                "format",
+                "this release reads formats 1 and 2; a newer format needs a newer clusterdocs".into(),
+            ),
+            _ => (
+                "format",
+                "a policy must start with `format = 2`, a number without quotes".into(),
+            ),
+        };
+        Err(self.error(&why, locate(self.text, key)).into())
+    }
+
+    fn errors(&self, code: &'static str, flaws: &[Flaw]) -> Vec<Diagnostic> {
+        let error = |flaw: &Flaw| {
+            let error = Diagnostic::error(code, self.name, &flaw.message);
+            error.at(self.text, locate(self.text, &flaw.key))
+        };
+        flaws.iter().take(MOST_FLAWS).map(error).collect()
     }
 
     fn error(&self, message: &str, span: Span) -> Diagnostic {

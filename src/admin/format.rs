@@ -3,8 +3,8 @@
 //! The doc comments on these types are the text of the schema and of the reference of keys.
 
 use crate::engine::policy::{
-    Advice, Cluster, Defaults, Fact, FairShare, Partition, Placement, Policy, Qos, Quota, Retired,
-    Sample, SiteRule, Slurm, Storage,
+    Cluster, Defaults, Fact, FairShare, Partition, Policy, Qos, Quota, Retired, Sample, SiteRule,
+    Slurm, Storage,
 };
 use crate::engine::text::fingerprint;
 use schemars::JsonSchema;
@@ -12,13 +12,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
-pub const FORMAT: i64 = 1;
+pub const FORMAT: i64 = 2;
 
 /// How a cluster shares its compute.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct PolicyFile {
-    /// The version of this format: 1. Required.
+    /// The version of this format: 2. Required.
     pub format: i64,
     /// What the cluster is called.
     pub cluster: Cluster,
@@ -38,14 +38,10 @@ pub struct PolicyFile {
     pub qos: Vec<Qos>,
     /// What the site does with a submitted job, in order.
     pub rule: Vec<SiteRule>,
-    /// Automatic placement on spare capacity.
-    pub placement: Vec<Placement>,
     /// Partition names that no longer work.
     pub retired: Vec<Retired>,
     /// Limits on accounts.
     pub quota: Vec<Quota>,
-    /// Notes for some kinds of job.
-    pub advice: Vec<Advice>,
     /// Jobs with their expected answers, which `policy check` runs.
     pub example: Vec<Example>,
     /// Text that must not be published. Never sent to the browser.
@@ -109,10 +105,8 @@ impl PolicyFile {
             partitions: file.partition,
             qos: file.qos,
             rules: file.rule,
-            placements: file.placement,
             retired: file.retired,
             quotas: file.quota,
-            advice: file.advice,
             examples: file.example.into_iter().filter_map(titled).collect(),
             variants: Default::default(),
         }

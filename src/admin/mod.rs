@@ -9,7 +9,10 @@ pub mod format;
 pub mod hosts;
 pub mod import;
 pub mod merge;
+mod migration;
+mod reach;
 pub mod reference;
 mod written;
 
 pub use import::Survey;
+pub use migration::moved_figure;

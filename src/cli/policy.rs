@@ -2,7 +2,7 @@
 
 use super::{Answer, Outcome, complain, export, live, print, print_diagnostic};
 use crate::admin::file::{self, Loaded};
-use crate::admin::format::PolicyFile;
+use crate::admin::format::{FORMAT, PolicyFile};
 use crate::admin::import::{Notes, import};
 use crate::admin::{Survey, diff, merge, reference};
 use crate::site::inherit;
@@ -14,7 +14,7 @@ use tempfile::NamedTempFile;
 /// Of a new policy.
 const FIRST_LINES: &str = "\
 # Imported from Slurm. Add summaries and the site's own rules by hand: importing again keeps them.
-format = 1
+format = 2
 ";
 
 #[derive(clap::Subcommand)]
@@ -29,7 +29,7 @@ pub enum Command {
         #[arg(long, value_name = "FILE")]
         policy: PathBuf,
     },
-    /// Validate policies, and run their examples
+    /// Validate policies, look for rules that can never fire, and run the examples
     Check {
         #[arg(required_unless_present = "policy", value_name = "FILE")]
         files: Vec<PathBuf>,
@@ -39,6 +39,14 @@ pub enum Command {
     },
     /// Print what Slurm needs to enforce a policy; changes nothing
     Export(export::Arguments),
+    /// Print a policy in today's format, with its comments
+    Migrate {
+        /// The policy
+        file: PathBuf,
+        /// Write the result to that file instead of printing it
+        #[arg(long)]
+        write: bool,
+    },
     /// Print the JSON Schema of policy files, for editors
     Schema,
 }
@@ -75,6 +83,11 @@ pub fn run(command: &Command) -> Outcome {
         Command::Diff { sources, policy } => run_diff(sources, policy),
         Command::Check { files, policy } => run_check(files.iter().chain(policy)),
         Command::Export(arguments) => export::run(arguments),
+        Command::Migrate { file, write: false } => {
+            print(file::load(file)?.migrated()?.trim_end());
+            Ok(Answer::Yes)
+        }
+        Command::Migrate { file, write: true } => migrate_in_place(file),
         Command::Schema => {
             print(format!("{:#}", reference::schema()));
             Ok(Answer::Yes)
@@ -126,7 +139,8 @@ fn run_check<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Outcome {
     let mut answer = Answer::Yes;
     for path in paths {
         let loaded = file::load(path)?;
-        let failures = loaded.failing_examples();
+        let mut failures = loaded.dead_rules();
+        failures.extend(loaded.failing_examples());
         if failures.is_empty() {
             let count = loaded.file.example.len();
             print(format!(
@@ -140,6 +154,19 @@ fn run_check<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Outcome {
         }
     }
     Ok(answer)
+}
+
+fn migrate_in_place(path: &Path) -> Outcome {
+    let loaded = file::load(path)?;
+    if !loaded.is_outdated() {
+        print(format!("{}: already in format {FORMAT}", loaded.name));
+        return Ok(Answer::Yes);
+    }
+    let migrated = file::parse(path, &loaded.migrated()?)?;
+    replace(path, &with_line_ends_of(&loaded.text, migrated.text))
+        .with_context(|| format!("cannot write {}; it is as it was", path.display()))?;
+    print(format!("{}: now in format {FORMAT}", loaded.name));
+    Ok(Answer::Yes)
 }
 
 impl Sources {

@@ -32,6 +32,8 @@ pub const JOBS: usize = 128;
 pub const PARTITIONS: usize = 128;
 /// The value of `--constraint`, `--prefer`, `--licenses` or an option for GPUs.
 pub const LIST_BYTES: usize = 2048;
+/// The `[[rule]]` tables of a policy.
+pub const RULES_OF_A_SITE: usize = 1000;
 /// Findings of one kind in one answer.
 pub const FINDINGS_OF_A_KIND: usize = 50;
 

@@ -60,6 +60,7 @@ const LAYERS: &[Layers] = &[
         parent: &["admin"],
         rows: &[
             &["comments", "format", "hosts"],
+            &["migration", "reach"],
             &["file", "reference", "written"],
             &["diff", "examples", "export", "import", "merge"],
         ],

@@ -103,7 +103,8 @@ fn place<'a>(policy: &'a Policy, input: &Input, job: &Job, body: &Analysis) -> V
     };
     let decide = |request: &Request| {
         let mut findings = Vec::new();
-        let decision = routing::decide(policy, request.clone(), &input.facts, habits, &mut findings);
+        let decision =
+            routing::decide(policy, request.clone(), &input.facts, habits, &mut findings);
         Part { decision, findings }
     };
     job.components.iter().map(decide).collect()

@@ -1,6 +1,7 @@
 //! Which of the names in a job a link may hold.
 
 use crate::engine::policy::Policy;
+use crate::engine::policy::rule::{Label, Test};
 use crate::engine::request::{Opt, Request};
 
 /// Stands for a name that is not shared.
@@ -83,6 +84,18 @@ impl Screen<'_> {
     pub fn qos(&self, name: &str) -> String {
         let known = self.policy.find_qos(name);
         known.map_or_else(|| self.unlisted(name), |qos| qos.name.clone())
+    }
+
+    /// A name that only matters where a rule turns on it: the rule's own pattern, which is public, filled in.
+    pub fn known_to_rules(&self, label: Label, name: &str) -> Option<String> {
+        let tests = self.policy.rules.iter().flat_map(|rule| rule.tests());
+        let patterns = tests.flat_map(|test| match test {
+            Test::Named(its, patterns) if its == label => patterns,
+            _ => &[],
+        });
+        let fitting = patterns.filter(|pattern| label.fits(std::slice::from_ref(pattern), name));
+        let closest = fitting.max_by_key(|pattern| (!pattern.contains('*'), pattern.len()))?;
+        Some(closest.replace('*', WITHHELD)).filter(|filled| is_name(filled))
     }
 
     pub fn gpu_type(&self, kind: &str) -> String {

@@ -4,6 +4,7 @@
 //! path or a secret that an option swallowed.
 
 use super::names::{Screen, WITHHELD};
+use crate::engine::policy::rule::Label;
 use crate::engine::request::array::Array;
 use crate::engine::request::options::{self, Class, Takes};
 use crate::engine::request::values::Grammar;
@@ -34,6 +35,9 @@ impl Writer<'_> {
                 None => setting.option.to_string(),
             });
         }
+        let job_name = request.written(Opt::JobName);
+        let job_name = job_name.and_then(|name| self.screen.known_to_rules(Label::JobName, name));
+        words.extend(job_name.map(|name| format!("{}={name}", Opt::JobName)));
         for option in &request.plugin_options {
             words.push(match option.takes {
                 Takes::Value => format!("--{}={WITHHELD}", option.name),
@@ -88,6 +92,9 @@ impl Writer<'_> {
             Opt::Partition => each(&|name| screen.partition(name)),
             Opt::Qos => each(&|name| screen.qos(name)),
             Opt::Account => screen.account(text, request),
+            Opt::Reservation => {
+                (screen.known_to_rules(Label::Reservation, text)).unwrap_or_else(|| WITHHELD.into())
+            }
             Opt::Constraint | Opt::Prefer => screen.features(text),
             Opt::Licenses => screen.licences(text),
             Opt::Clusters => screen.clusters(text),

@@ -79,7 +79,10 @@ impl<'job> Case<'_, 'job> {
     /// The reader's place in the job's account, if both are known.
     pub(super) fn membership(self, partition: &str) -> Option<Membership<'job>> {
         let all = self.facts.associations.as_ref()?;
-        Some(Membership::new(all, all.row_for(&self.account()?, partition)?))
+        Some(Membership::new(
+            all,
+            all.row_for(&self.account()?, partition)?,
+        ))
     }
 
     /// The account that the job names, or else the reader's default, in lower case.

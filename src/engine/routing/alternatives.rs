@@ -131,12 +131,18 @@ fn other_qos<'a>(
         let is_good = trial.findings.iter().all(is_harmless)
             && trial.qos_rules == Some(qos)
             && (trial.preemption.is_none() || was_preemptible)
-            && !matches!(trial.mismatch, Some(Mismatch::Redirected | Mismatch::Altered))
+            && !matches!(
+                trial.mismatch,
+                Some(Mismatch::Redirected | Mismatch::Altered)
+            )
             && (moved_to.is_none() || trial.restart_demand.is_none());
         is_good.then(|| QosOffer {
             qos,
             partition: moved_to.map(String::from),
-            is_open: !trial.findings.iter().all(|its| its.severity == Severity::Note),
+            is_open: !trial
+                .findings
+                .iter()
+                .all(|its| its.severity == Severity::Note),
         })
     };
     let candidates = case.policy.qos.iter().filter(can_be_chosen).take(tries);

@@ -70,7 +70,12 @@ pub struct Case<'a, 'job> {
 
 impl<'a, 'job> Case<'a, 'job> {
     /// For a job in one partition.
-    fn alone(policy: &'a Policy, request: &'job Request, shape: &'job Shape, facts: &'job Facts) -> Self {
+    fn alone(
+        policy: &'a Policy,
+        request: &'job Request,
+        shape: &'job Shape,
+        facts: &'job Facts,
+    ) -> Self {
         Self {
             policy,
             request,

@@ -41,10 +41,7 @@ pub(super) struct Choice<'a> {
 }
 
 /// Never empty.
-pub(super) fn choices<'a>(
-    case: Case<'a, '_>,
-    membership: Option<&Membership>,
-) -> Vec<Choice<'a>> {
+pub(super) fn choices<'a>(case: Case<'a, '_>, membership: Option<&Membership>) -> Vec<Choice<'a>> {
     let policy = case.policy;
     let asked = asked_names(case);
     let mut choices = Vec::new();

@@ -83,9 +83,7 @@ pub(super) fn mismatch(case: Case, partition: &Partition) -> Option<Mismatch> {
 impl Trial<'_> {
     /// The job runs here, and belongs here.
     pub fn would_do(&self) -> bool {
-        self.verdict() == Verdict::Runs
-            && self.mismatch.is_none()
-            && self.restart_demand.is_none()
+        self.verdict() == Verdict::Runs && self.mismatch.is_none() && self.restart_demand.is_none()
     }
 
     /// Fit to suggest to a reader who never named it: it asks nothing of them, and cannot stop the job.

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use crate::engine::finding::{Finding, rules};
-use crate::engine::request::{Opt, Request};
+use crate::engine::request::{Opt, Request, Value};
 use crate::engine::text::{code, is_letter};
 use crate::engine::units::{Duration, Memory};
 

@@ -10,7 +10,7 @@ use crate::engine::request::typography::TYPOGRAPHIC;
 use crate::engine::request::{Opt, Request, Tool};
 use crate::engine::routing::bounds::NODE_COUNT;
 use crate::engine::routing::partitions::UNLISTED_PARTITION;
-use crate::engine::routing::requirements;
+use crate::engine::routing::site::refusal;
 use crate::engine::rules::restart_answers::NOT_RESTART_SAFE;
 use crate::engine::text::LineIndex;
 use crate::site::pattern::pattern;
@@ -127,7 +127,7 @@ impl Example<'_> {
     fn comes_from_what_is_not_shown(&self, finding: &Finding) -> bool {
         // A few lines of a header leave out whatever is not their point.
         let is_excerpt = !self.has_shebang() && self.text.contains("#SBATCH");
-        let needs_the_rest = is_any(finding, requirements::RULES)
+        let needs_the_rest = is_any(finding, refusal::RULES)
             || is_any(finding, &[&NODE_COUNT, &NOT_RESTART_SAFE]);
         let is_unplaced = self.request_of(finding).is_some_and(|request| {
             is_step(request) || (is_excerpt && !request.has(Opt::Partition))

@@ -4,6 +4,7 @@ mod partition_table;
 mod types;
 
 use super::literal::shielded;
+use crate::admin::moved_figure;
 use crate::engine::policy::Policy;
 use crate::engine::text::closest;
 use crate::engine::units::{Duration, Memory};
@@ -67,7 +68,12 @@ pub fn lookup(policy: &Policy, path: &str, form: Form) -> Result<String, FigureE
         return Ok(partition_table::markdown(policy));
     }
     let whole = serde_json::to_value(policy).map_err(FigureError::Unserialisable)?;
-    let found = follow(&whole, path, &policy.id)?;
+    let mut places = moved_figure(path).into_iter();
+    let moved = places.find_map(|place| {
+        let found = follow(&whole, &place, &policy.id).ok();
+        found.filter(|found| !found.part.value.is_null())
+    });
+    let found = moved.map_or_else(|| follow(&whole, path, &policy.id), Ok)?;
     let text = match (found.part.value, form) {
         (Value::String(text), Form::Words) => in_words(text, found.part.kind),
         (Value::String(text), Form::Flag) => text.clone(),
@@ -112,7 +118,8 @@ fn follow<'v>(whole: &'v Value, path: &str, policy: &str) -> Result<Found<'v>, F
         let parent = part.value;
         let (key, child) = first_step(part, rest, policy)?;
         // On a partition or QOS, `illustrative` is about its name alone.
-        if parent["illustrative"] == true && (parent["name"].is_null() || key == "name") {
+        let is_about_name = !parent["name"].is_null() && parent["then"].is_null();
+        if parent["illustrative"] == true && (!is_about_name || key == "name") {
             illustrative = true;
         }
         rest = rest[key.len()..].trim_start_matches('.');
@@ -153,7 +160,7 @@ fn first_step<'v>(
     })
 }
 
-/// Each with its name in a path. An item of a list goes by its name, its label or its position.
+/// Each with its name in a path. An item of a list goes by its name or its position.
 fn children(parent: Part) -> Vec<(String, Part)> {
     let mut children = Vec::new();
     match parent.value {
@@ -165,7 +172,7 @@ fn children(parent: Part) -> Vec<(String, Part)> {
         }
         Value::Array(items) => {
             for (position, value) in items.iter().enumerate() {
-                let name = value["name"].as_str().or(value["label"].as_str());
+                let name = value["name"].as_str();
                 let name = name.map_or_else(|| position.to_string(), String::from);
                 let kind = parent.kind.of_item(position);
                 children.push((name, Part { value, kind }));

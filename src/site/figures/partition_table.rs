@@ -25,7 +25,9 @@ pub fn markdown(policy: &Policy) -> String {
     let mut columns = vec![
         column("Partition", &|partition| Some(name(policy, partition))),
         column("For", &summary),
-        column("Time limit", &|partition| Some(time_limit(policy, partition))),
+        column("Time limit", &|partition| {
+            Some(time_limit(policy, partition))
+        }),
         column("Default time", &|partition| time(partition.default_time)),
         column("Nodes", &|partition| Some(nodes(partition))),
         column("Per user", &|partition| partition.per_user.in_words()),

@@ -46,7 +46,8 @@ impl Type {
     fn forms(self) -> Vec<&'static Value> {
         let reference = self.0["$ref"].as_str();
         let definition = reference.and_then(|path| SCHEMA.pointer(path.strip_prefix('#')?));
-        let alternatives = self.0["anyOf"].as_array().into_iter().flatten();
+        let alternatives = self.0["anyOf"].as_array().or(self.0["oneOf"].as_array());
+        let alternatives = alternatives.into_iter().flatten();
         let mut forms = vec![self.0];
         for inner in alternatives.chain(definition) {
             forms.extend(Self(inner).forms());

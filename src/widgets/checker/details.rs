@@ -15,6 +15,12 @@ use crate::widgets::interruption;
 
 impl Checked<'_> {
     fn source(&self, decision: &Decision, options: &[Opt], default: Standing) -> String {
+        if options
+            .iter()
+            .any(|&option| decision.request.is_imposed(option))
+        {
+            return "A rule of the site".into();
+        }
         let Some(setting) = decision.request.first(options) else {
             return match default {
                 Standing::Published => "The site's default",

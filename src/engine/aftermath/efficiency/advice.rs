@@ -10,7 +10,8 @@ use crate::engine::routing::site::advice::chosen;
 /// Those of a rule without exceptions, apart from its partitions. Otherwise none.
 fn tests(rule: &SiteRule) -> Vec<Test<'_>> {
     let mut tests = rule.when.tests();
-    tests.retain(|test| rule.unless.is_empty() && !matches!(test, Test::Named(Label::Partition, _)));
+    tests
+        .retain(|test| rule.unless.is_empty() && !matches!(test, Test::Named(Label::Partition, _)));
     tests
 }
 
@@ -28,7 +29,10 @@ pub fn on_use(groups: &[Group], policy: &Policy) -> Vec<Finding> {
 fn applies(rule: &SiteRule, groups: &[Group]) -> bool {
     let mut ended = last_runs(groups).filter(|run| !run.is_pending() && !run.is_running());
     match tests(rule).as_slice() {
-        [Test::Within(Amount::Time, time), Test::Within(Amount::ArrayTasks, jobs)] => {
+        [
+            Test::Within(Amount::Time, time),
+            Test::Within(Amount::ArrayTasks, jobs),
+        ] => {
             let short = ended.filter(|run| run.elapsed.is_some_and(|its| time.holds(its)));
             jobs.holds(short.count() as f64)
         }

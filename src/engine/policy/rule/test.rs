@@ -1,7 +1,6 @@
 //! A condition as a list of tests: the form in which it is judged, compared and exported.
 
 use super::{Bounds, Condition, Habit, JobKind, JobOpt, Range};
-use crate::engine::policy::ACCOUNT;
 use crate::engine::units::{Duration, Memory};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -105,8 +104,7 @@ impl Label {
             Self::Qos | Self::Account => {
                 fits(&pattern.to_ascii_lowercase(), &name.to_ascii_lowercase())
             }
-            Self::Partition => fits(&pattern.replace(ACCOUNT, "*"), name),
-            Self::Reservation | Self::JobName => fits(pattern, name),
+            Self::Partition | Self::Reservation | Self::JobName => fits(pattern, name),
         })
     }
 }

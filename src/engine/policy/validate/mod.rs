@@ -3,9 +3,7 @@
 mod resources;
 mod rules;
 
-use super::{
-    ACCOUNT, Enforced, Fact, LINK_KEYS, Node, Partition, Policy, Slurm,
-};
+use super::{ACCOUNT, Enforced, Fact, LINK_KEYS, Node, Partition, Policy, Slurm};
 use crate::engine::limits::FINDINGS_OF_A_KIND;
 use crate::engine::text::{closest, code};
 use std::collections::BTreeSet;

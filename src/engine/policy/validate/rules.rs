@@ -74,7 +74,8 @@ impl Flaws {
                 Test::Within(Amount::Memory | Amount::MemoryPerNode, bounds)
                     if bounds.most() == Some(0) =>
                 {
-                    let message = "`--mem=0` counts as more than any size; write `given = \"mem=0\"`";
+                    let message =
+                        "`--mem=0` counts as more than any size; write `given = \"mem=0\"`";
                     self.add(&key, message);
                 }
                 _ => {}
@@ -106,7 +107,10 @@ impl Flaws {
         }
         for name in changes.partition.iter().flat_map(|list| list.split(',')) {
             if name.contains(['{', '*']) {
-                self.add(&key, format!("{} is a pattern, not a partition", code(name)));
+                self.add(
+                    &key,
+                    format!("{} is a pattern, not a partition", code(name)),
+                );
             } else if policy.partition(name).is_none() {
                 self.refer(key.clone(), [&name.to_owned()], &defined.partitions);
             }
@@ -115,7 +119,8 @@ impl Flaws {
         if changes.mem.is_some() && changes.mem_per_cpu.is_some() {
             self.add(&key, "a job has `mem` or `mem_per_cpu`, not both");
         }
-        let is_within = |count: Option<u64>, most| count.is_none_or(|its| (1..=most).contains(&its));
+        let is_within =
+            |count: Option<u64>, most| count.is_none_or(|its| (1..=most).contains(&its));
         if !is_within(changes.nodes, MOST_PIECES)
             || !is_within(changes.ntasks, MOST_PIECES)
             || !is_within(changes.cpus_per_task, MOST_CPUS_PER_TASK)

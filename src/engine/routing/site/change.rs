@@ -1,12 +1,12 @@
 //! A rule that sets an option, or gives it a default.
 
 use super::reading::Reading;
-use super::options;
+use super::{options, words};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::rule::{Action, Change, JobOpt};
 use crate::engine::request::{Opt, Request};
 use crate::engine::routing::Case;
-use crate::engine::text::{code, listed};
+use crate::engine::text::listed;
 
 rules! {
     /// A site's rule can replace an option when the job is submitted. The job then runs with the site's value, not
@@ -50,8 +50,9 @@ fn is_so_already(case: Case, change: &Change) -> bool {
         JobOpt::Exclusive | JobOpt::Requeue | JobOpt::NoRequeue => {
             options::has(case, change.option)
         }
-        JobOpt::Qos => (case.request.text(option))
-            .is_some_and(|own| own.eq_ignore_ascii_case(&change.text)),
+        JobOpt::Qos => {
+            (case.request.text(option)).is_some_and(|own| own.eq_ignore_ascii_case(&change.text))
+        }
         JobOpt::Partition | JobOpt::Constraint | JobOpt::Reservation => {
             case.request.text(option) == Some(&change.text)
         }
@@ -63,22 +64,14 @@ fn is_so_already(case: Case, change: &Change) -> bool {
 pub(super) fn in_words(request: &Request, changes: &[Change]) -> String {
     let one = |change: &Change| {
         let option = options::usual(change.option);
-        let new = spelled(option, &change.text);
+        let new = words::change(change);
         let mut rivals = option.rivals().iter();
-        match rivals.find_map(|&rival| Some(spelled(rival, request.text(rival)?))) {
+        match rivals.find_map(|&rival| Some(words::spelled(rival, request.text(rival)?))) {
             Some(old) => format!("{new} in place of {old}"),
             None => new,
         }
     };
     listed(&Vec::from_iter(changes.iter().map(one)), "and")
-}
-
-fn spelled(option: Opt, text: &str) -> String {
-    if text.is_empty() {
-        code(&option.to_string())
-    } else {
-        code(&format!("{option}={text}"))
-    }
 }
 
 /// A finding for a change to what the reader wrote. Another partition or QOS takes nothing from the job.

@@ -33,6 +33,10 @@ impl Open<'_> {
             Doubt::DefaultPartition | Doubt::OpenValue => return None,
         };
         let finding = OPEN_FACT.says(words::sentences(&[&question, &self.stake]));
-        Some(finding.at(request.span(Opt::Partition)).see(&self.rule.docs))
+        Some(
+            finding
+                .at(request.span(Opt::Partition))
+                .see(&self.rule.docs),
+        )
     }
 }

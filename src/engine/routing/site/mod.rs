@@ -11,7 +11,7 @@ mod reading;
 pub mod refusal;
 pub mod spare;
 mod truth;
-mod words;
+pub mod words;
 
 use super::access::ROLLOUT;
 use super::partitions::USELESS_PARTITION;
@@ -130,12 +130,19 @@ impl<'a> Record<'a> {
             }
             (Action::Refuse, Truth::Yes) => {
                 let finding = refusal::finding(rule, reading);
-                self.because(rule, format!("A rule of the site applies: {}", finding.message));
+                self.because(
+                    rule,
+                    format!("A rule of the site applies: {}", finding.message),
+                );
                 self.objections.push(finding);
             }
             (Action::Refuse, Truth::Open(_)) => {
                 let message = rule.message_for(partition);
-                self.leave_open(rule, truth, format!("This could stand in its way: {message}"));
+                self.leave_open(
+                    rule,
+                    truth,
+                    format!("This could stand in its way: {message}"),
+                );
             }
             (Action::RefuseUnlessRestartSafe, _) => self.demand_restart_safety(rule, partition),
             (Action::Default(_) | Action::Set(_), _) => {
@@ -151,7 +158,8 @@ impl<'a> Record<'a> {
         if names().next().is_none() || !rule.is_in_force() {
             return;
         }
-        let might_fire = |reading: &Reading| matches!(reading.unanswered().fires(rule), Truth::Open(_));
+        let might_fire =
+            |reading: &Reading| matches!(reading.unanswered().fires(rule), Truth::Open(_));
         if readings.iter().any(might_fire) {
             self.asks.extend(names().cloned());
         }
@@ -175,7 +183,10 @@ impl<'a> Record<'a> {
     fn demand_restart_safety(&mut self, rule: &'a SiteRule, partition: &str) {
         let demand = "A rule of the site asks that the job be safe to restart.";
         let message = rule.message_for(partition);
-        self.because(rule, words::sentences(&[demand, &message, words::standing(rule)]));
+        self.because(
+            rule,
+            words::sentences(&[demand, &message, words::standing(rule)]),
+        );
         if rule.is_in_force() && self.restart_demand.is_none() {
             let partition = partition.into();
             self.restart_demand = Some(RestartDemand { rule, partition });
@@ -190,7 +201,8 @@ impl<'a> Record<'a> {
         readings: &[Reading],
     ) -> Amendment {
         let request = reading.case.request;
-        let mut changes = change::effective(&rule.then, readings.first().map_or(reading, |its| *its));
+        let mut changes =
+            change::effective(&rule.then, readings.first().map_or(reading, |its| *its));
         if changes.is_empty() {
             return Amendment::default();
         }
@@ -208,7 +220,8 @@ impl<'a> Record<'a> {
         self.because(rule, text.clone());
         if truth == Truth::Yes {
             let replacement = change::replacement(request, &changes, &text);
-            self.remarks.extend(replacement.map(|found| found.see(&rule.docs)));
+            self.remarks
+                .extend(replacement.map(|found| found.see(&rule.docs)));
         }
         if !rule.is_in_force() {
             return Amendment::default();

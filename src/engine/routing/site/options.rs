@@ -78,7 +78,11 @@ pub(super) fn behind(test: Test) -> Vec<Opt> {
     };
     match test {
         Test::Named(label, _) => vec![of_label(label)],
-        Test::Given(options) => options.iter().flat_map(|&its| spellings(its)).copied().collect(),
+        Test::Given(options) => options
+            .iter()
+            .flat_map(|&its| spellings(its))
+            .copied()
+            .collect(),
         Test::Within(amount, _) => of_amount(amount).to_vec(),
         Test::Habit(Habit::MemoryAboveDefault) => Opt::MEMORY.to_vec(),
         Test::Absent(_) | Test::Kind(_) | Test::Fact(..) | Test::Habit(_) => Vec::new(),

@@ -86,10 +86,19 @@ impl<'job> Reading<'job> {
         self.known(&[option])?;
         let fits = |name: &str| label.fits(patterns, name);
         match label {
-            Label::Partition => self.partition.map(fits).ok_or(Doubt::DefaultPartition),
+            Label::Partition => {
+                let name = self.partition.ok_or(Doubt::DefaultPartition)?;
+                // A rule names a group's partition as the policy does, with `{account}`.
+                Ok(fits(name)
+                    || self
+                        .described_partition()
+                        .is_some_and(|its| fits(&its.name)))
+            }
             Label::Qos => match self.qos {
                 Some(name) => Ok(fits(name)),
-                None => qos::default_fits(self.case, self.partition, &fits).ok_or(Doubt::DefaultQos),
+                None => {
+                    qos::default_fits(self.case, self.partition, &fits).ok_or(Doubt::DefaultQos)
+                }
             },
             Label::Account => {
                 let account = self.case.account().ok_or(Doubt::DefaultAccount)?;

@@ -154,7 +154,13 @@ fn with_fewer_or_more_options(mut finding: Finding, rule: &SiteRule, reading: Re
     let mut given = rule.when.given.iter();
     let objected = given.find(|&&option| options::has(reading.case, option));
     if let Some(&option) = objected.filter(|option| !NEVER_REMOVED.contains(option))
-        && rule.when.tests().iter().filter(|test| !test.is_scope()).count() == 1
+        && rule
+            .when
+            .tests()
+            .iter()
+            .filter(|test| !test.is_scope())
+            .count()
+            == 1
         && let Some(setting) = request.first(options::spellings(option))
         && setting.origin.is_an_option()
     {

@@ -29,7 +29,9 @@ impl<'a> Chance<'a> {
     /// `reading` is the one in which the rule comes closest to firing. What may be counts, since it can interrupt.
     pub fn of(rule: &'a SiteRule, spare: &'a Spare, reading: Reading) -> Option<Self> {
         let tests = rule.when.tests();
-        let failed = tests.into_iter().find(|&test| reading.passes(test) == Truth::No);
+        let failed = tests
+            .into_iter()
+            .find(|&test| reading.passes(test) == Truth::No);
         let requeues = spare.interruption == Interruption::Requeue;
         let meant_for = match failed {
             Some(test) if test.is_scope() => return None,
@@ -48,7 +50,7 @@ impl<'a> Chance<'a> {
                 "It would also qualify for {place}, which is announced but not yet enabled."
             ),
             None => words::sentences(&[
-                &qualifies(spare),
+                &words::qualifies(spare),
                 &rule.message_for(reading.partition.unwrap_or_default()),
                 words::standing(rule),
             ]),
@@ -56,7 +58,6 @@ impl<'a> Chance<'a> {
         Some(Self {
             rule,
             spare,
-            // An illustrative rule counts: "not preempted" needs evidence.
             is_taken: meant_for.is_none() && !rule.staged,
             reason,
         })
@@ -67,6 +68,12 @@ impl<'a> Chance<'a> {
             text: self.reason,
             docs: self.rule.docs.clone(),
         });
+        // "Not preempted" needs evidence, which an illustrative rule takes away.
+        if self.is_taken && self.rule.illustrative {
+            let fate = self.spare.interruption.min(Interruption::Unknown);
+            decision.interruption = decision.interruption.max(fate);
+            return;
+        }
         let is_known = |known: &&Spare| known.label == self.spare.label;
         if !self.is_taken || decision.spare_capacity.iter().any(is_known) {
             return;
@@ -82,14 +89,6 @@ impl<'a> Chance<'a> {
     pub fn needs_requeue(&self) -> bool {
         self.is_taken && self.spare.interruption == Interruption::Requeue
     }
-}
-
-fn qualifies(spare: &Spare) -> String {
-    let fate = match spare.interruption {
-        Interruption::None => "where it is never preempted",
-        _ => "which can be reclaimed",
-    };
-    format!("By a rule of the site, it may be placed on {}, {fate}.", spare.summary)
 }
 
 fn requeue_by_default(spare: &Spare, request: &Request) -> Option<Finding> {

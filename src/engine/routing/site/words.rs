@@ -1,9 +1,10 @@
 //! A rule's tests and a job's amounts, in a reader's words.
 
 use super::options;
-use crate::engine::policy::SiteRule;
-use crate::engine::policy::rule::{Amount, Bounds, JobKind, JobOpt, Test};
-use crate::engine::text::{decimal, listed};
+use crate::engine::policy::{Interruption, SiteRule};
+use crate::engine::request::Opt;
+use crate::engine::policy::rule::{Amount, Bounds, Change, JobKind, JobOpt, Spare, Test};
+use crate::engine::text::{code, decimal, listed};
 use crate::engine::units::{Duration, Memory};
 
 /// "12 CPUs for each GPU".
@@ -69,8 +70,32 @@ pub(super) fn jobs(test: Test) -> String {
     }
 }
 
+pub fn qualifies(spare: &Spare) -> String {
+    let fate = match spare.interruption {
+        Interruption::None => "where it is never preempted",
+        _ => "which can be reclaimed",
+    };
+    format!(
+        "By a rule of the site, it may be placed on {}, {fate}.",
+        spare.summary
+    )
+}
+
+pub(super) fn spelled(option: Opt, text: &str) -> String {
+    if text.is_empty() {
+        code(&option.to_string())
+    } else {
+        code(&format!("{option}={text}"))
+    }
+}
+
+/// "`--qos=long`".
+pub fn change(change: &Change) -> String {
+    spelled(options::usual(change.option), &change.text)
+}
+
 /// What a reader must know of a rule that is not in force. Otherwise empty.
-pub(super) fn standing(rule: &SiteRule) -> &'static str {
+pub fn standing(rule: &SiteRule) -> &'static str {
     if rule.staged {
         "This rule is announced but not yet in force."
     } else if rule.illustrative {
@@ -81,7 +106,7 @@ pub(super) fn standing(rule: &SiteRule) -> &'static str {
 }
 
 /// Joins those that are not empty.
-pub(super) fn sentences(all: &[&str]) -> String {
+pub fn sentences(all: &[&str]) -> String {
     let mut kept = all.to_vec();
     kept.retain(|sentence| !sentence.is_empty());
     kept.join(" ")
