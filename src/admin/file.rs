@@ -3,12 +3,15 @@
 use super::format::{FORMAT, PolicyFile};
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::limits;
-use crate::engine::policy::Policy;
+use crate::engine::policy::{Flaw, Policy};
 use crate::engine::text::{Span, closest};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use std::path::Path;
 use toml_edit::Document;
+
+/// Ends the name of a private table, which only export reads.
+pub const PRIVATE_ENDING: &str = ".private.toml";
 
 const MOST_FLAWS: usize = 50;
 const NO_BREAK_SPACE: char = '\u{a0}';
@@ -23,7 +26,29 @@ pub struct Loaded {
     pub policy: Policy,
 }
 
+impl Loaded {
+    /// Points at each flaw in the file.
+    pub fn failure(&self, flaws: &[Flaw]) -> Failure {
+        let source = Source {
+            name: &self.name,
+            text: &self.text.replace("\r\n", "\n"),
+        };
+        source.failure(flaws)
+    }
+}
+
+/// In any letter case, and also an editor's copy such as `NAME.private.toml~`.
+pub fn is_private_table(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    name.to_ascii_lowercase().contains(PRIVATE_ENDING)
+}
+
 pub fn load(path: &Path) -> Result<Loaded, Failure> {
+    if is_private_table(path) {
+        let message =
+            "this is a private table, which only `policy export` reads; name the policy itself";
+        return Err(Diagnostic::error("policy", path.display(), message).into());
+    }
     parse(path, &read_text(path, limits::CONFIG_BYTES)?)
 }
 
@@ -50,13 +75,13 @@ pub fn parse(path: &Path, as_saved: &str) -> Result<Loaded, Failure> {
     })
 }
 
-struct Source<'a> {
-    name: &'a str,
-    text: &'a str,
+pub(super) struct Source<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
 }
 
 impl Source<'_> {
-    fn read<T: DeserializeOwned>(&self) -> Result<T, Failure> {
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, Failure> {
         toml_edit::de::from_str(self.text).map_err(|error| {
             let range = error.span().unwrap_or_default();
             let mut message = with_suggestion(error.message());
@@ -87,11 +112,15 @@ impl Source<'_> {
         if flaws.is_empty() {
             return Ok(());
         }
+        Err(self.failure(&flaws))
+    }
+
+    pub fn failure(&self, flaws: &[Flaw]) -> Failure {
         let messages = flaws
             .iter()
             .take(MOST_FLAWS)
             .map(|flaw| self.error(&flaw.message, locate(self.text, &flaw.key)));
-        Err(Failure(messages.collect()))
+        Failure(messages.collect())
     }
 
     fn error(&self, message: &str, span: Span) -> Diagnostic {

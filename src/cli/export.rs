@@ -1,7 +1,7 @@
 //! `clusterdocs policy export`.
 
 use super::{Answer, Outcome, complain, print};
-use crate::admin::export::Export;
+use crate::admin::export::{self, PrivateTable, private_file};
 use crate::admin::file;
 use std::path::PathBuf;
 
@@ -26,13 +26,29 @@ enum Form {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    file::load(&arguments.file)?;
-    let export = match arguments.form {
-        Form::SlurmConf | Form::Sacctmgr => Export::default(),
+    let loaded = file::load(&arguments.file)?;
+    let policy = &loaded.policy;
+    let table = match arguments.private_path() {
+        Some(path) => private_file::load(&path, policy)?,
+        None => PrivateTable::default(),
     };
+    let export = match arguments.form {
+        Form::SlurmConf => export::slurm_conf(policy, &table),
+        Form::Sacctmgr => export::sacctmgr(policy, &table),
+    };
+    let export = export.map_err(|flaws| loaded.failure(&flaws))?;
     print(export.text.trim_end());
     for note in &export.notes {
         complain(format!("note: {note}"));
     }
     Ok(Answer::Yes)
+}
+
+impl Arguments {
+    /// A broken link counts, so that it is reported.
+    fn private_path(&self) -> Option<PathBuf> {
+        let beside = private_file::beside(&self.file);
+        let is_there = beside.symlink_metadata().is_ok();
+        self.private.clone().or(is_there.then_some(beside))
+    }
 }

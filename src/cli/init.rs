@@ -1,6 +1,7 @@
 //! `clusterdocs init`.
 
 use super::{Answer, Outcome, print};
+use crate::admin::file::PRIVATE_ENDING;
 use crate::admin::reference;
 use crate::site;
 use anyhow::{Context, Result};
@@ -14,6 +15,7 @@ const START_PAGE: &str = include_str!("starter/index.md");
 const WORKFLOW: &str = include_str!("starter/pages.yml");
 
 const POLICY_PATH: &str = "policies/cluster.toml";
+const IGNORE_PATH: &str = "policies/.gitignore";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -28,6 +30,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     } else {
         start_site(dir)?;
     }
+    ignore_private_tables(&dir.join(IGNORE_PATH))?;
     print(format!(
         "\nNext: describe your cluster in {POLICY_PATH}, \
          or import it with `clusterdocs policy import`.\n\
@@ -46,6 +49,18 @@ fn start_site(dir: &Path) -> Result<()> {
     create(&dir.join("docs/index.md"), START_PAGE)?;
     create(&dir.join(".github/workflows/pages.yml"), WORKFLOW)?;
     create(&dir.join(".gitignore"), "/site\n")
+}
+
+fn ignore_private_tables(path: &Path) -> Result<()> {
+    let pattern = format!("*{PRIVATE_ENDING}");
+    create(path, &format!("{pattern}\n"))?;
+    let text = fs::read_to_string(path).unwrap_or_default();
+    if !text.lines().any(|line| line.trim() == pattern) {
+        print(format!(
+            "Add the line `{pattern}` to it, to keep private tables out of git"
+        ));
+    }
+    Ok(())
 }
 
 /// Never overwrites.

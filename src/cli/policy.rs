@@ -1,6 +1,7 @@
 //! `clusterdocs policy`.
 
 use super::{Answer, Outcome, complain, export, live, print, print_diagnostic};
+use crate::admin::export::private_file;
 use crate::admin::file::{self, Loaded};
 use crate::admin::format::PolicyFile;
 use crate::admin::import::{Notes, import};
@@ -125,6 +126,12 @@ fn run_diff(sources: &Sources, policy: &Path) -> Outcome {
 fn run_check<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Outcome {
     let mut answer = Answer::Yes;
     for path in paths {
+        if file::is_private_table(path) {
+            let policy = private_file::check(path)?;
+            let (path, policy) = (path.display(), policy.display());
+            print(format!("{path}: a valid private table for {policy}"));
+            continue;
+        }
         let loaded = file::load(path)?;
         let failures = loaded.failing_examples();
         if failures.is_empty() {

@@ -32,6 +32,8 @@ pub const JOBS: usize = 128;
 pub const PARTITIONS: usize = 128;
 /// The value of `--constraint`, `--prefer`, `--licenses` or an option for GPUs.
 pub const LIST_BYTES: usize = 2048;
+/// Partitions, QOS or rules in one export.
+pub const EXPORTED: usize = 2000;
 /// Findings of one kind in one answer.
 pub const FINDINGS_OF_A_KIND: usize = 50;
 

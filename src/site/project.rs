@@ -32,7 +32,7 @@ fn own_policies(config: &Config) -> Result<Vec<Loaded>, Failure> {
     Ok(policies)
 }
 
-/// The TOML files in `policies/`, by name.
+/// The policies in `policies/`, by name.
 fn policy_files(config: &Config) -> Result<Vec<PathBuf>, Failure> {
     let Ok(entries) = fs::read_dir(config.folder.join("policies")) else {
         return Ok(Vec::new());
@@ -41,6 +41,7 @@ fn policy_files(config: &Config) -> Result<Vec<PathBuf>, Failure> {
         .flatten()
         .map(|entry| entry.path())
         .filter(|path| path.extension().is_some_and(|ending| ending == "toml"))
+        .filter(|path| !file::is_private_table(path))
         .collect();
     paths.sort();
     for path in &paths {

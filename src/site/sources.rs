@@ -4,6 +4,7 @@ use super::config::Config;
 use super::exclusions::Exclusions;
 use super::urls::{self, UrlStyle};
 use super::{titles, yaml};
+use crate::admin::file::is_private_table;
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::finding::Severity;
 use crate::engine::limits;
@@ -171,7 +172,10 @@ fn published_files(
 fn all_files(config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Vec<SourceFile> {
     let docs_dir = &config.docs_dir;
     let mut refused_links = Vec::new();
-    let stays_inside = |entry: &DirEntry| {
+    let may_be_published = |entry: &DirEntry| {
+        if is_private_table(entry.path()) {
+            return false;
+        }
         if entry.path_is_symlink()
             && let Err(why) = config.confined(entry.path())
         {
@@ -185,7 +189,7 @@ fn all_files(config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Vec<SourceFi
         .follow_links(true)
         .sort_by_file_name();
     let mut files = Vec::new();
-    for entry in walk.into_iter().filter_entry(stays_inside) {
+    for entry in walk.into_iter().filter_entry(may_be_published) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => {
                 let path = entry.into_path();

@@ -65,6 +65,17 @@ const LAYERS: &[Layers] = &[
         ],
     },
     Layers {
+        parent: &["admin", "export"],
+        rows: &[
+            &["names", "private", "sheet"],
+            &["layout", "setting"],
+            &["grants", "preemption", "private_file"],
+            &["partition_qos", "partitions", "qos"],
+            &["cluster", "spare"],
+            &["conf", "plugin", "script"],
+        ],
+    },
+    Layers {
         parent: &["admin", "import"],
         rows: &[
             &["record"],

@@ -1,14 +1,22 @@
 //! What Slurm needs in order to do as a policy says.
 
+mod cluster;
+mod conf;
+mod grants;
+mod layout;
+mod names;
+mod partition_qos;
+mod partitions;
+mod preemption;
 pub mod private;
+pub mod private_file;
+mod qos;
+mod script;
+mod setting;
+mod sheet;
+mod spare;
 
+pub use conf::slurm_conf;
 pub use private::{Holders, PrivateTable};
-
-/// The result of an export, which only ever gets printed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Export {
-    /// For standard output.
-    pub text: String,
-    /// For standard error: what is missing or could not be exported, each a sentence or two.
-    pub notes: Vec<String>,
-}
+pub use script::sacctmgr;
+pub use sheet::Export;

@@ -4,6 +4,7 @@ mod unsupported;
 
 use super::urls::UrlStyle;
 use super::yaml;
+use crate::admin::file::is_private_table;
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::finding::Severity;
 use crate::engine::limits;
@@ -40,6 +41,7 @@ pub struct Config {
 pub enum PathError {
     Unresolved(io::Error),
     Outside,
+    PrivateTable,
 }
 
 impl fmt::Display for PathError {
@@ -47,6 +49,7 @@ impl fmt::Display for PathError {
         match self {
             Self::Unresolved(why) => why.fmt(f),
             Self::Outside => f.write_str("it is outside the site's folder"),
+            Self::PrivateTable => f.write_str("it is a policy's private table"),
         }
     }
 }
@@ -184,9 +187,12 @@ impl Config {
         self.complaint(Severity::Error, word, message).into()
     }
 
-    /// The real path, unless `..` or a link leads out of the site's folder.
+    /// The real path, unless `..` or a link leads out of the site's folder, or it is never published.
     pub fn confined(&self, path: &Path) -> Result<PathBuf, PathError> {
         let real = path.canonicalize().map_err(PathError::Unresolved)?;
+        if is_private_table(path) || is_private_table(&real) {
+            return Err(PathError::PrivateTable);
+        }
         match self.folder.canonicalize() {
             Ok(folder) if real.starts_with(&folder) => Ok(real),
             _ => Err(PathError::Outside),
