@@ -1,6 +1,7 @@
 //! Runs a policy's `[[example]]` jobs.
 
-use super::file::{Loaded, locate};
+use super::file::Loaded;
+use super::source::locate;
 use super::format::Example;
 use crate::diagnostic::Diagnostic;
 use crate::engine::check::{self, Input, Report};

@@ -12,6 +12,7 @@ pub mod merge;
 mod migration;
 mod reach;
 pub mod reference;
+mod source;
 mod written;
 
 pub use import::Survey;

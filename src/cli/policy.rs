@@ -1,6 +1,7 @@
 //! `clusterdocs policy`.
 
 use super::{Answer, Outcome, complain, export, live, print, print_diagnostic};
+use crate::admin::export::private_file;
 use crate::admin::file::{self, Loaded};
 use crate::admin::format::{FORMAT, PolicyFile};
 use crate::admin::import::{Notes, import};
@@ -138,6 +139,12 @@ fn run_diff(sources: &Sources, policy: &Path) -> Outcome {
 fn run_check<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Outcome {
     let mut answer = Answer::Yes;
     for path in paths {
+        if file::is_private_table(path) {
+            let policy = private_file::check(path)?;
+            let (path, policy) = (path.display(), policy.display());
+            print(format!("{path}: a valid private table for {policy}"));
+            continue;
+        }
         let loaded = file::load(path)?;
         let mut failures = loaded.dead_rules();
         failures.extend(loaded.failing_examples());
