@@ -4,7 +4,7 @@
 
 use crate::engine::policy::{
     Advice, Cluster, Defaults, Fact, FairShare, Partition, Placement, Policy, Qos, Quota, Retired,
-    Sample, SiteRule, Slurm, Storage,
+    Sample, SiteRule, Slurm, Storage, Tariff,
 };
 use crate::engine::text::fingerprint;
 use schemars::JsonSchema;
@@ -28,6 +28,8 @@ pub struct PolicyFile {
     pub defaults: Defaults,
     /// How past use lowers priority.
     pub fairshare: Option<FairShare>,
+    /// How the centre bills jobs. If left out, a job's cost is Slurm's billing.
+    pub cost: Option<Tariff>,
     /// Which paths are wiped with a job.
     pub storage: Storage,
     /// Questions about the reader's account.
@@ -104,6 +106,7 @@ impl PolicyFile {
             slurm: file.slurm,
             defaults: file.defaults,
             fairshare: file.fairshare,
+            cost: file.cost,
             storage: file.storage,
             facts: file.fact,
             partitions: file.partition,

@@ -1,5 +1,6 @@
 //! The JSON form of the checker's report.
 
+use super::cost_json::cost_json;
 use crate::engine::check::{Input, Report};
 use crate::engine::finding::Finding;
 use crate::engine::fixes;
@@ -31,6 +32,7 @@ pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
         "summary": wording::headline(report),
         "job": first.map_or(json!({}), job),
         "placement": first.map_or_else(no_placement, placement),
+        "cost": cost_json(first),
         "not_checked": unchecked,
         "restart": report.restart.label(),
         "body_checked": report.body.checked,
@@ -77,6 +79,7 @@ fn component(decision: &Decision) -> Value {
         "verdict": decision.verdict.label(),
         "job": job(decision),
         "placement": placement(decision),
+        "cost": cost_json(Some(decision)),
     })
 }
 

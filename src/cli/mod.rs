@@ -2,6 +2,7 @@
 
 mod build;
 mod check;
+mod cost_json;
 mod explain;
 mod fairshare;
 mod init;

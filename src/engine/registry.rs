@@ -40,6 +40,7 @@ const PLACING: &[&[&Rule]] = &[
     routing::controller::RULES,
     routing::unmodelled::RULES,
     routing::plausibility::RULES,
+    rules::overpaying::RULES,
     routing::placement::RULES,
     rules::advice::RULES,
 ];

@@ -11,7 +11,7 @@ pub mod html;
 mod interruption;
 mod queue;
 
-pub use checker::{NAME as CHECKER_NAME, TITLE as CHECKER_TITLE, wording};
+pub use checker::{NAME as CHECKER_NAME, TITLE as CHECKER_TITLE, cost, wording};
 
 use crate::engine::link::State;
 use crate::engine::policy::Policy;

@@ -6,6 +6,7 @@ mod aftermath;
 mod architecture;
 mod associations;
 mod centres;
+mod cost;
 mod fairshare;
 mod findings;
 mod fixes;

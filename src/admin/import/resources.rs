@@ -178,6 +178,10 @@ fn names_in(file: &PolicyFile) -> BTreeSet<String> {
     let mut file = file.clone();
     let mut names = file.slurm.gres_types.unwrap_or_default();
     names.extend(file.slurm.licences.unwrap_or_default().into_keys());
+    let of_partitions = file.partition.iter().flat_map(|one| &one.cost);
+    for tariff in of_partitions.chain(&file.cost) {
+        names.extend(tariff.gpu_rates.keys().cloned());
+    }
     for partition in file.partition {
         names.extend(partition.gpu_types.into_iter().flatten());
         for node in partition.nodes {

@@ -29,6 +29,7 @@ mod partition;
 mod qos;
 pub mod rule;
 mod settings;
+mod tariff;
 mod tres;
 pub mod unmodelled;
 mod validate;
@@ -40,6 +41,7 @@ pub use partition::*;
 pub use qos::{Limits, Qos, Quota};
 pub use rule::SiteRule;
 pub use settings::*;
+pub use tariff::{Slice, Tariff};
 pub use tres::TresError;
 pub use validate::Flaw;
 pub use variants::Variants;
@@ -70,6 +72,7 @@ pub struct Policy {
     pub slurm: Slurm,
     pub defaults: Defaults,
     pub fairshare: Option<FairShare>,
+    pub cost: Option<Tariff>,
     pub storage: Storage,
     pub facts: Vec<Fact>,
     pub partitions: Vec<Partition>,
@@ -164,7 +167,11 @@ impl Policy {
     pub fn docs_mut(&mut self) -> Vec<&mut Option<String>> {
         let mut docs = vec![&mut self.cluster.docs];
         docs.extend(self.fairshare.iter_mut().map(|item| &mut item.docs));
-        docs.extend(self.partitions.iter_mut().map(|item| &mut item.docs));
+        docs.extend(self.cost.iter_mut().map(|item| &mut item.docs));
+        for partition in &mut self.partitions {
+            docs.push(&mut partition.docs);
+            docs.extend(partition.cost.iter_mut().map(|item| &mut item.docs));
+        }
         docs.extend(self.qos.iter_mut().map(|item| &mut item.docs));
         docs.extend(self.placements.iter_mut().map(|item| &mut item.docs));
         docs.extend(self.retired.iter_mut().map(|item| &mut item.docs));

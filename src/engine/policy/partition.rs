@@ -1,6 +1,6 @@
 //! Partitions, with their preemption and billing.
 
-use super::{Figure, Limits, Node, Selection, Standing};
+use super::{Figure, Limits, Node, Selection, Standing, Tariff};
 use crate::engine::units::{Duration, Memory};
 use std::collections::BTreeMap;
 
@@ -90,6 +90,8 @@ table! {
         pub billing: Option<Weights>,
         /// The part of a job's billing that counts towards fair-share. Default: 1.
         pub usage_factor: Option<f64>,
+        /// How the centre bills its jobs, in place of all of `[cost]`.
+        pub cost: Option<Tariff>,
         /// Its settings that the checker does not model, by Slurm's names.
         pub unchecked: Vec<String>,
     }

@@ -32,6 +32,21 @@ pub struct Allocation {
     pub billing: Option<u64>,
 }
 
+impl Allocation {
+    /// Each type of GPU with its count, whether the job names it or not.
+    pub(super) fn typed_gpus(&self) -> impl Iterator<Item = (&str, u64)> {
+        let named = self.other.iter();
+        let named =
+            named.filter_map(|(name, &count)| Some((name.strip_prefix("gres/gpu:")?, count)));
+        let picked = self
+            .picked_gpus
+            .iter()
+            .map(|(kind, &count)| (kind.as_str(), count));
+        let named = named.filter(|(kind, _)| !self.picked_gpus.contains_key(*kind));
+        named.chain(picked).filter(|&(_, count)| count > 0)
+    }
+}
+
 /// What a limit can bound.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Resource<'a> {

@@ -11,33 +11,21 @@ pub struct Cost {
     pub billing: Between<f64>,
     /// Usage per second of running.
     pub rate: Between<f64>,
-    /// The resource with the largest term.
-    pub driver: &'static str,
     pub illustrative: bool,
-    /// The policy has weights; without them Slurm bills CPUs.
-    pub weighted: bool,
 }
 
 impl Cost {
     /// `None` if it turns on figures that the policy lacks.
     pub(super) fn of(policy: &Policy, trial: &Trial, allocation: &Allocation) -> Option<Self> {
         let partition = trial.partition;
-        let mut other = allocation.other.clone();
-        for (kind, &count) in &allocation.picked_gpus {
-            other.insert(gpu_name(kind), count);
-        }
-        let bill = Bill::new(policy, partition, allocation, &other)?;
-        let of_qos = trial.qos_rules.and_then(|qos| qos.usage_factor);
-        let usage_factor = partition.usage_factor.unwrap_or(1.0) * of_qos.unwrap_or(1.0);
+        let bill = Bill::as_charged(policy, partition, allocation)?;
         let weights = partition.billing.as_ref();
         Some(Self {
             billing: Between::exactly(bill.total),
-            rate: Between::exactly(bill.total * usage_factor),
-            driver: bill.driver,
+            rate: Between::exactly(bill.total * trial.usage_factor()),
             illustrative: weights.is_some_and(|weights| weights.illustrative)
                 || partition.nodes.iter().any(|node| node.illustrative)
                 || trial.memory.is_some_and(|memory| memory.is_illustrative()),
-            weighted: weights.is_some(),
         })
     }
 
@@ -46,7 +34,36 @@ impl Cost {
             billing: self.billing.joined(other.billing),
             rate: self.rate.joined(other.rate),
             illustrative: self.illustrative || other.illustrative,
-            ..self
+        }
+    }
+}
+
+impl Trial<'_> {
+    /// Those of partition and QOS together.
+    pub(super) fn usage_factor(&self) -> f64 {
+        let of_qos = self.qos_rules.and_then(|qos| qos.usage_factor);
+        self.partition.usage_factor.unwrap_or(1.0) * of_qos.unwrap_or(1.0)
+    }
+}
+
+/// A resource that a job can be billed for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Driver {
+    Cpus,
+    Memory,
+    Gpus,
+    Nodes,
+    Other,
+}
+
+impl Driver {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Cpus => "cpus",
+            Self::Memory => "memory",
+            Self::Gpus => "gpus",
+            Self::Nodes => "nodes",
+            Self::Other => "other",
         }
     }
 }
@@ -61,14 +78,15 @@ enum Class {
 }
 
 struct Term {
-    what: &'static str,
+    what: Driver,
     class: Class,
     value: f64,
 }
 
 pub(super) struct Bill {
-    total: f64,
-    driver: &'static str,
+    pub total: f64,
+    /// The resource with the largest term.
+    pub driver: Driver,
 }
 
 impl Bill {
@@ -82,6 +100,19 @@ impl Bill {
         Some(bill.total as u64)
     }
 
+    /// With the types of GPU that the job gets without naming them. `None` if its memory counts and is not known.
+    pub fn as_charged(
+        policy: &Policy,
+        partition: &Partition,
+        allocation: &Allocation,
+    ) -> Option<Self> {
+        let mut other = allocation.other.clone();
+        for (kind, &count) in &allocation.picked_gpus {
+            other.insert(gpu_name(kind), count);
+        }
+        Self::new(policy, partition, allocation, &other)
+    }
+
     fn new(
         policy: &Policy,
         partition: &Partition,
@@ -91,7 +122,7 @@ impl Bill {
         let Some(weights) = &partition.billing else {
             return Some(Self {
                 total: allocation.cpus as f64,
-                driver: "CPUs",
+                driver: Driver::Cpus,
             });
         };
         let slurm = &policy.slurm;
@@ -127,13 +158,29 @@ fn terms(
     let term = |what, class, value| Term { what, class, value };
     let amount = |name: &str| other.get(name).copied().unwrap_or(0) as f64;
     let mut terms = vec![
-        term("CPUs", Class::Node, allocation.cpus as f64 * weights.cpu),
-        term("memory", Class::Node, memory_gib * weights.memory_gib),
-        term("nodes", Class::Node, allocation.nodes as f64 * weights.node),
-        term("GPUs", Class::Gres, allocation.gpus as f64 * weights.gpu),
+        term(
+            Driver::Cpus,
+            Class::Node,
+            allocation.cpus as f64 * weights.cpu,
+        ),
+        term(Driver::Memory, Class::Node, memory_gib * weights.memory_gib),
+        term(
+            Driver::Nodes,
+            Class::Node,
+            allocation.nodes as f64 * weights.node,
+        ),
+        term(
+            Driver::Gpus,
+            Class::Gres,
+            allocation.gpus as f64 * weights.gpu,
+        ),
     ];
     for (kind, weight) in &weights.gpu_types {
-        terms.push(term("GPUs", Class::Gres, amount(&gpu_name(kind)) * weight));
+        terms.push(term(
+            Driver::Gpus,
+            Class::Gres,
+            amount(&gpu_name(kind)) * weight,
+        ));
     }
     for (name, weight) in &weights.other {
         let class = if name.starts_with("gres/") {
@@ -141,7 +188,7 @@ fn terms(
         } else {
             Class::Cluster
         };
-        terms.push(term("other resources", class, amount(name) * weight));
+        terms.push(term(Driver::Other, class, amount(name) * weight));
     }
     terms
 }

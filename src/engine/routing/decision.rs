@@ -1,7 +1,6 @@
 //! Where a job goes.
 
 use super::controller::NOT_CHECKED;
-use super::cost::Cost;
 use super::{Allocation, Reason, Trial, amounts};
 use crate::engine::finding::{Finding, Verdict};
 use crate::engine::policy::{Figure, Interruption, Placement};
@@ -41,12 +40,6 @@ impl<'a> Decision<'a> {
             || amounts::unplaced(&self.shape),
             |trial| trial.allocation.clone(),
         )
-    }
-
-    /// Over all the partitions that may start the job.
-    pub fn cost(&self) -> Option<Cost> {
-        let costs: Option<Vec<Cost>> = self.trials.iter().map(|trial| trial.cost).collect();
-        costs?.into_iter().reduce(Cost::joined)
     }
 
     /// The time limit, unless it turns on which of several partitions starts the job.

@@ -5,7 +5,7 @@ use super::controller::NOT_CHECKED;
 use super::cost::{Bill, Cost};
 use super::outcome::Stage;
 use super::unmodelled::hides_gpu_types;
-use super::{Allocation, Case, Grant, Trial, amounts, features, misfits, selection};
+use super::{Allocation, Case, Grant, Trial, amounts, charge, features, misfits, selection};
 use crate::engine::finding::{Verdict, rules};
 use crate::engine::policy::unmodelled::STAND_IN;
 use crate::engine::policy::{Node, Standing};
@@ -38,9 +38,9 @@ pub(super) const GPU_OPTIONS: &[Opt] = &[
 ];
 
 /// Sizes the job, and returns each allocation that limits must be held against.
-pub(super) fn check(
-    case: Case,
-    trial: &mut Trial,
+pub(super) fn check<'a>(
+    case: Case<'a, '_>,
+    trial: &mut Trial<'a>,
     mut shape: Shape,
     ceilings: &Ceilings,
     asked: &Allocation,
@@ -59,6 +59,7 @@ pub(super) fn check(
     } else {
         set_size(case, trial, &unplaced);
     }
+    trial.charge = charge::of(case, trial, &shape, &placed);
     list_what_is_missing(case, trial, &shape);
     if !placed.is_empty() && partition.standing_of_nodes() == Standing::Published {
         placed

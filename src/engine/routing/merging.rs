@@ -1,7 +1,7 @@
 //! One answer for a job whose account or QOS is one of several.
 
 use super::access::OPEN_FACT;
-use super::{Case, Trial, outcome};
+use super::{Case, Trial, charge, outcome};
 use crate::engine::finding::{Finding, Verdict};
 use crate::engine::policy::{Interruption, Preemption};
 use crate::engine::request::Opt;
@@ -80,6 +80,7 @@ fn keep_what_is_common<'a>(merged: &mut Trial<'a>, other: Trial<'a>) {
     merged.grant = grants.map(|(one, other)| one.joined(other));
     let costs = merged.cost.zip(other.cost);
     merged.cost = costs.map(|(one, other)| one.joined(other));
+    merged.charge = charge::joined(merged.charge.clone(), other.charge);
     merged
         .reasons
         .retain(|reason| other.reasons.iter().any(|its| its.text == reason.text));

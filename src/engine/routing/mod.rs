@@ -8,6 +8,7 @@ mod account;
 mod amounts;
 pub mod bounds;
 mod ceilings;
+pub mod charge;
 pub mod controller;
 pub mod cost;
 mod decision;

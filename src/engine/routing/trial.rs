@@ -3,6 +3,7 @@
 use super::account::{self, Membership};
 use super::amounts::Resource;
 use super::ceilings::Ceilings;
+use super::charge::{Charged, Unpriced};
 use super::cost::Cost;
 use super::outcome::{self, Obstacle, Stage};
 use super::qos::{self, Choice};
@@ -36,7 +37,10 @@ pub struct Trial<'a> {
     pub allocation: Allocation,
     /// `None` if that turns on node sizes that the policy lacks.
     pub grant: Option<Grant>,
+    /// What Slurm counts for fair-share.
     pub cost: Option<Cost>,
+    /// What the centre bills.
+    pub charge: Charged<'a>,
     /// `None` if the job is never preempted.
     pub preemption: Option<Preemption>,
     pub findings: Vec<Finding>,
@@ -103,6 +107,7 @@ impl<'a> Trial<'a> {
             allocation: Allocation::default(),
             grant: None,
             cost: None,
+            charge: Err(Unpriced::DoesNotRun),
             preemption: None,
             findings: Vec::new(),
             reasons: Vec::new(),

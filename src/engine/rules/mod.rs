@@ -2,6 +2,7 @@
 
 pub mod advice;
 pub mod logs;
+pub mod overpaying;
 pub mod restart_answers;
 pub mod signals;
 pub mod surprises;
@@ -26,6 +27,7 @@ pub fn apply(subject: &Subject, findings: &mut Vec<Finding>) {
     signals::check(subject, findings);
     logs::check(subject, findings);
     surprises::check(subject, findings);
+    overpaying::check(subject, findings);
     unchecked_options::check(subject, findings);
     advice::check(subject, findings);
 }

@@ -2,10 +2,12 @@
 
 mod position;
 mod reading;
+mod unit;
 mod wording;
 
 pub use position::*;
 pub use reading::*;
+pub use unit::Unit;
 pub use wording::*;
 
 /// What some editors put at the start of a file.

@@ -1,5 +1,6 @@
 //! The job checker.
 
+pub mod cost;
 mod details;
 mod questions;
 pub mod wording;

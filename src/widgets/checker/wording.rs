@@ -1,12 +1,12 @@
 //! A report in words, for the page, the terminal and a ticket alike. Backticks mark code.
 
+use super::cost;
 use crate::engine::check::{Input, Report};
 use crate::engine::finding::Verdict;
 use crate::engine::policy::{Interruption, Policy};
 use crate::engine::routing::Decision;
-use crate::engine::text::{LineIndex, code, decimal, listed};
+use crate::engine::text::{LineIndex, code, listed};
 use crate::engine::unchecked::Unchecked;
-use crate::engine::units::Duration;
 
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
@@ -68,8 +68,11 @@ pub fn headline(report: &Report) -> String {
 
 /// Partition, QOS, interruption and cost, each with its name.
 pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
+    let cost = ("Cost", cost::in_words(decision));
     let Some(trial) = decision.trial() else {
-        return Vec::new();
+        // Without a cluster or a job that runs, no reader expects a cost.
+        let is_expected = !decision.others.is_empty() && !decision.verdict.is_no();
+        return Vec::from_iter(is_expected.then_some(cost));
     };
     let mut facts = vec![("Partition", partitions(decision))];
     facts.extend(trial.named_qos().map(|qos| {
@@ -104,35 +107,7 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
             ),
         ));
     }
-    if let Some(cost) = decision.cost() {
-        let tasks = decision.request.array_tasks().unwrap_or(1) as f64;
-        let limit = decision
-            .time()
-            .filter(|time| time.value != Duration::UNLIMITED);
-        let total = limit
-            .map(|time| {
-                format!(
-                    ", up to {} in all",
-                    decimal(cost.rate.most * time.value.hours() * tasks, 1)
-                )
-            })
-            .unwrap_or_default();
-        let mark = if cost.illustrative {
-            " (illustrative)"
-        } else if cost.weighted {
-            ""
-        } else {
-            " (Slurm's default billing)"
-        };
-        facts.push((
-            "Cost",
-            format!(
-                "{} an hour in billing units{total}, set by {}{mark}",
-                cost.rate.in_words(|rate| decimal(rate, 2)),
-                cost.driver
-            ),
-        ));
-    }
+    facts.push(cost);
     facts
 }
 

@@ -1,6 +1,7 @@
 //! Checks that the types alone cannot make.
 
 mod resources;
+mod tariff;
 
 use super::{
     ACCOUNT, Advice, Enforced, Fact, LINK_KEYS, Node, Occasion, Partition, Placement, Policy, Slurm,
@@ -76,6 +77,9 @@ impl Policy {
                 let message = "write each option's bare name, such as `image` for `--image=NAME`";
                 flaws.add("slurm.plugin_options", message);
             }
+        }
+        if let Some(tariff) = &self.cost {
+            flaws.check_tariff("cost", tariff);
         }
         let dampening = self.fairshare.as_ref().and_then(|table| table.dampening);
         if dampening.is_some_and(|factor| factor.is_nan() || factor <= 0.0) {

@@ -27,6 +27,9 @@ impl Flaws {
                 "weights are numbers from 0 up",
             );
         }
+        if let Some(tariff) = &partition.cost {
+            self.check_tariff(&format!("{table}.cost"), tariff);
+        }
         let limits = [
             ("per_user", &partition.per_user),
             ("per_group", &partition.per_group),
