@@ -1,5 +1,6 @@
 //! The `cost` object of the checker's JSON.
 
+use crate::engine::finding::Verdict;
 use crate::engine::policy::Standing;
 use crate::engine::routing::charge::{Estimate, Unpriced};
 use crate::engine::routing::cost::Driver;
@@ -7,22 +8,19 @@ use crate::engine::routing::{Between, Decision};
 use crate::widgets::cost;
 use serde_json::{Value, json};
 
-/// Null for a text that holds no job.
-pub fn cost_json(decision: Option<&Decision>) -> Value {
-    let Some(decision) = decision else {
-        return Value::Null;
-    };
-    let mut json = match decision.estimate() {
-        Ok(estimate) => known(&estimate),
+/// `verdict` can be worse than the decision's own, which does not see faults in the text.
+pub fn cost_json(decision: &Decision, verdict: Verdict) -> Value {
+    match decision.estimate() {
+        _ if verdict.is_no() => unknown(&Unpriced::DoesNotRun),
+        Ok(estimate) => known(decision, &estimate),
         Err(reason) => unknown(&reason),
-    };
-    json["summary"] = cost::in_words(decision).into();
-    json
+    }
 }
 
-fn known(estimate: &Estimate) -> Value {
+fn known(decision: &Decision, estimate: &Estimate) -> Value {
     let charge = &estimate.charge;
     let mut json = json!({
+        "summary": cost::known(decision, estimate),
         "unit": charge.unit.name(),
         "per_hour": range(charge.hourly),
         "at_most": estimate.at_most.map(rounded),
@@ -41,7 +39,7 @@ fn known(estimate: &Estimate) -> Value {
 }
 
 fn unknown(reason: &Unpriced) -> Value {
-    let mut json = json!({ "unknown": reason.label() });
+    let mut json = json!({ "summary": cost::unknown(reason), "unknown": reason.label() });
     match reason {
         Unpriced::OpenValue(option) => json["option"] = option.to_string().into(),
         Unpriced::GpuRate(kind) => json["gpu_type"] = kind.as_str().into(),

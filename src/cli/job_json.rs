@@ -32,7 +32,7 @@ pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
         "summary": wording::headline(report),
         "job": first.map_or(json!({}), job),
         "placement": first.map_or_else(no_placement, placement),
-        "cost": cost_json(first),
+        "cost": first.map(|decision| cost_json(decision, report.verdict)),
         "not_checked": unchecked,
         "restart": report.restart.label(),
         "body_checked": report.body.checked,
@@ -79,7 +79,7 @@ fn component(decision: &Decision) -> Value {
         "verdict": decision.verdict.label(),
         "job": job(decision),
         "placement": placement(decision),
-        "cost": cost_json(Some(decision)),
+        "cost": cost_json(decision, decision.verdict),
     })
 }
 

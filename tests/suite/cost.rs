@@ -116,6 +116,11 @@ fn small_and_large_amounts_keep_their_meaning() {
 fn without_a_tariff_the_cost_is_slurms_billing() {
     for (keys, options, words) in [
         (
+            "billing = { cpu = 1.0, illustrative = true }",
+            "",
+            "1 core-hour for each hour it runs (illustrative); add `--time` to see the total",
+        ),
+        (
             "",
             "-c 8 -t 12:00:00",
             "8 core-hours for each hour it runs; 96 at most (Slurm's default billing)",
@@ -180,6 +185,7 @@ const BY_TYPE: &str =
 fn a_cost_that_cannot_be_worked_out_says_why() {
     let typed_weights = "billing = { gpu_types = [[\"a40\", 2.0]] }";
     for (keys, options, reason, words) in [
+        ("", "--no-such-option", "does-not-run", "does not run"),
         ("", "--exclusive", "node-sizes", "does not give their size"),
         ("", "--mem=0", "node-sizes", "all their memory"),
         ("whole_nodes = true", "", "node-sizes", "whole nodes"),

@@ -63,8 +63,18 @@ impl Note<'_> {
     fn whole_nodes(&self, asked: u64, paid: u64, noun: &str) -> Finding {
         let request = &self.subject.decision.request;
         let asked = counted(asked, noun);
+        let verb = if self.charge.omits_gpus {
+            "takes"
+        } else {
+            "pays for"
+        };
+        let or_more = if self.charge.hourly.exact().is_some() {
+            ""
+        } else {
+            " or more"
+        };
         let effect = format!(
-            "the job asks for {asked} and pays for {paid}: {}",
+            "the job asks for {asked} and {verb} {paid}{or_more}: {}",
             self.cost()
         );
         if request.has(Opt::Exclusive) && self.would_share() {

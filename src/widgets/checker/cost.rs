@@ -15,20 +15,17 @@ pub fn in_words(decision: &Decision) -> String {
     }
 }
 
-fn known(decision: &Decision, estimate: &Estimate) -> String {
+pub fn known(decision: &Decision, estimate: &Estimate) -> String {
     let charge = &estimate.charge;
-    let mut text = if charge.hourly.most == 0.0 {
-        "Nothing".into()
-    } else {
-        format!(
-            "{}; {}",
-            hourly(decision, charge),
-            total(decision, estimate)
-        )
-    };
-    text += match estimate.standing() {
+    let mark = match estimate.standing() {
         Standing::SlurmDefault => " (Slurm's default billing)",
         standing => standing.suffix(),
+    };
+    let hourly = hourly(decision, charge);
+    let mut text = match total(decision, estimate) {
+        _ if charge.hourly.most == 0.0 => format!("Nothing{mark}"),
+        Some(total) => format!("{hourly}; {total}{mark}"),
+        None => format!("{hourly}{mark}; {}", why_no_total(estimate.length)),
     };
     // The note about it says more.
     if charge.driver == Some(Driver::Memory) && charge.excess.is_none() {
@@ -55,26 +52,27 @@ fn is_array(decision: &Decision) -> bool {
     request.has(Opt::Array) && request.array_tasks() != Some(1)
 }
 
-fn total(decision: &Decision, estimate: &Estimate) -> String {
-    let Some(most) = estimate.at_most else {
-        return match estimate.length {
-            Length::OpenValue(option) => format!("the total turns on the value of `{option}`"),
-            Length::Unlimited => "it has no time limit".into(),
-            _ => "add `--time` to see the total".into(),
-        };
-    };
-    let charge = &estimate.charge;
-    let mut text = charge.unit.figure(most);
-    if let Some((price, most)) = charge.price.zip(estimate.price_at_most) {
-        text += &format!(" ({})", price.currency.figure(most));
-    }
-    match decision.request.array_tasks() {
-        Some(tasks @ 2..) => format!("{text} at most for all {tasks} tasks"),
-        _ => format!("{text} at most"),
+fn why_no_total(length: Length) -> String {
+    match length {
+        Length::OpenValue(option) => format!("the total turns on the value of `{option}`"),
+        Length::Unlimited => "it has no time limit".into(),
+        _ => "add `--time` to see the total".into(),
     }
 }
 
-fn unknown(reason: &Unpriced) -> String {
+fn total(decision: &Decision, estimate: &Estimate) -> Option<String> {
+    let charge = &estimate.charge;
+    let mut text = charge.unit.figure(estimate.at_most?);
+    if let Some((price, most)) = charge.price.zip(estimate.price_at_most) {
+        text += &format!(" ({})", price.currency.figure(most));
+    }
+    Some(match decision.request.array_tasks() {
+        Some(tasks @ 2..) => format!("{text} at most for all {tasks} tasks"),
+        _ => format!("{text} at most"),
+    })
+}
+
+pub fn unknown(reason: &Unpriced) -> String {
     let cause = match reason {
         Unpriced::DoesNotRun => return "Nothing, since the job does not run".into(),
         Unpriced::Partition => "the policy does not describe the job's partition",
