@@ -77,7 +77,7 @@ impl Note<'_> {
             "the job asks for {asked} and {verb} {paid}{or_more}: {}",
             self.cost()
         );
-        if request.has(Opt::Exclusive) && self.would_share() {
+        if request.get(Opt::Exclusive).is_some() && self.would_share() {
             let message = format!(
                 "With `--exclusive`, {effect}. Leave it out, unless the job needs its nodes to itself."
             );
@@ -127,7 +127,7 @@ impl Note<'_> {
         let finding = self.beside_gpus("memory sets", &fits.in_words(), worth);
         let finding = finding.at(request.first_span(Opt::MEMORY));
         let on_each_node = fits.0.checked_div(self.trial.allocation.nodes);
-        match on_each_node.filter(|&size| size > 0 && request.has(Opt::Mem)) {
+        match on_each_node.filter(|&size| size > 0 && request.get(Opt::Mem).is_some()) {
             Some(size) => {
                 let size = Memory(size).to_string();
                 let edits = request.with_value(Opt::Mem, &size);

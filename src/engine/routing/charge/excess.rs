@@ -133,7 +133,7 @@ impl Comparison<'_> {
     fn means_whole_nodes(&self) -> bool {
         let Case { request, shape, .. } = self.case;
         let counts_cpus = request.has_any(&[Opt::Ntasks, Opt::NtasksPerNode, Opt::CpusPerTask]);
-        request.has(Opt::Exclusive)
+        request.get(Opt::Exclusive).is_some()
             || shape.memory == Some(MemoryRequest::PerNode(Memory(0)))
             || self.given.nodes > 1
             || (request.has(Opt::Nodes) && !counts_cpus)
