@@ -29,7 +29,9 @@ impl Source<'_> {
             message += " (this line holds a no-break space)";
         }
         let error = Diagnostic::error("policy", self.name, message);
-        error.at(self.text, Span::new(range.start, range.end)).into()
+        error
+            .at(self.text, Span::new(range.start, range.end))
+            .into()
     }
 
     pub fn failure(&self, flaws: &[Flaw]) -> Failure {

@@ -44,6 +44,7 @@ const PLACING: &[&[&Rule]] = &[
     routing::site::spare::RULES,
     routing::preemption::RULES,
     routing::site::advice::RULES,
+    rules::overpaying::RULES,
 ];
 
 /// Preemption, signals and requeueing.

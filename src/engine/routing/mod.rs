@@ -9,6 +9,7 @@ mod alternatives;
 mod amounts;
 pub mod bounds;
 mod ceilings;
+pub mod charge;
 pub mod controller;
 pub mod cost;
 mod decision;

@@ -1,6 +1,7 @@
 //! The checks that run once a job is placed and its body analysed.
 
 pub mod logs;
+pub mod overpaying;
 pub mod restart_answers;
 pub mod signals;
 pub mod surprises;
@@ -25,5 +26,6 @@ pub fn apply(subject: &Subject, findings: &mut Vec<Finding>) {
     signals::check(subject, findings);
     logs::check(subject, findings);
     surprises::check(subject, findings);
+    overpaying::check(subject, findings);
     unchecked_options::check(subject, findings);
 }

@@ -34,7 +34,9 @@ pub fn value(data: &Value, depth: usize) -> String {
     if margin.len() + line.len() <= WIDTH && !line.contains('\n') {
         return line;
     }
-    let lines = entries.iter().map(|entry| format!("{margin}{INDENT}{entry},\n"));
+    let lines = entries
+        .iter()
+        .map(|entry| format!("{margin}{INDENT}{entry},\n"));
     format!("{{\n{}{margin}}}", lines.collect::<String>())
 }
 

@@ -27,13 +27,41 @@ struct Module {
 }
 
 const MODULES: [Module; 7] = [
-    Module { name: "names", needs: "policy, private", source: include_str!("names.lua") },
-    Module { name: "Job", needs: "policy, names", source: include_str!("job.lua") },
-    Module { name: "amounts", needs: "names", source: include_str!("amounts.lua") },
-    Module { name: "options", needs: "names, amounts", source: include_str!("options.lua") },
-    Module { name: "conditions", needs: "names, amounts, options", source: include_str!("conditions.lua") },
-    Module { name: "access", needs: "policy, names", source: include_str!("access.lua") },
-    Module { name: "actions", needs: "policy, private, names, options, conditions", source: include_str!("actions.lua") },
+    Module {
+        name: "names",
+        needs: "policy, private",
+        source: include_str!("names.lua"),
+    },
+    Module {
+        name: "Job",
+        needs: "policy, names",
+        source: include_str!("job.lua"),
+    },
+    Module {
+        name: "amounts",
+        needs: "names",
+        source: include_str!("amounts.lua"),
+    },
+    Module {
+        name: "options",
+        needs: "names, amounts",
+        source: include_str!("options.lua"),
+    },
+    Module {
+        name: "conditions",
+        needs: "names, amounts, options",
+        source: include_str!("conditions.lua"),
+    },
+    Module {
+        name: "access",
+        needs: "policy, names",
+        source: include_str!("access.lua"),
+    },
+    Module {
+        name: "actions",
+        needs: "policy, private, names, options, conditions",
+        source: include_str!("actions.lua"),
+    },
 ];
 
 const ENTRY: Module = Module {
@@ -47,11 +75,19 @@ pub fn plugin(policy: &Policy, table: &PrivateTable) -> Export {
         text: lua::comment(&format!("The rules of {}.", policy.cluster.name)) + HEADER,
         notes: gaps(policy, table),
     };
-    export.text += &format!("\nlocal policy = {}\n", lua::value(&settings(policy, table), 0));
+    export.text += &format!(
+        "\nlocal policy = {}\n",
+        lua::value(&settings(policy, table), 0)
+    );
     add_rules(policy, &mut export);
     export.text += &format!("\nlocal private = {}\n", lua::value(&private(table), 0));
     export.text += "\n-- The rest is the same for every site.\n";
-    for Module { name, needs, source } in MODULES.iter().chain([&ENTRY]) {
+    for Module {
+        name,
+        needs,
+        source,
+    } in MODULES.iter().chain([&ENTRY])
+    {
         export.text += &format!("\nlocal {name} = (function(...)\n{source}end)({needs})\n");
     }
     export.text += "\nreturn slurm.SUCCESS\n";
@@ -68,7 +104,9 @@ fn settings(policy: &Policy, table: &PrivateTable) -> Value {
     let retired = policy.retired.iter();
     let retired = retired.map(|its| (its.name.clone(), json!(its.note)));
     let (protected, free): (Vec<_>, Vec<_>) = policy.qos.iter().partition(|qos| qos.protected);
-    let qos_access = free.iter().map(|qos| (qos.name.to_ascii_lowercase(), json!(qos.access)));
+    let qos_access = free
+        .iter()
+        .map(|qos| (qos.name.to_ascii_lowercase(), json!(qos.access)));
     let enforcement = policy.slurm.enforce_part_limits;
     json!({
         "partitions": Vec::from_iter(partitions),
@@ -85,7 +123,8 @@ fn settings(policy: &Policy, table: &PrivateTable) -> Value {
 }
 
 fn add_rules(policy: &Policy, export: &mut Export) {
-    export.text += "\n-- From the top down. Ranges are in seconds, MiB or pieces.\npolicy.rules = {\n";
+    export.text +=
+        "\n-- From the top down. Ranges are in seconds, MiB or pieces.\npolicy.rules = {\n";
     for (number, rule) in (1..).zip(&policy.rules) {
         let table = rules::table(rule);
         let remark = match &table {
@@ -105,17 +144,28 @@ fn add_rules(policy: &Policy, export: &mut Export) {
 }
 
 fn private(table: &PrivateTable) -> Value {
-    let lower = |names: &Vec<String>| Value::from_iter(names.iter().map(|its| its.to_ascii_lowercase()));
+    let lower =
+        |names: &Vec<String>| Value::from_iter(names.iter().map(|its| its.to_ascii_lowercase()));
     let holders = |holders: &Holders| match holders {
         Holders::Everywhere(accounts) => json!({ "everywhere": lower(accounts) }),
         Holders::ByPartition(lists) => {
-            let lists = lists.iter().map(|(name, accounts)| (name.clone(), lower(accounts)));
+            let lists = lists
+                .iter()
+                .map(|(name, accounts)| (name.clone(), lower(accounts)));
             json!({ "by_partition": Map::from_iter(lists) })
         }
     };
-    let facts = table.facts.iter().map(|(name, its)| (name.clone(), holders(its)));
+    let facts = table
+        .facts
+        .iter()
+        .map(|(name, its)| (name.clone(), holders(its)));
     let qos = table.qos.iter();
-    let qos = qos.map(|(public, real)| (public.to_ascii_lowercase(), json!(real.to_ascii_lowercase())));
+    let qos = qos.map(|(public, real)| {
+        (
+            public.to_ascii_lowercase(),
+            json!(real.to_ascii_lowercase()),
+        )
+    });
     json!({ "facts": Map::from_iter(facts), "spare": table.spare, "qos": Map::from_iter(qos) })
 }
 
@@ -125,7 +175,9 @@ fn unknown_labels<'a>(policy: &'a Policy, table: &PrivateTable) -> BTreeSet<&'a 
         Action::Spare(spare) => Some(&spare.label),
         _ => None,
     });
-    labels.filter(|label| !table.spare.contains_key(*label)).collect()
+    labels
+        .filter(|label| !table.spare.contains_key(*label))
+        .collect()
 }
 
 /// A hidden partition whose name is not known can only be kept shut with all the others that the policy lacks.
@@ -136,9 +188,15 @@ fn refuses_unlisted(policy: &Policy, table: &PrivateTable) -> bool {
 /// What stays shut, which the admin must know before installing the plugin.
 fn gaps(policy: &Policy, table: &PrivateTable) -> Vec<String> {
     let of_partitions = policy.partitions.iter().flat_map(|its| &its.access);
-    let of_qos = policy.qos.iter().filter(|qos| !qos.protected).flat_map(|qos| &qos.access);
+    let of_qos = policy
+        .qos
+        .iter()
+        .filter(|qos| !qos.protected)
+        .flat_map(|qos| &qos.access);
     let in_force = policy.rules.iter().filter(|rule| rule.is_in_force());
-    let of_rules = in_force.flat_map(|rule| rule.conditions()).flat_map(|its| its.facts.keys());
+    let of_rules = in_force
+        .flat_map(|rule| rule.conditions())
+        .flat_map(|its| its.facts.keys());
     let mut facts: BTreeSet<&String> = of_partitions.chain(of_qos).chain(of_rules).collect();
     facts.retain(|fact| !table.facts.contains_key(*fact));
     let named = |names: BTreeSet<&String>| {

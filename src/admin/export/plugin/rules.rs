@@ -67,7 +67,12 @@ fn condition(condition: &Condition) -> Value {
 }
 
 fn named(label: Label, patterns: &[String]) -> (&'static str, Value) {
-    let lower = || patterns.iter().map(|its| its.to_ascii_lowercase()).collect();
+    let lower = || {
+        patterns
+            .iter()
+            .map(|its| its.to_ascii_lowercase())
+            .collect()
+    };
     match label {
         Label::Partition => ("partition", json!(patterns)),
         Label::Qos => ("qos", lower()),

@@ -2,6 +2,7 @@
 
 mod resources;
 mod rules;
+mod tariff;
 
 use super::{ACCOUNT, Enforced, Fact, LINK_KEYS, Node, Partition, Policy, Slurm};
 use crate::engine::limits::FINDINGS_OF_A_KIND;
@@ -72,6 +73,9 @@ impl Policy {
                 let message = "write each option's bare name, such as `image` for `--image=NAME`";
                 flaws.add("slurm.plugin_options", message);
             }
+        }
+        if let Some(tariff) = &self.cost {
+            flaws.check_tariff("cost", tariff);
         }
         let dampening = self.fairshare.as_ref().and_then(|table| table.dampening);
         if dampening.is_some_and(|factor| factor.is_nan() || factor <= 0.0) {

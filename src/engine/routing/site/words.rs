@@ -1,9 +1,9 @@
 //! A rule's tests and a job's amounts, in a reader's words.
 
 use super::options;
+use crate::engine::policy::rule::{Amount, Bounds, Change, JobKind, JobOpt, Spare, Test};
 use crate::engine::policy::{Interruption, SiteRule};
 use crate::engine::request::Opt;
-use crate::engine::policy::rule::{Amount, Bounds, Change, JobKind, JobOpt, Spare, Test};
 use crate::engine::text::{code, decimal, listed};
 use crate::engine::units::{Duration, Memory};
 
