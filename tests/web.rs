@@ -1,8 +1,9 @@
 //! The widgets in a browser, without a site around them.
 #![cfg(target_arch = "wasm32")]
 
+use clusterdocs::engine::policy::rule::Action;
 use clusterdocs::engine::policy::{
-    FairShare, Figure, Interruption, Partition, Policy, Preemption, Requirement,
+    FairShare, Figure, Interruption, Partition, Policy, Preemption, SiteRule,
 };
 use clusterdocs::engine::units::Duration;
 use clusterdocs::{web, widgets};
@@ -19,7 +20,6 @@ fn policy() -> Policy {
     let spare = Partition {
         name: "spare".into(),
         max_time: Some(Figure::published(Duration::minutes(120))),
-        requires: vec![Requirement::RestartSafe],
         preemption: Some(Preemption {
             mode: Interruption::Requeue,
             ..Preemption::default()
@@ -28,6 +28,10 @@ fn policy() -> Policy {
     };
     Policy {
         partitions: vec![spare],
+        rules: vec![SiteRule {
+            then: Action::RefuseUnlessRestartSafe,
+            ..SiteRule::default()
+        }],
         fairshare: Some(FairShare::default()),
         ..Policy::default()
     }

@@ -44,8 +44,12 @@ fn table_of_keys(keys: &Map<String, Value>) -> String {
 fn table_of_values(values: &[Value]) -> String {
     let mut table = String::from("| Value | Meaning |\n|---|---|\n");
     for node in values {
-        let value = node["const"].as_str().unwrap_or_default();
-        table += &format!("| `{value}` | {} |\n", description(node));
+        // A value that carries more is a table with one key.
+        let value = match node["required"][0].as_str() {
+            Some(key) => format!("`{key}` = {}", kind(&node["properties"][key])),
+            None => format!("`{}`", node["const"].as_str().unwrap_or_default()),
+        };
+        table += &format!("| {value} | {} |\n", description(node));
     }
     table
 }
@@ -64,8 +68,13 @@ fn kind(node: &Value) -> String {
     if let Some(choices) = node["anyOf"].as_array() {
         let mut first = choices.first().map(kind).unwrap_or_default();
         let marks_a_guess = |choice: &Value| choice["required"][0] == "illustrative";
+        let is_range = |choice: &Value| choice["properties"]["min"].is_object();
         if choices.iter().any(marks_a_guess) {
             first += " figure";
+        } else if choices.iter().any(|choice| choice["type"] == "array") {
+            first += ", or a list";
+        } else if choices.iter().any(is_range) {
+            first += " [range](policy.md#conditions)";
         }
         return first;
     }

@@ -159,7 +159,7 @@ fn a_named_partition_takes_the_job_and_suits_it() {
     assert!(offers("essen", "sbatch -p cpu_shrot -t 3:00:00 job.sh").is_empty());
     assert_eq!(
         offers("essen", "salloc -p cpu_short -t 3:00:00"),
-        ["Ask for 2 hours", "Use `cpu_nodes`", "Use `interactive`"]
+        ["Ask for 2 hours", "Use `interactive`"]
     );
     assert_eq!(
         offers("yale", "sbatch -t 2-0 job.sh"),

@@ -143,14 +143,20 @@ fn planted_names_reach_neither_the_policy_nor_any_file_of_the_site() {
 
 #[test]
 fn importing_again_keeps_what_was_written_by_hand_and_diff_names_a_change() {
+    const CAP: &str = r#"
+[[rule]]
+when = { partition = "accel", time = { above = "06:00:00" } }
+then = "refuse"
+message = "GPU jobs end at 6 hours."
+"#;
     let folder = cluster();
     let imported = folder.ok("policy import slurm.conf").out;
     folder.write(
         "p.toml",
-        &imported.replace(
+        &(imported.replace(
             "name = \"accel\"\n",
-            "name = \"accel\" # ours\nsummary = \"GPUs.\"\nsubmit_max_time = \"06:00:00\"\n",
-        ),
+            "name = \"accel\" # ours\nsummary = \"GPUs.\"\n",
+        ) + CAP),
     );
     folder.ok("policy diff slurm.conf --policy p.toml");
     folder.write("slurm.conf", &CONF.replace("MaxTime=1-0", "MaxTime=2-0"));
@@ -170,7 +176,8 @@ fn importing_again_keeps_what_was_written_by_hand_and_diff_names_a_change() {
     let policy = file::load(&folder.path("p.toml")).unwrap().policy;
     let got = answer(&policy, &pasted(&reported("R18")));
     assert_eq!(got["verdict"], "against-policy");
-    has(text(&got["summary"]), "at 6 hours. `sinfo` shows 3 days");
+    has(text(&got["summary"]), "GPU jobs end at 6 hours.");
+    has(text(&got["summary"]), "`sinfo` shows 3 days");
 }
 
 #[test]

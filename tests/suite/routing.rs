@@ -195,9 +195,14 @@ fn an_illustrative_figure_neither_refuses_nor_hides_a_published_one() {
         [[partition]]
         name = "guessed"
         max_time = "1-0"
-        submit_max_time = { illustrative = "2:00:00" }
         default_mem_per_cpu = { illustrative = "8G" }
         nodes = [{ cpus = 16, memory = "64G" }]
+
+        [[rule]]
+        when = { partition = "guessed", time = { above = "2:00:00" } }
+        then = "refuse"
+        message = "At most 2 hours."
+        illustrative = true
         "#,
     );
     let too_large = check(&policy, "-p guessed -t 60 -c 16");

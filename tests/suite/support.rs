@@ -60,7 +60,7 @@ pub fn parsed_policy(text: &str) -> Policy {
 
 /// A policy from the lines that follow its name.
 pub fn inline_policy(body: &str) -> Policy {
-    parsed_policy(&format!("format = 1\ncluster.name = \"Test\"\n{body}"))
+    parsed_policy(&format!("format = 2\ncluster.name = \"Test\"\n{body}"))
 }
 
 /// A script file, if there is one, and the paste that goes with it.

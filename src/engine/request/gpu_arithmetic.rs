@@ -77,8 +77,7 @@ impl Shape {
         if self.gpus > 0 && self.gpus_per_task > 0 {
             self.derive_tasks()?;
         }
-        let task_count = self.tasks.or(self.tasks_per_node).or(self.max_nodes);
-        if self.gpus_per_task > 0 && task_count.is_none() {
+        if self.gpus_per_task > 0 && !self.counts_tasks(version) {
             return Err(GpuError::NeedsTasks);
         }
         if self.gpus > 0 && self.gpus < self.min_nodes {
@@ -88,6 +87,16 @@ impl Shape {
             self.max_nodes = self.max_nodes.map(|most| most.min(self.gpus));
         }
         Ok(())
+    }
+
+    /// Whether sbatch can tell how many tasks there are.
+    fn counts_tasks(&self, version: Version) -> bool {
+        match (self.tasks, self.tasks_per_node, self.max_nodes) {
+            (Some(_), ..) => true,
+            (None, Some(_), Some(most)) => most == self.min_nodes,
+            (None, Some(_), None) => version < Version(23, 2),
+            (None, None, most) => most.is_some(),
+        }
     }
 
     fn apply_tasks_per_gpu(&mut self, per_gpu: u64) {

@@ -57,6 +57,7 @@ pub(super) fn check(policy: &Policy, decision: &mut Decision, findings: &mut Vec
     findings.extend(gpu_and_shard(request, &decision.shape));
     findings.extend(several_gpu_types(request));
     findings.extend(reserving_signal(policy, request));
+    findings.extend(cpus_without_tasks(policy, request, &decision.shape));
     for option in [Opt::Constraint, Opt::Prefer] {
         if let Some(finding) = unknown_feature(policy, request, option) {
             // It says more than that one partition lacks the feature.
@@ -173,6 +174,20 @@ fn reserving_signal(policy: &Policy, request: &Request) -> Option<Finding> {
     let finding =
         CONFLICT.says("`--signal=R:` needs preemption, which this cluster does not have.");
     is_refused.then(|| finding.at(request.span(Opt::Signal)))
+}
+
+/// Newer releases count only the CPUs that a node's tasks can use, in some layouts and not in others.
+fn cpus_without_tasks(policy: &Policy, request: &Request, shape: &Shape) -> Option<Finding> {
+    let beside_gpus = shape.tasks.filter(|_| shape.gpus > 0);
+    let tasks = shape
+        .tasks_per_node
+        .or(beside_gpus.map(|all| all / shape.min_nodes.max(1)))?;
+    let is_in_doubt = shape.min_cpus_per_node > tasks.saturating_mul(shape.cpus_per_task)
+        && !shape.whole_nodes
+        && policy.version() > Version::OLDEST;
+    let message = "`--mincpus` asks for more CPUs than the tasks on a node use, which Slurm often refuses. Ask for them with `--cpus-per-task`.";
+    let finding = NOT_CHECKED.says(message).making(Verdict::Depends);
+    is_in_doubt.then(|| finding.at(request.span(Opt::Mincpus)))
 }
 
 fn lists_features(policy: &Policy, partition: &Partition) -> bool {

@@ -170,7 +170,9 @@ function actions.withdraw_protected_qos(job)
   for _, rule in ipairs(policy.rules) do
     local given = find(rule.changes or {}, "qos")
     local is_its_rule = given and given.value:lower() == names.public_qos(qos)
-    if is_its_rule and conditions.is_touched(rule, job) and not conditions.still_fires(rule, job) then
+    local is_in_doubt = is_its_rule and conditions.is_touched(rule, job) and not conditions.still_fires(rule, job)
+    -- A longer list of partitions must be narrowed again.
+    if is_in_doubt or (is_its_rule and job.touched.partition) then
       job:set("qos", nil)
       return true
     end

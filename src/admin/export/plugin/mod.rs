@@ -3,7 +3,8 @@
 mod lua;
 mod rules;
 
-use super::{Export, Holders, PrivateTable};
+use super::private::{Holders, PrivateTable};
+use super::sheet::Export;
 use crate::engine::policy::rule::Action;
 use crate::engine::policy::{Enforcement, Figure, Policy};
 use crate::engine::text::{code, listed};

@@ -1,6 +1,6 @@
 //! The site's own rules, applied in order to a job that has just been submitted.
 //!
-//! `admin/export/plugin` has the same steps in Lua, and a test holds the two against each other.
+//! `admin/export/plugin` has the same steps in Lua, and `./x prove` holds the two against each other.
 
 pub mod advice;
 pub mod change;

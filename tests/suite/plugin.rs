@@ -1,0 +1,184 @@
+//! The exported `job_submit.lua`, run by Lua 5.1 without a cluster.
+
+use crate::support::*;
+
+const PRIVATE: &str = r#"
+facts.borrowing = ["beta*"]
+facts.approved-child = { group_owned_alpha = ["imaging"] }
+spare = { interactive = ["idle_login"], gpu = ["idle_gpu"] }
+"#;
+
+struct Plugin(Folder);
+
+impl Plugin {
+    fn of(policy: &str, private: &str) -> Self {
+        let folder = Folder::with(&[
+            ("c.toml", policy),
+            ("c.private.toml", private),
+            ("slurm.lua", include_str!("slurm_stand_in.lua")),
+        ]);
+        let export = folder.ok("policy export c.toml --as job-submit");
+        folder.write("job_submit.lua", &export.out);
+        Self(folder)
+    }
+
+    fn of_essen(private: &str) -> Self {
+        Self::of(&repository_file("content/policies/essen.toml"), private)
+    }
+
+    /// A line with the outcome, partition and QOS, and then what the user is told.
+    fn call(&self, code: &str) -> String {
+        self.0
+            .write("call.lua", &format!("dofile('slurm.lua') {code}"));
+        let run = self.0.shell("lua5.1 call.lua");
+        assert_eq!(run.status, 0, "{}", run.err);
+        run.out
+    }
+
+    fn gives(&self, code: &str, outcome: &str) {
+        let said = self.call(code);
+        assert!(said.starts_with(outcome), "{code}: {said}");
+    }
+
+    fn submit(&self, fields: &str, outcome: &str) {
+        self.gives(&format!("submit(54321, {{ {fields} }})"), outcome);
+    }
+}
+
+const BORROWING: &str = "partition = 'group_borrow', time_limit = 30, requeue = 1";
+
+#[test]
+fn the_private_table_opens_protected_paths() {
+    let plugin = Plugin::of_essen(PRIVATE);
+    plugin.submit(
+        &format!("{BORROWING}, account = 'BETA2'"),
+        "taken group_borrow borrow",
+    );
+    plugin.submit(
+        &format!("{BORROWING}, default_account = 'alpha'"),
+        "refused",
+    );
+    plugin.submit(
+        "partition = 'group_owned_alpha', account = 'imaging'",
+        "taken group_owned_alpha owner",
+    );
+    plugin.submit(
+        "partition = 'group_owned_beta', account = 'imaging'",
+        "refused",
+    );
+    plugin.submit("time_limit = 120", "taken cpu_nodes,idle_login,idle_gpu -");
+    plugin.submit(
+        "time_limit = 120, requeue = 0",
+        "taken cpu_nodes,idle_login -",
+    );
+    plugin.submit("time_limit = 121", "taken - -");
+    plugin.submit("partition = 'cpu_nodes,idle_gpu'", "refused");
+    plugin.submit("qos = 'normal,OWNER'", "refused");
+}
+
+#[test]
+fn without_it_they_stay_shut_to_all_but_root() {
+    let plugin = Plugin::of_essen("");
+    plugin.submit(&format!("{BORROWING}, account = 'beta'"), "refused");
+    plugin.submit("partition = 'idle_gpu'", "refused");
+    plugin.submit("time_limit = 120", "taken - -");
+    plugin.submit(
+        "partition = 'group_owned_a_b', account = 'a-b'",
+        "taken group_owned_a_b owner",
+    );
+    plugin.gives(
+        "submit(0, { partition = 'idle_gpu', qos = 'owner' })",
+        "taken idle_gpu owner",
+    );
+}
+
+#[test]
+fn a_change_to_a_queued_job_is_no_way_round() {
+    let plugin = Plugin::of_essen(PRIVATE);
+    let owner =
+        "{ account = 'alpha', partition = 'group_owned_alpha', qos = 'owner', time_limit = 30 }";
+    let short = "{ account = 'beta', partition = 'cpu_nodes,idle_login,idle_gpu', qos = 'normal', time_limit = 30 }";
+    let borrower =
+        "{ account = 'beta', partition = 'group_borrow', qos = 'borrow', time_limit = 30 }";
+    for (queued, change, outcome) in [
+        (owner, "partition = 'cpu_nodes'", "taken cpu_nodes normal"),
+        (
+            owner,
+            "partition = 'group_owned_alpha,cpu_nodes'",
+            "taken group_owned_alpha -",
+        ),
+        (owner, "account = 'beta'", "refused"),
+        (owner, "time_limit = 20", "taken - -"),
+        (short, "qos = 'owner'", "refused"),
+        (short, "partition = 'idle_gpu'", "refused"),
+        (short, "partition = 'group_borrow'", "refused"),
+        (
+            short,
+            "partition = 'group_borrow', requeue = 1",
+            "taken group_borrow borrow",
+        ),
+        (short, "requeue = 0", "taken cpu_nodes,idle_login -"),
+        (short, "tres_per_node = 'gres/gpu:1'", "taken cpu_nodes -"),
+        (short, "time_limit = 20", "taken - -"),
+        (borrower, "requeue = 0", "refused"),
+        (borrower, "tres_per_job = 'gres:gpu:a100'", "refused"),
+        (borrower, "qos = 'normal'", "taken - borrow"),
+        (borrower, "name = 'x'", "taken - -"),
+    ] {
+        plugin.gives(&format!("modify({queued}, {{ {change} }})"), outcome);
+    }
+}
+
+fn one_rule(lines: &str) -> String {
+    format!(
+        "format = 2\ncluster.name = \"C\\n]] os.exit(3)\"\npartition = [{{ name = \"a\" }}]\n[[rule]]\n{lines}"
+    )
+}
+
+#[test]
+fn a_policys_text_stays_text() {
+    let message = "\" .. os.exit(3) .. \" %s %d \\ ]] --\n1 é {partition} \\065";
+    let rule = format!(
+        "when.job_name = \"(.+%\"\nthen = \"refuse\"\nmessage = {}",
+        serde_json::json!(message)
+    );
+    let plugin = Plugin::of(&one_rule(&rule), "");
+    let said = plugin.call("submit(54321, { partition = 'a', name = '(.+%' })");
+    assert_eq!(
+        said,
+        format!("refused a -\n{}", message.replace("{partition}", "a"))
+    );
+    plugin.submit("partition = 'a', name = '(ab%'", "taken");
+    has(
+        &plugin.call("submit(54321, { partition = '%s%1' })"),
+        "no partition `%s%1`",
+    );
+}
+
+#[test]
+fn a_rule_that_is_not_in_force_never_refuses_or_changes_a_job() {
+    for key in ["illustrative", "staged"] {
+        let refusal = one_rule(&format!(
+            "then = \"refuse\"\nmessage = \"No.\"\n{key} = true"
+        ));
+        Plugin::of(&refusal, "").submit("", "taken - -\nNo. This rule is");
+        let change = one_rule(&format!("then.set.partition = \"a\"\n{key} = true"));
+        Plugin::of(&change, "").submit("", "taken - -");
+    }
+}
+
+/// Slurm would take the job.
+#[test]
+fn a_fault_in_the_plugin_refuses_the_job() {
+    Plugin::of_essen("").submit("qos = {}", "refused");
+}
+
+#[test]
+fn the_export_says_what_it_leaves_shut_and_cannot_enforce() {
+    let folder = Folder::with(&[("c.toml", &repository_file("content/policies/essen.toml"))]);
+    let run = folder.ok("policy export c.toml --as job-submit");
+    has(&run.out, "Slurm cannot enforce restart safety");
+    has(&run.err, "Slurm cannot enforce restart safety");
+    has(&run.err, "`borrowing`");
+    assert_eq!(folder.tree("").len(), 1);
+}
