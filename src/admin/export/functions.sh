@@ -46,6 +46,8 @@ lacking() {
     echo "$rows" | while IFS='|' read -r account user granted; do
         case $1:$user in account:?* | user:) continue ;; esac
         case ,$granted, in *,"$2",*) continue ;; esac
+        # All accounts inherit from root, so no pattern may reach it by chance.
+        case $account:$3 in root:root | 'root:*') ;; root:*) continue ;; esac
         # shellcheck disable=SC2254 # It is a pattern.
         case $account in $3) echo "$account" ;; esac
     done | uniq
@@ -53,6 +55,7 @@ lacking() {
 
 # Usage: grant QOS PATTERN. Accounts come first, since most users inherit from them.
 grant() {
+    [ "$2" != '*' ] || grant "$1" root
     for level in account user; do
         accounts=$(lacking "$level" "$1" "$2")
         [ -z "$accounts" ] || echo "$accounts" | while read -r account; do
@@ -60,7 +63,7 @@ grant() {
         done
     done
     # An account that does not exist lacks nothing.
-    case $2 in *'*'*) return ;; esac
+    case $2 in *'*'*) return 0 ;; esac
     [ -n "$(show assoc where cluster="$cluster" account="$2" format=account)" ] ||
         echo "There is no account $2 to grant $1 to." >&2
 }

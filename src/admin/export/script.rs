@@ -177,7 +177,7 @@ impl Script<'_> {
     }
 
     fn grant(&mut self) {
-        self.heading("Grants, which an account's users and sub-accounts inherit");
+        self.heading("Grants, which an account's users and sub-accounts inherit. One that had a single QOS and no `DefaultQOS` then defaults to `normal`.");
         let mut guarded = Vec::new();
         for Named { name, qos } in &self.listed {
             let grant = Grant::of(self.layout, qos);
