@@ -19,6 +19,8 @@ pub struct Arguments {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Form {
+    /// A job_submit.lua that applies the policy's rules
+    JobSubmit,
     /// The partitions and settings, as lines of slurm.conf
     SlurmConf,
     /// A shell script that makes and grants the QOS
@@ -33,6 +35,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         None => PrivateTable::default(),
     };
     let export = match arguments.form {
+        Form::JobSubmit => Ok(export::plugin(policy, &table)),
         Form::SlurmConf => export::slurm_conf(policy, &table),
         Form::Sacctmgr => export::sacctmgr(policy, &table),
     };

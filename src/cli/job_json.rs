@@ -1,5 +1,6 @@
 //! The JSON form of the checker's report.
 
+use super::cost_json::cost_json;
 use crate::engine::check::{Input, Report};
 use crate::engine::finding::Finding;
 use crate::engine::fixes;
@@ -31,6 +32,7 @@ pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
         "summary": wording::headline(report),
         "job": first.map_or(json!({}), job),
         "placement": first.map_or_else(no_placement, placement),
+        "cost": first.map(|decision| cost_json(decision, report.verdict)),
         "not_checked": unchecked,
         "restart": report.restart.label(),
         "body_checked": report.body.checked,
@@ -77,6 +79,7 @@ fn component(decision: &Decision) -> Value {
         "verdict": decision.verdict.label(),
         "job": job(decision),
         "placement": placement(decision),
+        "cost": cost_json(decision, decision.verdict),
     })
 }
 
@@ -146,11 +149,11 @@ fn asked(decision: &Decision) -> Value {
     };
     json!({
         "partitions": decision.named,
-        "time_explicit": request.has(Opt::Time),
+        "time_explicit": request.get(Opt::Time).is_some(),
         "exclusive": exclusive,
         "array_task_count": request.array_tasks(),
         "account": request.text(Opt::Account).map(str::to_lowercase),
-        "qos": request.text(Opt::Qos),
+        "qos": request.written(Opt::Qos),
         "nodes_min": allocation.nodes,
         "tasks": allocation.tasks,
         "cpus_per_task": allocation.cpus_per_task,

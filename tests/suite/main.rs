@@ -6,6 +6,7 @@ mod aftermath;
 mod architecture;
 mod associations;
 mod centres;
+mod cost;
 mod export;
 mod export_private;
 mod export_round_trip;

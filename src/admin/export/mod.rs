@@ -7,6 +7,7 @@ mod layout;
 mod names;
 mod partition_qos;
 mod partitions;
+mod plugin;
 mod preemption;
 pub mod private;
 pub mod private_file;
@@ -17,6 +18,7 @@ mod sheet;
 mod spare;
 
 pub use conf::slurm_conf;
+pub use plugin::plugin;
 pub use private::{Holders, PrivateTable};
 pub use script::sacctmgr;
 pub use sheet::Export;

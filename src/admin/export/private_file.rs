@@ -4,6 +4,7 @@ use super::layout::Layout;
 use super::names::{Flaws, Kind};
 use super::private::{Holders, PrivateTable};
 use crate::admin::file::{self, PRIVATE_ENDING};
+use crate::admin::source::Source;
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::limits;
 use crate::engine::policy::rule::Action;
@@ -38,7 +39,7 @@ pub fn load(path: &Path, policy: &Policy) -> Result<PrivateTable, Failure> {
 }
 
 pub fn parse(path: &Path, text: &str, policy: &Policy) -> Result<PrivateTable, Failure> {
-    let source = file::Source {
+    let source = Source {
         name: &path.display().to_string(),
         text: &text.replace("\r\n", "\n"),
     };
