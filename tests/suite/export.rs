@@ -83,6 +83,16 @@ fn tiers_keep_the_policys_promises() {
 }
 
 #[test]
+fn at_essen_owners_and_gpu_jobs_take_their_nodes_back() {
+    let table = "owners = ['alpha']\nspare = { gpu = ['idle_gpu'], interactive = ['idle_desks'] }";
+    let exports = Exports::of(&policy("essen"), table);
+    assert_eq!(exports.fate("group_borrow", "group_owned_alpha"), "REQUEUE");
+    assert_eq!(exports.fate("idle_gpu", "gpu_nodes"), "REQUEUE");
+    assert_eq!(exports.fate("idle_desks", "interactive"), "OFF");
+    assert_eq!(exports.fate("cpu_nodes", "group_owned_alpha"), "OFF");
+}
+
+#[test]
 fn stated_tiers_keep_their_order_and_make_room_for_spare_capacity() {
     let exports = Exports::inline(
         r#"partition = [

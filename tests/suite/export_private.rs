@@ -82,7 +82,7 @@ fn it_is_never_taken_for_a_policy() {
     let run = folder.shell("\"$0\" policy check policies/*.toml");
     assert_eq!(run.status, 0, "{}", run.err);
     has(&run.out, "a valid private table for policies/p.toml");
-    folder.ok("check -- sbatch -t 5 --wrap true");
+    folder.ok("check --paste=--time=5");
     let run = folder.run(&format!("build --policy {TABLE}"));
     has(&run.err, "this is a private table");
     folder.write("lone.private.toml", "");

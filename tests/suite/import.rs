@@ -245,7 +245,9 @@ fn init_gives_a_site_that_builds_and_never_overwrites() {
 
     folder.write("old/mkdocs.yml", "site_name: Old");
     folder.ok("init old");
-    assert_eq!(folder.tree("old").len(), 2);
+    let files = folder.tree("old").into_iter().map(|(path, _)| path);
+    let expected = ["mkdocs.yml", "policies/.gitignore", "policies/cluster.toml"];
+    assert!(files.eq(expected.map(std::path::PathBuf::from)));
 }
 
 #[test]

@@ -29,6 +29,11 @@ pub fn slurm_conf(policy: &Policy, table: &PrivateTable) -> Result<Export, Vec<F
         sheet.note("A partition's `per_user` and `per_group` need a QOS, and this cluster does not enforce the limits of QOS.");
     }
     cluster::write(policy, &plan, &mut sheet);
+    let mut terms = lines.iter().flat_map(|line| &line.terms.firm);
+    if terms.any(|setting| setting.key == partitions::ALLOW_ACCOUNTS) {
+        sheet.gap();
+        sheet.comment("Newer releases let sub-accounts through `AllowAccounts` too, and ignore it if none of its accounts exists. The plugin does neither.");
+    }
     write_public(policy, &plan, &lines, &mut sheet);
     spare::write(&layout, &plan, &lines, &mut sheet);
     Ok(sheet.finish())

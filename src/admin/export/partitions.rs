@@ -10,6 +10,7 @@ use crate::engine::units::{Duration, Memory};
 
 /// No node has this name, so slurmctld stops at a line that still holds it.
 pub const PLACEHOLDER: &str = "FILL_IN";
+pub const ALLOW_ACCOUNTS: &str = "AllowAccounts";
 
 pub struct Line<'a> {
     pub instance: &'a Instance<'a>,
@@ -192,7 +193,7 @@ impl<'a> Line<'a> {
                 "`AllowAccounts` takes no `*`, so only the plugin keeps other accounts out of {name}."
             ));
         } else {
-            self.terms.list("AllowAccounts", accounts);
+            self.terms.list(ALLOW_ACCOUNTS, accounts);
         }
     }
 
@@ -208,16 +209,16 @@ impl<'a> Line<'a> {
         if default.is_some_and(|name| name.value == self.instance.name) {
             self.rank.set("Default", "YES");
         }
-        if plan.scheme == Scheme::ByTier || partition.tier.is_some() {
+        let preemption = plan.of_partition(partition);
+        if plan.scheme == Scheme::ByTier || preemption.is_some() || partition.tier.is_some() {
             self.rank.set("PriorityTier", plan.tier(partition));
         }
-        if let Some(preemption) = plan.of_partition(partition) {
-            self.rank
-                .optional("PreemptMode", mode_word(preemption.mode));
-            let seconds = preemption.grace.map(|grace| grace.map(|time| time.0));
+        if plan.scheme == Scheme::ByTier {
+            let mode = preemption.and_then(|preemption| mode_word(preemption.mode));
+            self.rank.set("PreemptMode", mode.unwrap_or("OFF"));
+            let grace = preemption.and_then(|preemption| preemption.grace);
+            let seconds = grace.map(|grace| grace.map(|time| time.0));
             self.rank.figure("GraceTime", seconds);
-        } else if plan.scheme == Scheme::ByTier {
-            self.rank.set("PreemptMode", "OFF");
         }
         if self.is_shut {
             self.rank.set("State", "INACTIVE");

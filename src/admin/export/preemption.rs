@@ -22,6 +22,8 @@ pub struct Plan<'a> {
     pub scheme: Scheme,
     /// What happens to each kind of job that the scheme preempts.
     victims: Vec<Preemption>,
+    /// `GANG`, under which a higher tier pauses a lower one even where QOS decide preemption.
+    pauses: bool,
     /// `PreemptExemptTime` of the cluster, if all victims have the same.
     pub exempt_time: Option<Duration>,
     /// What is added to every public tier, to make room for spare capacity below them.
@@ -72,6 +74,8 @@ impl<'a> Plan<'a> {
         let by_qos = policy.qos.iter().filter_map(|qos| known(&qos.preemption));
         let by_qos: Vec<Preemption> = by_qos.cloned().collect();
 
+        let pauses = |all: &[Preemption]| all.iter().any(|it| it.mode == Interruption::Suspend);
+        let tiers_pause = pauses(&by_tier);
         let (scheme, victims) = if by_tier.is_empty() && by_qos.is_empty() {
             (Scheme::Off, Vec::new())
         } else if by_qos.is_empty() || by_tier.iter().any(|victim| victim.mode.stops()) {
@@ -85,6 +89,7 @@ impl<'a> Plan<'a> {
             policy,
             scheme,
             exempt_time: first.filter(|_| victims.iter().all(|it| it.exempt_time == first)),
+            pauses: tiers_pause || pauses(&victims),
             victims,
             lift: u64::from(needs_room && scheme == Scheme::ByTier),
             highest_tier: in_force().map(Partition::tier).max().unwrap_or(1),
@@ -97,7 +102,7 @@ impl<'a> Plan<'a> {
         let has = |mode| self.victims.iter().any(|victim| victim.mode == mode);
         if self.scheme == Scheme::Off {
             "OFF"
-        } else if has(Interruption::Suspend) {
+        } else if self.pauses {
             "SUSPEND,GANG"
         } else if has(Interruption::Requeue) {
             "REQUEUE"
@@ -107,7 +112,8 @@ impl<'a> Plan<'a> {
     }
 
     pub fn of_partition<'p>(&self, partition: &'p Partition) -> Option<&'p Preemption> {
-        known(&partition.preemption).filter(|_| self.scheme == Scheme::ByTier)
+        known(&partition.preemption)
+            .filter(|it| self.scheme == Scheme::ByTier || it.mode == Interruption::Suspend)
     }
 
     pub fn of_qos<'q>(&self, qos: &'q Qos) -> Option<&'q Preemption> {
@@ -153,6 +159,11 @@ impl<'a> Plan<'a> {
         let exported = self.of_partition(partition);
         let mut notes = Vec::from_iter(shortfall(&name, &partition.preemption, exported));
         if exported.is_none() {
+            if self.scheme == Scheme::ByQos && self.pauses && partition.tier() < self.highest_tier {
+                notes.push(format!(
+                    "Give {name} no node of a partition with a higher `tier`: under `GANG`, that would pause its jobs."
+                ));
+            }
             return notes;
         }
         let tier = self.unlifted_tier(partition);
