@@ -68,7 +68,7 @@ const LAYERS: &[Layers] = &[
     Layers {
         parent: &["admin", "export"],
         rows: &[
-            &["names", "private", "sheet"],
+            &["hardware", "names", "private", "sheet"],
             &["layout", "setting"],
             &["grants", "preemption", "private_file"],
             &["partition_qos", "partitions", "qos"],

@@ -21,7 +21,7 @@ impl Exports {
     }
 
     fn inline(body: &str, table: &str) -> Self {
-        Self::of(&inline_policy(body), table)
+        Self::of(&policy_with(body), table)
     }
 
     fn owners(table: &str) -> Self {
@@ -61,6 +61,10 @@ impl Exports {
     fn notes(&self) -> String {
         self.conf.notes.join("\n") + &self.script.notes.join("\n")
     }
+}
+
+fn policy_with(body: &str) -> Policy {
+    parsed_policy(&format!("format = 2\ncluster.name = 'Test'\n{body}"))
 }
 
 fn in_force(export: &Export) -> Vec<&str> {
@@ -243,7 +247,7 @@ fn free_text_changes_only_comments() {
     let export = |text: &str| {
         let text = json!(text);
         let body = format!(
-            r#"format = 1
+            r#"format = 2
             cluster.name = {text}
             slurm.unchecked = [{text}]
             fact = [{{ name = {text}, question = {text} }}]
@@ -286,9 +290,9 @@ fn a_name_that_slurm_cannot_have_is_refused() {
     let table = PrivateTable::default();
     for text in HOSTILE {
         let mut policies: Vec<Policy> = places
-            .map(|place| inline_policy(&place.replace("NAME", &json!(text).to_string())))
+            .map(|place| policy_with(&place.replace("NAME", &json!(text).to_string())))
             .into();
-        let plain = inline_policy("partition = [{ name = 'p' }]");
+        let plain = policy_with("partition = [{ name = 'p' }]");
         let (mut named, mut limited) = (plain.clone(), plain);
         named.partitions[0].name = text.into();
         let limits = &mut limited.partitions[0].per_user.other;
@@ -304,7 +308,7 @@ fn a_name_that_slurm_cannot_have_is_refused() {
 #[test]
 fn the_refusal_names_its_line_and_cause() {
     for (name, cause) in [("a#b", "it holds '#'"), ("Default", "of all partitions")] {
-        let text = format!("format = 1\ncluster.name = 'T'\n[[partition]]\nname = '{name}'\n");
+        let text = format!("format = 2\ncluster.name = 'T'\n[[partition]]\nname = '{name}'\n");
         let run = Folder::with(&[("p.toml", &text)]).run("policy export p.toml --as slurm-conf");
         assert_eq!((run.status, run.out.as_str()), (2, ""));
         has(&run.err, "p.toml:4");

@@ -1,6 +1,6 @@
 //! The settings of slurm.conf that hold for the whole cluster.
 
-use super::partitions::{further_weights, unit_word};
+use super::hardware::{further_weights, unit_word};
 use super::preemption::{Plan, Scheme};
 use super::qos::{limited_resources, needs_tracking};
 use super::setting::{Settings, unchecked};

@@ -3,6 +3,7 @@
 mod cluster;
 mod conf;
 mod grants;
+mod hardware;
 mod layout;
 mod names;
 mod partition_qos;
