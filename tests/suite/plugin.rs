@@ -3,6 +3,7 @@
 use crate::support::*;
 
 const PRIVATE: &str = r#"
+owners = ["alpha", "beta"]
 facts.borrowing = ["beta*"]
 facts.approved-child = { group_owned_alpha = ["imaging"] }
 spare = { interactive = ["idle_login"], gpu = ["idle_gpu"] }
@@ -170,7 +171,7 @@ fn a_rule_that_is_not_in_force_never_refuses_or_changes_a_job() {
 /// Slurm would take the job.
 #[test]
 fn a_fault_in_the_plugin_refuses_the_job() {
-    Plugin::of_essen("").submit("qos = {}", "refused");
+    Plugin::of_essen("").submit("time_limit = {}", "refused");
 }
 
 #[test]

@@ -92,7 +92,7 @@ fn the_rules_of_two_public_plugins_can_be_stated() {
         let mut faults = loaded.failing_examples();
         faults.extend(loaded.dead_rules());
         none_of(&Vec::from_iter(
-            faults.iter().map(|fault| format!("{fault}")),
+            faults.iter().map(|fault| format!("{fault:?}")),
         ));
         assert!(loaded.file.example.len() >= 18);
     }

@@ -21,7 +21,8 @@ pub struct Instance<'a> {
 impl Instance<'_> {
     pub fn is_in_scope_of(&self, rule: &SiteRule) -> bool {
         let patterns = &rule.when.partition;
-        patterns.is_empty() || Label::Partition.fits(patterns, &self.name)
+        let fits = |name| Label::Partition.fits(patterns, name);
+        patterns.is_empty() || fits(&self.name) || fits(&self.partition.name)
     }
 }
 

@@ -203,10 +203,13 @@ fn check_name(case: Case, trial: &mut Trial, name: &str, granted: Option<&[Strin
     if case.policy.slurm.accounts == Accounts::Unchecked {
         return;
     }
+    let is_label = case.request.is_imposed(Opt::Qos) && rules.is_some_and(|qos| qos.illustrative);
     // Whoever gets a protected QOS from a rule is meant to have it.
     let access = rules.and_then(|qos| qos.access.as_ref().filter(|_| !qos.protected));
     let is_granted = match (granted, access) {
         _ if !case.enforces(Enforced::Qos) => None,
+        // The reader's rows hold its real name, which the policy does not give.
+        (Some(_), _) if is_label => None,
         (Some(granted), _) => Some(lists(granted, name)),
         (None, Some(fact)) => ask(case, trial, fact, &[Opt::Qos]),
         (None, None) => None,

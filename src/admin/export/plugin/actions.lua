@@ -100,12 +100,34 @@ local function spare(rule, job, answer)
   end
 end
 
+local function demand_requeue(rule, job, answer)
+  local fires, reading = conditions.fires(rule, job)
+  if fires ~= NO then
+    table.insert(answer.demands, { rule = rule, message = message(rule, reading) })
+  end
+end
+
 local BY_NAME = { refuse = refuse, advise = advise, default = change, set = change, spare = spare }
 
 function actions.apply_rules(job, answer)
   for _, rule in ipairs(policy.rules) do
-    if conditions.is_touched(rule, job) then
+    if rule.action == "demand-requeue" then
+      demand_requeue(rule, job, answer)
+    elseif conditions.is_touched(rule, job) then
       BY_NAME[rule.action](rule, job, answer)
+    end
+  end
+end
+
+-- Of what makes a job safe to restart, Slurm sees only these two options.
+function actions.check_demands(job, answer)
+  for _, demand in ipairs(answer.is_refused and {} or answer.demands) do
+    for _, option in ipairs({ "time", "requeue" }) do
+      local is_in_question = conditions.is_touched(demand.rule, job) or options.is_touched(option, job)
+      if is_in_question and not options.has(option, job) then
+        answer:refuse("This is for jobs that are safe to restart: batch jobs with `--time` and `--requeue`.")
+        answer:refuse(demand.message)
+      end
     end
   end
 end

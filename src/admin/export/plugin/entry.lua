@@ -5,7 +5,7 @@ local Answer = {}
 Answer.__index = Answer
 
 function Answer.new()
-  return setmetatable({ notes = {}, refusals = {}, spare = {} }, Answer)
+  return setmetatable({ notes = {}, refusals = {}, spare = {}, demands = {} }, Answer)
 end
 
 local function add(lines, line)
@@ -38,6 +38,7 @@ local SLURM_USER = own_user()
 local function on_submit(job, answer)
   access.check_named_qos(job, answer)
   actions.apply_rules(job, answer)
+  actions.check_demands(job, answer)
   access.check_partitions(job, answer)
   access.check_qos(job, answer)
   if not job.fields.partition and not job.is_batch and policy.interactive_partition then
@@ -50,6 +51,7 @@ local function on_modify(job, answer)
   access.check_named_qos(job, answer)
   local is_withdrawn = actions.withdraw_protected_qos(job)
   actions.apply_rules(job, answer)
+  actions.check_demands(job, answer)
   if is_withdrawn and not job.fields.qos then
     job:set("qos", job:default_qos())
   end

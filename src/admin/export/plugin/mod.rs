@@ -129,16 +129,20 @@ fn add_rules(policy: &Policy, export: &mut Export) {
     for (number, rule) in (1..).zip(&policy.rules) {
         let table = rules::table(rule);
         let remark = match &table {
-            Ok(_) => ".",
-            Err(Omission::RestartSafety) => " is left out: Slurm cannot enforce restart safety.",
+            Ok(_) if rule.then == Action::RefuseUnlessRestartSafe => {
+                " only demands `--time` and `--requeue`: Slurm cannot enforce restart safety."
+            }
+            Ok(_) => "",
             Err(Omission::Habit) => " is left out: only the checker sees what it advises on.",
             Err(Omission::NotInForce) => " is left out: it is illustrative or staged.",
         };
-        let remark = format!("Rule {number}{remark}");
-        export.text += &format!("  {}", lua::comment(&remark));
-        match table {
-            Ok(table) => export.text += &format!("  {},\n", lua::value(&table, 1)),
-            Err(_) => export.notes.push(remark),
+        let heading = format!("Rule {number}{remark}");
+        export.text += &format!("  {}", lua::comment(&heading));
+        if let Ok(table) = table {
+            export.text += &format!("  {},\n", lua::value(&table, 1));
+        }
+        if !remark.is_empty() {
+            export.notes.push(heading);
         }
     }
     export.text += "}\n";

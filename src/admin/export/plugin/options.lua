@@ -141,10 +141,13 @@ function options.is_so(change, job)
   return fields[FIELDS[option][1]] == value
 end
 
+local function is_marked(job, flag)
+  return math.floor(job.description.bitflags / flag) % 2 == 1
+end
+
 local function mark(job, flag)
-  local flags = job.description.bitflags
-  if math.floor(flags / flag) % 2 == 0 then
-    job.description.bitflags = flags + flag
+  if not is_marked(job, flag) then
+    job.description.bitflags = job.description.bitflags + flag
   end
 end
 
@@ -163,9 +166,9 @@ end
 
 local function give_nodes(job, count)
   local fields = job.fields
-  local old_count = amounts.node_counts(job)[1]
-  if fields.ntasks_per_node and fields.num_tasks == old_count * fields.ntasks_per_node then
-    job:set("num_tasks", count * fields.ntasks_per_node)
+  -- sbatch has counted these tasks from the GPUs on each node.
+  if fields.num_tasks and not fields.tres_per_job and not is_marked(job, TASKS_ARE_SET) then
+    job:set("num_tasks", math.ceil(fields.num_tasks / amounts.node_counts(job)[1]) * count)
   end
   job:set("min_nodes", count)
   job:set("max_nodes", count)

@@ -11,7 +11,6 @@ const INFINITE: u64 = 0xffff_ffff;
 
 /// Why the plugin leaves a rule out.
 pub enum Omission {
-    RestartSafety,
     Habit,
     NotInForce,
 }
@@ -20,13 +19,13 @@ pub fn table(rule: &SiteRule) -> Result<Value, Omission> {
     let mut message = rule.message.clone();
     let action = match &rule.then {
         _ if rule.conditions().any(|its| its.habit.is_some()) => return Err(Omission::Habit),
-        Action::RefuseUnlessRestartSafe => return Err(Omission::RestartSafety),
         Action::Refuse | Action::Advise if !rule.is_in_force() => {
             message = message.map(|own| words::sentences(&[&own, words::standing(rule)]));
             "advise"
         }
         _ if !rule.is_in_force() => return Err(Omission::NotInForce),
         Action::Refuse => "refuse",
+        Action::RefuseUnlessRestartSafe => "demand-requeue",
         Action::Advise => "advise",
         Action::Default(_) => "default",
         Action::Set(_) => "set",

@@ -3,10 +3,13 @@
 use super::reading::Reading;
 use super::{options, words};
 use crate::engine::finding::{Finding, rules};
+use crate::engine::policy::Policy;
 use crate::engine::policy::rule::{Action, Change, JobOpt};
-use crate::engine::request::{Opt, Request};
+use crate::engine::request::shape::Shape;
+use crate::engine::request::{Opt, Request, Tool};
 use crate::engine::routing::Case;
 use crate::engine::text::listed;
+use crate::engine::units::Version;
 
 rules! {
     /// A site's rule can replace an option when the job is submitted. The job then runs with the site's value, not
@@ -57,6 +60,20 @@ fn is_so_already(case: Case, change: &Change) -> bool {
             case.request.text(option) == Some(&change.text)
         }
         _ => case.request.value(option) == changed.value(option),
+    }
+}
+
+/// srun, and an old sbatch, have multiplied the tasks out before a rule can change the nodes.
+pub(super) fn keep_tasks(policy: &Policy, request: &mut Request, shape: &Shape) {
+    let is_multiplied = request.tool == Tool::Srun || policy.version() == Version::OLDEST;
+    let is_fixed = shape.max_nodes.is_none_or(|most| most == shape.min_nodes);
+    if let Some(each) = request.count(Opt::NtasksPerNode)
+        && is_multiplied
+        && is_fixed
+        && !request.has(Opt::Ntasks)
+    {
+        let tasks = each.saturating_mul(shape.min_nodes);
+        request.impose(Opt::Ntasks, &tasks.to_string());
     }
 }
 

@@ -96,6 +96,9 @@ impl<'a> Ruling<'a> {
             return;
         }
         for change in certain {
+            if change.option == JobOpt::Nodes {
+                change::keep_tasks(policy, &mut self.request, &self.shape);
+            }
             let option = options::usual(change.option);
             self.request.impose(option, &change.text);
         }
@@ -144,7 +147,12 @@ impl<'a> Record<'a> {
                     format!("This could stand in its way: {message}"),
                 );
             }
-            (Action::RefuseUnlessRestartSafe, _) => self.demand_restart_safety(rule, partition),
+            (Action::RefuseUnlessRestartSafe, Truth::Open(_)) => {
+                self.leave_open(rule, truth, "It may have to be safe to restart.".into());
+            }
+            (Action::RefuseUnlessRestartSafe, Truth::Yes) => {
+                self.demand_restart_safety(rule, partition)
+            }
             (Action::Default(_) | Action::Set(_), _) => {
                 return self.change(rule, truth, reading, readings);
             }
