@@ -23,7 +23,7 @@ fuzz_target!(|text: &str| {
     }
     let mut survey = Survey::default();
     if survey.read(Path::new("slurm.conf"), text).is_ok() {
-        import_into(&survey, &PolicyFile::default(), "format = 1\n");
+        import_into(&survey, &PolicyFile::default(), "format = 2\n");
         import_into(&survey, &POLICY, WRITTEN);
     }
 });

@@ -74,6 +74,10 @@ fn the_private_table_opens_protected_paths() {
     );
     plugin.submit("time_limit = 121", "taken - -");
     plugin.submit("partition = 'cpu_nodes,idle_gpu'", "refused");
+    plugin.submit(
+        "account = 'alpha', partition = 'group_owned_alpha,typo'",
+        "refused",
+    );
     plugin.submit("qos = 'normal,OWNER'", "refused");
 }
 

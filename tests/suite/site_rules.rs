@@ -117,6 +117,7 @@ fn an_amount_is_the_same_however_it_is_written() {
                 "-N 2 --ntasks-per-node=3 -c 2",
                 "-G 3 --cpus-per-gpu=4",
                 "-N 3 --mincpus=4",
+                "-N 2 -c 3 --sockets-per-node=2",
             ],
         ),
         (
@@ -161,6 +162,10 @@ fn a_list_of_partitions_is_no_way_round_a_rule() {
         "against-policy"
     );
 
+    raises(
+        &answer_at("essen", "sbatch -A lab -p group_owned_lab,typo"),
+        "unknown-partition",
+    );
     let owner = answer_at("essen", "sbatch -A lab -p cpu_nodes,group_owned_lab -t 30");
     assert_eq!(owner["placement"]["partitions"], json!(["group_owned_lab"]));
     assert_eq!(owner["placement"]["qos"], "owner");

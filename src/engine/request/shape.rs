@@ -144,6 +144,7 @@ impl Shape {
         if request.has(Opt::ExtraNodeInfo) && shape.tasks.or(shape.tasks_per_node).is_none() {
             shape.tasks_per_node = Some(shape.layout.threads());
         }
+        shape.count_tasks_from_layout(request);
         if let Err(error) = shape.reconcile_gpus(request, version) {
             let span = request.first_span(&[
                 Opt::GpusPerTask,
@@ -201,6 +202,19 @@ impl Shape {
                 .text(Opt::Licenses)
                 .and_then(licences::parse)
                 .unwrap_or_default(),
+        }
+    }
+
+    /// On a fixed number of nodes, sbatch starts a task for each socket, core and thread that the job names.
+    fn count_tasks_from_layout(&mut self, request: &Request) {
+        let layout = [
+            Opt::SocketsPerNode,
+            Opt::CoresPerSocket,
+            Opt::ThreadsPerCore,
+        ];
+        let is_fixed = request.get(Opt::Nodes).is_some() && self.max_nodes == Some(self.min_nodes);
+        if is_fixed && request.has_any(&layout) && self.tasks.or(self.tasks_per_node).is_none() {
+            self.tasks = Some(self.min_nodes.saturating_mul(self.layout.threads()));
         }
     }
 

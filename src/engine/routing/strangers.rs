@@ -4,9 +4,15 @@ use super::alternatives::Offers;
 use super::partitions::{RETIRED_PARTITION, UNKNOWN_PARTITION, UNLISTED_PARTITION};
 use super::{Case, Trial};
 use crate::engine::finding::{Applicability, Edit, Finding};
-use crate::engine::policy::{ACCOUNT, Retired};
+use crate::engine::policy::{ACCOUNT, Policy, Retired};
 use crate::engine::request::{Opt, typography};
 use crate::engine::text::{closest, code};
+
+/// Whether the name is retired, or known not to exist.
+pub(super) fn is_refused(policy: &Policy, name: &str) -> bool {
+    let is_retired = policy.retired.iter().any(|retired| retired.name == name);
+    policy.partition(name).is_none() && (is_retired || !policy.cluster.unlisted_partitions)
+}
 
 pub(super) fn unknown<'a>(case: Case<'a, '_>, name: &str, others: &[Trial<'a>]) -> Finding {
     let mut retired = case.policy.retired.iter();

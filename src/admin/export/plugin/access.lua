@@ -14,7 +14,8 @@ local function may_use(name, account)
   return owner == nil
 end
 
-local function why_unknown(name)
+-- Nil for a name that users may give.
+function access.why_unknown(name)
   if names.partition(name) and not names.is_spare(name) then
     return nil
   elseif policy.retired[name] then
@@ -37,7 +38,7 @@ end
 function access.check_partitions(job, answer)
   local open, closed = {}, {}
   for _, name in ipairs(job:partitions()) do
-    local why = why_unknown(name)
+    local why = access.why_unknown(name)
     if why then
       answer:refuse(why)
     end

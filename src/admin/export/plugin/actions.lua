@@ -1,5 +1,5 @@
 -- What each kind of rule does.
-local policy, private, names, options, conditions = ...
+local policy, private, names, options, conditions, access = ...
 local NO, YES = conditions.NO, conditions.YES
 local actions = {}
 
@@ -54,8 +54,11 @@ end
 local function narrow(rule, job, answer)
   local kept = {}
   for _, reading in ipairs(conditions.readings(job)) do
-    if conditions.fires_in(rule, job, reading) == YES and not names.contains(kept, reading.partition) then
-      kept[#kept + 1] = reading.partition
+    local name = reading.partition
+    -- Dropping a name that is refused would hide the mistake.
+    local stays = name and (conditions.fires_in(rule, job, reading) == YES or access.why_unknown(name))
+    if stays and not names.contains(kept, name) then
+      kept[#kept + 1] = name
     end
   end
   if #kept < #job:partitions() then

@@ -60,7 +60,7 @@ const MODULES: [Module; 7] = [
     },
     Module {
         name: "actions",
-        needs: "policy, private, names, options, conditions",
+        needs: "policy, private, names, options, conditions, access",
         source: include_str!("actions.lua"),
     },
 ];

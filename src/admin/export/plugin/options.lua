@@ -179,6 +179,10 @@ local function give_tasks(job, count)
   if not job.fields.max_nodes and not job.fields.req_nodes then
     job:set("min_nodes", nil)
   end
+  -- Slurm would count the tasks anew from the GPUs.
+  if job.fields.ntasks_per_tres and (job.fields.tres_per_job or job.fields.tres_per_node) then
+    job:set("ntasks_per_tres", nil)
+  end
   job:set("num_tasks", count)
   mark(job, TASKS_ARE_SET)
   add_up(job)

@@ -1,6 +1,7 @@
 //! Automatic placement on spare capacity.
 
 use super::reading::Reading;
+use super::record::add_rollout;
 use super::truth::Truth;
 use super::words;
 use crate::engine::finding::{Finding, rules};
@@ -80,7 +81,7 @@ impl<'a> Chance<'a> {
         }
         decision.spare_capacity.push(self.spare);
         decision.interruption = decision.interruption.max(self.spare.interruption);
-        super::add_rollout(self.rule, findings);
+        add_rollout(self.rule, findings);
         let finding = requeue_by_default(self.spare, &decision.request);
         findings.extend(finding.map(|finding| finding.see(&self.rule.docs)));
     }
