@@ -84,6 +84,7 @@ serve)
     ;;
 quick)
     need_rust
+    need_packages lua5.1 lua5.1
     [ $# != 0 ] || set -- architecture:: findings:: advice:: restart::
     cargo test --locked --no-default-features --test suite -- "$@"
     ;;
@@ -91,6 +92,7 @@ test)
     build
     need_bindgen
     need_browser
+    need_packages lua5.1 lua5.1
     cargo test --release --locked --lib --test suite
     need_packages python3 python3
     python3 tools/prove.py --replay tests/data/clusters --only verdict --only called-safe --only figure --fail-on figure
@@ -106,6 +108,8 @@ lint)
     cargo clippy --locked --target $wasm --no-default-features --features web --all-targets -- -D warnings
     need_packages shellcheck shellcheck
     shellcheck x .ci/run tools/*.sh
+    need_packages luacheck lua-check
+    luacheck --quiet --std lua51 src/admin/export/plugin/*.lua
     need_python linters ruff mypy
     ruff check --config tools/ruff.toml tools
     ruff format --config tools/ruff.toml --check tools
@@ -194,7 +198,7 @@ Usage: ./x TASK
   format              Format every source file
   icons               List the icon crates' names anew
   workbench           Show the widgets with live reload, through Trunk
-  prove [OPTION...]   Compare the engine with Slurm on random clusters (needs root), or --replay recordings
+  prove [OPTION...]   Compare the engine and the exported plugin with Slurm (needs root), or --replay recordings
   bench [SITE]        Measure the generator beside its peers, and the widgets
   fuzz TARGET [SECS]  Fuzz one parser
   try-install         Install from git and from a package, and use both

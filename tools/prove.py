@@ -1,4 +1,5 @@
 """Compares the engine with a real Slurm on random clusters, or with recordings of one.
+Then compares it with a Slurm that runs the exported submit plugin.
 
 Exits 0 if the targets hold, 1 if they do not, and 2 if the run itself fails.
 """
@@ -9,11 +10,13 @@ from pathlib import Path
 
 from proving.differences import Difference
 from proving.hosts import RELEASES, Order, Run, deal
+from proving.plugin.run import PluginRun, print_tally
 from proving.recording import Failure, find_recordings
 from proving.replay import replay_all
 from proving.report import print_differences, print_totals, targets
 
 KINDS = [kind.value for kind in Difference]
+PARTS = ["clusters", "plugin"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -21,7 +24,8 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--binary", type=Path, default="target/release/clusterdocs")
 
     add = parser.add_argument_group("a live run, which needs root").add_argument
-    add("--seed", type=int, default=1, help="of the first cluster (%(default)s)")
+    add("--part", choices=PARTS, help="run this one alone")
+    add("--seed", type=int, default=1, help="the first one (%(default)s)")
     add("--clusters", type=int, default=6, help="each takes a seed (%(default)s)")
     add("--requests", type=int, default=200, help="for each cluster (%(default)s)")
     add("--release", choices=RELEASES, help="in place of each in turn")
@@ -29,6 +33,11 @@ def parse_arguments() -> argparse.Namespace:
     add("--into", type=Path, default="target/prove", help="recordings (%(default)s)")
     add("--again", action="store_true", help="record even those that are there")
     add("--cache", type=Path, default="target", help="for the newer releases")
+
+    add = parser.add_argument_group("the plugin's part, on each release").add_argument
+    add("--essen-requests", type=int, default=400, help="(%(default)s)")
+    add("--rule-sets", type=int, default=12, help="each takes a seed (%(default)s)")
+    add("--rule-requests", type=int, default=30, help="for each set (%(default)s)")
 
     add = parser.add_argument_group("a replay, which needs no Slurm").add_argument
     add(
@@ -43,12 +52,13 @@ def parse_arguments() -> argparse.Namespace:
     add("--only", choices=KINDS, action="append", help="list this kind of difference")
     add("--code", help="list only answers with this finding")
     add("--totals", action="store_true", help="list no difference")
+    add("--remarks", action="store_true", help="list what the plugin's part sets apart")
     add("--fail-on", choices=KINDS, action="append", default=[], help="allow none")
     add("--keep", type=Path, metavar="FOLDER", help="for each policy and --assoc file")
     return parser.parse_args()
 
 
-def prove(given: argparse.Namespace) -> bool:
+def prove_clusters(given: argparse.Namespace) -> bool:
     binary = given.binary.resolve()
     commands_work = True
     if given.replay:
@@ -75,6 +85,34 @@ def prove(given: argparse.Namespace) -> bool:
     if not commands_work:
         print("MISSED: a command failed on a live cluster; see above")
     return commands_work and all(goal.holds for goal in goals)
+
+
+def prove_plugin(given: argparse.Namespace) -> bool:
+    run = PluginRun(
+        releases=[given.release] if given.release else RELEASES,
+        seed=given.seed,
+        essen_requests=given.essen_requests,
+        rule_sets=given.rule_sets,
+        rule_requests=given.rule_requests,
+        binary=given.binary.resolve(),
+        into=given.into / "plugin",
+        cache=given.cache,
+    )
+    tally = run.tally()
+    listed = tally.remarks if given.remarks else []
+    for text in listed + ([] if given.totals else tally.faults):
+        print(text)
+    print_tally(tally)
+    return not tally.faults
+
+
+def prove(given: argparse.Namespace) -> bool:
+    results = []
+    if given.replay or given.part != "plugin":
+        results.append(prove_clusters(given))
+    if not given.replay and given.part != "clusters":
+        results.append(prove_plugin(given))
+    return all(results)
 
 
 def main() -> int:

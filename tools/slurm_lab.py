@@ -40,7 +40,7 @@ DbdHost={host}
 DbdAddr=127.0.0.1
 DbdPort={dbd_port}
 CommunicationParameters=NoInAddrAny
-SlurmUser=root
+SlurmUser={slurm_user}
 AuthType=auth/munge
 AuthInfo=socket={munge_socket}
 PidFile={folder}/dbd.pid
@@ -56,7 +56,7 @@ SlurmctldHost={host}(127.0.0.1)
 SlurmctldPort={controller_port}
 SlurmdPort={node_port}
 CommunicationParameters=NoInAddrAny,NoCtldInAddrAny
-SlurmUser=root
+SlurmUser={slurm_user}
 AuthType=auth/munge
 AuthInfo=socket={munge_socket}
 StateSaveLocation={folder}/state
@@ -166,6 +166,7 @@ class Lab:
     """One munge, database and slurmdbd, shared by any number of controllers."""
 
     folder: Path
+    slurm_user: str = "root"
     dbd_port: int = field(default_factory=free_port)
     daemons: list[subprocess.Popen[bytes]] = field(default_factory=list)
 
@@ -219,12 +220,14 @@ class Lab:
             host=HOST,
             folder=self.folder,
             munge_socket=self.munge_socket,
+            slurm_user=self.slurm_user,
             dbd_port=self.dbd_port,
             database_port=database_port,
         )
         path = self.folder / "slurmdbd.conf"
         path.write_text(config)
         path.chmod(0o600)
+        shutil.chown(path, self.slurm_user)
         # slurmdbd looks for its file in the folder that SLURM_CONF points into.
         self.start("slurmdbd", "-D", env=Cluster(self.folder).env)
         wait_for("slurmdbd", lambda: listens(self.dbd_port))
@@ -233,6 +236,7 @@ class Lab:
         cluster = Cluster(self.folder / name)
         is_new = not (cluster.folder / "state").exists()
         (cluster.folder / "state").mkdir(parents=True, exist_ok=True)
+        shutil.chown(cluster.folder / "state", self.slurm_user)
         config = SLURM_CONF.format(
             name=name,
             host=HOST,
@@ -240,6 +244,7 @@ class Lab:
             munge_socket=self.munge_socket,
             controller_port=free_port(),
             node_port=free_port(),
+            slurm_user=self.slurm_user,
             dbd_port=self.dbd_port,
             settings=settings,
         )
@@ -279,10 +284,13 @@ class Lab:
         cluster = self.configure(name, settings)
         for line in accounting:
             cluster.admin(f"sacctmgr -i {line}")
+        self.start_daemons(cluster, real_nodes)
+        return cluster
+
+    def start_daemons(self, cluster: Cluster, real_nodes: tuple[str, ...]) -> None:
         self.start_controller(cluster)
         for node in real_nodes:
             self.start("slurmd", "-D", "-N", node, env=cluster.env)
-        return cluster
 
     def log_ends(self) -> str:
         ends = []
@@ -297,8 +305,8 @@ class Lab:
 
 
 @contextmanager
-def laboratory() -> Iterator[Lab]:
-    lab = Lab(Path(tempfile.mkdtemp(prefix="slurm-lab-")))
+def laboratory(slurm_user: str = "root") -> Iterator[Lab]:
+    lab = Lab(Path(tempfile.mkdtemp(prefix="slurm-lab-")), slurm_user)
     lab.folder.chmod(0o755)
     try:
         lab.start_accounting()

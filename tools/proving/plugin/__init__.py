@@ -1,0 +1,1 @@
+"""Compares the checker with a Slurm that runs the exported submit plugin."""

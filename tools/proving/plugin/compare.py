@@ -1,0 +1,176 @@
+"""Where the checker's answer differs from the job that Slurm has queued."""
+
+import re
+from typing import NamedTuple
+
+from slurm_figures import MEMORY_TOLERANCE_MIB, to_mib, to_minutes
+
+from ..differences import versus
+from ..jobs import Job
+from ..recording import Json
+from .queue import Sent
+from .site import Site
+
+REFUSALS = ("refused", "against-policy")
+# What the commands put before each line of a plugin's message.
+PREFIX = re.compile(r"^(?:sbatch|salloc|srun): (?:error: )?", re.MULTILINE)
+# The checker leaves every job with a reservation open, whatever the rules say.
+RESERVATION_CODE = "cluster-only"
+
+
+class Placed(NamedTuple):
+    partitions: set[str]
+    spare: set[str]
+
+
+def placed(site: Site, job: Job) -> Placed:
+    names = set(job["Partition"].split(","))
+    spare = {site.labels[name] for name in names if name in site.labels}
+    return Placed(names - set(site.labels), spare)
+
+
+def codes(ours: Json) -> list[str]:
+    return [each["code"] for each in ours["findings"] if each["severity"] != "note"]
+
+
+def is_open(ours: Json) -> bool:
+    return ours["verdict"] == "depends" and set(codes(ours)) != {RESERVATION_CODE}
+
+
+def is_exclusive(job: Job) -> bool:
+    # 26.05 has a field of its own for it.
+    if "Exclusive" in job:
+        return job["Exclusive"] == "NODE"
+    return job["OverSubscribe"] == "NO"
+
+
+def minutes(job: Job) -> int | None:
+    return to_minutes(job["TimeLimit"]) if ":" in job["TimeLimit"] else None
+
+
+def wrong_placement(site: Site, ours: Json, job: Job) -> list[str]:
+    """All but the spare capacity."""
+    placement = ours["placement"]
+    wrong = []
+    if set(placement["partitions"]) != placed(site, job).partitions:
+        wrong.append(versus("partitions", placement["partitions"], job["Partition"]))
+    if placement["qos"] not in (job["QOS"], site.public_qos(job["QOS"])):
+        wrong.append(versus("qos", placement["qos"], job["QOS"]))
+    time = ours["job"].get("time_limit_minutes")
+    # Without a limit of its own, a job gets that of the partition in which it starts.
+    is_settled = ours["job"]["time_explicit"] or "," not in job["Partition"]
+    if is_settled and time != minutes(job):
+        wrong.append(versus("time", time, job["TimeLimit"]))
+    requeue = ours["job"].get("requeue")
+    if job["BatchFlag"] != "0" and requeue != (job["Requeue"] == "1"):
+        wrong.append(versus("requeue", requeue, job["Requeue"]))
+    return wrong
+
+
+def given_by_rules(site: Site) -> set[str]:
+    """The options that some rule sets or defaults, as the policy names them."""
+    actions = [rule["then"] for rule in site.rules if isinstance(rule["then"], dict)]
+    changes = [then.get(name, {}) for then in actions for name in ("set", "default")]
+    return {option for change in changes for option in change}
+
+
+def named_option(ours: Json, option: str, own: object) -> object:
+    """The JSON has no field for it, but its reasons say what each rule gave."""
+    given = re.findall(rf"`--{option}=([^`]*)`", " ".join(ours["reasons"]))
+    return given[-1] if given else own
+
+
+def wrong_options(site: Site, ours: Json, sent: Sent, job: Job) -> list[str]:
+    """Of those that a rule may have given."""
+    read = ours["job"]
+    options = given_by_rules(site)
+    pairs: dict[str, tuple[object, object]] = {
+        "nodes": (str(read["nodes_min"]), job["NumNodes"].split("-")[0]),
+        "ntasks": (str(read["tasks"]), job["NumTasks"]),
+        "cpus_per_task": (str(read["cpus_per_task"]), job["CPUs/Task"]),
+        "exclusive": (read["exclusive"], is_exclusive(job)),
+    }
+    for option, key in (("constraint", "Features"), ("reservation", "Reservation")):
+        own = sent.ask.options.get(option, "(null)")
+        pairs[option] = (named_option(ours, option, own), job.get(key, "(null)"))
+    wrong = [
+        versus(option, *pair)
+        for option, pair in pairs.items()
+        if option in options and pair[0] != pair[1]
+    ]
+    if options & {"mem", "mem_per_cpu"}:
+        wrong += wrong_memory(read, job)
+    return wrong
+
+
+def wrong_memory(read: Json, job: Job) -> list[str]:
+    shown = {key: job[key] for key in job if key.startswith(("MinMemory", "MemPer"))}
+    for ours, theirs in (
+        ("mem_per_node_mib", "MinMemoryNode"),
+        ("mem_per_cpu_mib", "MinMemoryCPU"),
+    ):
+        # Slurm shows all of a node's memory in several ways.
+        if not read.get(ours):
+            continue
+        size = job.get(theirs, "0")
+        mib = 0 if size == "0" else to_mib(size)
+        if abs(mib - read[ours]) > MEMORY_TOLERANCE_MIB or "MemPerTres" in job:
+            return [versus(ours, read[ours], shown)]
+    if "mem_per_gpu_mib" in read and "MemPerTres" not in job:
+        return [versus("mem_per_gpu_mib", read["mem_per_gpu_mib"], shown)]
+    return []
+
+
+def flat(text: str) -> str:
+    return " ".join(text.split())
+
+
+def wording(rule: Json) -> re.Pattern[str]:
+    pieces = flat(rule["message"]).split("{partition}")
+    return re.compile(r"[\w,{}]+".join(map(re.escape, pieces)))
+
+
+def said_by_checker(rules: list[Json], findings: list[Json]) -> set[str]:
+    """The rules' messages with which some finding begins."""
+    messages = [flat(finding["message"]) for finding in findings]
+    found = (wording(rule).match(text) for rule in rules for text in messages)
+    return {each[0] for each in found if each}
+
+
+def said_by_slurm(rules: list[Json], sent: Sent) -> set[str]:
+    printed = flat(PREFIX.sub("", sent.message))
+    return {text for rule in rules for text in wording(rule).findall(printed)}
+
+
+def wrong_refusal(site: Site, ours: Json, sent: Sent) -> list[str]:
+    """The plugin stops at one refusal, and the checker may list several."""
+    rules = [rule for rule in site.rules if rule["then"] == "refuse"]
+    errors = [each for each in ours["findings"] if each["severity"] == "error"]
+    expected = said_by_checker(rules, errors)
+    printed = said_by_slurm(rules, sent)
+    # A request that Slurm itself refuses need not reach the plugin, nor the rules.
+    if ours["verdict"] == "refused":
+        return []
+    has_other_cause = len(errors) > len(expected)
+    if printed - expected or (expected and not printed and not has_other_cause):
+        return [versus("message", sorted(expected), sorted(printed))]
+    return []
+
+
+def differences(site: Site, ours: Json, sent: Sent) -> list[str]:
+    if sent.ask.is_forbidden and sent.job:
+        return [f"Slurm took what is protected: QOS {sent.job['QOS']}"]
+    if is_open(ours):
+        return []
+    verdict = "refused" if ours["verdict"] in REFUSALS else ours["verdict"]
+    if verdict != sent.verdict and not (verdict == "depends" and sent.job):
+        return [versus("verdict", ours["verdict"], sent.verdict)]
+    if sent.job is None:
+        return wrong_refusal(site, ours, sent)
+    if verdict == "never-starts":
+        return []
+    wrong = wrong_placement(site, ours, sent.job)
+    spare = ours["placement"]["spare_capacity"]
+    if set(spare) != placed(site, sent.job).spare:
+        wrong.append(versus("spare capacity", spare, sent.job["Partition"]))
+    return wrong + wrong_options(site, ours, sent, sent.job)

@@ -1,0 +1,97 @@
+"""Gives each part and release a private host, and prints what they found."""
+
+import json
+import shutil
+import sys
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..hosts import SHARED, TOOLS, documented_command, install, on_host
+from ..recording import Failure
+from .order import ESSEN, ORDER, TALLY, Order
+from .tally import Tally
+
+# Each host runs a dozen daemons, and dozens of jobs at a time.
+HOSTS_AT_ONCE = 3
+
+
+@dataclass
+class PluginRun:
+    releases: list[str]
+    seed: int
+    essen_requests: int
+    rule_sets: int
+    rule_requests: int
+    binary: Path
+    into: Path
+    cache: Path
+
+    def orders(self) -> list[Order]:
+        """Each release gets requests and rule sets of its own."""
+        orders = []
+        common = (self.binary.name, documented_command())
+        for index, release in enumerate(self.releases):
+            if self.essen_requests:
+                seeds = [self.seed + index]
+                count = self.essen_requests
+                orders.append(Order("essen", release, seeds, count, *common))
+            if self.rule_sets:
+                first = self.seed + index * self.rule_sets
+                seeds = list(range(first, first + self.rule_sets))
+                count = self.rule_requests
+                orders.append(Order("rules", release, seeds, count, *common))
+        return orders
+
+    def carry_out(self, order: Order, root: Path) -> Path:
+        begun = time.monotonic()
+        folder = self.into / order.name
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        (folder / ORDER).write_text(json.dumps(vars(order)))
+        shutil.copy(TOOLS.parent / "content/policies" / ESSEN, folder)
+        shutil.copy(self.binary, folder)
+        has_finished = on_host(root, folder, "plugin", SHARED)
+        (folder / order.binary).unlink()
+        if not has_finished:
+            raise Failure(f"could not finish {order.name}")
+        seconds = time.monotonic() - begun
+        print(f"{order.name}: done in {seconds:.0f} s", file=sys.stderr)
+        return folder / TALLY
+
+    def tally(self) -> Tally:
+        roots = {release: install(release, self.cache) for release in self.releases}
+        with ThreadPoolExecutor(HOSTS_AT_ONCE) as pool:
+            runs = [
+                pool.submit(self.carry_out, order, roots[order.release])
+                for order in self.orders()
+            ]
+        tally = Tally()
+        for run in runs:
+            tally.add_saved(run.result())
+        return tally
+
+
+def print_table(title: str, rows: dict[str, Counter[str]]) -> None:
+    total = sum(rows.values(), Counter[str]())
+    columns = [column for column, _ in total.most_common()]
+    if len(columns) == 1:
+        counts = (f"{name} {row.total()}" for name, row in rows.items())
+        print(f"\n{title} ({columns[0]}): {'; '.join(counts)}")
+        return
+    width = max(map(len, [title, *rows]))
+    print(
+        f"\n{title:{width}}  {'all':>6}", *(f"{name:>8}" for name in columns), sep="  "
+    )
+    for name, row in [*rows.items(), ("all", total)]:
+        cells = (f"{row[column]:{max(len(column), 8)}}" for column in columns)
+        print(f"{name:{width}}  {row.total():6}", *cells, sep="  ")
+
+
+def print_tally(tally: Tally) -> None:
+    for title, rows in tally.counts.items():
+        print_table(title, rows)
+    verdict = "MISSED" if tally.faults else "holds"
+    print(f"\n{verdict}: no difference under the plugin; there are {len(tally.faults)}")

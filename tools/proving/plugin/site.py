@@ -1,0 +1,86 @@
+"""A policy with its private table, and what clusterdocs makes of the two."""
+
+import json
+import subprocess
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from slurm_lab import Cluster
+
+from ..recording import Failure, Json
+from ..request import SCRIPT
+from .ask import Ask, Member
+
+PLUGIN = "job_submit.lua"
+# Slurm cannot see whether a job bears a restart, so the reader says that it does.
+ANSWERS = "yyy-"
+
+
+def associations_file(member: Member) -> str:
+    return f"{member.user}.assoc"
+
+
+def save_associations(cluster: Cluster, members: list[Member], command: str) -> None:
+    """`command` is the one with which a user prints their own."""
+    for member in members:
+        rows = cluster.admin(command.replace("$USER", member.user))
+        (cluster.folder / associations_file(member)).write_text(rows)
+
+
+@dataclass
+class Site:
+    binary: Path
+    policy: Path
+    private: Path
+    # The true answers to the policy's facts.
+    facts: Callable[[Ask], dict[str, bool]]
+
+    @cached_property
+    def rules(self) -> list[Json]:
+        rules: list[Json] = tomllib.loads(self.policy.read_text()).get("rule", [])
+        return rules
+
+    @cached_property
+    def table(self) -> Json:
+        return tomllib.loads(self.private.read_text())
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """Of each hidden partition."""
+        spare = self.table["spare"].items()
+        return {name: label for label, names in spare for name in names}
+
+    def public_qos(self, real: str) -> str:
+        names: dict[str, str] = self.table.get("qos", {})
+        return next((name for name in names if names[name] == real), real)
+
+    def run(self, *arguments: str | Path, folder: Path | None = None) -> str:
+        command = [str(word) for word in (self.binary, *arguments)]
+        done = subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, check=False
+        )
+        if done.returncode not in (0, 1) or not done.stdout:
+            raise Failure(f"{command}: {done.stderr}")
+        return done.stdout
+
+    def export(self, form: str) -> str:
+        private = ("--private", self.private)
+        return self.run("policy", "export", self.policy, "--as", form, *private)
+
+    def plugin_without_table(self) -> str:
+        return self.run("policy", "export", self.policy, "--as", "job-submit")
+
+    def check(self, cluster: Cluster, ask: Ask) -> Json:
+        arguments: list[str | Path] = ["check", "--format", "json"]
+        arguments += ["--policy", self.policy, "--answers", ANSWERS]
+        arguments += ["--assoc", associations_file(ask.member)]
+        for name, holds in self.facts(ask).items():
+            arguments += ["--fact", f"{name}={'yes' if holds else 'no'}"]
+        arguments += ["--paste", ask.command]
+        if ask.tool == "sbatch":
+            arguments.append(SCRIPT)
+        answer: Json = json.loads(self.run(*arguments, folder=cluster.folder))
+        return answer
