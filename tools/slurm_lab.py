@@ -284,13 +284,10 @@ class Lab:
         cluster = self.configure(name, settings)
         for line in accounting:
             cluster.admin(f"sacctmgr -i {line}")
-        self.start_daemons(cluster, real_nodes)
-        return cluster
-
-    def start_daemons(self, cluster: Cluster, real_nodes: tuple[str, ...]) -> None:
         self.start_controller(cluster)
         for node in real_nodes:
             self.start("slurmd", "-D", "-N", node, env=cluster.env)
+        return cluster
 
     def log_ends(self) -> str:
         ends = []

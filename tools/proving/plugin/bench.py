@@ -112,6 +112,8 @@ class Bench:
                 )
                 if outcome == Outcome.WAY_ROUND:
                     self.fault(*story, f"Slurm: {summary(job)}", details)
+                if outcome == Outcome.NOT_JUDGED:
+                    self.tally.remarks.append(self.report(*story, details))
                 is_fair = outcome == Outcome.FAIR
                 sent = Sent(
                     sent.ask.with_options(options), "", job if is_fair else None

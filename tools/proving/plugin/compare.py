@@ -8,14 +8,16 @@ from slurm_figures import MEMORY_TOLERANCE_MIB, to_mib, to_minutes
 from ..differences import versus
 from ..jobs import Job
 from ..recording import Json
+from .ask import Ask
 from .queue import Sent
 from .site import Site
 
 REFUSALS = ("refused", "against-policy")
 # What the commands put before each line of a plugin's message.
 PREFIX = re.compile(r"^(?:sbatch|salloc|srun): (?:error: )?", re.MULTILINE)
-# The checker leaves every job with a reservation open, whatever the rules say.
-RESERVATION_CODE = "cluster-only"
+# The first leaves open every job that names a reservation or a node, whatever the rules
+# say. Here those exist, so the rest of the answer is compared. The others only warn.
+SETTLED_CODES = {"cluster-only", "minutes-not-hours", "all-memory"}
 
 
 class Placed(NamedTuple):
@@ -34,7 +36,9 @@ def codes(ours: Json) -> list[str]:
 
 
 def is_open(ours: Json) -> bool:
-    return ours["verdict"] == "depends" and set(codes(ours)) != {RESERVATION_CODE}
+    found = set(codes(ours))
+    is_settled = "cluster-only" in found and found <= SETTLED_CODES
+    return ours["verdict"] == "depends" and not is_settled
 
 
 def is_exclusive(job: Job) -> bool:
@@ -48,13 +52,24 @@ def minutes(job: Job) -> int | None:
     return to_minutes(job["TimeLimit"]) if ":" in job["TimeLimit"] else None
 
 
-def wrong_placement(site: Site, ours: Json, job: Job) -> list[str]:
+def has_same_qos(site: Site, ours: str | None, ask: Ask, job: Job) -> bool:
+    """Of a list that no rule has replaced, the checker names one or none."""
+    held = set(job["QOS"].lower().split(","))
+    asked = set(str(ask.options.get("qos")).lower().split(","))
+    if ours is None:
+        return len(asked) > 1 and held <= asked
+    if len(held) > 1 and not held <= asked:
+        return False
+    return ours.lower() in held | {site.public_qos(name) for name in held}
+
+
+def wrong_placement(site: Site, ours: Json, ask: Ask, job: Job) -> list[str]:
     """All but the spare capacity."""
     placement = ours["placement"]
     wrong = []
     if set(placement["partitions"]) != placed(site, job).partitions:
         wrong.append(versus("partitions", placement["partitions"], job["Partition"]))
-    if placement["qos"] not in (job["QOS"], site.public_qos(job["QOS"])):
+    if not has_same_qos(site, placement["qos"], ask, job):
         wrong.append(versus("qos", placement["qos"], job["QOS"]))
     time = ours["job"].get("time_limit_minutes")
     # Without a limit of its own, a job gets that of the partition in which it starts.
@@ -80,7 +95,7 @@ def named_option(ours: Json, option: str, own: object) -> object:
     return given[-1] if given else own
 
 
-def wrong_options(site: Site, ours: Json, sent: Sent, job: Job) -> list[str]:
+def wrong_options(site: Site, ours: Json, ask: Ask, job: Job) -> list[str]:
     """Of those that a rule may have given."""
     read = ours["job"]
     options = given_by_rules(site)
@@ -90,8 +105,14 @@ def wrong_options(site: Site, ours: Json, sent: Sent, job: Job) -> list[str]:
         "cpus_per_task": (str(read["cpus_per_task"]), job["CPUs/Task"]),
         "exclusive": (read["exclusive"], is_exclusive(job)),
     }
+    # Of a range that is still the user's own, Slurm may show either end.
+    if str(ask.options.get("nodes")).startswith(f"{read['nodes_min']}-"):
+        del pairs["nodes"]
+    # Slurm can work it out from the CPUs for each GPU. No drawn rule sets it to one.
+    if "cpus-per-gpu" in ask.options and read["cpus_per_task"] == 1:
+        del pairs["cpus_per_task"]
     for option, key in (("constraint", "Features"), ("reservation", "Reservation")):
-        own = sent.ask.options.get(option, "(null)")
+        own = ask.options.get(option, "(null)")
         pairs[option] = (named_option(ours, option, own), job.get(key, "(null)"))
     wrong = [
         versus(option, *pair)
@@ -169,8 +190,8 @@ def differences(site: Site, ours: Json, sent: Sent) -> list[str]:
         return wrong_refusal(site, ours, sent)
     if verdict == "never-starts":
         return []
-    wrong = wrong_placement(site, ours, sent.job)
+    wrong = wrong_placement(site, ours, sent.ask, sent.job)
     spare = ours["placement"]["spare_capacity"]
     if set(spare) != placed(site, sent.job).spare:
         wrong.append(versus("spare capacity", spare, sent.job["Partition"]))
-    return wrong + wrong_options(site, ours, sent, sent.job)
+    return wrong + wrong_options(site, ours, sent.ask, sent.job)

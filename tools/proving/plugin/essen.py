@@ -3,12 +3,12 @@
 import re
 from fnmatch import fnmatchcase
 
-from slurm_lab import USUAL_SETTINGS, Lab, wait_for
+from slurm_lab import Lab, wait_for
 
 from ..recording import Failure
 from .ask import Ask, Member
 from .nodes import Node, fake_gpus, node_lines
-from .queue import SETTINGS, Queue, prepare_folder
+from .queue import QUICK_SCHEDULER, Queue, prepare_folder
 from .site import Site
 
 NAME = "essen"
@@ -95,20 +95,17 @@ def with_nodes(exported: str) -> str:
 def start(lab: Lab, site: Site) -> Queue:
     prepare_folder(lab.folder / NAME, site.export("job-submit"))
     fake_gpus(NODES, lab.folder / NAME)
-    settings = SETTINGS + USUAL_SETTINGS + "GresTypes=gpu\nDefMemPerCPU=100\n"
-    settings += node_lines(NODES) + with_nodes(site.export("slurm-conf"))
-    cluster = lab.configure(NAME, settings)
-
+    settings = QUICK_SCHEDULER + "DefMemPerCPU=100\n" + node_lines(NODES)
+    settings += with_nodes(site.export("slurm-conf"))
     members = [*MEMBERS, ADMINS[1]]
     accounts = {account for member in members for account in member.accounts}
-    cluster.admin(f"sacctmgr -i add account {','.join(sorted(accounts))}")
-    for member in members:
-        cluster.admin(f"sacctmgr -i {member.sacctmgr_line}")
-    done = cluster.run("sh", "-ec", site.export("sacctmgr"))
+    accounting = [f"add account {','.join(sorted(accounts))}"]
+    accounting += [member.sacctmgr_line for member in members]
+    names = [node.name for node in NODES]
+    cluster = lab.cluster(NAME, settings, accounting, tuple(names))
+
+    done = cluster.run("sh", "-c", site.export("sacctmgr"))
     if done.returncode != 0:
         raise Failure(f"the exported sacctmgr commands: {done.stdout}{done.stderr}")
-
-    names = [node.name for node in NODES]
-    lab.start_daemons(cluster, tuple(names))
     wait_for("idle nodes", cluster.is_idle)
     return Queue(cluster, names)

@@ -95,7 +95,7 @@ def hold_contest(bench: Bench, contest: Contest) -> None:
     def now(job: Job) -> Job:
         return show(queue.cluster, job["JobId"])[0]
 
-    queue.drain([node for node in queue.nodes if node != contest.node])
+    queue.withhold([node for node in queue.nodes if node != contest.node])
     first = bench.send(contest.victim)
     if not (victim := first.job):
         return bench.trial(contest.name, False, first.ask, first.message)

@@ -8,15 +8,13 @@ from slurm_lab import USUAL_SETTINGS, Lab, slurm_release, wait_for
 from ..centre import clock
 from .ask import Ask, Member
 from .nodes import CPUS, GPUS, MEMORY_MIB, SOCKETS, Node, fake_gpus, node_lines
-from .queue import SETTINGS, Queue, prepare_folder
+from .queue import QUICK_SCHEDULER, Queue, prepare_folder
 
 NAME = "plain"
 GPU_TYPE = "a100"
 FEATURES = ["fast", "wide"]
 NODES = [Node(f"n{index}", GPU_TYPE, ",".join(FEATURES)) for index in range(1, 7)]
-# A reservation needs a node of its own, which its jobs need not use.
 RESERVATIONS = ["course", "course-b"]
-RESERVED = [Node(f"r{index}") for index in range(len(RESERVATIONS))]
 LICENCE = "solver"
 DEFAULT_MEMORY_MIB = 100
 
@@ -94,8 +92,8 @@ mem_per_cpu = "{DEFAULT_MEMORY_MIB}M"
 
 
 def slurm_conf() -> str:
-    text = SETTINGS + USUAL_SETTINGS + node_lines(NODES + RESERVED)
-    text += f"GresTypes=gpu\nLicenses={LICENCE}:1000\n"
+    text = QUICK_SCHEDULER + USUAL_SETTINGS + node_lines(NODES)
+    text += f"JobSubmitPlugins=lua\nGresTypes=gpu\nLicenses={LICENCE}:1000\n"
     text += f"DefMemPerCPU={DEFAULT_MEMORY_MIB}\n"
     nodes = ",".join(node.name for node in NODES)
     for name, longest, default in PARTITIONS:
@@ -124,9 +122,10 @@ def start(lab: Lab) -> Queue:
     cluster = lab.cluster(NAME, slurm_conf(), accounting(), tuple(names))
     wait_for("idle nodes", cluster.is_idle)
     users = ",".join(member.user for member in MEMBERS)
-    for name, node in zip(RESERVATIONS, RESERVED, strict=True):
+    # Each holds a licence and no node, so that its jobs fit wherever others do.
+    for name in RESERVATIONS:
         cluster.admin(
             f"scontrol create reservation ReservationName={name} Users={users} "
-            f"StartTime=now Duration=UNLIMITED Nodes={node.name} Flags=FLEX"
+            f"StartTime=now Duration=UNLIMITED Licenses={LICENCE}:100 Flags=ANY_NODES"
         )
     return Queue(cluster, names)

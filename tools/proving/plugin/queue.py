@@ -1,4 +1,4 @@
-"""Sends many requests at once: they wait while the nodes are drained, and then run."""
+"""Sends many requests at once: they wait while the nodes are reserved, then run."""
 
 import os
 import re
@@ -18,12 +18,12 @@ from ..submit import POLL_SECONDS, VAGUE_REASONS
 from .ask import Ask
 from .site import PLUGIN
 
-SETTINGS = """\
-JobSubmitPlugins=lua
+QUICK_SCHEDULER = """\
 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1,bf_interval=1
 MinJobAge=60
 KillWait=1
 """
+PAUSE = "pause"
 # A job runs until it is cancelled only while this file is there.
 STAY = "stay"
 PROGRAM_TEXT = f"#!/bin/sh\n[ ! -e {STAY} ] || exec sleep 600\n"
@@ -69,6 +69,7 @@ class Queue:
     nodes: list[str]
     clients: list[subprocess.Popen[bytes]] = field(default_factory=list)
     errors_seen: int = 0
+    is_withholding: bool = False
 
     def install(self, plugin: str) -> None:
         """slurmctld loads the file again if its time, in whole seconds, is later."""
@@ -84,19 +85,24 @@ class Queue:
         self.errors_seen += len(errors)
         return errors
 
-    def drain(self, nodes: list[str]) -> None:
-        names = ",".join(nodes)
-        self.cluster.admin(f"scontrol update NodeName={names} State=DRAIN Reason=wait")
+    def withhold(self, nodes: list[str]) -> None:
+        """A drained node would take long to answer again, so these are reserved."""
+        self.cluster.admin(
+            f"scontrol create reservation ReservationName={PAUSE} Users=root "
+            "StartTime=now Duration=UNLIMITED Flags=IGNORE_JOBS "
+            f"Nodes={','.join(nodes)}"
+        )
+        self.is_withholding = True
 
     def resume(self) -> None:
-        drained = self.cluster.admin("sinfo --all -h -N -t drain -o %N").split()
-        if names := ",".join(sorted(set(drained))):
-            self.cluster.admin(f"scontrol update NodeName={names} State=UNDRAIN")
+        if self.is_withholding:
+            self.cluster.admin(f"scontrol delete ReservationName={PAUSE}")
+        self.is_withholding = False
 
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Leaves the queue empty and the nodes in service."""
-        self.drain(self.nodes)
+        self.withhold(self.nodes)
         try:
             yield
         finally:

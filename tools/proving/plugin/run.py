@@ -77,9 +77,9 @@ class PluginRun:
 def print_table(title: str, rows: dict[str, Counter[str]]) -> None:
     total = sum(rows.values(), Counter[str]())
     columns = [column for column, _ in total.most_common()]
-    if len(columns) == 1:
+    if len(columns) <= 1:
         counts = (f"{name} {row.total()}" for name, row in rows.items())
-        print(f"\n{title} ({columns[0]}): {'; '.join(counts)}")
+        print(f"\n{title}: {'; '.join(counts)}")
         return
     width = max(map(len, [title, *rows]))
     print(

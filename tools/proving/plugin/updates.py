@@ -119,7 +119,7 @@ def judge_taken(
     site: Site, cluster: Cluster, sent: Sent, update: Update, job: Job
 ) -> Judgement:
     objections = []
-    is_unclear = False
+    doubts = []
     for options in requests_for(site, update, job):
         ask = sent.ask.with_options(options)
         ours = site.check(cluster, ask)
@@ -127,16 +127,17 @@ def judge_taken(
             objections.append(f"`{ask.command}` is against policy: {codes(ours)}")
             continue
         if ours["verdict"] in ("refused", "never-starts") or is_open(ours):
-            is_unclear = is_unclear or options in update.readings
+            if options in update.readings:
+                doubts.append(f"`{ask.command}`: {ours['verdict']} {codes(ours)}")
             continue
-        wrong = wrong_placement(site, ours, job)
-        wrong += wrong_options(site, ours, Sent(ask, "", job), job)
+        wrong = wrong_placement(site, ours, ask, job)
+        wrong += wrong_options(site, ours, ask, job)
         spare = ours["placement"]["spare_capacity"]
         if not placed(site, job).spare <= set(spare):
             wrong.append(versus("spare capacity", spare, job["Partition"]))
         if not wrong:
             return Judgement(Outcome.FAIR, options)
         objections.append(f"`{ask.command}` gives another job: {'; '.join(wrong)}")
-    if is_unclear:
-        return Judgement(Outcome.NOT_JUDGED, {})
+    if doubts:
+        return Judgement(Outcome.NOT_JUDGED, {}, doubts[0])
     return Judgement(Outcome.WAY_ROUND, {}, objections[0])
