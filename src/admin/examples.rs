@@ -1,7 +1,8 @@
 //! Runs a policy's `[[example]]` jobs.
 
-use super::file::{Loaded, locate};
+use super::file::Loaded;
 use super::format::Example;
+use super::source::locate;
 use crate::diagnostic::Diagnostic;
 use crate::engine::check::{self, Input, Report};
 use crate::engine::policy::Policy;

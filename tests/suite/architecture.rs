@@ -60,8 +60,20 @@ const LAYERS: &[Layers] = &[
         parent: &["admin"],
         rows: &[
             &["comments", "format", "hosts"],
+            &["migration", "reach", "source"],
             &["file", "reference", "written"],
-            &["diff", "examples", "import", "merge"],
+            &["diff", "examples", "export", "import", "merge"],
+        ],
+    },
+    Layers {
+        parent: &["admin", "export"],
+        rows: &[
+            &["names", "private", "sheet"],
+            &["layout", "setting"],
+            &["grants", "preemption", "private_file"],
+            &["partition_qos", "partitions", "qos"],
+            &["cluster", "spare"],
+            &["conf", "plugin", "script"],
         ],
     },
     Layers {

@@ -1,7 +1,7 @@
 //! The checks that run once a job is placed and its body analysed.
 
-pub mod advice;
 pub mod logs;
+pub mod overpaying;
 pub mod restart_answers;
 pub mod signals;
 pub mod surprises;
@@ -26,6 +26,6 @@ pub fn apply(subject: &Subject, findings: &mut Vec<Finding>) {
     signals::check(subject, findings);
     logs::check(subject, findings);
     surprises::check(subject, findings);
+    overpaying::check(subject, findings);
     unchecked_options::check(subject, findings);
-    advice::check(subject, findings);
 }
