@@ -67,7 +67,10 @@ def wrong_placement(site: Site, ours: Json, ask: Ask, job: Job) -> list[str]:
     """All but the spare capacity."""
     placement = ours["placement"]
     wrong = []
-    if set(placement["partitions"]) != placed(site, job).partitions:
+    # Slurm keeps those of a list in which the job cannot start.
+    listed = ours["job"]["partitions"] or placement["partitions"]
+    held = placed(site, job).partitions
+    if not set(placement["partitions"]) <= held <= set(listed):
         wrong.append(versus("partitions", placement["partitions"], job["Partition"]))
     if not has_same_qos(site, placement["qos"], ask, job):
         wrong.append(versus("qos", placement["qos"], job["QOS"]))
@@ -91,7 +94,9 @@ def given_by_rules(site: Site) -> set[str]:
 
 def named_option(ours: Json, option: str, own: object) -> object:
     """The JSON has no field for it, but its reasons say what each rule gave."""
-    given = re.findall(rf"`--{option}=([^`]*)`", " ".join(ours["reasons"]))
+    given = re.findall(
+        rf"(?<!in place of )`--{option}=([^`]*)`", " ".join(ours["reasons"])
+    )
     return given[-1] if given else own
 
 
@@ -178,6 +183,22 @@ def wrong_refusal(site: Site, ours: Json, sent: Sent) -> list[str]:
     return []
 
 
+def wrong_advice(site: Site, ours: Json, sent: Sent) -> list[str]:
+    """Of the rules that are in force, and that a plugin can judge."""
+    rules = [
+        rule
+        for rule in site.rules
+        if rule["then"] == "advise"
+        and not {"illustrative", "staged"} & set(rule)
+        and "habit" not in rule.get("when", {})
+    ]
+    expected = said_by_checker(rules, ours["findings"])
+    printed = said_by_slurm(rules, sent)
+    if expected != printed:
+        return [versus("advice", sorted(expected), sorted(printed))]
+    return []
+
+
 def differences(site: Site, ours: Json, sent: Sent) -> list[str]:
     if sent.ask.is_forbidden and sent.job:
         return [f"Slurm took what is protected: QOS {sent.job['QOS']}"]
@@ -191,7 +212,11 @@ def differences(site: Site, ours: Json, sent: Sent) -> list[str]:
     if verdict == "never-starts":
         return []
     wrong = wrong_placement(site, ours, sent.ask, sent.job)
+    usable = ours["placement"]["partitions"]
+    if sent.started_in and sent.started_in not in (*usable, *site.labels):
+        wrong.append(versus("starts in", usable, sent.started_in))
     spare = ours["placement"]["spare_capacity"]
     if set(spare) != placed(site, sent.job).spare:
         wrong.append(versus("spare capacity", spare, sent.job["Partition"]))
+    wrong += wrong_advice(site, ours, sent)
     return wrong + wrong_options(site, ours, sent.ask, sent.job)

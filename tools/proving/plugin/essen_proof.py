@@ -17,6 +17,7 @@ TITLE = "Essen"
 REQUESTS_AT_ONCE = 100
 # One job in so many is sent again, and updated.
 REQUESTS_PER_UPDATED_JOB = 5
+OPEN_PATHS = ["owner", "borrowed", "automatic", "interactive"]
 CHOICES = Choices(
     partitions=[*PUBLIC, essen.BORROW, *essen.HIDDEN[:2], RETIRED],
     qos=["normal", "normal", "BORROW", *essen.PROTECTED_QOS],
@@ -36,15 +37,20 @@ def prove(order: Order, folder: Path, tally: Tally) -> None:
     asks = draw_requests(Dice(f"essen {seed}"), order.requests)
     update_dice = Dice(f"essen updates {seed}")
     tally.expect(TITLE, list(PATHS))
+    paths_that_run: set[str] = set()
     with laboratory(essen.SLURM_USER) as lab:
         queue = essen.start(lab, site)
         save_associations(queue.cluster, essen.MEMBERS, order.associations_command)
         bench = Bench(site, queue, tally, TITLE, f"{ESSEN}, seed {seed}")
         for first in range(0, len(asks), REQUESTS_AT_ONCE):
             results = bench.try_requests(asks[first : first + REQUESTS_AT_ONCE])
-            taken = [sent.ask for sent, _ in results if sent.has_started]
+            taken = [sent.ask for sent, _ in results if sent.started_in]
+            paths_that_run |= {ask.path for ask in taken}
             count = len(results) // REQUESTS_PER_UPDATED_JOB
             bench.try_updates(
                 update_dice, CHOICES, update_dice.some(taken, count, count)
             )
         essen_trials.try_all(bench)
+        # If both sides refused everything, they would agree and prove nothing.
+        for path in OPEN_PATHS:
+            bench.trial("jobs run on each open path", path in paths_that_run, path)

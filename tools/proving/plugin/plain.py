@@ -6,6 +6,7 @@ from typing import NamedTuple
 from slurm_lab import USUAL_SETTINGS, Lab, slurm_release, wait_for
 
 from ..centre import clock
+from ..recording import Json
 from .ask import Ask, Member
 from .nodes import CPUS, GPUS, MEMORY_MIB, SOCKETS, Node, fake_gpus, node_lines
 from .queue import QUICK_SCHEDULER, Queue, prepare_folder
@@ -41,10 +42,6 @@ MEMBERS = [
 ACCOUNTS = sorted({account for member in MEMBERS for account in member.accounts})
 FACTS = {"trained": ["lab-*"], "paying": ["cryo_em", "lab-b"]}
 
-PRIVATE = "[facts]\n{facts}\n[spare]\n{spare}".format(
-    facts="".join(f"{name} = {accounts}\n" for name, accounts in FACTS.items()),
-    spare="".join(f"{label} = {names}\n" for label, names in HIDDEN.items()),
-)
 NO_RULES = (
     "function slurm_job_submit() return 0 end\nslurm_job_modify = slurm_job_submit\n"
 )
@@ -55,6 +52,15 @@ def facts(ask: Ask) -> dict[str, bool]:
         name: any(fnmatchcase(ask.account, pattern) for pattern in patterns)
         for name, patterns in FACTS.items()
     }
+
+
+def private_table(rules: list[Json]) -> str:
+    """It may name only the spare capacity that some rule gives."""
+    actions = [rule["then"] for rule in rules if isinstance(rule["then"], dict)]
+    labels = {then["spare"]["label"] for then in actions if "spare" in then}
+    lines = ["[facts]", *(f"{name} = {accounts}" for name, accounts in FACTS.items())]
+    lines += ["[spare]", *(f"{label} = {HIDDEN[label]}" for label in sorted(labels))]
+    return "\n".join(lines) + "\n"
 
 
 def policy_without_rules() -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from slurm_lab import Cluster, wait_for
 
@@ -44,13 +45,23 @@ class Sent:
     message: str
     # As it stood in the queue. None if Slurm refused it.
     job: Job | None
-    has_started: bool = False
+    started_in: str | None = None
 
     @property
     def verdict(self) -> str:
         if self.job is None:
             return "refused"
-        return "runs" if self.has_started else "never-starts"
+        return "runs" if self.started_in else "never-starts"
+
+
+class Row(NamedTuple):
+    """Of squeue. The tasks of an array share its id."""
+
+    job_id: str
+    state: str
+    nodes: str
+    partition: str
+    reason: str
 
 
 def prepare_folder(folder: Path, plugin: str) -> None:
@@ -157,17 +168,22 @@ class Queue:
         self.resume()
         calm_passes = 0
         while waiting and calm_passes < MOST_PASSES:
-            listing = "squeue --all -h -t all -o %F|%t|%N|%r"
-            rows = [row.split("|") for row in self.cluster.admin(listing).splitlines()]
-            started = {job for job, _, nodes, _ in rows if nodes and job in waiting}
-            for job_id in started:
-                waiting.pop(job_id).has_started = True
+            listing = "squeue --all -h -t all -o %F|%t|%N|%P|%r"
+            lines = self.cluster.admin(listing).splitlines()
+            rows = [Row(*line.split("|")) for line in lines]
+            started = {
+                row.job_id: row.partition
+                for row in rows
+                if row.nodes and row.job_id in waiting
+            }
+            for job_id, partition in started.items():
+                waiting.pop(job_id).started_in = partition
             self.cancel(list(started))
-            if started or any(state in ("R", "CG") for _, state, _, _ in rows):
+            if started or any(row.state in ("R", "CG") for row in rows):
                 calm_passes = 0
                 time.sleep(POLL_SECONDS)
                 continue
-            reasons = [reason for job, _, _, reason in rows if job in waiting]
+            reasons = [row.reason for row in rows if row.job_id in waiting]
             if calm_passes and not any(r.startswith(VAGUE_REASONS) for r in reasons):
                 break
             await_pass(self.cluster)

@@ -72,15 +72,13 @@ def try_rule_set(bench: Bench, seed: int, requests: int) -> None:
     results = bench.try_requests([draw_near(dice, rules) for _ in range(requests)])
     for _, ours in results:
         count_fired(bench.tally, rules, ours)
-    taken = [sent.ask for sent, _ in results if sent.has_started]
+    taken = [sent.ask for sent, _ in results if sent.started_in]
     updated = taken[: requests // REQUESTS_PER_UPDATED_JOB]
     bench.try_updates(dice, CHOICES, updated)
 
 
 def prove(order: Order, folder: Path, tally: Tally) -> None:
     binary = folder / order.binary
-    private = folder / "plain-table.toml"
-    private.write_text(plain.PRIVATE)
     tally.expect(TITLE, ["sbatch", "salloc", "srun"])
     tally.expect(FIRED, [*KEYS, "habit", *ACTIONS, "unless", "illustrative", "staged"])
     with laboratory() as lab:
@@ -89,6 +87,7 @@ def prove(order: Order, folder: Path, tally: Tally) -> None:
         for seed in order.seeds:
             policy = folder / f"rules{seed}-slurm{slurm_release()}.toml"
             write_policy(Dice(f"rules {seed}"), binary, policy)
-            site = Site(binary, policy, private, plain.facts)
+            site = Site(binary, policy, policy.with_suffix(".table"), plain.facts)
+            site.private.write_text(plain.private_table(site.rules))
             bench = Bench(site, queue, tally, TITLE, policy.name)
             try_rule_set(bench, seed, order.requests)

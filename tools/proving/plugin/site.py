@@ -53,6 +53,11 @@ class Site:
         spare = self.table["spare"].items()
         return {name: label for label, names in spare for name in names}
 
+    @cached_property
+    def protected_qos(self) -> set[str]:
+        every = tomllib.loads(self.policy.read_text())["qos"]
+        return {qos["name"] for qos in every if qos.get("protected")}
+
     def public_qos(self, real: str) -> str:
         names: dict[str, str] = self.table.get("qos", {})
         return next((name for name in names if names[name] == real), real)

@@ -13,6 +13,7 @@ from slurm_lab import Cluster
 
 from ..differences import versus
 from ..jobs import Job
+from ..recording import Json
 from ..request import Options
 from .compare import (
     codes,
@@ -115,6 +116,13 @@ def judge_refused(site: Site, cluster: Cluster, sent: Sent, update: Update) -> O
     return Outcome.NEEDLESSLY_REFUSED if is_harmless else Outcome.REFUSED
 
 
+def holds_privilege(site: Site, ours: Json, job: Job) -> bool:
+    """Whether it has more than the rules give a request that cannot run."""
+    qos = site.public_qos(job["QOS"].lower())
+    has_foreign_qos = qos in site.protected_qos and qos != ours["placement"]["qos"]
+    return has_foreign_qos or bool(placed(site, job).spare)
+
+
 def judge_taken(
     site: Site, cluster: Cluster, sent: Sent, update: Update, job: Job
 ) -> Judgement:
@@ -127,7 +135,9 @@ def judge_taken(
             objections.append(f"`{ask.command}` is against policy: {codes(ours)}")
             continue
         if ours["verdict"] in ("refused", "never-starts") or is_open(ours):
-            if options in update.readings:
+            if not is_open(ours) and holds_privilege(site, ours, job):
+                objections.append(f"`{ask.command}` gets no such QOS or spare capacity")
+            elif options in update.readings:
                 doubts.append(f"`{ask.command}`: {ours['verdict']} {codes(ours)}")
             continue
         wrong = wrong_placement(site, ours, ask, job)
