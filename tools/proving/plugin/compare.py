@@ -18,6 +18,7 @@ PREFIX = re.compile(r"^(?:sbatch|salloc|srun): (?:error: )?", re.MULTILINE)
 # The first leaves open every job that names a reservation or a node, whatever the rules
 # say. Here those exist, so the rest of the answer is compared. The others only warn.
 SETTLED_CODES = {"cluster-only", "minutes-not-hours", "all-memory"}
+GIVES = "A rule of the site gives"
 
 
 class Placed(NamedTuple):
@@ -75,8 +76,9 @@ def wrong_placement(site: Site, ours: Json, ask: Ask, job: Job) -> list[str]:
     if not has_same_qos(site, placement["qos"], ask, job):
         wrong.append(versus("qos", placement["qos"], job["QOS"]))
     time = ours["job"].get("time_limit_minutes")
-    # Without a limit of its own, a job gets that of the partition in which it starts.
-    is_settled = ours["job"]["time_explicit"] or "," not in job["Partition"]
+    # A job without a limit gets one when it starts. Until then, Slurm shows the longest.
+    is_open_ended = "," in job["Partition"] or site.longest(job) == job["TimeLimit"]
+    is_settled = ours["job"]["time_explicit"] or not is_open_ended
     if is_settled and time != minutes(job):
         wrong.append(versus("time", time, job["TimeLimit"]))
     requeue = ours["job"].get("requeue")
@@ -94,9 +96,8 @@ def given_by_rules(site: Site) -> set[str]:
 
 def named_option(ours: Json, option: str, own: object) -> object:
     """The JSON has no field for it, but its reasons say what each rule gave."""
-    given = re.findall(
-        rf"(?<!in place of )`--{option}=([^`]*)`", " ".join(ours["reasons"])
-    )
+    text = " ".join(each for each in ours["reasons"] if each.startswith(GIVES))
+    given = re.findall(rf"(?<!in place of )`--{option}=([^`]*)`", text)
     return given[-1] if given else own
 
 

@@ -71,6 +71,7 @@ def draw_value(
         "Account": list(ask.member.accounts),
         "Requeue": [0, 1],
         "NumNodes": [1, 2, 3, 4],
+        "NumTasks": [int(job["NumNodes"].split("-")[-1]) * k for k in (1, 2, 4, 8)],
         "NumCPUs": [int(job["NumCPUs"].split("-")[0]) * k for k in (2, 3, 4)],
         "MinMemoryNode": [0, 500, 2048, 8192, 40000],
         "MinMemoryCPU": [100, 1024, 4096],
@@ -99,6 +100,9 @@ def readings(name: str, value: str | int, options: Options, job: Job) -> list[Op
             rest | {"ntasks": -(-int(value) // each), "cpus-per-task": each},
             rest | {"ntasks": tasks, "cpus-per-task": -(-int(value) // tasks)},
         ]
+    # sbatch would drop the nodes that have no task, and an update keeps them.
+    if name == "NumNodes" and int(options.get("ntasks", value)) < int(value):
+        options = without(options, "ntasks")
     if name == "Gres":
         options = without(options, "gpus-per-node")
     if value in ("", "gpu:0"):

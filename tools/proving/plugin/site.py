@@ -10,6 +10,7 @@ from pathlib import Path
 
 from slurm_lab import Cluster
 
+from ..jobs import Job
 from ..recording import Failure, Json
 from ..request import SCRIPT
 from .ask import Ask, Member
@@ -39,8 +40,12 @@ class Site:
     facts: Callable[[Ask], dict[str, bool]]
 
     @cached_property
+    def contents(self) -> Json:
+        return tomllib.loads(self.policy.read_text())
+
+    @cached_property
     def rules(self) -> list[Json]:
-        rules: list[Json] = tomllib.loads(self.policy.read_text()).get("rule", [])
+        rules: list[Json] = self.contents["rule"]
         return rules
 
     @cached_property
@@ -55,8 +60,14 @@ class Site:
 
     @cached_property
     def protected_qos(self) -> set[str]:
-        every = tomllib.loads(self.policy.read_text())["qos"]
-        return {qos["name"] for qos in every if qos.get("protected")}
+        return {qos["name"] for qos in self.contents["qos"] if qos.get("protected")}
+
+    def longest(self, job: Job) -> object:
+        """The `max_time` of its partition."""
+        limits = {
+            one["name"]: one.get("max_time") for one in self.contents["partition"]
+        }
+        return limits.get(job["Partition"])
 
     def public_qos(self, real: str) -> str:
         names: dict[str, str] = self.table.get("qos", {})
