@@ -76,7 +76,7 @@ def wrong_placement(site: Site, ours: Json, ask: Ask, job: Job) -> list[str]:
     if not has_same_qos(site, placement["qos"], ask, job):
         wrong.append(versus("qos", placement["qos"], job["QOS"]))
     time = ours["job"].get("time_limit_minutes")
-    # A job without a limit gets one when it starts. Until then, Slurm shows the longest.
+    # A job without a limit gets one at its start. Until then, Slurm shows the longest.
     is_open_ended = "," in job["Partition"] or site.longest(job) == job["TimeLimit"]
     is_settled = ours["job"]["time_explicit"] or not is_open_ended
     if is_settled and time != minutes(job):
@@ -169,10 +169,23 @@ def said_by_slurm(rules: list[Json], sent: Sent) -> set[str]:
     return {text for rule in rules for text in wording(rule).findall(printed)}
 
 
+def refusals(site: Site) -> list[Json]:
+    return [rule for rule in site.rules if rule["then"] == "refuse"]
+
+
+def errors_of(ours: Json) -> list[Json]:
+    return [each for each in ours["findings"] if each["severity"] == "error"]
+
+
+def breaks_a_rule(site: Site, ours: Json) -> bool:
+    """Even where `refused` stands in place of `against-policy`."""
+    quoted = said_by_checker(refusals(site), errors_of(ours))
+    return ours["verdict"] == "against-policy" or bool(quoted)
+
+
 def wrong_refusal(site: Site, ours: Json, sent: Sent) -> list[str]:
     """The plugin stops at one refusal, and the checker may list several."""
-    rules = [rule for rule in site.rules if rule["then"] == "refuse"]
-    errors = [each for each in ours["findings"] if each["severity"] == "error"]
+    rules, errors = refusals(site), errors_of(ours)
     expected = said_by_checker(rules, errors)
     printed = said_by_slurm(rules, sent)
     # A request that Slurm itself refuses need not reach the plugin, nor the rules.

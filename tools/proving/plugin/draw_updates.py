@@ -86,6 +86,8 @@ def draw_value(
 
 
 def readings(name: str, value: str | int, options: Options, job: Job) -> list[Options]:
+    if name == "Requeue" and job["BatchFlag"] == "0":
+        return [options]
     if name == "Requeue":
         return [overlay(options, {"requeue" if value else "no-requeue": ""})]
     if name == "OverSubscribe":

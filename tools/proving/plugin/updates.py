@@ -16,6 +16,7 @@ from ..jobs import Job
 from ..recording import Json
 from ..request import Options
 from .compare import (
+    breaks_a_rule,
     codes,
     given_by_rules,
     is_exclusive,
@@ -131,7 +132,7 @@ def judge_taken(
     for options in requests_for(site, update, job):
         ask = sent.ask.with_options(options)
         ours = site.check(cluster, ask)
-        if ours["verdict"] == "against-policy":
+        if breaks_a_rule(site, ours):
             objections.append(f"`{ask.command}` is against policy: {codes(ours)}")
             continue
         if ours["verdict"] in ("refused", "never-starts") or is_open(ours):
