@@ -107,9 +107,9 @@ lint)
     cargo clippy --locked --all-targets -- -D warnings
     cargo clippy --locked --target $wasm --no-default-features --features web --all-targets -- -D warnings
     need_packages shellcheck shellcheck
-    shellcheck x .ci/run tools/*.sh
+    shellcheck x .ci/run tools/*.sh src/admin/export/*.sh
     need_packages luacheck lua-check
-    luacheck --quiet --std lua51 src/admin/export/plugin/*.lua
+    luacheck --quiet --std lua51 src/admin/export/plugin/*.lua tests/suite/*.lua
     need_python linters ruff mypy
     ruff check --config tools/ruff.toml tools
     ruff format --config tools/ruff.toml --check tools

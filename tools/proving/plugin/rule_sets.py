@@ -19,7 +19,8 @@ from .tally import Tally
 
 TITLE = "Drawn rules"
 FIRED = f"{TITLE}: answers that quote a rule with this key"
-MOST_DRAWS = 50
+MOST_DRAWS = 200
+DRAWS_BEFORE_A_NEW_START = 20
 # One job in so many is sent again, and updated.
 REQUESTS_PER_UPDATED_JOB = 4
 CHOICES = Choices(
@@ -34,18 +35,19 @@ CHOICES = Choices(
 
 def write_policy(dice: Dice, binary: Path, path: Path) -> None:
     """Leaves out each drawn rule that `policy check` objects to."""
-    text = plain.policy_without_rules()
     wanted = dice.randint(3, 7)
-    count = 0
-    for _ in range(MOST_DRAWS):
-        rule = toml_rule(draw_rule(dice, count + 1))
-        path.write_text(text + rule)
+    rules: list[str] = []
+    for draws in range(1, MOST_DRAWS):
+        # One rule may refuse every job, so that none can follow it.
+        if draws % DRAWS_BEFORE_A_NEW_START == 0:
+            rules.clear()
+        rules.append(toml_rule(draw_rule(dice, len(rules) + 1)))
+        path.write_text(plain.policy_without_rules() + "".join(rules))
         command = [str(binary), "policy", "check", str(path)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
-        if done.returncode == 0:
-            text += rule
-            count += 1
-        if count == wanted:
+        if done.returncode != 0:
+            rules.pop()
+        elif len(rules) == wanted:
             return
     raise Failure(f"`policy check` takes too few rules: {done.stdout}{done.stderr}")
 
