@@ -109,7 +109,7 @@ lint)
     need_packages shellcheck shellcheck
     shellcheck x .ci/run tools/*.sh src/admin/export/*.sh
     need_packages luacheck lua-check
-    luacheck --quiet --std lua51 src/admin/export/plugin/*.lua tests/suite/*.lua
+    luacheck --quiet --config tools/luacheckrc --std lua51 src/admin/export/plugin/*.lua tests/suite/*.lua
     need_python linters ruff mypy
     ruff check --config tools/ruff.toml tools
     ruff format --config tools/ruff.toml --check tools

@@ -8,7 +8,7 @@ from ..chance import Dice
 from ..jobs import Job, show
 from ..recording import Json
 from .ask import Ask
-from .compare import codes, differences, flat, is_open
+from .compare import codes, differences, flat, is_left_open
 from .draw_updates import WEIGHTS, Choices, draw_update
 from .queue import Queue, Sent
 from .site import Site
@@ -70,7 +70,7 @@ class Bench:
         if wrong := differences(self.site, ours, sent):
             column = DIFFER
             self.fault(sent.ask, *wrong, *sides)
-        elif is_open(ours):
+        elif is_left_open(self.site, ours, sent):
             column = "depends"
             self.tally.remarks.append(self.report(sent.ask, *sides))
         self.tally.count(self.title, sent.ask.path, column)

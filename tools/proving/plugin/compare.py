@@ -213,10 +213,16 @@ def wrong_advice(site: Site, ours: Json, sent: Sent) -> list[str]:
     return []
 
 
+def is_left_open(site: Site, ours: Json, sent: Sent) -> bool:
+    """What only the cluster knows may stop a job, but no rule that the checker has."""
+    is_stopped = not sent.started_in and not said_by_slurm(refusals(site), sent)
+    return is_open(ours) or (ours["verdict"] == "depends" and is_stopped)
+
+
 def differences(site: Site, ours: Json, sent: Sent) -> list[str]:
     if sent.ask.is_forbidden and sent.job:
         return [f"Slurm took what is protected: QOS {sent.job['QOS']}"]
-    if is_open(ours):
+    if is_left_open(site, ours, sent):
         return []
     verdict = "refused" if ours["verdict"] in REFUSALS else ours["verdict"]
     if verdict != sent.verdict and not (verdict == "depends" and sent.job):

@@ -1,10 +1,11 @@
 """A policy with its private table, and what clusterdocs makes of the two."""
 
 import json
+import re
 import subprocess
 import tomllib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -68,6 +69,18 @@ class Site:
             one["name"]: one.get("max_time") for one in self.contents["partition"]
         }
         return limits.get(job["Partition"])
+
+    def with_default_time(self, job: Job) -> "Site":
+        """A job that moves keeps the default time of its first partition."""
+        defaults = [one.get("default_time") for one in self.contents["partition"]]
+        if job["TimeLimit"] not in defaults:
+            return self
+        text = re.sub(r"(?m)^default_time = .*\n", "", self.policy.read_text())
+        heading = "[[partition]]\n"
+        text = text.replace(heading, f'{heading}default_time = "{job["TimeLimit"]}"\n')
+        policy = self.policy.with_name("moved.toml")
+        policy.write_text(text)
+        return replace(self, policy=policy)
 
     def public_qos(self, real: str) -> str:
         names: dict[str, str] = self.table.get("qos", {})

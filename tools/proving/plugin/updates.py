@@ -127,6 +127,7 @@ def holds_privilege(site: Site, ours: Json, job: Job) -> bool:
 def judge_taken(
     site: Site, cluster: Cluster, sent: Sent, update: Update, job: Job
 ) -> Judgement:
+    site = site.with_default_time(job)
     objections = []
     doubts = []
     for options in requests_for(site, update, job):
