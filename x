@@ -71,7 +71,7 @@ build() { need_rust && cargo build --release --locked; }
 try_binary() (
     cd "$(mktemp -d "$scratch/site.XXXXXX")"
     "$1" init . && "$1" policy check policies/cluster.toml && "$1" build --strict
-    [ "$(cat site/_clusterdocs/checker-*.wasm | wc -c)" -gt 100000 ] || fail "$1 has no widgets inside"
+    [ "$(cat site/_clusterdocs/program-*/*.wasm | wc -c)" -gt 100000 ] || fail "$1 has no widgets inside"
 )
 
 task=${1:-help}

@@ -1,12 +1,14 @@
 //! Compiles the browser programs to WebAssembly, for the binary to embed.
 
 use crate::Result;
-use std::env;
+use crate::split::split;
+use std::{env, fs};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
-const PROGRAMS: [&str; 4] = ["checker", "calculator", "aftermath", "search"];
+const PROGRAMS: [&str; 2] = ["widgets", "search"];
 const INPUTS: [&str; 7] = [
     "Cargo.toml",
     "Cargo.lock",
@@ -32,15 +34,44 @@ pub fn browser_programs(out: &Path) -> Result<()> {
         _ => "wasm-dev",
     };
     compile(profile, target_dir)?;
-    for program in PROGRAMS {
-        wasm_bindgen_cli_support::Bindgen::new()
-            .input_path(target_dir.join(format!("{TARGET}/{profile}/{program}.wasm")))
-            .web(true)?
-            .remove_name_section(true)
-            .remove_producers_section(true)
-            .generate(out)?;
+    let compiled = |program| target_dir.join(format!("{TARGET}/{profile}/{program}.wasm"));
+    bindings(&compiled("search"))?.generate(out)?;
+
+    let folder = out.join("widgets");
+    if folder.exists() {
+        fs::remove_dir_all(&folder)?;
     }
-    Ok(())
+    let core = split(&compiled("widgets"), &folder, "./widgets.js")?;
+    // The pieces call into the core by these exports and names.
+    bindings(&core)?
+        .out_name("widgets")
+        .keep_lld_exports(true)
+        .demangle(false)
+        .generate(&folder)?;
+    list_files(&folder)
+}
+
+fn bindings(program: &Path) -> Result<Bindgen> {
+    let mut bindgen = Bindgen::new();
+    bindgen
+        .input_path(program)
+        .web(true)?
+        .remove_name_section(true)
+        .remove_producers_section(true);
+    Ok(bindgen)
+}
+
+/// Writes a Rust list of the folder's files, each with its name, beside it.
+fn list_files(folder: &Path) -> Result<()> {
+    let mut entries = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        let name = path.file_name().unwrap_or_default();
+        entries.push(format!("({name:?}, include_bytes!({path:?}))"));
+    }
+    entries.sort();
+    let list = format!("&[{}]", entries.join(", "));
+    Ok(fs::write(folder.with_extension("rs"), list)?)
 }
 
 fn require_target() -> Result<()> {
@@ -59,6 +90,11 @@ fn compile(profile: &str, target_dir: &Path) -> Result<()> {
         .map(PathBuf::from)
         .or_else(|| env::home_dir().map(|home| home.join(".cargo")))
         .unwrap_or_default();
+    // These replace the host's flags. Splitting needs the relocations, and no published file names the builder's home.
+    let flags = [
+        "-Clink-arg=--emit-relocs".into(),
+        format!("--remap-path-prefix={}=cargo", cargo_home.display()),
+    ];
     let status = Command::new(env::var("CARGO")?)
         .args([
             "build",
@@ -72,11 +108,7 @@ fn compile(profile: &str, target_dir: &Path) -> Result<()> {
         .args(PROGRAMS.iter().flat_map(|program| ["--bin", program]))
         .arg("--target-dir")
         .arg(target_dir)
-        // Replaces the host's flags, and keeps the builder's home out of the published file.
-        .env(
-            "CARGO_ENCODED_RUSTFLAGS",
-            format!("--remap-path-prefix={}=cargo", cargo_home.display()),
-        )
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
     if !status.success() {

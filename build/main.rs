@@ -4,6 +4,8 @@
 mod embed;
 mod options;
 mod settings;
+#[cfg(feature = "embed")]
+mod split;
 
 use std::path::PathBuf;
 

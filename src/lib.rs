@@ -1,6 +1,6 @@
 //! A cluster's documentation, job checker and calculators, all following from one policy file.
 //!
-//! Imports run one way: `cli -> site -> widgets -> engine`, and `web -> widgets -> engine`.
+//! Imports run one way: `cli -> site -> widgets -> web -> engine`.
 
 #[cfg(not(target_arch = "wasm32"))]
 pub mod admin;
@@ -21,7 +21,6 @@ pub mod diagnostic;
 pub mod engine;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod site;
-#[cfg(target_arch = "wasm32")]
 pub mod web;
 #[cfg_attr(
     not(test),

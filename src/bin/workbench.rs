@@ -1,10 +1,14 @@
-//! Every widget in one WebAssembly program, for Trunk.
+//! Every widget in one piece of WebAssembly, for Trunk.
 
 #[cfg(target_arch = "wasm32")]
 #[wasm_bindgen::prelude::wasm_bindgen]
-pub fn start(policies: &[u8]) {
-    for program in clusterdocs::widgets::PROGRAMS {
-        clusterdocs::web::start(program, policies);
+pub fn start(element: web_sys::HtmlElement, policies: &[u8]) {
+    use clusterdocs::engine::policy::Policy;
+    use clusterdocs::widgets::{Place, roots};
+
+    if let Some(place) = Place::of(element, Policy::unpack(policies)) {
+        let root = roots::of(place.widget);
+        place.start(root);
     }
 }
 

@@ -5,7 +5,6 @@ use crate::diagnostic::{Diagnostic, Failure};
 use crate::engine::finding::Severity;
 use crate::engine::policy::Policy;
 use crate::engine::text::fingerprint;
-use crate::widgets::{self, Program};
 
 pub const FRAME: &str = include_str!("../../public/page.html");
 const STYLE: &str = include_str!("../../style/theme.css");
@@ -20,40 +19,21 @@ pub const FOLDER: &str = "_clusterdocs/";
 /// How the name of the packed policies starts.
 pub const POLICIES: &str = "_clusterdocs/policies-";
 
-/// A program that the package's build script has compiled. Without the `embed` feature it is empty.
-struct Compiled {
-    /// The JavaScript that loads it.
-    glue: &'static str,
-    wasm: &'static [u8],
-}
-
+/// The search box's program, which the package's build script has compiled, and the JavaScript that loads it.
 #[cfg(feature = "embed")]
-macro_rules! compiled {
-    ($name:literal) => {
-        Compiled {
-            glue: include_str!(concat!(env!("OUT_DIR"), "/", $name, ".js")),
-            wasm: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, "_bg.wasm")),
-        }
-    };
-}
-
+static SEARCH_WASM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/search_bg.wasm"));
+#[cfg(feature = "embed")]
+static SEARCH_GLUE: &str = include_str!(concat!(env!("OUT_DIR"), "/search.js"));
 #[cfg(not(feature = "embed"))]
-macro_rules! compiled {
-    ($name:literal) => {
-        Compiled {
-            glue: "",
-            wasm: &[],
-        }
-    };
-}
+static SEARCH_WASM: &[u8] = &[];
+#[cfg(not(feature = "embed"))]
+static SEARCH_GLUE: &str = "";
 
-static SEARCH: Compiled = compiled!("search");
-/// In the order of `widgets::PROGRAMS`.
-static WIDGET_PROGRAMS: [Compiled; widgets::PROGRAMS.len()] = [
-    compiled!("checker"),
-    compiled!("calculator"),
-    compiled!("aftermath"),
-];
+/// The files of the widgets' program, by name.
+#[cfg(feature = "embed")]
+static WIDGET_PROGRAM: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/widgets.rs"));
+#[cfg(not(feature = "embed"))]
+static WIDGET_PROGRAM: &[(&str, &[u8])] = &[];
 
 /// URLs from the site's root.
 #[derive(Default)]
@@ -63,13 +43,7 @@ pub struct Assets {
     pub icon: String,
     pub search: String,
     pub widget_style: String,
-    pub widget_scripts: Vec<WidgetScript>,
-}
-
-pub struct WidgetScript {
-    /// The program that it starts.
-    pub program: &'static Program,
-    pub url: String,
+    pub widget_script: String,
 }
 
 pub fn style() -> String {
@@ -87,14 +61,14 @@ impl Assets {
         sink: &dyn Sink,
         diagnostics: &mut Vec<Diagnostic>,
     ) -> Result<Self, Failure> {
-        if SEARCH.wasm.is_empty() {
+        if SEARCH_WASM.is_empty() {
             let message = "this binary was built without the `embed` feature, \
                 so search and widgets will not work";
             let note = Diagnostic::new(Severity::Note, "no-widgets", "clusterdocs", message);
             diagnostics.push(note);
         }
-        let search_wasm = write_file(sink, "search", "wasm", SEARCH.wasm)?;
-        let search_script = format!("{}\n{SEARCH_SCRIPT}", SEARCH.glue)
+        let search_wasm = write_file(sink, "search", "wasm", SEARCH_WASM)?;
+        let search_script = format!("{SEARCH_GLUE}\n{SEARCH_SCRIPT}")
             .replace("SEARCH_WASM", as_neighbour(&search_wasm));
         let mut assets = Self {
             style: write_compacted(sink, "theme", "css", STYLE)?,
@@ -104,28 +78,29 @@ impl Assets {
             ..Self::default()
         };
         if !policies.is_empty() {
-            assets.widget_scripts = write_widget_programs(policies, sink)?;
+            assets.widget_script = write_widget_program(policies, sink)?;
             assets.widget_style = write_compacted(sink, "widgets", "css", WIDGET_STYLE)?;
         }
         Ok(assets)
     }
 }
 
-fn write_widget_programs(
-    policies: &[Policy],
-    sink: &dyn Sink,
-) -> Result<Vec<WidgetScript>, Failure> {
+/// Returns the URL of the script that loads it. Its files name each other, so their folder's name changes instead.
+fn write_widget_program(policies: &[Policy], sink: &dyn Sink) -> Result<String, Failure> {
     let packed = write_file(sink, "policies", "bin", &Policy::pack(policies))?;
-    let mut scripts = Vec::new();
-    for (program, compiled) in widgets::PROGRAMS.into_iter().zip(&WIDGET_PROGRAMS) {
-        let wasm = write_file(sink, program.name, "wasm", compiled.wasm)?;
-        let script = format!("{}\n{WIDGET_SCRIPT}", compiled.glue)
-            .replace("WIDGETS_WASM", as_neighbour(&wasm))
-            .replace("POLICIES", as_neighbour(&packed));
-        let url = write_compacted(sink, program.name, "js", &script)?;
-        scripts.push(WidgetScript { program, url });
+    let prints: String = WIDGET_PROGRAM.iter().map(|(_, bytes)| fingerprint(bytes)).collect();
+    let folder = format!("{FOLDER}program-{}", fingerprint(prints.as_bytes()));
+    for &(name, bytes) in WIDGET_PROGRAM {
+        let url = format!("{folder}/{name}");
+        match str::from_utf8(bytes) {
+            Ok(script) if name.ends_with(".js") => sink.write(&url, compact(script).as_bytes())?,
+            _ => sink.write(&url, bytes)?,
+        }
     }
-    Ok(scripts)
+    let script = WIDGET_SCRIPT
+        .replace("PROGRAM_FOLDER", as_neighbour(&folder))
+        .replace("POLICIES_FILE", as_neighbour(&packed));
+    write_compacted(sink, "widgets", "js", &script)
 }
 
 /// Returns the file's URL.

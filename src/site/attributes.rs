@@ -1,7 +1,7 @@
 //! The syntax `{ .class #id key="value" }`, of `attr_list` and of a code fence's options.
 
 use super::pattern::pattern;
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 
 pattern!(ITEM = r#"([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?"#);
 pattern!(LEADING = r"^\{:? *([^}\n ][^}\n]*)\}");

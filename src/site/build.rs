@@ -96,7 +96,7 @@ fn find_pages<'a>(
     let mut site = Site {
         config,
         sources,
-        policies,
+        policies: policies.into(),
         anchors: BTreeMap::new(),
     };
     if config.plugin("autorefs").is_some() {

@@ -1,5 +1,6 @@
 //! What every page is rendered against.
 
+use std::sync::Arc;
 use super::config::Config;
 use super::sources::Sources;
 use crate::engine::policy::Policy;
@@ -9,7 +10,7 @@ pub struct Site<'a> {
     pub config: &'a Config,
     pub sources: Sources,
     /// As the browser gets them, with URLs in place of paths.
-    pub policies: Vec<Policy>,
+    pub policies: Arc<[Policy]>,
     /// For `autorefs`: the first page that has each anchor.
     pub anchors: BTreeMap<String, usize>,
 }

@@ -7,7 +7,7 @@ use super::theme::Theme;
 use super::{urls, yaml};
 use crate::diagnostic::{Diagnostic, Failure};
 use crate::engine::finding::Severity;
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 use std::collections::BTreeSet;
 
 struct Extra {

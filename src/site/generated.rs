@@ -4,13 +4,13 @@ use super::sources::{Page, Sources};
 use super::urls::UrlStyle;
 use crate::engine::finding::{Rule, Verdict};
 use crate::engine::registry;
-use crate::widgets::{self, wording};
+use crate::widgets::{Widget, wording};
 
 pub fn add_pages(sources: &mut Sources) {
-    for widget in widgets::all() {
-        let text = format!("# {}\n\n{}\n", widget.title, widget.summary);
+    for widget in Widget::ALL {
+        let text = format!("# {}\n\n{}\n", widget.title(), widget.summary());
         // If the site has its own page there, the tool goes below that page's text.
-        let index = add_unless_taken(sources, page(widget.name, &text));
+        let index = add_unless_taken(sources, page(widget.name(), &text));
         sources.pages[index].tool = Some(widget);
     }
     for rule in registry::all() {

@@ -3,7 +3,7 @@
 //! An escape would do in prose, but show in a code block. So each character that could be markup
 //! travels as a private-use twin, which is turned back once all parsing is over.
 
-use crate::widgets::html::html;
+use crate::site::html::html;
 use std::borrow::Cow;
 
 /// The twin of NUL; those of the other ASCII characters follow it.

@@ -12,6 +12,7 @@ mod exclusions;
 mod extras;
 mod figures;
 mod generated;
+mod html;
 mod literal;
 mod markdown;
 mod nav;

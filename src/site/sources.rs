@@ -30,7 +30,7 @@ pub struct Page {
     /// The line of the file on which `text` starts.
     pub first_line: usize,
     /// The widget whose own page this is.
-    pub tool: Option<&'static Widget>,
+    pub tool: Option<Widget>,
     pub generated: bool,
     pub searchable: bool,
 }

@@ -4,7 +4,7 @@
 use super::headings::plain_text;
 use super::{Document, Events, markup};
 use crate::site::attributes::Attributes;
-use crate::widgets::html::html;
+use crate::site::html::html;
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 pub(super) fn apply<'t>(document: &mut Document, events: Events<'t>) -> Events<'t> {

@@ -11,7 +11,7 @@ use crate::engine::finding::Severity;
 use crate::engine::limits;
 use crate::site::pattern::pattern;
 use crate::site::titles::capitalised;
-use crate::widgets::html::html;
+use crate::site::html::html;
 use regex::Captures;
 use std::borrow::Cow;
 

@@ -7,8 +7,8 @@ use crate::engine::text::closest;
 use crate::site::attributes::Attributes;
 use crate::site::checks::examples;
 use crate::site::{literal, urls};
-use crate::widgets::html::{Html, html};
-use crate::widgets::{self, Host, Widget};
+use crate::site::html::{Html, html};
+use crate::widgets::{self, Host, Setting, Widget};
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
 pub const WIDGET_END: &str = "<!--/widget-->";
@@ -67,12 +67,9 @@ fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -
         .or(options.classes.first())
         .map_or(String::new(), |name| name.to_lowercase());
     if let Some(name) = language.strip_prefix("clusterdocs-") {
-        let Some(found) = widgets::named(name).filter(|_| !document.site.policies.is_empty())
+        let Some(found) = Widget::named(name).filter(|_| !document.site.policies.is_empty())
         else {
-            let names = widgets::all()
-                .map(|widget| widget.name)
-                .collect::<Vec<_>>()
-                .join(", ");
+            let names = Widget::ALL.map(Widget::name).join(", ");
             document.report(
                 Severity::Warning,
                 "widget",
@@ -221,7 +218,7 @@ fn check_example(
     Some(html!(
         "<a class=\"check-job\" href=\"{}{}/#{}\">Check this job</a>",
         urls::root_from(&document.page.url),
-        widgets::CHECKER_NAME,
+        Widget::Checker.name(),
         checked.fragment
     ))
 }
@@ -229,49 +226,35 @@ fn check_example(
 /// A widget with its first answer. `embedded_at` is its fence's offset.
 pub(super) fn widget(
     document: &mut Document,
-    widget: &Widget,
+    widget: Widget,
     state: &State,
     embedded_at: Option<usize>,
 ) -> Html {
-    let (root, id) = (
-        urls::root_from(&document.page.url),
-        format!(
-            "widget{}",
-            embedded_at.map(|at| at.to_string()).unwrap_or_default()
-        ),
-    );
-    let state = document
-        .policy(state.get("cluster"))
-        .map_or(state.clone(), |policy| {
-            state.clone().with("cluster", &policy.id)
-        });
-    let view = widget.view(
-        Host {
-            policies: &document.site.policies,
-            root: &root,
-            id: &id,
-            embedded: embedded_at.is_some(),
-            today: None,
-        },
-        &state,
-    );
-    let sections: Html = view
-        .sections
-        .iter()
-        .map(|section| html!("<div class=\"{}\">{}</div>", section.name, section.html))
-        .collect();
-    document.out.widgets.push(widget.name);
+    let host = Host {
+        policies: document.site.policies.clone(),
+        root: urls::root_from(&document.page.url),
+        id: embedded_at.map_or("widget".into(), |at| format!("widget{at}")),
+        setting: embedded_at.map_or(Setting::OwnPage, |_| Setting::Embedded),
+    };
+    let mut state = state.clone();
+    if let Some(policy) = document.policy(state.get("cluster")) {
+        state.put("cluster", &policy.id);
+    }
+    // The browser starts from the attribute, so the first answer must be made from the very same.
+    let fragment = state.to_fragment();
+    let state = State::from_fragment(&fragment).unwrap_or_default();
+    document.out.widgets.push(widget.name());
     html!(
         "<div class=\"widget\" id=\"{}\" data-widget=\"{}\" data-root=\"{}\" data-state=\"{}\"{}>\
          <p class=\"notice inert\">This tool needs JavaScript and WebAssembly, \
          and one of them is off or did not load. What it shows here is fixed.</p>\
-         <fieldset class=\"parts\" disabled>{}</fieldset></div>{}\n",
-        id,
-        widget.name,
-        root,
-        state.to_fragment(),
+         <div class=\"parts\">{}</div></div>{}\n",
+        host.id,
+        widget.name(),
+        host.root,
+        fragment,
         embedded_at.map(|_| " data-embedded"),
-        sections,
+        Html::trusted(widgets::render(widget, &host, &state)),
         Html::trusted(WIDGET_END.into())
     )
 }

@@ -1,7 +1,7 @@
 //! Footnotes with Python-Markdown's ids, numbered as they are defined and listed at the end.
 
 use super::{Document, Events, markup};
-use crate::widgets::html::html;
+use crate::site::html::html;
 use pulldown_cmark::{Event, Tag, TagEnd};
 use std::collections::BTreeMap;
 

@@ -2,7 +2,7 @@
 
 use super::{Document, Events, markup};
 use crate::site::titles;
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;

@@ -3,7 +3,7 @@
 
 use crate::engine::shell::after_prompt;
 use crate::engine::shell::{self, Token};
-use crate::widgets::html::{Html, Markup};
+use crate::site::html::{Html, Markup};
 use std::sync::LazyLock;
 use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 

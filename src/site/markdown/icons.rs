@@ -1,6 +1,6 @@
 //! Material, Font Awesome and Octicons icons by their short codes.
 
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 use icondata_core::Icon;
 
 /// The icon crates have no lookup by name, so `icons.txt` lists the name of every static in them.

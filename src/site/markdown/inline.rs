@@ -5,7 +5,7 @@ use crate::engine::finding::Severity;
 use crate::site::attributes::Attributes;
 use crate::site::pattern::pattern;
 use crate::site::titles::capitalised;
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use regex::{Captures, Regex};
 

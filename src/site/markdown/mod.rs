@@ -30,7 +30,7 @@ use crate::engine::finding::Severity;
 use crate::engine::limits;
 use crate::engine::policy::Policy;
 use crate::engine::text::LineIndex;
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 use pulldown_cmark::{BrokenLink, Event, Options, Parser, TextMergeWithOffset};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};

@@ -2,7 +2,7 @@
 
 use super::{Document, Events, code, markup};
 use crate::engine::link::State;
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
 /// Starts a paragraph whose tags are to be dropped, so that a title can hold Markdown.

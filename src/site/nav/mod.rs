@@ -8,7 +8,7 @@ pub use view::{CONTENTS, Extent, Viewpoint};
 use super::config::Config;
 use super::sources::Sources;
 use crate::diagnostic::Diagnostic;
-use crate::widgets::html::Html;
+use crate::site::html::Html;
 use tree::{Entry, Target};
 use view::{LONGEST_LIST, Sections};
 

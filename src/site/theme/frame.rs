@@ -1,7 +1,7 @@
 //! The gaps of `public/page.html`, by name.
 
 use crate::site::assets::FRAME;
-use crate::widgets::html::Html;
+use crate::site::html::Html;
 
 pub struct Frame<'a> {
     pub language: &'a str,

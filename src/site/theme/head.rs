@@ -4,7 +4,7 @@ use crate::site::assets::Assets;
 use crate::site::config::Config;
 use crate::site::sources::Page;
 use crate::site::{urls, yaml};
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 use serde_json::Value;
 
 /// Whatever else runs on a page with a widget, the browser lets it send nothing to another origin.
@@ -41,13 +41,8 @@ impl Head<'_> {
             CONTENT_POLICY
         );
         tags.push(self.stylesheet(&self.assets.widget_style));
-        for script in &self.assets.widget_scripts {
-            let runs = |name: &&str| script.program.widget(name).is_some();
-            if self.widgets.iter().any(runs) {
-                let url = urls::located(self.root, &script.url);
-                tags.push(html!("<script type=\"module\" src=\"{}\"></script>", url));
-            }
-        }
+        let url = urls::located(self.root, &self.assets.widget_script);
+        tags.push(html!("<script type=\"module\" src=\"{}\"></script>", url));
         Some(tags)
     }
 

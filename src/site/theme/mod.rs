@@ -10,8 +10,8 @@ use super::markdown::Rendered;
 use super::nav::{Extent, Nav, Viewpoint};
 use super::sources::Page;
 use super::{urls, yaml};
-use crate::widgets::html::{Html, html};
-use crate::widgets::{CHECKER_NAME, CHECKER_TITLE};
+use crate::site::html::{Html, html};
+use crate::widgets::Widget;
 use frame::Frame;
 use head::Head;
 
@@ -149,11 +149,11 @@ impl Theme<'_> {
         if self.site.policies.is_empty() {
             return None;
         }
-        let url = format!("{root}{CHECKER_NAME}/");
+        let url = format!("{root}{}/", Widget::Checker.name());
         Some(html!(
             "<a class=\"action\" href=\"{}\">{}</a>",
             url,
-            CHECKER_TITLE
+            Widget::Checker.title()
         ))
     }
 

@@ -2,7 +2,7 @@
 
 use crate::engine::text::decimal;
 use crate::widgets::controls::table;
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 
 pub const STEPS: usize = 60;
 /// Every this many steps there is a row in the table and a stop for the keyboard.

@@ -7,7 +7,7 @@ use crate::engine::link::{State, job_input};
 use crate::engine::policy::{FairShare, Figure, Standing};
 use crate::engine::text::{code, decimal, number};
 use crate::engine::units::Duration;
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 use crate::widgets::{Context, wording};
 
 pub const NUMBER_KEYS: [&str; 11] = [

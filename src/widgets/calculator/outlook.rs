@@ -10,7 +10,7 @@ use crate::engine::policy::Algorithm;
 use crate::engine::text::{code, decimal};
 use crate::engine::units::Duration;
 use crate::widgets::controls::{answer, cells, list, paragraph, table};
-use crate::widgets::html::{Html, html};
+use crate::site::html::{Html, html};
 use crate::widgets::{Context, View};
 
 impl Inputs {

@@ -1,223 +1,170 @@
 //! What unfolds below the answer: what Slurm read, why, and the other partitions.
 
-use super::Checked;
+use super::answer::Checked;
 use crate::engine::finding::Verdict;
-use crate::engine::link::job_state;
-use crate::engine::policy::Standing;
+use crate::engine::policy::{Figure, Standing};
 use crate::engine::request::shape::MemoryRequest;
 use crate::engine::request::{Opt, Origin};
-use crate::engine::routing::{Between, Decision, Grant, Trial};
+use crate::engine::routing::{Between, Decision, Grant, Reason, Trial};
 use crate::engine::text::{code, counted};
 use crate::engine::units::Memory;
-use crate::widgets::controls::{cells, list, table};
-use crate::widgets::html::{Html, html};
-use crate::widgets::interruption;
+use crate::widgets::parts::Cell;
 
-impl Checked<'_> {
-    fn source(&self, decision: &Decision, options: &[Opt], default: Standing) -> String {
-        if options
-            .iter()
-            .any(|&option| decision.request.is_imposed(option))
-        {
+const NOT_KNOWN: &str = "Not known";
+const NODE_OPTIONS: &[Opt] = &[Opt::Nodes, Opt::Nodelist, Opt::NtasksPerNode, Opt::Ntasks];
+const CPU_OPTIONS: &[Opt] = &[
+    Opt::Exclusive,
+    Opt::CpusPerTask,
+    Opt::CpusPerGpu,
+    Opt::Ntasks,
+    Opt::NtasksPerNode,
+];
+
+type Rows = Vec<Vec<Cell>>;
+
+#[derive(Clone, Default)]
+pub struct Details {
+    /// A table for each part of the job.
+    pub readings: Vec<Rows>,
+    pub reasons: Vec<Reason>,
+    pub can_be_stopped: bool,
+    pub others: Rows,
+}
+
+impl Details {
+    pub(super) fn of(checked: &Checked) -> Self {
+        let decisions = &checked.report.decisions;
+        let source = checked.policy.cluster.source.clone();
+        let source = source.map(|text| Reason { text, docs: None });
+        let others = decisions.iter().take(1).flat_map(|first| &first.others);
+        Self {
+            readings: Vec::from_iter(decisions.iter().map(|its| Reading::rows(checked, its))),
+            reasons: checked.report.reasons().cloned().chain(source).collect(),
+            can_be_stopped: decisions.first().is_some_and(|first| first.interruption.stops()),
+            others: others.map(other_partition).collect(),
+        }
+    }
+}
+
+struct Reading<'a> {
+    checked: &'a Checked<'a>,
+    decision: &'a Decision<'a>,
+    rows: Rows,
+}
+
+fn standing<T>(figure: Option<&Figure<T>>) -> Standing {
+    figure.map_or(Standing::Published, |figure| figure.standing)
+}
+
+impl<'a> Reading<'a> {
+    fn rows(checked: &'a Checked, decision: &'a Decision) -> Rows {
+        let mut reading = Self {
+            checked,
+            decision,
+            rows: Vec::new(),
+        };
+        reading.add_partition_and_time();
+        if let Some(trial) = decision.trial() {
+            reading.add_size(trial);
+        }
+        reading.add_the_rest();
+        reading.rows
+    }
+
+    /// `default` is what the value rests on if the job has none of the options.
+    fn add(&mut self, name: &str, value: String, options: &[Opt], default: Standing) {
+        let source = self.source(options, default);
+        self.rows.push(vec![name.into(), value.into(), source.into()]);
+    }
+
+    fn source(&self, options: &[Opt], default: Standing) -> String {
+        let request = &self.decision.request;
+        if options.iter().any(|&option| request.is_imposed(option)) {
             return "A rule of the site".into();
         }
-        let Some(setting) = decision.request.first(options) else {
-            return match default {
+        let Some(setting) = request.first(options) else {
+            let whose = match default {
                 Standing::Published => "The site's default",
                 Standing::SlurmDefault => "Slurm's default",
                 Standing::Illustrative => "The default (illustrative)",
-            }
-            .into();
+            };
+            return whose.into();
         };
-        format!(
-            "`{}`, line {}{}",
-            setting.option,
-            self.lines.line(setting.span.start),
-            if setting.origin == Origin::Environment {
-                " (environment)"
-            } else {
-                ""
-            }
-        )
+        let line = self.checked.lines.line(setting.span.start);
+        let origin = match setting.origin {
+            Origin::Environment => " (environment)",
+            _ => "",
+        };
+        format!("`{}`, line {line}{origin}", setting.option)
     }
 
-    fn reading(&self, decision: &Decision) -> Html {
-        let (request, mut rows) = (&decision.request, Vec::new());
-        let mut row = |name: &str, value: String, options: &[Opt], default| {
-            rows.push(cells(&[
-                name,
-                &value,
-                &self.source(decision, options, default),
-            ]))
+    fn add_partition_and_time(&mut self) {
+        let names: Vec<String> = self.decision.named.iter().map(|name| code(name)).collect();
+        let names = if names.is_empty() { NOT_KNOWN.into() } else { names.join(", ") };
+        let default = standing(self.checked.policy.defaults.partition.as_ref());
+        self.add("Partition", names, &[Opt::Partition], default);
+        let time = self.decision.time();
+        let limit = time.map_or(NOT_KNOWN.into(), |time| time.value.in_words());
+        self.add("Time limit", limit, &[Opt::Time], standing(time.as_ref()));
+    }
+
+    fn add_size(&mut self, trial: &Trial) {
+        let grant = trial.grant.unwrap_or(Grant::of(&trial.allocation));
+        let count = |range: Between<u64>| range.in_words(|count| count.to_string());
+        self.add("Nodes", count(grant.nodes), NODE_OPTIONS, Standing::SlurmDefault);
+        let cpus = if trial.grant.is_none() && self.decision.request.has(Opt::Exclusive) {
+            "All of each node".into()
+        } else {
+            count(grant.cpus)
         };
-        let unknown = || "Not known".to_owned();
-        let policy = self.context.policy;
-        row(
-            "Partition",
-            decision
-                .named
-                .iter()
-                .map(|name| code(name))
-                .collect::<Vec<_>>()
-                .join(", "),
-            &[Opt::Partition],
-            policy
-                .defaults
-                .partition
-                .as_ref()
-                .map_or(Standing::Published, |name| name.standing),
-        );
-        row(
-            "Time limit",
-            decision
-                .time()
-                .map_or_else(unknown, |time| time.value.in_words()),
-            &[Opt::Time],
-            decision
-                .time()
-                .map_or(Standing::Published, |time| time.standing),
-        );
-        if let Some(trial) = decision.trial() {
-            let allocation = &trial.allocation;
-            let grant = trial.grant.unwrap_or(Grant::of(allocation));
-            let count = |range: Between<u64>| range.in_words(|count| count.to_string());
-            row(
-                "Nodes",
-                count(grant.nodes),
-                &[Opt::Nodes, Opt::Nodelist, Opt::NtasksPerNode, Opt::Ntasks],
-                Standing::SlurmDefault,
-            );
-            let cpus = if trial.grant.is_none() && request.has(Opt::Exclusive) {
-                "All of each node".into()
-            } else {
-                count(grant.cpus)
-            };
-            row(
-                "CPUs",
-                format!("{cpus}, for {}", counted(allocation.tasks, "task")),
-                &[
-                    Opt::Exclusive,
-                    Opt::CpusPerTask,
-                    Opt::CpusPerGpu,
-                    Opt::Ntasks,
-                    Opt::NtasksPerNode,
-                ],
-                Standing::SlurmDefault,
-            );
-            let each = |memory| match memory {
-                MemoryRequest::PerNode(size) if size.0 == 0 => "All of each node".into(),
-                MemoryRequest::PerNode(size) => format!("{} for each node", size.in_words()),
-                MemoryRequest::PerCpu(size) => format!("{} for each CPU", size.in_words()),
-                MemoryRequest::PerGpu(size) => format!("{} for each GPU", size.in_words()),
-            };
-            let total = grant
-                .memory
-                .map(|size| format!(", {} in all", size.in_words(Memory::in_words)))
-                .unwrap_or_default();
-            row(
-                "Memory",
-                trial
-                    .memory
-                    .map_or_else(unknown, |memory| each(memory.value) + &total),
-                Opt::MEMORY,
-                trial
-                    .memory
-                    .map_or(Standing::Published, |memory| memory.standing),
-            );
-            row("GPUs", count(grant.gpus), Opt::GPUS, Standing::SlurmDefault);
-        }
+        let cpus = format!("{cpus}, for {}", counted(trial.allocation.tasks, "task"));
+        self.add("CPUs", cpus, CPU_OPTIONS, Standing::SlurmDefault);
+        let memory = trial.memory.map_or(NOT_KNOWN.into(), |asked| memory(asked.value, grant));
+        self.add("Memory", memory, Opt::MEMORY, standing(trial.memory.as_ref()));
+        self.add("GPUs", count(grant.gpus), Opt::GPUS, Standing::SlurmDefault);
+    }
+
+    fn add_the_rest(&mut self) {
+        let request = &self.decision.request;
         if request.is_batch() {
-            row(
-                "May be requeued",
-                if decision.may_requeue { "Yes" } else { "No" }.into(),
-                Opt::REQUEUEING,
-                policy.job_requeue().standing,
-            );
+            let answer = if self.decision.may_requeue { "Yes" } else { "No" };
+            let default = self.checked.policy.job_requeue().standing;
+            self.add("May be requeued", answer.into(), Opt::REQUEUEING, default);
         }
         if let Some(tasks) = request.array_tasks() {
             let each = format!("{}, each with the above", counted(tasks, "task"));
-            row("Array", each, &[Opt::Array], Standing::Published);
+            self.add("Array", each, &[Opt::Array], Standing::Published);
         }
         if let Some(account) = request.text(Opt::Account) {
-            row(
-                "Account",
-                code(account),
-                &[Opt::Account],
-                Standing::Published,
-            );
+            self.add("Account", code(account), &[Opt::Account], Standing::Published);
         }
-        table("What Slurm read", "What|Value|From", rows)
     }
+}
 
-    pub(super) fn readings(&self) -> Html {
-        self.report
-            .decisions
-            .iter()
-            .map(|decision| self.reading(decision))
-            .collect()
+fn memory(asked: MemoryRequest, grant: Grant) -> String {
+    let each = match asked {
+        MemoryRequest::PerNode(Memory(0)) => "All of each node".into(),
+        MemoryRequest::PerNode(size) => format!("{} for each node", size.in_words()),
+        MemoryRequest::PerCpu(size) => format!("{} for each CPU", size.in_words()),
+        MemoryRequest::PerGpu(size) => format!("{} for each GPU", size.in_words()),
+    };
+    match grant.memory {
+        Some(total) => format!("{each}, {} in all", total.in_words(Memory::in_words)),
+        None => each,
     }
+}
 
-    pub(super) fn reasons(&self) -> Html {
-        let context = self.context;
-        let reasons = self.report.reasons().map(|reason| {
-            html!(
-                "{}{}",
-                Html::prose(&reason.text),
-                context.docs(&reason.docs)
-            )
-        });
-        let cost = self
-            .report
-            .decisions
-            .first()
-            .filter(|decision| decision.interruption.stops())
-            .map(|_| {
-                let state =
-                    job_state(context.policy, &self.input, &self.report).stamped(context.policy);
-                context.link(
-                    &format!("{}/#{}", interruption::NAME, state.to_fragment()),
-                    "See what an interruption would cost this job",
-                )
-            });
-        list(
-            reasons
-                .chain(cost)
-                .chain(context.policy.cluster.source.as_deref().map(Html::prose)),
-        )
-    }
-
-    pub(super) fn others(&self) -> Html {
-        let Some(decision) = self
-            .report
-            .decisions
-            .first()
-            .filter(|decision| !decision.others.is_empty())
-        else {
-            return Html::default();
-        };
-        let row = |trial: &Trial| {
-            let obstacle = trial.findings.iter().find(|finding| {
-                finding.verdict == trial.verdict() && finding.verdict > Verdict::Runs
-            });
-            let how = match trial.mismatch {
-                Some(mismatch) => format!("Might take it, but {}.", mismatch.in_words()),
-                None if trial.preemption.is_some() => {
-                    format!(
-                        "Would take it: use `--partition={}`. It can be preempted there.",
-                        trial.name
-                    )
-                }
-                None => format!("Would take it: use `--partition={}`.", trial.name),
-            };
-            cells(&[
-                &trial.shown_name(),
-                obstacle.map_or(&how, |finding| &finding.message),
-            ])
-        };
-        table(
-            "The other partitions",
-            "Partition|For this job",
-            decision.others.iter().map(row).collect(),
-        )
-    }
+fn other_partition(trial: &Trial) -> Vec<Cell> {
+    let verdict = trial.verdict();
+    let mut findings = trial.findings.iter();
+    let obstacle = findings.find(|finding| finding.verdict == verdict && verdict > Verdict::Runs);
+    let how = format!("Would take it: use `--partition={}`.", trial.name);
+    let outcome = match (obstacle, trial.mismatch) {
+        (Some(finding), _) => finding.message.clone(),
+        (None, Some(mismatch)) => format!("Might take it, but {}.", mismatch.in_words()),
+        (None, None) if trial.restart_demand.is_some() => how + " It must be safe to restart.",
+        (None, None) if trial.preemption.is_some() => how + " It can be preempted there.",
+        (None, None) => how,
+    };
+    vec![trial.shown_name().into(), outcome.into()]
 }

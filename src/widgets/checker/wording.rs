@@ -36,33 +36,38 @@ pub fn headline(report: &Report) -> String {
         .iter()
         .find(|finding| finding.verdict == report.verdict)
         .map_or("", |finding| &finding.message);
-    let placed = report.decisions.first().and_then(|decision| {
-        let qos = decision
-            .trial()?
-            .named_qos()
-            .map(|qos| format!(" with QOS {}", code(qos)))
-            .unwrap_or_default();
-        let fate = match report
-            .decisions
-            .iter()
-            .map(|decision| decision.interruption)
-            .max()?
-        {
-            Interruption::None => "It is not preempted.",
-            Interruption::Suspend => "It may be paused.",
-            Interruption::Unknown => "Whether it can be preempted is not known.",
-            Interruption::Requeue => "It may be restarted.",
-            Interruption::Cancel => "It may be stopped for good.",
-        };
-        Some(format!("on {}{qos}. {fate}", partitions(decision)))
-    });
-    match (report.verdict, placed) {
-        (Verdict::Runs, Some(placed)) => format!("Runs {placed}"),
-        (Verdict::Depends, Some(placed)) => format!("Would run {placed} {cause}"),
+    match (report.verdict, destination(report)) {
+        (Verdict::Runs, Some(place)) => format!("Runs {place}"),
+        (Verdict::Depends, Some(place)) => format!("Would run {place} {cause}"),
         (Verdict::Runs | Verdict::Depends, None) => cause.into(),
-        (Verdict::NeverStarts, _) => format!("This job would never start. {cause}"),
-        (Verdict::AgainstPolicy, _) => format!("This job breaks a rule of the site. {cause}"),
-        (Verdict::Refused, _) => format!("Slurm refuses this job. {cause}"),
+        (no, _) => format!("{} {cause}", refusal(no)),
+    }
+}
+
+/// What follows "Runs": where, and whether it can be interrupted.
+pub fn destination(report: &Report) -> Option<String> {
+    let decision = report.decisions.first()?;
+    let qos = decision.trial()?.named_qos();
+    let qos = qos.map(|qos| format!(" with QOS {}", code(qos)));
+    let fates = report.decisions.iter().map(|its| its.interruption);
+    let fate = match fates.max()? {
+        Interruption::None => "It is not preempted.",
+        Interruption::Suspend => "It may be paused.",
+        Interruption::Unknown => "Whether it can be preempted is not known.",
+        Interruption::Requeue => "It may be restarted.",
+        Interruption::Cancel => "It may be stopped for good.",
+    };
+    let partitions = partitions(decision);
+    Some(format!("on {partitions}{}. {fate}", qos.unwrap_or_default()))
+}
+
+/// Empty for a verdict that is no refusal.
+pub fn refusal(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Runs | Verdict::Depends => "",
+        Verdict::NeverStarts => "This job would never start.",
+        Verdict::AgainstPolicy => "This job breaks a rule of the site.",
+        Verdict::Refused => "Slurm refuses this job.",
     }
 }
 

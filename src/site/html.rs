@@ -12,7 +12,7 @@ pub trait Markup {
 /// Fills each `{}` of a literal with an escaped value.
 macro_rules! html {
     ($template:literal $(, $value:expr)* $(,)?) => {
-        $crate::widgets::html::Html::fill($template, &[$(&$value),*])
+        $crate::site::html::Html::fill($template, &[$(&$value),*])
     };
 }
 pub(crate) use html;

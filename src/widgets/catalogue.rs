@@ -1,0 +1,65 @@
+//! The names of the tools. No code hangs on them, so that a link to a tool does not load it.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Widget {
+    Checker,
+    Calculator,
+    Explainer,
+    Interruption,
+    Queue,
+}
+
+impl Widget {
+    pub const ALL: [Self; 5] = [
+        Self::Checker,
+        Self::Calculator,
+        Self::Explainer,
+        Self::Interruption,
+        Self::Queue,
+    ];
+
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|widget| widget.name() == name)
+    }
+
+    /// Its page's folder, and the language of the fence that embeds it after `clusterdocs-`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checker => "check",
+            Self::Calculator => "fair-share",
+            Self::Explainer => "explain",
+            Self::Interruption => "interruption",
+            Self::Queue => "queue",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Checker => "Check a job",
+            Self::Calculator => "Fair-share calculator",
+            Self::Explainer => "Explain Slurm's output",
+            Self::Interruption => "What an interruption costs",
+            Self::Queue => "Who starts first",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Checker => {
+                "Paste a job to see where it would run, why, and what to change. Nothing that you type leaves your browser."
+            }
+            Self::Calculator => {
+                "See when your group is back at its share, from a few numbers or from the output of sshare."
+            }
+            Self::Explainer => {
+                "Why is it waiting, or refused? Was the request the right size? Paste squeue, an error message, or sacct."
+            }
+            Self::Interruption => {
+                "See what happens to your job, second by second, when its nodes are reclaimed, and how much work is lost."
+            }
+            Self::Queue => {
+                "Watch a small example queue, and see what your time limit and your group's usage change."
+            }
+        }
+    }
+}

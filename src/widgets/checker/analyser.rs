@@ -1,0 +1,47 @@
+//! The costly part of an answer: the script's body, and the proof of fixes. The browser loads it only when it is needed.
+
+use super::job::Job;
+use crate::engine::check::{self, Input, Report};
+use crate::engine::fixes;
+use crate::engine::link::State;
+use crate::engine::policy::Policy;
+use crate::widgets::Host;
+use crate::widgets::session::Tool;
+use std::pin::Pin;
+
+pub struct Analysed<'a> {
+    pub report: Report<'a>,
+    /// The text with every safe fix applied, if it has one.
+    pub fixed: Option<String>,
+}
+
+pub type Analyse = for<'a> fn(&'a Policy, &Input) -> Analysed<'a>;
+/// `None` if it did not arrive.
+pub type Loading = Pin<Box<dyn Future<Output = Option<Analyse>>>>;
+
+#[derive(Clone, Copy)]
+pub enum Analyser {
+    Ready(Analyse),
+    ToLoad(fn() -> Loading),
+}
+
+pub fn analyse<'a>(policy: &'a Policy, input: &Input) -> Analysed<'a> {
+    let report = check::check(policy, input);
+    let fixed = fixes::fixed(policy, input, &report).map(|fixed| fixed.paste);
+    Analysed { report, fixed }
+}
+
+/// Whether analysing would add to a report from `check_pending`.
+pub(super) fn would_add_to(report: &Report) -> bool {
+    let mut findings = report.findings.iter();
+    report.is_pending || findings.any(|finding| finding.proposal().is_some())
+}
+
+/// Whether the generator needed it for this first answer. Hydrating that answer then needs it too.
+pub fn needs_analyser(host: &Host, first: &State) -> bool {
+    host.policy(first.text("cluster")).is_some_and(|chosen| {
+        let input = Job::read(first, chosen, &mut Vec::new()).input;
+        let policy = check::policy_for(&host.policies, chosen, &input);
+        would_add_to(&check::check_pending(policy, &input))
+    })
+}

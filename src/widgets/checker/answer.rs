@@ -1,0 +1,177 @@
+//! All that the page shows of a job, as plain data.
+
+use super::analyser::{self, Analyse, Analysed};
+use super::details::Details;
+use super::job::Job;
+use super::questions::Questions;
+use super::summary::Summary;
+use super::wording;
+use crate::engine::association::Associations;
+use crate::engine::check::{self, Input, Report};
+use crate::engine::finding::{Finding, Severity};
+use crate::engine::link::{State, job_fields, job_state};
+use crate::engine::policy::Policy;
+use crate::engine::request::directives::NOT_A_DIRECTIVE;
+use crate::engine::request::late::LATE_DIRECTIVE;
+use crate::engine::table::Output;
+use crate::engine::text::LineIndex;
+
+#[derive(Clone, Default)]
+pub struct Answer {
+    /// That of the job.
+    pub edition: u32,
+    pub content: Content,
+    pub summary: Summary,
+    /// Without those that only ask a question which the page asks itself.
+    pub findings: Vec<Placed>,
+    pub questions: Questions,
+    pub details: Details,
+    /// The text with every safe fix applied.
+    pub fixed: Option<String>,
+    /// The analyser has more to say.
+    pub is_partial: bool,
+    /// `None` while the reader types, or the analyser is missing.
+    pub shares: Option<Shares>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Content {
+    #[default]
+    Nothing,
+    Job,
+    /// For another tool.
+    Output(Output),
+}
+
+#[derive(Clone)]
+pub struct Placed {
+    pub finding: Finding,
+    pub line: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct Shares {
+    /// Stamped, and without the reader's text.
+    pub link: State,
+    pub link_with_text: State,
+    pub ticket: String,
+}
+
+/// How far to go.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    /// Between two keystrokes: only what is quick.
+    Typing,
+    Paused(Option<Analyse>),
+}
+
+/// What an answer is made from.
+pub(super) struct Checked<'a> {
+    pub policy: &'a Policy,
+    pub input: &'a Input,
+    pub report: &'a Report<'a>,
+    pub lines: LineIndex,
+}
+
+impl Checked<'_> {
+    pub fn line_of(&self, finding: &Finding) -> Option<usize> {
+        finding.span.map(|span| self.lines.line(span.start))
+    }
+}
+
+impl Answer {
+    /// `earlier` lends what the analyser said a moment ago, so that it does not flicker.
+    pub fn to(
+        job: &Job,
+        policy: &Policy,
+        associations: Option<Associations>,
+        effort: Effort,
+        earlier: Option<&Self>,
+    ) -> Self {
+        let mut input = job.input.clone();
+        input.facts.associations = associations;
+        let mut report = check::check_pending(policy, &input);
+        let mut fixed = None;
+        let mut is_partial = analyser::would_add_to(&report);
+        if let (true, Effort::Paused(Some(analyse))) = (is_partial, effort) {
+            Analysed { report, fixed } = analyse(policy, &input);
+            is_partial = false;
+        }
+        let checked = Checked {
+            policy,
+            input: &input,
+            report: &report,
+            lines: LineIndex::new(&input.paste),
+        };
+        let earlier = earlier.filter(|earlier| is_partial && earlier.edition == job.edition);
+        let questions = Questions::of(&checked, earlier.map(|earlier| &earlier.questions));
+        let findings = shown_findings(&checked, &questions, earlier);
+        let is_settled = !is_partial && matches!(effort, Effort::Paused(_));
+        Self {
+            edition: job.edition,
+            content: content(&checked),
+            summary: Summary::of(&checked, &findings),
+            details: Details::of(&checked),
+            fixed: fixed.or_else(|| earlier?.fixed.clone()),
+            shares: is_settled.then(|| shares(&checked)),
+            findings,
+            questions,
+            is_partial,
+        }
+    }
+
+    /// The class of each line that has a warning or an error, the worst last.
+    pub fn marks(&self) -> impl Iterator<Item = (usize, &'static str)> {
+        self.findings.iter().rev().filter_map(|Placed { finding, line }| {
+            let is_ignored = finding.is(&LATE_DIRECTIVE) || finding.is(&NOT_A_DIRECTIVE);
+            let class = if is_ignored { "ignored" } else { finding.severity.label() };
+            Some((line.filter(|_| finding.severity > Severity::Note)?, class))
+        })
+    }
+}
+
+fn content(checked: &Checked) -> Content {
+    match checked.report.output {
+        Some(output) => Content::Output(output),
+        None if checked.input.paste.trim().is_empty() && checked.input.carried.is_empty() => {
+            Content::Nothing
+        }
+        None => Content::Job,
+    }
+}
+
+fn shown_findings(checked: &Checked, questions: &Questions, earlier: Option<&Answer>) -> Vec<Placed> {
+    let is_asked = |finding: &Finding| finding.question.as_ref().is_some_and(|its| questions.holds(its));
+    let is_pending = checked.report.is_pending;
+    let own = checked.report.findings.iter();
+    let mut shown: Vec<Placed> = own
+        .filter(|finding| !is_asked(finding) && !(is_pending && finding.is_from_body))
+        .map(|finding| Placed {
+            finding: finding.clone(),
+            line: checked.line_of(finding),
+        })
+        .collect();
+    let lent = earlier.filter(|_| is_pending).map(|earlier| &earlier.findings);
+    for placed in lent.into_iter().flatten().filter(|its| its.finding.is_from_body) {
+        let rank = |placed: &Placed| (placed.finding.severity, placed.finding.verdict);
+        let comes_before = |other: &Placed| {
+            rank(other) > rank(placed)
+                || (rank(other) == rank(placed) && other.line.is_some() && other.line <= placed.line)
+        };
+        shown.insert(shown.partition_point(comes_before), placed.clone());
+    }
+    shown
+}
+
+fn shares(checked: &Checked) -> Shares {
+    let Checked { policy, input, report, .. } = *checked;
+    let (link, link_with_text) = match content(checked) {
+        Content::Nothing => Default::default(),
+        _ => (job_state(policy, input, report), job_fields(input)),
+    };
+    Shares {
+        link: link.stamped(policy),
+        link_with_text: link_with_text.stamped(policy),
+        ticket: wording::ticket(policy, input, report),
+    }
+}

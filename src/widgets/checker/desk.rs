@@ -1,0 +1,130 @@
+//! The checker's signals: the job, and the answer that follows it in two steps.
+//!
+//! Each keystroke gets the verdict. The script's body and the proof of fixes take far longer, and follow at the first
+//! pause.
+
+use super::analyser::{Analyse, Analyser};
+use super::answer::{Answer, Effort, Shares};
+use super::job::Job;
+use crate::engine::association::{Associations, OwnError, read_own};
+use crate::engine::check;
+use crate::engine::link::State;
+use crate::web::timer::Timer;
+use crate::widgets::Host;
+use crate::widgets::parts::Edit;
+use crate::widgets::session::Session;
+use leptos::html::Textarea;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use std::time::Duration;
+
+const PAUSE: Duration = Duration::from_millis(200);
+const NOT_LOADED: &str = "Part of the checker did not load, so the script's body is not checked. Look at your connection, then edit the job or reload the page.";
+
+/// `None` if the reader gave none.
+type OwnRows = Option<Result<Associations, OwnError>>;
+
+#[derive(Clone, Copy)]
+pub struct Desk {
+    pub session: Session,
+    pub job: RwSignal<Job>,
+    pub answer: Memo<Answer>,
+    /// As they count for the chosen cluster.
+    pub associations: Memo<OwnRows>,
+    pub text_box: NodeRef<Textarea>,
+    is_typing: RwSignal<bool>,
+    pause: Timer,
+}
+
+impl Desk {
+    pub fn open(host: Host, first: State, analyser: Analyser) -> Self {
+        let (session, job) = Session::open::<Job>(host, first);
+        let analyse = RwSignal::new(match analyser {
+            Analyser::Ready(analyse) => Some(analyse),
+            Analyser::ToLoad(_) => None,
+        });
+        let is_typing = RwSignal::new(false);
+        let effort = move || match is_typing.get() {
+            true => Effort::Typing,
+            false => Effort::Paused(analyse.get()),
+        };
+        let rows = Memo::new(move |_| job.with(|job| job.associations.clone()));
+        let rows = Memo::new(move |_| {
+            rows.with(|text| (!text.trim().is_empty()).then(|| read_own(text)))
+        });
+        let associations = Memo::new(move |_| {
+            let own = rows.get()?;
+            Some(session.with_policy(|policy| own?.for_policy(policy)))
+        });
+        let answer = move |earlier: Option<&Answer>| {
+            let policies = session.host().policies;
+            session.with_policy(|chosen| {
+                let job = job.read();
+                let policy = check::policy_for(&policies, chosen, &job.input);
+                let own = rows.get().and_then(|own| own.ok()?.for_policy(policy).ok());
+                Answer::to(&job, policy, own, effort(), earlier)
+            })
+        };
+        let desk = Self {
+            session,
+            job,
+            answer: Memo::new_with_compare(answer, |_, _| true),
+            associations,
+            text_box: NodeRef::new(),
+            is_typing,
+            pause: Timer::default(),
+        };
+        session.share_with(Box::new(move || Some(desk.settled_shares()?.link)));
+        desk.load_when_needed(analyser, analyse);
+        desk
+    }
+
+    fn load_when_needed(self, analyser: Analyser, analyse: RwSignal<Option<Analyse>>) {
+        let Analyser::ToLoad(load) = analyser else {
+            return;
+        };
+        Effect::new(move || {
+            if analyse.get_untracked().is_some() || !self.answer.read().is_partial {
+                return;
+            }
+            spawn_local(async move {
+                match load().await {
+                    Some(_) if analyse.get_untracked().is_some() => {}
+                    Some(loaded) => {
+                        analyse.set(Some(loaded));
+                        self.session.save_soon();
+                    }
+                    None => self.session.notices.set(vec![NOT_LOADED.into()]),
+                }
+            });
+        });
+    }
+
+    pub fn type_in(self, edit: Edit) {
+        self.is_typing.set(true);
+        self.pause.start(PAUSE, Box::new(move || self.settle()));
+        self.session.edit(self.job, |job| job.edit(edit));
+    }
+
+    pub fn choose(self, change: impl FnOnce(&mut Job)) {
+        self.session.edit(self.job, change);
+    }
+
+    /// A change that Back undoes.
+    pub fn step(self, change: impl FnOnce(&mut Job)) {
+        self.session.step(self.job, change);
+    }
+
+    /// Brings the answer up to date with the text at once.
+    pub fn settle(self) {
+        if self.is_typing.get_untracked() {
+            self.pause.cancel();
+            self.is_typing.set(false);
+        }
+    }
+
+    pub fn settled_shares(self) -> Option<Shares> {
+        self.settle();
+        self.answer.read_untracked().shares.clone()
+    }
+}

@@ -1,0 +1,42 @@
+//! The box for the reader's own accounts, QOS and limits.
+
+use crate::engine::association::COMMAND;
+use crate::widgets::checker::desk::Desk;
+use crate::widgets::parts::{Block, Code, CopyButton, Edit, Fold, Notice, Small, TextBox, live};
+use leptos::prelude::*;
+
+const PURPOSE: &str = "The policy does not know your accounts, QOS or limits. To have them checked, run this on the cluster, and paste what it prints. It stays in this tab, and never enters a link.";
+
+#[component]
+pub fn AssociationsFold(desk: Desk) -> AnyView {
+    let session = desk.session;
+    let is_given = Memo::new(move |_| desk.associations.read().is_some());
+    // Emptying the box must not shut the fold under the reader's hands.
+    let was_given = Memo::new(move |before: Option<&bool>| before == Some(&true) || is_given.get());
+    let text = move |()| desk.job.read().associations.clone();
+    let on_edit = move |edit: Edit| desk.choose(|job| job.associations = edit.text);
+    let outcome = move || match &*desk.associations.read() {
+        None => ().into_any(),
+        Some(Ok(_)) => view! { <Small text="The answer now follows your accounts." /> }.into_any(),
+        Some(Err(why)) => view! { <Notice text=format!("This is not used: {why}.") /> }.into_any(),
+    };
+    view! {
+        <Fold session title="Your accounts and limits" opens_if=was_given>
+            <Small text=PURPOSE />
+            <Code text=COMMAND />
+            <Block class="row">
+                <CopyButton label="Copy command" text=|()| Some(COMMAND.into()) />
+            </Block>
+            <TextBox
+                session
+                name="associations"
+                label="Your associations"
+                hint="User|Def Acct|Cluster|Account|…"
+                text
+                on_edit
+            />
+            <div aria-live="polite">{live(outcome)}</div>
+        </Fold>
+    }
+    .into_any()
+}

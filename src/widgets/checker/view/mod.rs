@@ -1,0 +1,73 @@
+//! The checker's page. The job and its questions are on the left, and the answer stays in view on the right.
+
+mod associations;
+mod details;
+mod editor;
+mod findings;
+mod questions;
+mod sharing;
+mod verdict;
+
+use super::analyser::Analyser;
+use super::answer::Content;
+use super::desk::Desk;
+use crate::engine::link::State;
+use crate::widgets::Host;
+use crate::widgets::parts::{Block, ClusterPicker, Frame};
+use associations::AssociationsFold;
+use details::DetailFolds;
+use editor::Editor;
+use findings::{FindingLists, FixButtons};
+use leptos::ev::KeyboardEvent;
+use leptos::prelude::*;
+use questions::{FactQuestions, RestartFold};
+use sharing::{CopyBar, SharingOptions};
+use verdict::{Brief, Verdict};
+
+#[component]
+pub fn Checker(host: Host, first: State, analyser: Analyser) -> AnyView {
+    let desk = Desk::open(host, first, analyser);
+    let session = desk.session;
+    let announcement = move |()| match desk.answer.read().content {
+        Content::Nothing => String::new(),
+        Content::Job => desk.answer.read().summary.announcement.clone(),
+        Content::Output(_) => {
+            "This is output from Slurm. Follow the link to the tool that reads it.".into()
+        }
+    };
+    let undo = move |event: KeyboardEvent| {
+        let is_undo = (event.ctrl_key() || event.meta_key()) && event.key() == "z";
+        if is_undo && !event.shift_key() && desk.job.read_untracked().can_undo_fix() {
+            event.prevent_default();
+            desk.step(|job| job.undo_fix());
+        }
+    };
+    let content = Memo::new(move |_| desk.answer.read().content);
+    let class = move || match content.get() {
+        Content::Job => "desk",
+        Content::Nothing | Content::Output(_) => "desk jobless",
+    };
+    let bar = move || view! { <Block class="toolbar"><Brief desk /><CopyBar desk /></Block> }.into_any();
+    let on_own_page = !session.is_embedded();
+    view! {
+        <Frame session announcement>
+            <div class=class on:keydown=undo>
+                <ClusterPicker session />
+                {on_own_page.then(bar)}
+                <Block class="job"><Editor desk /></Block>
+                <div class="result" id=session.id("result") tabindex="-1">
+                    <Verdict desk />
+                    <FixButtons desk />
+                    <FindingLists desk />
+                </div>
+                <Block class="questions"><FactQuestions desk /><RestartFold desk /></Block>
+                <Block class="details">
+                    <DetailFolds desk />
+                    {on_own_page.then(|| view! { <AssociationsFold desk /><SharingOptions desk /> }.into_any())}
+                </Block>
+                {(!on_own_page).then(bar)}
+            </div>
+        </Frame>
+    }
+    .into_any()
+}

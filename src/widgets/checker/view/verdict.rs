@@ -1,0 +1,65 @@
+//! The answer in a sentence, with partition, QOS, interruption and cost.
+
+use crate::widgets::checker::answer::Content;
+use crate::widgets::checker::desk::Desk;
+use crate::widgets::checker::summary::{Part, Summary};
+use crate::widgets::parts::{Block, Card, HandOver, Paragraph, Prose, Tone, live};
+use leptos::prelude::*;
+
+#[component]
+pub fn Verdict(desk: Desk) -> AnyView {
+    live(move || {
+        let answer = desk.answer.read();
+        match answer.content {
+            Content::Nothing => view! {
+                <Card
+                    tone=Tone::Idle
+                    label="Waiting for a job"
+                    sentence="Type or paste into the box, or drop a script on it. The answer follows as you type."
+                />
+            }
+            .into_any(),
+            Content::Output(output) => view! { <HandOver session=desk.session output=Some(output) /> }.into_any(),
+            Content::Job => card(answer.summary.clone()),
+        }
+    })
+}
+
+fn card(summary: Summary) -> AnyView {
+    let parts: Vec<AnyView> = summary.parts.into_iter().map(part).collect();
+    let unchecked = summary.unchecked.map(|text| {
+        view! { <p class="unchecked"><b>"Not checked: "</b><Prose text /></p> }.into_any()
+    });
+    view! {
+        <Card tone=summary.tone label=summary.label sentence=summary.sentence>
+            {parts}
+            {unchecked}
+        </Card>
+    }
+    .into_any()
+}
+
+fn part(Part { title, figures }: Part) -> AnyView {
+    let title = title.map(|text| view! { <Paragraph class="part" text /> }.into_any());
+    let figure = |(name, text): (&'static str, String)| {
+        view! { <div><dt>{name}</dt><dd><Prose text /></dd></div> }.into_any()
+    };
+    let figures: Vec<AnyView> = figures.into_iter().map(figure).collect();
+    let list = (!figures.is_empty()).then(|| view! { <dl>{figures}</dl> }.into_any());
+    (title, list).into_any()
+}
+
+/// The one line that stays in view where the card does not.
+#[component]
+pub fn Brief(desk: Desk) -> AnyView {
+    live(move || {
+        let answer = desk.answer.read();
+        let (tone, text) = match answer.content {
+            Content::Nothing => (Tone::Idle, "No job yet".into()),
+            Content::Output(_) => (Tone::Open, "Not a job".into()),
+            Content::Job => (answer.summary.tone, answer.summary.brief.clone()),
+        };
+        let class = format!("brief {}", tone.class());
+        view! { <Block class><Prose text /></Block> }.into_any()
+    })
+}

@@ -1,0 +1,36 @@
+//! Where a widget stands.
+
+use crate::engine::policy::Policy;
+use std::sync::Arc;
+
+#[derive(Clone)]
+pub struct Host {
+    /// The default comes first.
+    pub policies: Arc<[Policy]>,
+    /// The way to the site's root, ending in `/`.
+    pub root: String,
+    /// Unique on the page.
+    pub id: String,
+    pub setting: Setting,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// The page is the tool's, and so is its address.
+    OwnPage,
+    /// Inside a page of prose, where it shows less.
+    Embedded,
+}
+
+impl Host {
+    /// The place in `policies` of the one with this ID.
+    pub(super) fn position_of(&self, cluster: &str) -> Option<usize> {
+        let mut policies = self.policies.iter();
+        policies.position(|policy| policy.id.eq_ignore_ascii_case(cluster))
+    }
+
+    /// The cluster's policy, or else the default.
+    pub fn policy(&self, cluster: &str) -> Option<&Policy> {
+        self.policies.get(self.position_of(cluster).unwrap_or(0))
+    }
+}

@@ -1,0 +1,25 @@
+//! Each tool's outermost component, apart, so that the browser can load one without the others.
+
+use super::checker::{Analyser, Checker, analyse};
+use super::queue::Queue;
+use super::{Host, Widget};
+use crate::engine::link::State;
+use leptos::prelude::*;
+
+/// Takes the state that the page's author gave the widget.
+pub type Root = Box<dyn FnOnce(Host, State) -> AnyView>;
+
+pub fn of(widget: Widget) -> Root {
+    match widget {
+        Widget::Checker => checker(Analyser::Ready(analyse)),
+        _ => queue(),
+    }
+}
+
+pub fn checker(analyser: Analyser) -> Root {
+    Box::new(move |host, first| view! { <Checker host first analyser /> }.into_any())
+}
+
+pub fn queue() -> Root {
+    Box::new(|host, first| view! { <Queue host first /> }.into_any())
+}
