@@ -32,6 +32,11 @@ pub fn check_request<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
     check_with(policy, input, skip_body)
 }
 
+/// As `check`, with the analysis of the body left for later, so that a page can answer before it has that code.
+pub fn check_pending<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
+    check_with(policy, input, postpone_body)
+}
+
 type Analyser = fn(&Policy, &Job, &mut Budget) -> Analysis;
 
 /// The answer under the policy's release. If it names none, under the newest release that takes the job.
@@ -114,6 +119,13 @@ fn skip_body(_: &Policy, _: &Job, _: &mut Budget) -> Analysis {
     Analysis::default()
 }
 
+fn postpone_body(_: &Policy, job: &Job, _: &mut Budget) -> Analysis {
+    Analysis {
+        is_pending: job.has_body(),
+        ..Analysis::default()
+    }
+}
+
 fn analyse_body(policy: &Policy, job: &Job, budget: &mut Budget) -> Analysis {
     match (job.wrapped(), &job.submitted.script) {
         (Some(wrap), _) => restart::analyse_command(&wrap.text, wrap.span, policy, budget),
@@ -126,7 +138,10 @@ fn analyse_body(policy: &Policy, job: &Job, budget: &mut Budget) -> Analysis {
 fn add_carried_hazards(input: &Input, body: &mut Analysis) {
     for rule in &input.carried {
         if hazards::is_hazard(rule) {
-            body.hazards.push(rule.raised());
+            body.hazards.push(Finding {
+                is_carried: true,
+                ..rule.raised()
+            });
         }
     }
 }
@@ -174,8 +189,10 @@ fn record<'a>(
         last.unchecked.push(Unchecked::Script(name.into()));
     }
     report.submitted.push(job.submitted);
+    report.is_pending |= body.is_pending;
 
-    for finding in body.hazards.iter().chain(&body.remarks).cloned() {
+    for finding in body.hazards.iter().chain(&body.remarks) {
+        let finding = finding.clone().due_to_body();
         report.findings.push(if is_interruptible {
             finding
         } else {

@@ -43,10 +43,13 @@ impl Job {
         self.components.first()?.get(Opt::Wrap)
     }
 
+    pub fn has_body(&self) -> bool {
+        self.submitted.script.is_some() || self.wrapped().is_some()
+    }
+
     /// The name of a batch script that was not given.
     pub fn missing_script(&self) -> Option<&str> {
-        let has_body = self.submitted.script.is_some() || self.wrapped().is_some();
-        if has_body || !self.components.first()?.is_batch() {
+        if self.has_body() || !self.components.first()?.is_batch() {
             return None;
         }
         Some(&self.submitted.program.first()?.text)

@@ -26,6 +26,8 @@ pub struct Report<'a> {
     pub submitted: Vec<Submitted>,
     pub restart: Suitability,
     pub body: Analysis,
+    /// A body is yet to be analysed, which may change the rest.
+    pub is_pending: bool,
     /// The text is Slurm's output, which another tool reads.
     pub output: Option<Output>,
     /// What the restart analysis left of it.
@@ -72,7 +74,10 @@ impl Report<'_> {
         for &rule in carried {
             let repeats = |finding: &Finding| finding.is(rule) && finding.verdict == rule.verdict;
             if !hazards::is_hazard(rule) && !self.findings.iter().any(repeats) {
-                self.findings.push(rule.raised());
+                self.findings.push(Finding {
+                    is_carried: true,
+                    ..rule.raised()
+                });
             }
         }
     }

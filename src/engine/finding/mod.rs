@@ -98,6 +98,9 @@ impl Rule {
             fixes: Vec::new(),
             docs: None,
             pattern: None,
+            is_carried: false,
+            is_from_body: false,
+            question: None,
         }
     }
 
@@ -120,6 +123,21 @@ pub struct Finding {
     pub docs: Option<String>,
     /// Shell code that does the same safely.
     pub pattern: Option<String>,
+    /// It came with a link, from text that the link left out.
+    pub is_carried: bool,
+    /// The analysis of the script's body raised it, or it turns on that.
+    pub is_from_body: bool,
+    /// It says no more than that this is open. A page that shows the question can leave the finding out.
+    pub question: Option<Asked>,
+}
+
+/// What the reader is asked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Asked {
+    /// One of the policy's facts, by name.
+    Fact(String),
+    /// The questions about restarting.
+    Restart,
 }
 
 impl Finding {
@@ -137,6 +155,16 @@ impl Finding {
             docs: docs.clone(),
             ..self
         }
+    }
+
+    pub fn asking(mut self, question: Asked) -> Self {
+        self.question = Some(question);
+        self
+    }
+
+    pub fn due_to_body(mut self) -> Self {
+        self.is_from_body = true;
+        self
     }
 
     pub fn is(&self, rule: &Rule) -> bool {

@@ -69,7 +69,7 @@ pub fn suitability(answers: Answers, request: &Request, body: &Analysis) -> Suit
         Suitability::Unsuitable
     } else if body.has_hazard() {
         Suitability::Doubtful
-    } else if answers.vouch() {
+    } else if answers.vouch() && !body.is_pending {
         Suitability::Suitable
     } else {
         Suitability::Unanswered
@@ -88,6 +88,8 @@ pub struct Evidence {
 pub struct Analysis {
     /// A shell script's body was followed to its end.
     pub checked: bool,
+    /// There is a body, and its analysis is left for later.
+    pub is_pending: bool,
     pub hazards: Vec<Finding>,
     /// Worth knowing, but no danger to results.
     pub remarks: Vec<Finding>,

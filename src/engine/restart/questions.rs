@@ -9,7 +9,7 @@ pub enum Question {
     Rerun,
     /// Are its inputs and finished outputs still there after an interruption?
     Storage,
-    /// Is unfinished work never taken for finished?
+    /// Can it tell finished work from unfinished?
     HalfWritten,
     /// Has it a time limit and `--requeue`? The options tell, so no hazard belongs here.
     Flags,
@@ -34,7 +34,7 @@ impl Question {
             Self::Storage => {
                 "Do its inputs and finished outputs live on storage that outlasts the job?"
             }
-            Self::HalfWritten => "Is a half-written file never taken for a finished one?",
+            Self::HalfWritten => "Can it tell a finished file from a half-written one?",
             Self::Flags => "Does it have a time limit, and ask for `--requeue`?",
         }
     }
@@ -51,6 +51,38 @@ impl Question {
                 "Yes if it renames outputs into place, works in a folder named by the job id, or resumes from checkpoints."
             }
             Self::Flags => "The job's own options answer this one.",
+        }
+    }
+
+    /// Why a no matters.
+    pub fn stake(self) -> &'static str {
+        match self {
+            Self::Rerun => {
+                "A stopped job starts again from its first line, so whatever it had already done happens twice."
+            }
+            Self::Storage => {
+                "The node's own disk is wiped when the job stops, so whatever is kept only there is lost."
+            }
+            Self::HalfWritten => {
+                "A stop can cut a file short, and the next run would take it for a finished result."
+            }
+            Self::Flags => "Without `--requeue`, a stopped job may never run again.",
+        }
+    }
+
+    /// How to turn a no into a yes.
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Self::Rerun => {
+                "Have each run write its results anew or resume from a checkpoint, and move steps that must happen only once into a job of their own."
+            }
+            Self::Storage => {
+                "Keep inputs on project, home or shared scratch storage, and copy each output there as soon as it is finished."
+            }
+            Self::HalfWritten => {
+                "Write each output under a temporary name, and rename it with `mv` once it is complete."
+            }
+            Self::Flags => "Submit it with `sbatch`, `--time` and `--requeue`.",
         }
     }
 }

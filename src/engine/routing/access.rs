@@ -2,7 +2,7 @@
 
 use super::outcome::Stage;
 use super::{Case, Trial, facts};
-use crate::engine::finding::rules;
+use crate::engine::finding::{Asked, rules};
 use crate::engine::request::Opt;
 use crate::engine::text::code;
 
@@ -32,6 +32,7 @@ pub(super) fn ask(case: Case, trial: &mut Trial, name: &str, causes: &[Opt]) -> 
     if answer.is_none() {
         let question = facts::question(case.policy, name);
         let finding = OPEN_FACT.says(format!("Only you can tell: {question}"));
+        let finding = finding.asking(Asked::Fact(name.into()));
         trial.raise(finding.at(case.request.first_span(causes)));
     }
     answer

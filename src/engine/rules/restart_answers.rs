@@ -1,7 +1,7 @@
 //! Holds the four answers and the script's hazards against where the job would run.
 
 use super::Subject;
-use crate::engine::finding::{Finding, Verdict, rules};
+use crate::engine::finding::{Asked, Finding, Verdict, rules};
 use crate::engine::policy::Interruption;
 use crate::engine::request::Opt;
 use crate::engine::restart::{Question, Suitability, suitability};
@@ -31,7 +31,7 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
         let docs = demand.rule.docs.clone().or(trial.partition.docs.clone());
         findings.push(finding.at(span).see(&docs));
     }
-    if is_denied(subject) || subject.body.has_hazard() {
+    if is_denied(subject) || subject.body.has_hazard() || subject.body.is_pending {
         // Nothing may talk an unsafe job into being requeued.
         let opting_in = request.with_flag(Opt::Requeue);
         for finding in findings.iter_mut() {
@@ -56,7 +56,8 @@ fn is_denied(subject: &Subject) -> bool {
 
 fn unmet_demand(subject: &Subject, trial: &Trial, demand: &RestartDemand) -> Option<Finding> {
     let body = subject.body;
-    let (rule, reason) = match suitability(subject.answers, &subject.decision.request, body) {
+    let suitability = suitability(subject.answers, &subject.decision.request, body);
+    let (rule, reason) = match suitability {
         Suitability::Suitable => return None,
         Suitability::Unsuitable if body.starts_server() => (
             &NOT_RESTART_SAFE,
@@ -79,6 +80,10 @@ fn unmet_demand(subject: &Subject, trial: &Trial, demand: &RestartDemand) -> Opt
             &RESTART_UNSETTLED,
             "is for restart-safe jobs, and the script shows a hazard.",
         ),
+        Suitability::Unanswered if subject.answers.vouch() => (
+            &RESTART_UNSETTLED,
+            "is for restart-safe jobs, and the script is still being read.",
+        ),
         Suitability::Unanswered => (
             &RESTART_UNSETTLED,
             "is for restart-safe jobs. Answer the four questions.",
@@ -86,7 +91,12 @@ fn unmet_demand(subject: &Subject, trial: &Trial, demand: &RestartDemand) -> Opt
     };
     let of_site = demand.rule.message_for(&demand.partition);
     let message = format!("{} {reason} {of_site}", code(&demand.partition));
-    Some(rule.says(message.trim_end()))
+    let finding = rule.says(message.trim_end());
+    Some(match suitability {
+        Suitability::Unanswered if !subject.answers.vouch() => finding.asking(Asked::Restart),
+        Suitability::Unsuitable if !body.starts_server() => finding,
+        _ => finding.due_to_body(),
+    })
 }
 
 fn must_not_restart(subject: &Subject) -> Option<Finding> {
@@ -107,9 +117,10 @@ fn must_not_restart(subject: &Subject) -> Option<Finding> {
         _ => "Slurm could run it again from its first line, as it does after a node failure.",
     };
     let message = format!("This job is not safe to restart. {cause} `--no-requeue` prevents that.");
-    let finding = MUST_NOT_RESTART
+    let mut finding = MUST_NOT_RESTART
         .says(message)
         .at(request.span(Opt::Requeue));
+    finding.is_from_body = !subject.answers.has_no();
     let mut edits = request.with_flag(Opt::NoRequeue);
     if !is_demanding {
         return Some(finding.propose("Add `--no-requeue`", edits));

@@ -48,7 +48,7 @@ fn misses_shell(subject: &Subject) -> Option<Finding> {
     if body.signal_trap.is_none() || reaches_shell {
         return None;
     }
-    let finding = SIGNAL_MISSES_SHELL.raised().at(signal.span);
+    let finding = SIGNAL_MISSES_SHELL.raised().due_to_body().at(signal.span);
     // Sent to a shell that has no trap for it, the signal would end the job.
     if !body
         .trapped
@@ -65,7 +65,7 @@ fn misses_shell(subject: &Subject) -> Option<Finding> {
 fn blocked_trap(subject: &Subject) -> Option<Finding> {
     let blocker = subject.body.blocks_trap?;
     let message = "While this command runs in the foreground, the trap above it cannot. Start it with `&`, then `wait`.";
-    let finding = BLOCKED_TRAP.says(message).at(blocker);
+    let finding = BLOCKED_TRAP.says(message).due_to_body().at(blocker);
     Some(if is_interruptible(subject) {
         finding
     } else {
@@ -81,7 +81,7 @@ fn no_warning(subject: &Subject) -> Option<Finding> {
     }
     if let Some(trap) = subject.body.signal_trap {
         let message = "On preemption this trap gets no advance warning: the batch shell is signalled only when the grace time is over.";
-        return Some(NO_WARNING.says(message).at(trap));
+        return Some(NO_WARNING.says(message).due_to_body().at(trap));
     }
     let message = "`--signal` warns of the time limit. By default it sends nothing on preemption.";
     Some(NO_WARNING.says(message).at(signal?))
@@ -93,7 +93,7 @@ fn exits_in_grace(subject: &Subject) -> Option<Finding> {
         return None;
     }
     let message = "Preemption kills this step first. If the script then exits, this Slurm release does not requeue the job.";
-    Some(EXITS_IN_GRACE.says(message).at(step))
+    Some(EXITS_IN_GRACE.says(message).due_to_body().at(step))
 }
 
 fn rerun_after_end(subject: &Subject) -> Option<Finding> {
@@ -101,5 +101,5 @@ fn rerun_after_end(subject: &Subject) -> Option<Finding> {
         return None;
     }
     let message = "Slurm can run a preempted job again even after it has finished, so a rerun of finished work must be harmless too.";
-    Some(RERUN_AFTER_END.says(message))
+    Some(RERUN_AFTER_END.says(message).due_to_body())
 }

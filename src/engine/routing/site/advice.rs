@@ -2,7 +2,7 @@
 
 use super::words;
 use crate::engine::finding::{Finding, rules};
-use crate::engine::policy::rule::Action;
+use crate::engine::policy::rule::{Action, Habit};
 use crate::engine::policy::{Policy, SiteRule};
 
 rules! {
@@ -14,6 +14,11 @@ pub(super) fn note(rule: &SiteRule, partition: Option<&str>) -> Finding {
     let message = rule.message_for(partition.unwrap_or("the partition"));
     let message = words::sentences(&[&message, words::standing(rule)]);
     ADVICE.says(message).see(&rule.docs)
+}
+
+pub(super) fn turns_on_body(rule: &SiteRule) -> bool {
+    let mut habits = rule.conditions().filter_map(|its| its.habit);
+    habits.any(|habit| matches!(habit, Habit::SeveralSteps | Habit::WritesHome))
 }
 
 /// For where there is no request to hold a rule against: a paste without a job, or what `sacct` shows.

@@ -2,7 +2,7 @@
 
 use super::truth::Doubt;
 use super::words;
-use crate::engine::finding::Finding;
+use crate::engine::finding::{Asked, Finding};
 use crate::engine::policy::{Policy, SiteRule};
 use crate::engine::request::{Opt, Request};
 use crate::engine::routing::access::OPEN_FACT;
@@ -32,7 +32,10 @@ impl Open<'_> {
             }
             Doubt::DefaultPartition | Doubt::OpenValue => return None,
         };
-        let finding = OPEN_FACT.says(words::sentences(&[&question, &self.stake]));
+        let mut finding = OPEN_FACT.says(words::sentences(&[&question, &self.stake]));
+        if let Doubt::Fact(name) = self.doubt {
+            finding = finding.asking(Asked::Fact(name.into()));
+        }
         Some(
             finding
                 .at(request.span(Opt::Partition))

@@ -52,7 +52,8 @@ impl<'a> Record<'a> {
             (Action::Spare(spare), _) => self.chances.extend(Chance::of(rule, spare, reading)),
             (_, Truth::No) | (Action::Advise, Truth::Open(_)) => {}
             (Action::Advise, Truth::Yes) => {
-                let note = advice::note(rule, reading.partition);
+                let mut note = advice::note(rule, reading.partition);
+                note.is_from_body = advice::turns_on_body(rule);
                 self.because(rule, format!("The site advises: {}", note.message));
                 self.remarks.push(note.at(refusal::cause(rule, reading)));
             }
