@@ -8,7 +8,11 @@ use crate::engine::text::fingerprint;
 
 pub const FRAME: &str = include_str!("../../public/page.html");
 const STYLE: &str = include_str!("../../style/theme.css");
-const WIDGET_STYLE: &str = include_str!("../../style/widgets.css");
+const WIDGET_STYLE: &str = concat!(
+    include_str!("../../style/widgets.css"),
+    include_str!("../../style/checker.css"),
+    include_str!("../../style/charts.css"),
+);
 const SCRIPT: &str = include_str!("../../public/theme.js");
 const SEARCH_SCRIPT: &str = include_str!("../../public/search.js");
 const WIDGET_SCRIPT: &str = include_str!("../../public/widgets.js");
@@ -88,7 +92,10 @@ impl Assets {
 /// Returns the URL of the script that loads it. Its files name each other, so their folder's name changes instead.
 fn write_widget_program(policies: &[Policy], sink: &dyn Sink) -> Result<String, Failure> {
     let packed = write_file(sink, "policies", "bin", &Policy::pack(policies))?;
-    let prints: String = WIDGET_PROGRAM.iter().map(|(_, bytes)| fingerprint(bytes)).collect();
+    let prints: String = WIDGET_PROGRAM
+        .iter()
+        .map(|(_, bytes)| fingerprint(bytes))
+        .collect();
     let folder = format!("{FOLDER}program-{}", fingerprint(prints.as_bytes()));
     for &(name, bytes) in WIDGET_PROGRAM {
         let url = format!("{folder}/{name}");

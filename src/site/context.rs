@@ -1,10 +1,10 @@
 //! What every page is rendered against.
 
-use std::sync::Arc;
 use super::config::Config;
 use super::sources::Sources;
 use crate::engine::policy::Policy;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub struct Site<'a> {
     pub config: &'a Config,

@@ -35,20 +35,6 @@ impl Html {
         Self(markup)
     }
 
-    /// A message in which backticks mark code.
-    pub fn prose(text: &str) -> Self {
-        text.split('`')
-            .enumerate()
-            .map(|(index, piece)| {
-                if index % 2 == 1 {
-                    html!("<code>{}</code>", piece)
-                } else {
-                    html!("{}", piece)
-                }
-            })
-            .collect()
-    }
-
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

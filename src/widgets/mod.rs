@@ -7,12 +7,12 @@
 mod catalogue;
 pub mod checker;
 mod host;
-mod parts;
+pub mod parts;
 mod queue;
 #[cfg(not(target_arch = "wasm32"))]
 mod render;
 pub mod roots;
-mod session;
+pub mod session;
 #[cfg(target_arch = "wasm32")]
 mod start;
 

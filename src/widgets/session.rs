@@ -293,7 +293,10 @@ fn choose_cluster(host: &Host, fields: &State, notices: &mut Vec<String>) -> usi
             code(asked),
             policy.cluster.name
         ));
-    } else if fields.get("policy").is_some_and(|its| its != policy.fingerprint) {
+    } else if fields
+        .get("policy")
+        .is_some_and(|its| its != policy.fingerprint)
+    {
         notices.push(CHANGED_POLICY.into());
     }
     position.unwrap_or(0)

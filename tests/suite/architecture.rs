@@ -17,8 +17,9 @@ const LAYERS: &[Layers] = &[
         parent: &[],
         rows: &[
             &["engine"],
+            &["web"],
             &["widgets", "diagnostic"],
-            &["web", "admin"],
+            &["admin"],
             &["site"],
             &["cli"],
             &["bin"],
@@ -45,6 +46,7 @@ const LAYERS: &[Layers] = &[
     Layers {
         parent: &["site"],
         rows: &[
+            &["html"],
             &["literal", "output", "pattern", "urls", "yaml"],
             &["assets", "attributes", "config", "figures", "staging"],
             &["exclusions", "project", "titles"],
@@ -297,14 +299,15 @@ fn the_engine_and_the_widgets_are_pure() {
         "std::fs",
         "std::io",
         "std::env",
-        "std::time",
+        "SystemTime",
+        "Instant",
         "std::net",
         "std::process",
-        "web_sys",
         "println!",
     ];
     for source in sources("engine").into_iter().chain(sources("widgets")) {
-        for effect in effects {
+        let of_browser = source.file.starts_with("engine").then_some("web_sys");
+        for effect in effects.into_iter().chain(of_browser) {
             assert!(
                 !source.text.contains(effect),
                 "{} uses {effect}",

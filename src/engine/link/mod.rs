@@ -1,9 +1,11 @@
 //! Widget state to and from a URL fragment.
 
+mod fields;
 mod job;
 mod names;
 mod options;
 
+pub use fields::job_fields;
 pub use job::{Ignored, anonymous_job, job_input, job_state};
 
 use super::limits;

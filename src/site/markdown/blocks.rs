@@ -9,9 +9,9 @@ use super::structure::BARE;
 use super::{Document, Line, Origin};
 use crate::engine::finding::Severity;
 use crate::engine::limits;
+use crate::site::html::html;
 use crate::site::pattern::pattern;
 use crate::site::titles::capitalised;
-use crate::site::html::html;
 use regex::Captures;
 use std::borrow::Cow;
 

@@ -6,8 +6,8 @@ use crate::engine::link::State;
 use crate::engine::text::closest;
 use crate::site::attributes::Attributes;
 use crate::site::checks::examples;
-use crate::site::{literal, urls};
 use crate::site::html::{Html, html};
+use crate::site::{literal, urls};
 use crate::widgets::{self, Host, Setting, Widget};
 use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
 
@@ -67,8 +67,7 @@ fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -
         .or(options.classes.first())
         .map_or(String::new(), |name| name.to_lowercase());
     if let Some(name) = language.strip_prefix("clusterdocs-") {
-        let Some(found) = Widget::named(name).filter(|_| !document.site.policies.is_empty())
-        else {
+        let Some(found) = Widget::named(name).filter(|_| !document.site.policies.is_empty()) else {
             let names = Widget::ALL.map(Widget::name).join(", ");
             document.report(
                 Severity::Warning,

@@ -1,8 +1,8 @@
 //! Heading anchors as Python-Markdown makes them, the outline, and an H1 for a page without one.
 
 use super::{Document, Events, markup};
-use crate::site::titles;
 use crate::site::html::{Html, html};
+use crate::site::titles;
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;

@@ -3,9 +3,9 @@
 use super::{Document, Events, Origin, icons, markup};
 use crate::engine::finding::Severity;
 use crate::site::attributes::Attributes;
+use crate::site::html::{Html, html};
 use crate::site::pattern::pattern;
 use crate::site::titles::capitalised;
-use crate::site::html::{Html, html};
 use pulldown_cmark::{Event, Tag, TagEnd};
 use regex::{Captures, Regex};
 

@@ -1,9 +1,9 @@
 //! The part of the navigation that one page shows.
 
 use super::tree::{Entry, Target};
+use crate::site::html::{Html, html};
 use crate::site::sources::Sources;
 use crate::site::urls;
-use crate::site::html::{Html, html};
 use std::ops::Range;
 
 /// A page shows this many entries on each side of its own, so its size does not grow with the site.

@@ -2,9 +2,9 @@
 
 use crate::site::assets::Assets;
 use crate::site::config::Config;
+use crate::site::html::{Html, html};
 use crate::site::sources::Page;
 use crate::site::{urls, yaml};
-use crate::site::html::{Html, html};
 use serde_json::Value;
 
 /// Whatever else runs on a page with a widget, the browser lets it send nothing to another origin.

@@ -122,11 +122,18 @@ impl Answer {
 
     /// The class of each line that has a warning or an error, the worst last.
     pub fn marks(&self) -> impl Iterator<Item = (usize, &'static str)> {
-        self.findings.iter().rev().filter_map(|Placed { finding, line }| {
-            let is_ignored = finding.is(&LATE_DIRECTIVE) || finding.is(&NOT_A_DIRECTIVE);
-            let class = if is_ignored { "ignored" } else { finding.severity.label() };
-            Some((line.filter(|_| finding.severity > Severity::Note)?, class))
-        })
+        self.findings
+            .iter()
+            .rev()
+            .filter_map(|Placed { finding, line }| {
+                let is_ignored = finding.is(&LATE_DIRECTIVE) || finding.is(&NOT_A_DIRECTIVE);
+                let class = if is_ignored {
+                    "ignored"
+                } else {
+                    finding.severity.label()
+                };
+                Some((line.filter(|_| finding.severity > Severity::Note)?, class))
+            })
     }
 }
 
@@ -140,8 +147,17 @@ fn content(checked: &Checked) -> Content {
     }
 }
 
-fn shown_findings(checked: &Checked, questions: &Questions, earlier: Option<&Answer>) -> Vec<Placed> {
-    let is_asked = |finding: &Finding| finding.question.as_ref().is_some_and(|its| questions.holds(its));
+fn shown_findings(
+    checked: &Checked,
+    questions: &Questions,
+    earlier: Option<&Answer>,
+) -> Vec<Placed> {
+    let is_asked = |finding: &Finding| {
+        finding
+            .question
+            .as_ref()
+            .is_some_and(|its| questions.holds(its))
+    };
     let is_pending = checked.report.is_pending;
     let own = checked.report.findings.iter();
     let mut shown: Vec<Placed> = own
@@ -151,12 +167,20 @@ fn shown_findings(checked: &Checked, questions: &Questions, earlier: Option<&Ans
             line: checked.line_of(finding),
         })
         .collect();
-    let lent = earlier.filter(|_| is_pending).map(|earlier| &earlier.findings);
-    for placed in lent.into_iter().flatten().filter(|its| its.finding.is_from_body) {
+    let lent = earlier
+        .filter(|_| is_pending)
+        .map(|earlier| &earlier.findings);
+    for placed in lent
+        .into_iter()
+        .flatten()
+        .filter(|its| its.finding.is_from_body)
+    {
         let rank = |placed: &Placed| (placed.finding.severity, placed.finding.verdict);
         let comes_before = |other: &Placed| {
             rank(other) > rank(placed)
-                || (rank(other) == rank(placed) && other.line.is_some() && other.line <= placed.line)
+                || (rank(other) == rank(placed)
+                    && other.line.is_some()
+                    && other.line <= placed.line)
         };
         shown.insert(shown.partition_point(comes_before), placed.clone());
     }
@@ -164,7 +188,12 @@ fn shown_findings(checked: &Checked, questions: &Questions, earlier: Option<&Ans
 }
 
 fn shares(checked: &Checked) -> Shares {
-    let Checked { policy, input, report, .. } = *checked;
+    let Checked {
+        policy,
+        input,
+        report,
+        ..
+    } = *checked;
     let (link, link_with_text) = match content(checked) {
         Content::Nothing => Default::default(),
         _ => (job_state(policy, input, report), job_fields(input)),

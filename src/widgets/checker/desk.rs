@@ -49,9 +49,8 @@ impl Desk {
             false => Effort::Paused(analyse.get()),
         };
         let rows = Memo::new(move |_| job.with(|job| job.associations.clone()));
-        let rows = Memo::new(move |_| {
-            rows.with(|text| (!text.trim().is_empty()).then(|| read_own(text)))
-        });
+        let rows =
+            Memo::new(move |_| rows.with(|text| (!text.trim().is_empty()).then(|| read_own(text))));
         let associations = Memo::new(move |_| {
             let own = rows.get()?;
             Some(session.with_policy(|policy| own?.for_policy(policy)))

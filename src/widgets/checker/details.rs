@@ -40,7 +40,9 @@ impl Details {
         Self {
             readings: Vec::from_iter(decisions.iter().map(|its| Reading::rows(checked, its))),
             reasons: checked.report.reasons().cloned().chain(source).collect(),
-            can_be_stopped: decisions.first().is_some_and(|first| first.interruption.stops()),
+            can_be_stopped: decisions
+                .first()
+                .is_some_and(|first| first.interruption.stops()),
             others: others.map(other_partition).collect(),
         }
     }
@@ -74,7 +76,8 @@ impl<'a> Reading<'a> {
     /// `default` is what the value rests on if the job has none of the options.
     fn add(&mut self, name: &str, value: String, options: &[Opt], default: Standing) {
         let source = self.source(options, default);
-        self.rows.push(vec![name.into(), value.into(), source.into()]);
+        self.rows
+            .push(vec![name.into(), value.into(), source.into()]);
     }
 
     fn source(&self, options: &[Opt], default: Standing) -> String {
@@ -100,7 +103,11 @@ impl<'a> Reading<'a> {
 
     fn add_partition_and_time(&mut self) {
         let names: Vec<String> = self.decision.named.iter().map(|name| code(name)).collect();
-        let names = if names.is_empty() { NOT_KNOWN.into() } else { names.join(", ") };
+        let names = if names.is_empty() {
+            NOT_KNOWN.into()
+        } else {
+            names.join(", ")
+        };
         let default = standing(self.checked.policy.defaults.partition.as_ref());
         self.add("Partition", names, &[Opt::Partition], default);
         let time = self.decision.time();
@@ -111,7 +118,12 @@ impl<'a> Reading<'a> {
     fn add_size(&mut self, trial: &Trial) {
         let grant = trial.grant.unwrap_or(Grant::of(&trial.allocation));
         let count = |range: Between<u64>| range.in_words(|count| count.to_string());
-        self.add("Nodes", count(grant.nodes), NODE_OPTIONS, Standing::SlurmDefault);
+        self.add(
+            "Nodes",
+            count(grant.nodes),
+            NODE_OPTIONS,
+            Standing::SlurmDefault,
+        );
         let cpus = if trial.grant.is_none() && self.decision.request.has(Opt::Exclusive) {
             "All of each node".into()
         } else {
@@ -119,15 +131,26 @@ impl<'a> Reading<'a> {
         };
         let cpus = format!("{cpus}, for {}", counted(trial.allocation.tasks, "task"));
         self.add("CPUs", cpus, CPU_OPTIONS, Standing::SlurmDefault);
-        let memory = trial.memory.map_or(NOT_KNOWN.into(), |asked| memory(asked.value, grant));
-        self.add("Memory", memory, Opt::MEMORY, standing(trial.memory.as_ref()));
+        let memory = trial
+            .memory
+            .map_or(NOT_KNOWN.into(), |asked| memory(asked.value, grant));
+        self.add(
+            "Memory",
+            memory,
+            Opt::MEMORY,
+            standing(trial.memory.as_ref()),
+        );
         self.add("GPUs", count(grant.gpus), Opt::GPUS, Standing::SlurmDefault);
     }
 
     fn add_the_rest(&mut self) {
         let request = &self.decision.request;
         if request.is_batch() {
-            let answer = if self.decision.may_requeue { "Yes" } else { "No" };
+            let answer = if self.decision.may_requeue {
+                "Yes"
+            } else {
+                "No"
+            };
             let default = self.checked.policy.job_requeue().standing;
             self.add("May be requeued", answer.into(), Opt::REQUEUEING, default);
         }
@@ -136,7 +159,12 @@ impl<'a> Reading<'a> {
             self.add("Array", each, &[Opt::Array], Standing::Published);
         }
         if let Some(account) = request.text(Opt::Account) {
-            self.add("Account", code(account), &[Opt::Account], Standing::Published);
+            self.add(
+                "Account",
+                code(account),
+                &[Opt::Account],
+                Standing::Published,
+            );
         }
     }
 }

@@ -114,7 +114,9 @@ impl Job {
 
     /// Only while nothing has been typed since.
     pub fn can_undo_fix(&self) -> bool {
-        self.fixes.last().is_some_and(|fix| fix.after == self.text())
+        self.fixes
+            .last()
+            .is_some_and(|fix| fix.after == self.text())
     }
 
     pub fn undo_fix(&mut self) {

@@ -99,7 +99,9 @@ fn facts(checked: &Checked) -> Vec<FactQuestion> {
 fn restart(checked: &Checked) -> Option<Restart> {
     let report = checked.report;
     let mut decisions = report.decisions.iter();
-    let request = &decisions.find(|decision| decision.request.is_batch())?.request;
+    let request = &decisions
+        .find(|decision| decision.request.is_batch())?
+        .request;
     let is_at_stake = |decision: &Decision| {
         let mut trials = decision.trials.iter();
         decision.interruption.stops()
@@ -145,13 +147,19 @@ fn evidence(checked: &Checked, question: Question) -> Vec<Evidence> {
             line: checked.line_of(hazard),
             text: hazard.rule.summary,
         });
-    let signs = body.evidence.iter().filter(|sign| sign.question == question);
+    let signs = body
+        .evidence
+        .iter()
+        .filter(|sign| sign.question == question);
     let in_favour = signs.map(|sign| Evidence {
         is_in_favour: true,
         line: Some(checked.lines.line(sign.span.start)),
         text: sign.text,
     });
-    against.take(MOST_AGAINST).chain(in_favour.take(MOST_IN_FAVOUR)).collect()
+    against
+        .take(MOST_AGAINST)
+        .chain(in_favour.take(MOST_IN_FAVOUR))
+        .collect()
 }
 
 fn conclusion(checked: &Checked) -> &'static str {

@@ -78,7 +78,9 @@ fn sentence(checked: &Checked, findings: &[Placed]) -> String {
     match (report.verdict, wording::destination(report)) {
         (Verdict::Runs, Some(place)) => format!("Runs {place}"),
         (Verdict::Depends, Some(place)) => format!("Would run {place}{catch}"),
-        (Verdict::Runs | Verdict::Depends, None) => "The checker cannot tell where this would run.".into(),
+        (Verdict::Runs | Verdict::Depends, None) => {
+            "The checker cannot tell where this would run.".into()
+        }
         (refusal, _) => wording::refusal(refusal).into(),
     }
 }
@@ -90,7 +92,8 @@ fn parts(checked: &Checked) -> Vec<Part> {
         return Vec::new();
     }
     let part = |(number, decision): (usize, &Decision)| Part {
-        title: are_several.then(|| format!("Part {number}: {}", wording::verdict(decision.verdict))),
+        title: are_several
+            .then(|| format!("Part {number}: {}", wording::verdict(decision.verdict))),
         figures: if decision.verdict.is_no() {
             Vec::new()
         } else {

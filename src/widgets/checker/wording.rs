@@ -58,7 +58,10 @@ pub fn destination(report: &Report) -> Option<String> {
         Interruption::Cancel => "It may be stopped for good.",
     };
     let partitions = partitions(decision);
-    Some(format!("on {partitions}{}. {fate}", qos.unwrap_or_default()))
+    Some(format!(
+        "on {partitions}{}. {fate}",
+        qos.unwrap_or_default()
+    ))
 }
 
 /// Empty for a verdict that is no refusal.

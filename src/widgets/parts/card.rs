@@ -50,10 +50,15 @@ pub fn Card(
 
 /// A link to a tool's page. In this tab, the tool also gets what `whole` gives, which the address does not hold.
 #[component]
-pub fn CarryingLink(href: String, text: String, #[prop(into)] whole: Callback<(), State>) -> AnyView {
+pub fn CarryingLink(
+    href: String,
+    text: String,
+    #[prop(into)] whole: Callback<(), State>,
+) -> AnyView {
     let address = href.clone();
     let carry = move |event: MouseEvent| {
-        let opens_elsewhere = event.ctrl_key() || event.meta_key() || event.shift_key() || event.alt_key();
+        let opens_elsewhere =
+            event.ctrl_key() || event.meta_key() || event.shift_key() || event.alt_key();
         if !opens_elsewhere {
             tab::hand_over(&address, &whole.run(()));
         }

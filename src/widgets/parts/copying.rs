@@ -75,6 +75,10 @@ pub fn CopyButton(
 
 #[component]
 pub fn CopyLink(session: Session) -> AnyView {
-    let link = move |()| Some(tab::absolute(&session.url_of(session.widget(), &session.shared()?)));
+    let link = move |()| {
+        Some(tab::absolute(
+            &session.url_of(session.widget(), &session.shared()?),
+        ))
+    };
     view! { <CopyButton label="Copy link" text=link /> }.into_any()
 }

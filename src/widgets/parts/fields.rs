@@ -93,6 +93,7 @@ pub fn Select(
     };
     let options: Vec<AnyView> = choices.into_iter().map(option).collect();
     let choose = move |event| on_choose.run(event_target_value(&event));
-    let control = view! { <select id=id.clone() autocomplete="off" on:input=choose>{options}</select> };
+    let control =
+        view! { <select id=id.clone() autocomplete="off" on:input=choose>{options}</select> };
     view! { <Labelled id label>{control}</Labelled> }.into_any()
 }

@@ -8,7 +8,8 @@ use leptos::prelude::*;
 /// A link to the section of the site that explains something, to follow a sentence.
 #[component]
 pub fn ReadMore(session: Session, docs: Option<String>) -> AnyView {
-    let link = |path: String| view! { " " <Link href=session.url(&path) text="Read more" /> }.into_any();
+    let link =
+        |path: String| view! { " " <Link href=session.url(&path) text="Read more" /> }.into_any();
     docs.map(link).into_any()
 }
 
@@ -22,9 +23,9 @@ pub fn FindingItem(
 ) -> AnyView {
     let severity = finding.severity.label();
     let code = finding.rule.code;
-    let pattern = finding.pattern.map(|text| {
-        view! { <Paragraph text="A safe way to write it:" /><Code text /> }.into_any()
-    });
+    let pattern = finding
+        .pattern
+        .map(|text| view! { <Paragraph text="A safe way to write it:" /><Code text /> }.into_any());
     let buttons = children.map(|children| children());
     view! {
         <Block class=format!("finding {severity}")>

@@ -44,7 +44,8 @@ pub fn ClusterPicker(session: Session) -> AnyView {
         let choices = policies.iter().map(choice).collect();
         let chosen = session.with_policy(|policy| policy.id.clone());
         let on_choose = move |id: String| session.change_cluster(&id);
-        view! { <Select id=session.id("cluster") label="Cluster" choices chosen on_choose /> }.into_any()
+        view! { <Select id=session.id("cluster") label="Cluster" choices chosen on_choose /> }
+            .into_any()
     });
     view! { <super::Block class="cluster">{picker}</super::Block> }.into_any()
 }

@@ -76,7 +76,13 @@ pub fn Fold(
         wanted
     });
     let is_shown = Memo::new(move |_| is_open.get() || !session.is_live());
-    let content = live(move || if is_shown.get() { children() } else { ().into_any() });
+    let content = live(move || {
+        if is_shown.get() {
+            children()
+        } else {
+            ().into_any()
+        }
+    });
     view! {
         <details node_ref=fold open=is_open.get_untracked() on:toggle=move |_| notice_state()>
             <summary>{title}</summary>

@@ -140,6 +140,8 @@ async fn read_file(session: Session, file: web_sys::File, on_edit: Callback<Edit
             text,
             kind: EditKind::Replacement,
         }),
-        None => session.notices.set(vec!["The file could not be read. Paste its text.".into()]),
+        None => session
+            .notices
+            .set(vec!["The file could not be read. Paste its text.".into()]),
     }
 }

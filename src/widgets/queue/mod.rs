@@ -55,7 +55,9 @@ impl Scene {
 
     fn sentence(self) -> String {
         let yours = self.runs().into_iter().filter(|run| run.job == YOURS);
-        let starts: Vec<String> = yours.map(|run| format!("at hour {}", run.hours.start)).collect();
+        let starts: Vec<String> = yours
+            .map(|run| format!("at hour {}", run.hours.start))
+            .collect();
         format!(
             "With a limit of {} and {}% of the share used, your job starts {}.",
             counted(self.hours.into(), "hour"),
@@ -84,12 +86,15 @@ pub fn Queue(host: Host, first: State) -> AnyView {
 
 fn examples(session: Session, scene: RwSignal<Scene>) -> AnyView {
     let labels = Example::ALL.map(Example::title).to_vec();
-    let chosen = Example::ALL.iter().position(|&its| its == scene.get().example);
+    let chosen = Example::ALL
+        .iter()
+        .position(|&its| its == scene.get().example);
     let on_choose = move |index: usize| {
         let example = Example::ALL.get(index).copied().unwrap_or_default();
         session.edit(scene, |scene| scene.example = example);
     };
-    view! { <Choices name=session.id("example") legend="Example queue" labels chosen on_choose /> }.into_any()
+    view! { <Choices name=session.id("example") legend="Example queue" labels chosen on_choose /> }
+        .into_any()
 }
 
 fn sliders(session: Session, scene: RwSignal<Scene>) -> AnyView {
@@ -107,7 +112,10 @@ fn answer(scene: Scene) -> AnyView {
     let runs = scene.runs();
     let start = |run: &Run| {
         let nodes = counted(run.nodes.len() as u64, "node");
-        let text = format!("{}, hour {}, {nodes}. {}", run.job, run.hours.start, run.reason);
+        let text = format!(
+            "{}, hour {}, {nodes}. {}",
+            run.job, run.hours.start, run.reason
+        );
         view! { <Prose text /> }.into_any()
     };
     let items = runs.iter().map(start).collect();

@@ -16,7 +16,10 @@ fn label(x: usize, y: usize, text: String) -> AnyView {
 
 #[component]
 pub fn Picture(runs: Vec<Run>) -> AnyView {
-    let hours = runs.iter().map(|run| run.hours.end).fold(FEWEST_HOURS, u32::max);
+    let hours = runs
+        .iter()
+        .map(|run| run.hours.end)
+        .fold(FEWEST_HOURS, u32::max);
     let x = |hour: u32| MARGIN + hour as usize * WIDTH / hours as usize;
     let mut marks = Vec::new();
     for hour in (0..=hours).step_by(2) {
@@ -26,7 +29,11 @@ pub fn Picture(runs: Vec<Run>) -> AnyView {
     }
     for (number, run) in (1..).zip(&runs) {
         let span = x(run.hours.start)..x(run.hours.end);
-        marks.extend(run.nodes.iter().map(|node| block(number, run, span.clone(), node * ROW)));
+        marks.extend(
+            run.nodes
+                .iter()
+                .map(|node| block(number, run, span.clone(), node * ROW)),
+        );
     }
     view! {
         <svg class="chart" viewBox="0 0 624 208" role="img" aria-label="Four nodes by hours. The list below gives the same starts.">

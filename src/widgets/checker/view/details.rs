@@ -24,18 +24,27 @@ fn readings(desk: Desk) -> AnyView {
     if tables.is_empty() {
         return view! { <Small text="No job was read." /> }.into_any();
     }
-    let table = |rows| view! { <Table name="What Slurm read" titles=&["What", "Value", "From"] rows /> }.into_any();
+    let table = |rows| {
+        view! { <Table name="What Slurm read" titles=&["What", "Value", "From"] rows /> }.into_any()
+    };
     Vec::from_iter(tables.into_iter().map(table)).into_any()
 }
 
 fn reasons(desk: Desk) -> AnyView {
     let session = desk.session;
     let answer = desk.answer.read();
-    let reason = |Reason { text, docs }| view! { <Prose text /><ReadMore session docs /> }.into_any();
+    let reason =
+        |Reason { text, docs }| view! { <Prose text /><ReadMore session docs /> }.into_any();
     let mut items: Vec<AnyView> = answer.details.reasons.iter().cloned().map(reason).collect();
-    if let Some(shares) = answer.shares.as_ref().filter(|_| answer.details.can_be_stopped) {
+    if let Some(shares) = answer
+        .shares
+        .as_ref()
+        .filter(|_| answer.details.can_be_stopped)
+    {
         let href = session.url_of(Widget::Interruption, &shares.link);
-        items.push(view! { <Link href text="See what an interruption would cost this job" /> }.into_any());
+        items.push(
+            view! { <Link href text="See what an interruption would cost this job" /> }.into_any(),
+        );
     }
     view! { <List items /> }.into_any()
 }
@@ -45,5 +54,6 @@ fn others(desk: Desk) -> AnyView {
     if rows.is_empty() {
         return view! { <Small text="There are none to compare." /> }.into_any();
     }
-    view! { <Table name="The other partitions" titles=&["Partition", "For this job"] rows /> }.into_any()
+    view! { <Table name="The other partitions" titles=&["Partition", "For this job"] rows /> }
+        .into_any()
 }

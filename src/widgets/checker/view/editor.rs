@@ -83,7 +83,10 @@ pub fn select_line(desk: Desk, number: usize) -> Option<()> {
     text_box.set_selection_range(start, end).ok()?;
     text_box.focus().ok()?;
     let selector = format!(":nth-child({number})");
-    let line = text_box.previous_element_sibling()?.query_selector(&selector).ok()??;
+    let line = text_box
+        .previous_element_sibling()?
+        .query_selector(&selector)
+        .ok()??;
     text_box.set_scroll_top(line.unchecked_into::<HtmlElement>().offset_top() - HEADROOM);
     Some(())
 }

@@ -4,7 +4,9 @@ use super::editor::select_line;
 use crate::engine::finding::{Fix, Severity};
 use crate::widgets::checker::answer::{Content, Placed};
 use crate::widgets::checker::desk::Desk;
-use crate::widgets::parts::{Block, Button, FindingItem, Findings, Fold, Heading, Paragraph, Small, live};
+use crate::widgets::parts::{
+    Block, Button, FindingItem, Findings, Fold, Heading, Paragraph, Small, live,
+};
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
@@ -23,7 +25,9 @@ pub fn FindingLists(desk: Desk) -> AnyView {
         live(move || {
             let items = items(desk, group);
             let is_empty = items.is_empty();
-            (!is_empty).then(|| view! { <Heading session text /><Findings items /> }.into_any()).into_any()
+            (!is_empty)
+                .then(|| view! { <Heading session text /><Findings items /> }.into_any())
+                .into_any()
         })
     };
     let notes = if session.is_embedded() {
@@ -34,7 +38,10 @@ pub fn FindingLists(desk: Desk) -> AnyView {
     };
     let has_notes = Memo::new(move |_| {
         let answer = desk.answer.read();
-        answer.findings.iter().any(|placed| group_of(placed) == Group::Notes)
+        answer
+            .findings
+            .iter()
+            .any(|placed| group_of(placed) == Group::Notes)
     });
     view! {
         {titled(Group::Changes, "What to change")}
@@ -53,7 +60,10 @@ fn group_of(placed: &Placed) -> Group {
 
 fn items(desk: Desk, group: Group) -> Vec<AnyView> {
     let answer = desk.answer.read();
-    let shown = answer.findings.iter().filter(|_| answer.content == Content::Job);
+    let shown = answer
+        .findings
+        .iter()
+        .filter(|_| answer.content == Content::Job);
     let members = shown.filter(|placed| group_of(placed) == group);
     members.map(|placed| item(desk, placed.clone())).collect()
 }
@@ -64,7 +74,9 @@ fn item(desk: Desk, Placed { finding, line }: Placed) -> AnyView {
             let on_press = move |_| _ = select_line(desk, number);
             view! { <Button class="line" label=format!("line {number}") on_press /> }.into_any()
         }
-        None if finding.is_carried => view! { <Paragraph text="From the original script" /> }.into_any(),
+        None if finding.is_carried => {
+            view! { <Paragraph text="From the original script" /> }.into_any()
+        }
         None => ().into_any(),
     };
     let button = |fix: &Fix| {
@@ -115,7 +127,10 @@ fn move_focus(desk: Desk, event: &MouseEvent) -> Option<()> {
     if is_by_keyboard {
         return desk.text_box.get_untracked()?.focus().ok();
     }
-    let result: HtmlElement = event_target::<HtmlElement>(event).closest(".result").ok()??.unchecked_into();
+    let result: HtmlElement = event_target::<HtmlElement>(event)
+        .closest(".result")
+        .ok()??
+        .unchecked_into();
     let options = FocusOptions::new();
     options.set_prevent_scroll(true);
     result.focus_with_options(&options).ok()
@@ -136,11 +151,14 @@ pub fn FixButtons(desk: Desk) -> AnyView {
     };
     live(move || {
         let all = desk.answer.read().fixed.is_some().then(|| {
-            view! { <Button class="main" label="Apply all safe fixes" on_press=fix_all /> }.into_any()
+            view! { <Button class="main" label="Apply all safe fixes" on_press=fix_all /> }
+                .into_any()
         });
-        let back = desk.job.read().can_undo_fix().then(|| {
-            view! { <Button label="Undo the fix" on_press=undo /> }.into_any()
-        });
+        let back = desk
+            .job
+            .read()
+            .can_undo_fix()
+            .then(|| view! { <Button label="Undo the fix" on_press=undo /> }.into_any());
         view! { <Block class="row">{all}{back}</Block> }.into_any()
     })
 }

@@ -47,7 +47,8 @@ pub fn Checker(host: Host, first: State, analyser: Analyser) -> AnyView {
         Content::Job => "desk",
         Content::Nothing | Content::Output(_) => "desk jobless",
     };
-    let bar = move || view! { <Block class="toolbar"><Brief desk /><CopyBar desk /></Block> }.into_any();
+    let bar =
+        move || view! { <Block class="toolbar"><Brief desk /><CopyBar desk /></Block> }.into_any();
     let on_own_page = !session.is_embedded();
     view! {
         <Frame session announcement>

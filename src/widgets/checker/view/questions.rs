@@ -20,7 +20,8 @@ fn YesOrNo(
 ) -> AnyView {
     let chosen = REPLIES.iter().position(|&reply| reply == answer);
     let on_choose = move |index: usize| on_answer.run(REPLIES.get(index).copied().flatten());
-    view! { <Choices name legend labels=LABELS.to_vec() chosen on_choose>{children()}</Choices> }.into_any()
+    view! { <Choices name legend labels=LABELS.to_vec() chosen on_choose>{children()}</Choices> }
+        .into_any()
 }
 
 #[component]
@@ -31,7 +32,8 @@ pub fn FactQuestions(desk: Desk) -> AnyView {
         let on_answer = move |answer| {
             desk.choose(|job| job.input.facts = answered(&job.input.facts, &fact.name, answer));
         };
-        view! { <YesOrNo name legend=fact.text answer=fact.answer on_answer>{help}</YesOrNo> }.into_any()
+        view! { <YesOrNo name legend=fact.text answer=fact.answer on_answer>{help}</YesOrNo> }
+            .into_any()
     };
     live(move || {
         let facts = desk.answer.read().questions.facts.clone();
@@ -42,7 +44,8 @@ pub fn FactQuestions(desk: Desk) -> AnyView {
 fn answered(facts: &Facts, name: &str, answer: Option<bool>) -> Facts {
     let others = facts.entries().filter(|&(other, _)| other != name);
     let all = others.chain(answer.map(|answer| (name, answer)));
-    all.map(|(name, answer)| (name.to_owned(), answer)).collect()
+    all.map(|(name, answer)| (name.to_owned(), answer))
+        .collect()
 }
 
 #[component]
@@ -50,7 +53,11 @@ pub fn RestartFold(desk: Desk) -> AnyView {
     let session = desk.session;
     let matters = Memo::new(move |_| {
         let answer = desk.answer.read();
-        answer.questions.restart.as_ref().is_some_and(|restart| restart.matters)
+        answer
+            .questions
+            .restart
+            .as_ref()
+            .is_some_and(|restart| restart.matters)
     });
     let is_asked = Memo::new(move |_| desk.answer.read().questions.restart.is_some());
     let questions = move || {
@@ -58,7 +65,9 @@ pub fn RestartFold(desk: Desk) -> AnyView {
             return ().into_any();
         };
         let each = restart.questions.into_iter();
-        let all: Vec<AnyView> = each.map(|its| restart_question(desk, its, restart.is_explained)).collect();
+        let all: Vec<AnyView> = each
+            .map(|its| restart_question(desk, its, restart.is_explained))
+            .collect();
         view! { {all}<Paragraph class="conclusion" text=restart.conclusion /> }.into_any()
     };
     view! {
@@ -98,13 +107,29 @@ fn restart_question(desk: Desk, asked: RestartQuestion, is_explained: bool) -> A
 
 /// Where a finding says the same and stands in view, widgets.css hides this echo.
 fn meaning_of_no(question: Question, is_explained: bool) -> AnyView {
-    let class = if is_explained { "meaning echo" } else { "meaning" };
+    let class = if is_explained {
+        "meaning echo"
+    } else {
+        "meaning"
+    };
     let text = format!("{} {}", question.stake(), question.remedy());
     view! { <Paragraph class text /> }.into_any()
 }
 
-fn evidence(Evidence { is_in_favour, line, text }: Evidence) -> AnyView {
-    let (class, side) = if is_in_favour { ("for", "For") } else { ("against", "Against") };
-    let place = line.map(|line| format!(", line {line}")).unwrap_or_default();
+fn evidence(
+    Evidence {
+        is_in_favour,
+        line,
+        text,
+    }: Evidence,
+) -> AnyView {
+    let (class, side) = if is_in_favour {
+        ("for", "For")
+    } else {
+        ("against", "Against")
+    };
+    let place = line
+        .map(|line| format!(", line {line}"))
+        .unwrap_or_default();
     view! { <Paragraph class text=format!("{side} a yes{place}: {text}") /> }.into_any()
 }

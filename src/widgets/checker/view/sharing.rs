@@ -22,7 +22,9 @@ pub fn CopyBar(desk: Desk) -> AnyView {
         };
         Some(tab::absolute(&session.url_of(Widget::Checker, &state)))
     };
-    let more = session.is_embedded().then(|| view! { <CopyExplanation desk /><OpenInChecker desk /> }.into_any());
+    let more = session
+        .is_embedded()
+        .then(|| view! { <CopyExplanation desk /><OpenInChecker desk /> }.into_any());
     view! {
         <CopyButton label="Copy script" text=script />
         <CopyButton label="Copy link" text=link />
