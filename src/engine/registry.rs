@@ -80,6 +80,10 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
     groups().into_iter().flat_map(|group| group.rules)
 }
 
+pub fn named(code: &str) -> Option<&'static Rule> {
+    all().find(|rule| rule.code == code)
+}
+
 /// Whether the rule holds a job against the site's policy, as opposed to reading it.
 pub fn is_about_placing(rule: &Rule) -> bool {
     let mut rules = PLACING.iter().copied().flatten();

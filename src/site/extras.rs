@@ -87,6 +87,7 @@ fn all_pages(theme: &Theme) -> Extra {
         root: &root,
         page: None,
         extent: Extent::Everything,
+        tool_fragment: "",
     });
     Extra {
         name: urls::file_of(CONTENTS),

@@ -1,6 +1,7 @@
 //! What the reader gives the checker.
 
-use crate::engine::finding::{self, Fix, Rule};
+use super::Carried;
+use crate::engine::finding::{self, Fix};
 use crate::engine::restart::Answers;
 use crate::engine::routing::Facts;
 
@@ -12,7 +13,7 @@ pub struct Input {
     pub answers: Answers,
     pub facts: Facts,
     /// What was found in text that a link left out.
-    pub carried: Vec<&'static Rule>,
+    pub carried: Carried,
 }
 
 impl Input {
@@ -30,10 +31,6 @@ impl Input {
 
     pub fn length(&self) -> usize {
         self.paste_start() + self.paste.len()
-    }
-
-    pub fn carries(&self, rule: &Rule) -> bool {
-        self.carried.iter().any(|carried| carried.code == rule.code)
     }
 
     pub fn with_fixes(&self, fixes: &[&Fix]) -> Self {

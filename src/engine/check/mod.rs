@@ -1,20 +1,22 @@
 //! The job checker: from text and answers to a report.
 
+mod carried;
 pub mod clusters;
 mod input;
 mod reading;
 pub mod releases;
 mod report;
 
+pub use carried::{Carried, Deed, JobDeed};
 pub use clusters::policy_for;
 pub use input::Input;
 pub use reading::{NOT_UNDERSTOOD, RULES};
-pub use report::{Report, Submitted};
+pub use report::{Outline, Report, Submitted};
 
 use super::finding::{Finding, Verdict, worst};
 use super::policy::{Interruption, Policy};
 use super::request::Request;
-use super::restart::{self, Analysis, BODY_NOT_CHECKED, Budget, hazards};
+use super::restart::{self, Analysis, BODY_NOT_CHECKED, Budget};
 use super::routing::{self, Decision, Habits};
 use super::rules::{self, Subject, unchecked_options};
 use super::unchecked::Unchecked;
@@ -23,31 +25,41 @@ use reading::{Job, Reading};
 use releases::Dissent;
 
 pub fn check<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
-    check_with(policy, input, analyse_body)
+    check_with(policy, input, Bodies::Fresh(analyse_body))
 }
 
 /// Where the job goes and what it costs, with its body unread. It says nothing about restart safety, and a program
 /// that needs no more is spared the analysis.
 pub fn check_request<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
-    check_with(policy, input, skip_body)
+    check_with(policy, input, Bodies::Fresh(skip_body))
 }
 
 /// As `check`, with the analysis of the body left for later, so that a page can answer before it has that code.
 pub fn check_pending<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
-    check_with(policy, input, postpone_body)
+    check_with(policy, input, Bodies::Fresh(postpone_body))
 }
 
-type Analyser = fn(&Policy, &Job, &mut Budget) -> Analysis;
+/// As `check`, for the jobs of an earlier report, whose bodies are not analysed again.
+pub fn check_again<'a>(policy: &'a Policy, input: &Input, earlier: &Report) -> Report<'a> {
+    check_with(policy, input, Bodies::Known(&earlier.outlines))
+}
+
+/// Where the analysis of each job's body comes from.
+#[derive(Clone, Copy)]
+enum Bodies<'a> {
+    Fresh(fn(&Policy, &Job, &mut Budget) -> Analysis),
+    Known(&'a [Outline]),
+}
 
 /// The answer under the policy's release. If it names none, under the newest release that takes the job.
-fn check_with<'a>(policy: &'a Policy, input: &Input, analyse: Analyser) -> Report<'a> {
-    let report = answer(policy, input, reading::read(policy, input), analyse);
+fn check_with<'a>(policy: &'a Policy, input: &Input, bodies: Bodies) -> Report<'a> {
+    let report = answer(policy, input, reading::read(policy, input), bodies);
     if let Some(dissent) = Dissent::find(policy, input, &report)
         && let Some(older) = policy.on_release(dissent.newest_release)
     {
         let mut reading = reading::read(older, input);
         reading.findings.push(dissent.into_finding());
-        let mut second = answer(older, input, reading, analyse);
+        let mut second = answer(older, input, reading, bodies);
         if !second.verdict.is_no() {
             for decision in &mut second.decisions {
                 decision.verdict = decision.verdict.max(Verdict::Depends);
@@ -61,32 +73,35 @@ fn check_with<'a>(policy: &'a Policy, input: &Input, analyse: Analyser) -> Repor
 /// Whether nothing but the job's body could still stop it.
 fn takes(policy: &Policy, input: &Input) -> bool {
     let reading = reading::read(policy, input);
-    !worst(&reading.findings).is_no() && !answer(policy, input, reading, skip_body).verdict.is_no()
+    !worst(&reading.findings).is_no()
+        && !answer(policy, input, reading, Bodies::Fresh(skip_body))
+            .verdict
+            .is_no()
 }
 
 /// The steps after reading the text: analyse each job's body, place it, and apply the rules.
-fn answer<'a>(
-    policy: &'a Policy,
-    input: &Input,
-    reading: Reading,
-    analyse: Analyser,
-) -> Report<'a> {
+fn answer<'a>(policy: &'a Policy, input: &Input, reading: Reading, bodies: Bodies) -> Report<'a> {
     let mut report = Report {
         findings: reading.findings,
         output: reading.output,
         budget: Budget::for_input(input.length()),
         ..Report::default()
     };
-    for job in reading.jobs {
+    let jobs = reading.jobs.len();
+    for (index, job) in reading.jobs.into_iter().enumerate() {
         let destination = Destination::of(&job, policy);
         let governing = destination.policy(policy);
-        let mut body = analyse(governing, &job, &mut report.budget);
+        let mut body = match bodies {
+            Bodies::Fresh(analyse) => analyse(governing, &job, &mut report.budget),
+            Bodies::Known(outlines) => match outlines.get(index) {
+                Some(outline) => outline.body.clone(),
+                None => postpone_body(governing, &job, &mut report.budget),
+            },
+        };
+        input.carried.add_deeds(index, jobs, &mut body);
         let mut parts = place(governing, input, &job, &body);
         for part in &mut parts {
             destination.amend(policy, &mut part.findings);
-        }
-        if report.decisions.is_empty() {
-            add_carried_hazards(input, &mut body);
         }
         apply_rules(governing, input, &body, &mut parts);
         record(input, job, parts, body, &mut report);
@@ -134,18 +149,6 @@ fn analyse_body(policy: &Policy, job: &Job, budget: &mut Budget) -> Analysis {
     }
 }
 
-/// A link's hazards stand in for the script that it left out.
-fn add_carried_hazards(input: &Input, body: &mut Analysis) {
-    for rule in &input.carried {
-        if hazards::is_hazard(rule) {
-            body.hazards.push(Finding {
-                is_carried: true,
-                ..rule.raised()
-            });
-        }
-    }
-}
-
 fn apply_rules(policy: &Policy, input: &Input, body: &Analysis, parts: &mut [Part]) {
     for Part { decision, findings } in parts {
         let subject = Subject {
@@ -153,6 +156,7 @@ fn apply_rules(policy: &Policy, input: &Input, body: &Analysis, parts: &mut [Par
             decision,
             body,
             answers: input.answers,
+            facts: &input.facts,
         };
         rules::apply(&subject, findings);
         if policy.slurm.version.is_none() {
@@ -162,7 +166,7 @@ fn apply_rules(policy: &Policy, input: &Input, body: &Analysis, parts: &mut [Par
         decision
             .unchecked
             .extend(unchecked_options::listed(&decision.request));
-        if body.has_gap() || input.carries(&BODY_NOT_CHECKED) {
+        if body.has_gap() || input.carried.has(&BODY_NOT_CHECKED) {
             decision.unchecked.push(Unchecked::Body);
         }
     }
@@ -177,7 +181,19 @@ fn record<'a>(
 ) {
     let is_first = report.decisions.is_empty();
     let is_interruptible = parts.iter().any(|part| may_be_interrupted(&part.decision));
-    for Part { decision, findings } in parts {
+    report.outlines.push(Outline {
+        components: parts.len(),
+        body: body.clone(),
+    });
+    for Part {
+        decision,
+        mut findings,
+    } in parts
+    {
+        for finding in &mut findings {
+            // Without a body, only a link can have told of one.
+            finding.is_carried = finding.is_from_body && !job.has_body();
+        }
         let suitability = restart::suitability(input.answers, &decision.request, &body);
         if report.decisions.is_empty() || suitability > report.restart {
             report.restart = suitability;

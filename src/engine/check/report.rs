@@ -1,10 +1,11 @@
 //! The checker's answer.
 
-use crate::engine::finding::{Finding, Rule, Verdict, worst};
+use super::Carried;
+use crate::engine::finding::{Finding, Kind, Rule, Verdict, worst};
 use crate::engine::limits;
 use crate::engine::request::Argument;
 use crate::engine::request::directives::Script;
-use crate::engine::restart::{Analysis, Budget, Suitability, hazards};
+use crate::engine::restart::{Analysis, Budget, Suitability};
 use crate::engine::routing::{Decision, Reason};
 use crate::engine::table::Output;
 use crate::engine::unchecked::Unchecked;
@@ -24,7 +25,10 @@ pub struct Report<'a> {
     pub unchecked: Vec<Unchecked>,
     /// One for each job.
     pub submitted: Vec<Submitted>,
+    /// One for each job.
+    pub outlines: Vec<Outline>,
     pub restart: Suitability,
+    /// The first job's, with the hazards of all.
     pub body: Analysis,
     /// A body is yet to be analysed, which may change the rest.
     pub is_pending: bool,
@@ -43,7 +47,25 @@ pub struct Submitted {
     pub program: Vec<Argument>,
 }
 
+#[derive(Debug)]
+pub struct Outline {
+    /// How many of the decisions are this job's.
+    pub components: usize,
+    pub body: Analysis,
+}
+
 impl Report<'_> {
+    /// Each once, the surplus included.
+    pub fn kinds(&self) -> Vec<Kind> {
+        let mut kinds = Vec::new();
+        for finding in self.findings.iter().chain(&self.surplus) {
+            if !kinds.contains(&finding.kind()) {
+                kinds.push(finding.kind());
+            }
+        }
+        kinds
+    }
+
     pub fn found(&self, rule: &Rule) -> bool {
         self.findings.iter().any(|finding| finding.is(rule))
     }
@@ -53,8 +75,8 @@ impl Report<'_> {
     }
 
     /// Draws the verdict from the findings, and puts them in order.
-    pub(super) fn conclude(&mut self, carried: &[&'static Rule]) {
-        self.add_carried(carried);
+    pub(super) fn conclude(&mut self, carried: &Carried) {
+        carried.amend(&mut self.findings);
         self.verdict = worst(&self.findings);
         self.order_findings();
         self.set_surplus_aside();
@@ -69,26 +91,16 @@ impl Report<'_> {
         }
     }
 
-    /// Hazards are not among these: they have joined the body's analysis.
-    fn add_carried(&mut self, carried: &[&'static Rule]) {
-        for &rule in carried {
-            let repeats = |finding: &Finding| finding.is(rule) && finding.verdict == rule.verdict;
-            if !hazards::is_hazard(rule) && !self.findings.iter().any(repeats) {
-                self.findings.push(Finding {
-                    is_carried: true,
-                    ..rule.raised()
-                });
-            }
-        }
-    }
-
     fn order_findings(&mut self) {
         self.findings.sort_by_cached_key(|finding| {
             let start = finding.span.map_or(usize::MAX, |span| span.start);
             (Reverse(finding.severity), Reverse(finding.verdict), start)
         });
-        self.findings
-            .dedup_by(|one, other| one.span == other.span && one.message == other.message);
+        self.findings.dedup_by(|one, other| {
+            // Carried findings of one rule all have the same words.
+            let is_distinct = (one.is_carried || other.is_carried) && one.kind() != other.kind();
+            one.span == other.span && one.message == other.message && !is_distinct
+        });
     }
 
     fn set_surplus_aside(&mut self) {

@@ -14,6 +14,8 @@ pub enum Severity {
 }
 
 impl Severity {
+    pub const ALL: [Self; 3] = [Self::Note, Self::Warning, Self::Error];
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Note => "note",
@@ -35,6 +37,14 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub const ALL: [Self; 5] = [
+        Self::Runs,
+        Self::Depends,
+        Self::NeverStarts,
+        Self::AgainstPolicy,
+        Self::Refused,
+    ];
+
     pub fn label(self) -> &'static str {
         match self {
             Self::Runs => "runs",
@@ -131,6 +141,32 @@ pub struct Finding {
     pub question: Option<Asked>,
 }
 
+/// A finding without its words and place.
+#[derive(Clone, Copy, Debug)]
+pub struct Kind {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    pub verdict: Verdict,
+}
+
+impl Kind {
+    pub fn usual(rule: &'static Rule) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            verdict: rule.verdict,
+        }
+    }
+}
+
+impl PartialEq for Kind {
+    fn eq(&self, other: &Self) -> bool {
+        self.rule.code == other.rule.code
+            && self.severity == other.severity
+            && self.verdict == other.verdict
+    }
+}
+
 /// What the reader is asked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Asked {
@@ -154,6 +190,14 @@ impl Finding {
         Self {
             docs: docs.clone(),
             ..self
+        }
+    }
+
+    pub fn kind(&self) -> Kind {
+        Kind {
+            rule: self.rule,
+            severity: self.severity,
+            verdict: self.verdict,
         }
     }
 

@@ -1,30 +1,34 @@
 //! What a job's link carries: only what decides the answer.
 
-use super::State;
 use super::names::{Names, Screen};
 use super::options::Writer;
-use crate::engine::check::{self, Input, NOT_UNDERSTOOD, Report};
-use crate::engine::finding::{Finding, Rule, Severity, Verdict};
+use super::{State, found};
+use crate::engine::check::{self, Carried, Deed, Input, JobDeed, Report};
+use crate::engine::finding::{Finding, Kind};
 use crate::engine::policy::{LINK_KEYS, Policy};
-use crate::engine::registry;
-use crate::engine::request::arguments::{INVALID_VALUE, PLACEHOLDER};
-use crate::engine::restart::{Answers, AnswersError, BODY_NOT_CHECKED, hazards};
-use crate::engine::routing::is_fact;
-use crate::engine::routing::limits::OVER_QUOTA;
+use crate::engine::restart::hazards::unread::UNREAD;
+use crate::engine::restart::{Answers, AnswersError};
+use crate::engine::routing::site::advice::ADVICE;
+use crate::engine::routing::{Decision, Trial, is_fact};
 use crate::engine::text::code;
-use std::collections::BTreeSet;
 use std::fmt;
+
+/// The value of `by`.
+const ASSOCIATIONS: &str = "associations";
+/// A carried refusal can change the release of Slurm that answers, and so what else must be carried.
+const MOST_ROUNDS: usize = 3;
 
 fn commands(policy: &Policy, report: &Report, names: Names) -> String {
     let writer = Writer {
         screen: Screen { policy, names },
     };
-    report
-        .decisions
-        .iter()
-        .map(|decision| writer.command(decision))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let mut lines = Vec::new();
+    let mut decisions = report.decisions.as_slice();
+    for outline in &report.outlines {
+        let components = decisions.split_off(..outline.components);
+        lines.push(writer.command(components.unwrap_or_default()));
+    }
+    lines.join("\n")
 }
 
 /// The job's options with no name but the policy's own.
@@ -32,59 +36,124 @@ pub fn anonymous_job(policy: &Policy, report: &Report) -> String {
     commands(policy, report, Names::Public)
 }
 
-/// The state that reopens to this report's verdict, and holds none of the reader's own text.
+/// The state that reopens to this report's verdict and kinds of finding, and holds none of the reader's own text.
 pub fn job_state(policy: &Policy, input: &Input, report: &Report) -> State {
-    let is_hazard_found = |rule: &&Rule| report.body.hazards.iter().any(|hazard| hazard.is(rule));
-    let mut bare = Input {
-        script: None,
-        paste: commands(policy, report, Names::OfTheJob),
-        answers: input.answers,
-        facts: input.facts.without_associations(),
-        carried: registry::all().filter(is_hazard_found).collect(),
+    let mut shared = without_associations(input);
+    let other = other_answer(policy, input, &shared, report);
+    let report = other.as_ref().unwrap_or(report);
+    shared.script = None;
+    shared.paste = commands(policy, report, Names::OfTheJob);
+    shared.carried = Carried {
+        deeds: deeds(report),
+        by_associations: input.carried.by_associations || other.is_some(),
+        ..Carried::default()
     };
-    let reopened = check::check_request(policy, &bare);
-    for finding in &report.findings {
-        let is_as_bad =
-            |again: &Finding| again.is(finding.rule) && again.verdict >= finding.verdict;
-        if is_worth_carrying(finding)
-            && !reopened.findings.iter().any(is_as_bad)
-            && let Some(rule) = stand_in(finding)
-            && !bare.carries(rule)
-        {
-            bare.carried.push(rule);
+    reconcile(&mut shared, report, &|input| {
+        check::check_request(policy, input).kinds()
+    });
+    state_of(policy, &shared)
+}
+
+/// The same with all of the reader's text.
+pub fn whole_job_state(policy: &Policy, input: &Input, report: &Report) -> State {
+    let mut shared = without_associations(input);
+    let other = other_answer(policy, input, &shared, report);
+    shared.carried.by_associations |= other.is_some();
+    if let Some(script) = shared.script.take() {
+        // A link has only a paste, which is read more leniently than a file.
+        shared.paste = format!("{}\n{script}", input.paste).trim_start().into();
+        reconcile(&mut shared, other.as_ref().unwrap_or(report), &|input| {
+            check::check_again(policy, input, report).kinds()
+        });
+    }
+    state_of(policy, &shared)
+}
+
+fn without_associations(input: &Input) -> Input {
+    Input {
+        facts: input.facts.without_associations(),
+        ..input.clone()
+    }
+}
+
+/// The answer without the reader's associations, if they made a difference.
+fn other_answer<'a>(
+    policy: &'a Policy,
+    input: &Input,
+    shared: &Input,
+    report: &Report,
+) -> Option<Report<'a>> {
+    input.facts.associations.as_ref()?;
+    let other = check::check_again(policy, shared, report);
+    let mut pairs = report.decisions.iter().zip(&other.decisions);
+    let is_same =
+        report.kinds() == other.kinds() && pairs.all(|(one, other)| is_placed_alike(one, other));
+    (!is_same).then_some(other)
+}
+
+fn is_placed_alike(one: &Decision, other: &Decision) -> bool {
+    one.interruption == other.interruption
+        && one.time() == other.time()
+        && one.trial().and_then(Trial::named_qos) == other.trial().and_then(Trial::named_qos)
+}
+
+fn deeds(report: &Report) -> Vec<JobDeed> {
+    // Habits are nobody's business unless the site has advice on them.
+    let is_on_habit = |finding: &Finding| finding.is(&ADVICE) && finding.is_from_body;
+    let has_advice = report.findings.iter().any(is_on_habit);
+    let mut deeds = Vec::new();
+    for (job, outline) in report.outlines.iter().enumerate() {
+        let body = &outline.body;
+        let mut add = |deed| deeds.push(JobDeed { job, deed });
+        for hazard in &body.hazards {
+            add(Deed::Hazard(hazard.rule));
+        }
+        if body.is_pending {
+            add(Deed::Hazard(&UNREAD));
+        }
+        if has_advice && body.programs > 1 {
+            add(Deed::SeveralSteps);
+        }
+        if has_advice && body.writes_home {
+            add(Deed::WritesHome);
         }
     }
-    let codes: Vec<&str> = bare.carried.iter().map(|rule| rule.code).collect();
+    deeds
+}
+
+/// Notes where the kinds of finding that `shared` reopens to differ from the original's.
+fn reconcile(shared: &mut Input, original: &Report, reopen: &dyn Fn(&Input) -> Vec<Kind>) {
+    let wanted = original.kinds();
+    for _ in 0..MOST_ROUNDS {
+        let reopened = reopen(shared);
+        let missing = lacking(&wanted, &reopened);
+        if missing.is_empty() {
+            return shared.carried.artefacts.extend(lacking(&reopened, &wanted));
+        }
+        shared.carried.findings.extend(missing);
+    }
+}
+
+/// Those of `kinds` that are not among `others`.
+fn lacking(kinds: &[Kind], others: &[Kind]) -> Vec<Kind> {
+    let kinds = kinds.iter().copied();
+    kinds.filter(|kind| !others.contains(kind)).collect()
+}
+
+fn state_of(policy: &Policy, shared: &Input) -> State {
     let mut state = State::default()
-        .with("paste", &bare.paste)
-        .with("answers", &input.answers.letters())
-        .with("found", &codes.join(" "));
-    for (name, answer) in input.facts.entries() {
+        .with("paste", &shared.paste)
+        .with("answers", &shared.answers.letters())
+        .with("found", &found::write(&shared.carried));
+    if shared.carried.by_associations {
+        state.put("by", ASSOCIATIONS);
+    }
+    for (name, answer) in shared.facts.entries() {
         if is_fact(policy, name) {
             state.put(name, if answer { "yes" } else { "no" });
         }
     }
     state
-}
-
-/// Hazards are carried in any case.
-fn is_worth_carrying(finding: &Finding) -> bool {
-    let matters = finding.verdict > Verdict::Runs
-        || finding.severity > Severity::Note
-        || finding.is(&BODY_NOT_CHECKED);
-    matters && !hazards::is_hazard(finding.rule)
-}
-
-/// A rule that gives the finding's verdict when it is raised from its code alone.
-fn stand_in(finding: &Finding) -> Option<&'static Rule> {
-    match finding.verdict {
-        verdict if verdict == finding.rule.verdict => Some(finding.rule),
-        // A softened finding would reopen as the error that it usually is.
-        Verdict::Runs => None,
-        Verdict::Depends => Some(&PLACEHOLDER),
-        Verdict::NeverStarts => Some(&OVER_QUOTA),
-        Verdict::AgainstPolicy | Verdict::Refused => Some(&INVALID_VALUE),
-    }
 }
 
 /// A part of a link that could not be read.
@@ -110,9 +179,10 @@ impl fmt::Display for Ignored {
 pub fn job_input(policy: &Policy, state: &State) -> (Input, Vec<Ignored>) {
     let mut input = Input {
         paste: state.text("paste").into(),
-        carried: carried_rules(state.text("found")),
+        carried: found::read(state.text("found")),
         ..Input::default()
     };
+    input.carried.by_associations = state.text("by") == ASSOCIATIONS;
     let mut ignored = Vec::new();
     match Answers::parse(state.text("answers")) {
         Ok(answers) => input.answers = answers,
@@ -130,16 +200,4 @@ pub fn job_input(policy: &Policy, state: &State) -> (Input, Vec<Ignored>) {
         }
     }
     (input, ignored)
-}
-
-fn carried_rules(codes: &str) -> Vec<&'static Rule> {
-    let codes: BTreeSet<&str> = codes.split_whitespace().collect();
-    let mut rules: Vec<&Rule> = registry::all()
-        .filter(|rule| codes.contains(rule.code))
-        .collect();
-    // A finding from another release must not vanish and leave a better verdict.
-    if rules.len() < codes.len() {
-        rules.push(&NOT_UNDERSTOOD);
-    }
-    rules
 }

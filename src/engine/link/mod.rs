@@ -1,10 +1,11 @@
 //! Widget state to and from a URL fragment.
 
+mod found;
 mod job;
 mod names;
 mod options;
 
-pub use job::{Ignored, anonymous_job, job_input, job_state};
+pub use job::{Ignored, anonymous_job, job_input, job_state, whole_job_state};
 
 use super::limits;
 use super::policy::Policy;

@@ -21,9 +21,19 @@ pub struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    pub fn command(&self, decision: &Decision) -> String {
+    /// One job, from the decisions of its components.
+    pub fn command(&self, components: &[Decision]) -> String {
+        let mut words = Vec::new();
+        for decision in components {
+            let tool = decision.request.tool.name();
+            words.push(if words.is_empty() { tool } else { ":" }.to_owned());
+            self.add_options(decision, &mut words);
+        }
+        words.join(" ")
+    }
+
+    fn add_options(&self, decision: &Decision, words: &mut Vec<String>) {
         let request = &decision.request;
-        let mut words = vec![request.tool.name().to_owned()];
         // In the order given, because the later of two options can win.
         for setting in request
             .settings
@@ -52,7 +62,6 @@ impl Writer<'_> {
         {
             words.push("your_script".into());
         }
-        words.join(" ")
     }
 
     /// `None` for a flag.

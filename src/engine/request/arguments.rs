@@ -4,7 +4,7 @@ use super::options::{self, Spec, Takes};
 use super::plugins::Plugins;
 use super::spelling::{ambiguous, renamed};
 use super::{Argument, Opt, Origin, Request, Setting, Tool, Value, ValuePlace, typography};
-use crate::engine::finding::{Edit, Finding, rules};
+use crate::engine::finding::{Edit, Finding, Verdict, rules};
 use crate::engine::text::{Span, before, code, is_letter};
 use crate::engine::units::Version;
 
@@ -255,6 +255,12 @@ impl Reader<'_> {
             spec.grammar.in_words()
         );
         let mut finding = INVALID_VALUE.says(message).at(setting.span);
+        let mut odd_character = typography::in_value(text, setting.span);
+        if read(&typography::plain_value(text)).is_some()
+            && let Some(cause) = odd_character.take()
+        {
+            finding = cause.making(Verdict::Refused);
+        }
         if let Some(better) = spec.grammar.repair(text)
             && !better.is_empty()
             && !better.contains(' ')
@@ -263,9 +269,16 @@ impl Reader<'_> {
             let label = format!("Write {}", code(&better));
             finding = finding.propose(label, setting.with_value(&better));
         }
+        for guess in spec.grammar.guesses(text) {
+            if read(&guess).is_some() {
+                finding = finding.offer(
+                    format!("I meant {}", code(&guess)),
+                    setting.with_value(&guess),
+                );
+            }
+        }
         self.findings.push(finding);
-        self.findings
-            .extend(typography::in_value(text, setting.span));
+        self.findings.extend(odd_character);
         // The option counts as given, so that nothing asks the reader to add it.
         Value::Open
     }

@@ -1,11 +1,11 @@
 //! Puts a call and its script together: script, then environment, then command line.
 
-use super::arguments::Reader;
+use super::arguments::{Reader, UNKNOWN_OPTION};
 use super::command_line::{self, Program};
 use super::directives::{self, Header, Script};
 use super::paste::Call;
 use super::plugins::Plugins;
-use super::{Argument, Opening, Opt, Origin, Request, Setting, Tool, foreign, stray};
+use super::{Argument, Opening, Opt, Origin, Request, Setting, Tool, foreign, stray, typography};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::limits;
 use crate::engine::text::{Excerpt, Span};
@@ -52,8 +52,9 @@ pub fn read(
     sources: Sources,
     version: Version,
     plugins: &Plugins,
-    findings: &mut Vec<Finding>,
+    all_findings: &mut Vec<Finding>,
 ) -> Submission {
+    let findings = &mut Vec::new();
     let tool = sources.tool();
     let headers = sources.headers(version, findings);
     let mut assembly = Assembly {
@@ -80,7 +81,18 @@ pub fn read(
         command_line::check_typography(call, &submission.program, findings);
         command_line::check_call(call, tool, version, findings);
     }
+    typography::take_blame(findings, is_about_an_unknown_word);
+    all_findings.append(findings);
     submission
+}
+
+fn is_about_an_unknown_word(finding: &Finding) -> bool {
+    let rules = [
+        &stray::STRAY_WORD,
+        &command_line::STRAY_SCRIPT,
+        &UNKNOWN_OPTION,
+    ];
+    rules.iter().any(|rule| finding.is(rule))
 }
 
 impl Sources<'_> {

@@ -2,7 +2,7 @@
 //!
 //! They are replaced only where they stand for syntax. Inside a name they are part of the name.
 
-use crate::engine::finding::{Edit, Finding, rules};
+use crate::engine::finding::{Edit, Finding, Severity, Verdict, rules};
 use crate::engine::text::{Excerpt, Span, is_letter};
 
 rules! {
@@ -223,10 +223,37 @@ pub fn check(source: &Excerpt, range: Span, findings: &mut Vec<Finding>) {
             .iter()
             .map(|replacement| Edit::new(span(replacement), replacement.plain))
             .collect();
-        findings.push(
-            named(first.odd)
-                .at(span(first))
-                .propose("Use plain characters", edits),
-        );
+        let mut finding = named(first.odd).at(span(first));
+        if is_dash(first.odd) {
+            finding.message += &format!(" Type `{}` in its place.", first.plain);
+        }
+        findings.push(finding.propose("Use plain characters", edits));
     }
+}
+
+/// Where such a character is why Slurm refuses a word, it takes the blame, and the finding about the word goes.
+pub fn take_blame(findings: &mut Vec<Finding>, is_symptom: fn(&Finding) -> bool) {
+    // Where each character starts, and the index of its finding.
+    let mut characters = Vec::new();
+    for (index, finding) in findings.iter().enumerate() {
+        if let Some(fix) = finding.proposal().filter(|_| finding.is(&TYPOGRAPHIC)) {
+            characters.extend(fix.edits.iter().map(|edit| (edit.span.start, index)));
+        }
+    }
+    characters.sort_unstable();
+    let cause_of = |finding: &Finding| {
+        let word = finding.span?;
+        let next = characters.partition_point(|&(start, _)| start < word.start);
+        let &(start, cause) = characters.get(next)?;
+        (start < word.end && finding.verdict == Verdict::Refused && is_symptom(finding))
+            .then_some(cause)
+    };
+    let causes: Vec<usize> = findings.iter().filter_map(cause_of).collect();
+    for index in causes {
+        if let Some(cause) = findings.get_mut(index) {
+            cause.verdict = Verdict::Refused;
+            cause.severity = Severity::Error;
+        }
+    }
+    findings.retain(|finding| cause_of(finding).is_none());
 }

@@ -125,14 +125,37 @@ impl Grammar {
             Self::Time => Duration::from_slurm(text)
                 .or_else(|| Duration::from_words(text))?
                 .to_string(),
-            Self::Memory if !text.contains(is_letter) => return None,
-            Self::Memory => Memory::parse(text)?.to_string(),
+            Self::Memory if !text.contains(is_letter) || may_group_thousands(text) => return None,
+            Self::Memory => with_decimal_comma(text)?.to_string(),
             Self::Gres if whole(text).is_some() => format!("gpu:{text}"),
             Self::Gres => text.replacen("GPU", "gpu", 1).replace('=', ":"),
             Self::Array => text.replace("..", "-").replace(['{', '}'], ""),
             _ => text.into(),
         })
     }
+
+    /// What a value may mean, where there is no sure repair.
+    pub fn guesses(self, text: &str) -> Vec<String> {
+        if !matches!(self, Self::Memory) || !may_group_thousands(text) {
+            return Vec::new();
+        }
+        let mut guesses = vec![text.replace(',', "")];
+        // Nobody asks for a fraction of a megabyte.
+        if text.contains(['G', 'g', 'T', 't']) {
+            guesses.extend(with_decimal_comma(text).map(|size| size.to_string()));
+        }
+        guesses
+    }
+}
+
+/// Three digits follow each comma, as in `1,500M`.
+fn may_group_thousands(text: &str) -> bool {
+    let is_group = |part: &str| part.bytes().take_while(u8::is_ascii_digit).count() == 3;
+    text.contains(',') && text.split(',').skip(1).all(is_group)
+}
+
+fn with_decimal_comma(text: &str) -> Option<Memory> {
+    Memory::parse(&text.replace(',', "."))
 }
 
 pub(super) fn whole(text: &str) -> Option<u64> {

@@ -84,7 +84,7 @@ pub struct Evidence {
     pub text: &'static str,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Analysis {
     /// A shell script's body was followed to its end.
     pub checked: bool,

@@ -1,5 +1,6 @@
 //! The checks that run once a job is placed and its body analysed.
 
+mod elsewhere;
 pub mod logs;
 pub mod overpaying;
 pub mod restart_answers;
@@ -10,7 +11,7 @@ pub mod unchecked_options;
 use super::finding::Finding;
 use super::policy::Policy;
 use super::restart::{Analysis, Answers};
-use super::routing::Decision;
+use super::routing::{Decision, Facts};
 
 /// What a rule looks at.
 pub struct Subject<'a> {
@@ -18,6 +19,7 @@ pub struct Subject<'a> {
     pub decision: &'a Decision<'a>,
     pub body: &'a Analysis,
     pub answers: Answers,
+    pub facts: &'a Facts,
 }
 
 /// `findings` holds what placing the job has found.

@@ -1,7 +1,7 @@
 //! Holds the four answers and the script's hazards against where the job would run.
 
-use super::Subject;
-use crate::engine::finding::{Asked, Finding, Verdict, rules};
+use super::{Subject, elsewhere};
+use crate::engine::finding::{Applicability, Asked, Finding, Verdict, rules};
 use crate::engine::policy::Interruption;
 use crate::engine::request::Opt;
 use crate::engine::restart::{Question, Suitability, suitability};
@@ -40,7 +40,10 @@ pub fn check(subject: &Subject, findings: &mut Vec<Finding>) {
     }
     if let Some(finding) = must_not_restart(subject) {
         findings.retain(|milder| !milder.is(&REQUEUE_BY_DEFAULT));
-        findings.push(finding);
+        // A partition that demands safety has said it all, and `--no-requeue` alone is no cure there.
+        if demanding_trial(subject).is_none() {
+            findings.push(finding);
+        }
     }
 }
 
@@ -63,9 +66,10 @@ fn unmet_demand(subject: &Subject, trial: &Trial, demand: &RestartDemand) -> Opt
             &NOT_RESTART_SAFE,
             "can be reclaimed at any moment, so it is no place for a server.",
         ),
-        Suitability::Unsuitable if subject.answers.has_no() => {
-            (&NOT_RESTART_SAFE, "needs a yes to all four questions.")
-        }
+        Suitability::Unsuitable if subject.answers.has_no() => (
+            &NOT_RESTART_SAFE,
+            "is only for jobs that are safe to restart.",
+        ),
         // The partition's own rules have already named the missing flag.
         Suitability::Unsuitable if trial.verdict() >= Verdict::AgainstPolicy => return None,
         Suitability::Unsuitable => (
@@ -91,7 +95,10 @@ fn unmet_demand(subject: &Subject, trial: &Trial, demand: &RestartDemand) -> Opt
     };
     let of_site = demand.rule.message_for(&demand.partition);
     let message = format!("{} {reason} {of_site}", code(&demand.partition));
-    let finding = rule.says(message.trim_end());
+    let mut finding = rule.says(message.trim_end());
+    if is_denied(subject) {
+        finding = with_ways_out(subject, finding);
+    }
     Some(match suitability {
         Suitability::Unanswered if !subject.answers.vouch() => finding.asking(Asked::Restart),
         Suitability::Unsuitable if !body.starts_server() => finding,
@@ -99,13 +106,34 @@ fn unmet_demand(subject: &Subject, trial: &Trial, demand: &RestartDemand) -> Opt
     })
 }
 
+/// Adds why each no matters, how to turn it into a yes, and where the job can run as it is.
+fn with_ways_out(subject: &Subject, mut finding: Finding) -> Finding {
+    let is_no = |question: &Question| subject.answers.to(*question) == Some(false);
+    for question in Question::ALL.into_iter().filter(is_no) {
+        finding.message += &format!(
+            " You answered no to question {}. {} {}",
+            question.number(),
+            question.stake(),
+            question.remedy()
+        );
+    }
+    let Some(way) = elsewhere::find(subject) else {
+        finding.message +=
+            " No other partition is known to take the job as it is and leave it running.";
+        return finding;
+    };
+    finding.message += &format!(" As it is, the job can run in {}.", code(way.partition));
+    // The other questions have remedies that are as likely to be chosen.
+    let applicability = Applicability::if_sure(is_no(&Question::Rerun));
+    finding.with_fix(applicability, way.label, way.edits)
+}
+
 fn must_not_restart(subject: &Subject) -> Option<Finding> {
     let decision = subject.decision;
     let request = &decision.request;
-    let is_demanding = demanding_trial(subject).is_some();
     let is_preemptible = decision.interruption == Interruption::Requeue;
     let is_harmed = subject.answers.to(Question::Rerun) == Some(false)
-        || (is_denied(subject) && is_preemptible && !is_demanding);
+        || (is_denied(subject) && is_preemptible);
     if !decision.may_requeue || !is_harmed {
         return None;
     }
@@ -121,26 +149,5 @@ fn must_not_restart(subject: &Subject) -> Option<Finding> {
         .says(message)
         .at(request.span(Opt::Requeue));
     finding.is_from_body = !subject.answers.has_no();
-    let mut edits = request.with_flag(Opt::NoRequeue);
-    if !is_demanding {
-        return Some(finding.propose("Add `--no-requeue`", edits));
-    }
-    let Some(other) = ordinary_partition(subject) else {
-        return Some(finding);
-    };
-    edits.extend(request.with_value(Opt::Partition, other));
-    Some(finding.propose(format!("Use `{other}` with `--no-requeue`"), edits))
-}
-
-/// Another partition for the job: the default, if that would do.
-fn ordinary_partition<'a>(subject: &Subject<'a>) -> Option<&'a str> {
-    let default = subject.policy.defaults.partition.as_ref();
-    let is_default = |name: &&str| default.is_some_and(|default| default.value == *name);
-    let mut names = subject
-        .decision
-        .others
-        .iter()
-        .filter(|trial| trial.is_alternative())
-        .map(|trial| trial.name.as_str());
-    names.clone().find(is_default).or(names.next())
+    Some(finding.propose("Add `--no-requeue`", request.with_flag(Opt::NoRequeue)))
 }

@@ -19,6 +19,8 @@ pub struct Viewpoint<'a> {
     pub root: &'a str,
     pub page: Option<usize>,
     pub extent: Extent,
+    /// What a link to a tool ends in, so that it opens the page's cluster.
+    pub tool_fragment: &'a str,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,8 +89,9 @@ impl Viewpoint<'_> {
     }
 
     fn url_of(&self, page: usize) -> String {
-        let from_root = urls::encoded(&self.sources.pages[page].url);
-        format!("{}{from_root}", self.root)
+        let page = &self.sources.pages[page];
+        let fragment = page.tool.map_or("", |_| self.tool_fragment);
+        format!("{}{}{fragment}", self.root, urls::encoded(&page.url))
     }
 }
 

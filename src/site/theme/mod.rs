@@ -10,6 +10,7 @@ use super::markdown::Rendered;
 use super::nav::{Extent, Nav, Viewpoint};
 use super::sources::Page;
 use super::{urls, yaml};
+use crate::engine::link::State;
 use crate::widgets::html::{Html, html};
 use crate::widgets::{CHECKER_NAME, CHECKER_TITLE};
 use frame::Frame;
@@ -97,11 +98,13 @@ impl Theme<'_> {
         };
         let colour = palette::primary_colour(&settings["theme"]);
         let favicon = self.own_image("favicon").unwrap_or(&self.assets.icon);
+        let tool_fragment = &self.tool_fragment(content.page).unwrap_or_default();
         let viewpoint = Viewpoint {
             sources: &self.site.sources,
             root,
             page: content.page,
             extent: Extent::Nearby,
+            tool_fragment,
         };
         let frame = Frame {
             language: settings["theme"]["language"].as_str().unwrap_or("en"),
@@ -115,7 +118,7 @@ impl Theme<'_> {
             head: content.head,
             logo: self.logo(root),
             site_name,
-            checker_link: self.checker_link(root),
+            checker_link: self.checker_link(root, tool_fragment),
             nav: self.nav.html(&viewpoint),
             main: content.main,
             copyright: self.copyright(),
@@ -145,11 +148,20 @@ impl Theme<'_> {
         }
     }
 
-    fn checker_link(&self, root: &str) -> Option<Html> {
+    /// Names the page's cluster, unless that is the site's default.
+    fn tool_fragment(&self, page: Option<usize>) -> Option<String> {
+        let cluster = self.site.sources.pages[page?].meta["cluster"].as_str()?;
+        let mut others = self.site.policies.iter().skip(1);
+        let policy = others.find(|policy| policy.id == cluster)?;
+        let state = State::default().with("cluster", &policy.id);
+        Some(format!("#{}", state.to_fragment()))
+    }
+
+    fn checker_link(&self, root: &str, fragment: &str) -> Option<Html> {
         if self.site.policies.is_empty() {
             return None;
         }
-        let url = format!("{root}{CHECKER_NAME}/");
+        let url = format!("{root}{CHECKER_NAME}/{fragment}");
         Some(html!(
             "<a class=\"action\" href=\"{}\">{}</a>",
             url,

@@ -11,7 +11,7 @@ use super::{Context, Effect, View, Widget};
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::{Finding, Severity, Verdict};
 use crate::engine::fixes;
-use crate::engine::link::{Ignored, State, job_input, job_state};
+use crate::engine::link::{Ignored, State, job_input, job_state, whole_job_state};
 use crate::engine::policy::Interruption;
 use crate::engine::request::directives::NOT_A_DIRECTIVE;
 use crate::engine::request::late::LATE_DIRECTIVE;
@@ -365,9 +365,7 @@ fn share(context: &Context, state: &State) -> State {
     match state.text("whole") {
         _ if input.paste.trim().is_empty() => State::default(),
         "" => shared,
-        _ => shared
-            .with("paste", &input.paste)
-            .with("found", state.text("found")),
+        _ => whole_job_state(context.policy, &input, &report),
     }
 }
 

@@ -4,9 +4,14 @@ use super::cost;
 use crate::engine::check::{Input, Report};
 use crate::engine::finding::Verdict;
 use crate::engine::policy::{Interruption, Policy};
-use crate::engine::routing::Decision;
+use crate::engine::restart::{Answers, Question, flags_allow};
+use crate::engine::routing::{self, Decision};
+use crate::engine::rules::restart_answers::RESTART_UNSETTLED;
 use crate::engine::text::{LineIndex, code, listed};
 use crate::engine::unchecked::Unchecked;
+
+/// The notice for `Carried::by_associations`.
+pub const BY_ASSOCIATIONS: &str = "Whoever made this link got another answer with their own associations. A link never holds those, so this is the answer without them.";
 
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {
@@ -129,20 +134,78 @@ pub fn not_checked(report: &Report) -> Option<String> {
     Some(format!("{}.{advice}", listed(&items, "and")))
 }
 
+/// A line for each question that the reader answered, or that the verdict waits for.
+fn answers(policy: &Policy, input: &Input, report: &Report) -> String {
+    let mut text = String::new();
+    let mut add = |question: &str, answer| {
+        let answer = match answer {
+            Some(true) => "Yes",
+            Some(false) => "No",
+            None => "Not answered",
+        };
+        text += &format!("- {question} {answer}.\n");
+    };
+    let asked = report.decisions.iter().flat_map(Decision::asks);
+    let mut listed = Vec::new();
+    for name in asked.chain(input.facts.entries().map(|(name, _)| name)) {
+        if !listed.contains(&name) {
+            listed.push(name);
+            add(routing::question(policy, name), input.facts.answer(name));
+        }
+    }
+    if input.answers != Answers::default() || report.found(&RESTART_UNSETTLED) {
+        let has_flags = report.decisions.iter().all(|its| flags_allow(&its.request));
+        for question in Question::ALL {
+            let answer = match (question, input.answers.to(question)) {
+                (Question::Flags, None | Some(true)) => Some(has_flags),
+                (_, answer) => answer,
+            };
+            add(
+                &format!("{}. {}", question.number(), question.text()),
+                answer,
+            );
+        }
+    }
+    if input.facts.associations.is_some() {
+        text += "- The answer uses my own associations, which are not shown here.\n";
+    }
+    text
+}
+
 /// Plain text for a ticket.
 pub fn ticket(policy: &Policy, input: &Input, report: &Report) -> String {
     let lines = LineIndex::new(&input.text());
     let mut text = format!("{}: {}\n", policy.cluster.name, headline(report));
+    for (index, decision) in report.decisions.iter().enumerate() {
+        if report.decisions.len() > 1 {
+            text += &format!("Part {}: {}\n", index + 1, verdict(decision.verdict));
+        }
+        for (name, value) in placement(decision) {
+            text += &format!("{name}: {value}\n");
+        }
+    }
     if let Some(unchecked) = not_checked(report) {
         text += &format!("Not checked: {unchecked}\n");
+    }
+    if input.carried.by_associations {
+        text += &format!("{BY_ASSOCIATIONS}\n");
+    }
+    let answers = answers(policy, input, report);
+    if !answers.is_empty() {
+        text += &format!("\nAnswers:\n{answers}");
     }
     for finding in &report.findings {
         let place = finding
             .span
             .map(|span| format!(", line {}", lines.line(span.start)))
             .unwrap_or_default();
+        let origin = if finding.is_carried {
+            ", from the original script"
+        } else {
+            ""
+        };
         text += &format!(
-            "\n- {}{place}: {}",
+            "\n- {}{place}{origin}: {}",
             finding.severity.label(),
             finding.message
         );

@@ -1,0 +1,65 @@
+//! Where a job that must not be restarted can run as it is.
+
+use super::Subject;
+use crate::engine::finding::{Edit, Verdict};
+use crate::engine::request::Opt;
+use crate::engine::routing::{self, Habits};
+
+/// Each is a whole decision.
+const MOST_TRIES: usize = 4;
+
+pub struct Move<'a> {
+    pub partition: &'a str,
+    pub label: String,
+    /// Empty if the text cannot be changed in full.
+    pub edits: Vec<Edit>,
+}
+
+/// The default partition, if that would do.
+pub fn find<'a>(subject: &Subject<'a>) -> Option<Move<'a>> {
+    let decision = subject.decision;
+    let listed = decision.named.iter().filter(|_| decision.named.len() > 1);
+    let others = decision.others.iter().filter(|its| its.is_alternative());
+    let names = listed.chain(others.map(|trial| &trial.name));
+    let default = subject.policy.defaults.partition.as_ref();
+    let is_default = |name: &&String| default.is_some_and(|default| default.value == **name);
+    let mut tried = names.clone().find(is_default).into_iter().chain(names);
+    let mut tried = tried.by_ref().take(MOST_TRIES);
+    let partition = tried.find(|name| is_left_alone_in(subject, name))?;
+    Some(moving(subject, partition))
+}
+
+/// The site's rules may treat the job otherwise once it has `--no-requeue`.
+fn is_left_alone_in(subject: &Subject, partition: &str) -> bool {
+    let written = subject.decision.request.for_routing();
+    let mut request = written.asking_for(Opt::Partition, partition);
+    if request.is_batch() {
+        request = request.asking_for(Opt::NoRequeue, "");
+    }
+    let Subject { policy, facts, .. } = subject;
+    let there = routing::decide(policy, request, facts, Habits::default(), &mut Vec::new());
+    there.verdict == Verdict::Runs
+        && !there.may_requeue
+        && !there.interruption.stops()
+        && there.trial().is_some_and(|trial| trial.is_alternative())
+}
+
+fn moving<'a>(subject: &Subject, partition: &'a str) -> Move<'a> {
+    let request = &subject.decision.request;
+    let mut label = format!("Use `{partition}`");
+    let mut edits = request.with_value(Opt::Partition, partition);
+    if request.is_batch() && request.get(Opt::NoRequeue).is_none() {
+        label += " with `--no-requeue`";
+        let flag = request.with_flag(Opt::NoRequeue);
+        if flag.is_empty() || edits.is_empty() {
+            edits.clear();
+        } else {
+            edits.extend(flag);
+        }
+    }
+    Move {
+        partition,
+        label,
+        edits,
+    }
+}
