@@ -2,6 +2,7 @@
 
 #[cfg(feature = "embed")]
 mod embed;
+mod fixtures;
 mod options;
 mod settings;
 
@@ -11,6 +12,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn main() -> Result<()> {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
+    fixtures::generate(&out)?;
     options::generate(&out)?;
     settings::generate(&out)?;
     #[cfg(feature = "embed")]

@@ -1,10 +1,12 @@
 //! Pages that have no source: the tools, and the findings' reference.
 
+use super::finding_example;
 use super::sources::{Page, Sources};
 use super::urls::UrlStyle;
 use crate::engine::finding::{Rule, Verdict};
 use crate::engine::registry;
 use crate::widgets::{self, wording};
+use rayon::prelude::*;
 
 pub fn add_pages(sources: &mut Sources) {
     for widget in widgets::all() {
@@ -13,10 +15,12 @@ pub fn add_pages(sources: &mut Sources) {
         let index = add_unless_taken(sources, page(widget.name, &text));
         sources.pages[index].tool = Some(widget);
     }
-    for rule in registry::all() {
+    let rules: Vec<&Rule> = registry::all().collect();
+    let manuals: Vec<String> = rules.par_iter().map(|rule| manual(rule)).collect();
+    for (rule, manual) in rules.iter().zip(manuals) {
         let page = Page {
             searchable: false,
-            ..page(&format!("findings/{}", rule.code), &manual(rule))
+            ..page(&format!("findings/{}", rule.code), &manual)
         };
         add_unless_taken(sources, page);
     }
@@ -49,11 +53,13 @@ fn manual(rule: &Rule) -> String {
         Verdict::Runs => "It does not change the verdict by itself.".into(),
         verdict => format!("The verdict is usually “{}”.", wording::verdict(verdict)),
     };
+    let example = finding_example::of(rule).unwrap_or_default();
     format!(
         "# {code}\n\n\
          **{summary}**\n\n\
          {explanation}\n\
          Severity: {severity}. {effect}\n\n\
+         {example}\
          [All findings](../index.md) · [Check a job](../../check/)\n"
     )
 }

@@ -11,6 +11,8 @@ mod context;
 mod exclusions;
 mod extras;
 mod figures;
+mod finding_example;
+pub mod fixtures;
 mod generated;
 mod literal;
 mod markdown;

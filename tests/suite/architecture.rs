@@ -45,9 +45,9 @@ const LAYERS: &[Layers] = &[
     Layers {
         parent: &["site"],
         rows: &[
-            &["literal", "output", "pattern", "urls", "yaml"],
+            &["fixtures", "literal", "output", "pattern", "urls", "yaml"],
             &["assets", "attributes", "config", "figures", "staging"],
-            &["exclusions", "project", "titles"],
+            &["exclusions", "finding_example", "project", "titles"],
             &["sources"],
             &["checks", "context", "generated", "nav"],
             &["markdown"],

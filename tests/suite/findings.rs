@@ -7,13 +7,11 @@ use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::finding::{Applicability, Finding, Rule};
 use clusterdocs::engine::registry;
 use clusterdocs::engine::restart::hazards::is_hazard;
-use serde::Deserialize;
+use clusterdocs::site::fixtures::{Case, Fixture};
 use serde_json::Value;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::{fs, panic};
-
-const DEFAULT_POLICY: &str = "small";
 
 const OPTION_TEMPLATE: &str = r#"
 [[raises]]
@@ -38,31 +36,6 @@ script = '''
 a command that nearly does
 '''
 "#;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Fixture {
-    policy: Option<String>,
-    #[serde(default)]
-    policy_lines: String,
-    #[serde(default)]
-    raises: Vec<Case>,
-    #[serde(default)]
-    quiet: Vec<Case>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Case {
-    policy: Option<String>,
-    policy_lines: String,
-    script: Option<String>,
-    paste: Option<String>,
-    repeat: Option<usize>,
-    sacct: Option<String>,
-    answers: String,
-    facts: BTreeMap<String, bool>,
-}
 
 /// What the product made of a case.
 struct Outcome {
@@ -89,74 +62,59 @@ fn how_to_write_a_fixture(rule: &Rule) -> String {
     )
 }
 
-impl Fixture {
-    fn read(rule: &Rule) -> Result<Self, String> {
-        let code = rule.code;
-        let Ok(text) = fs::read_to_string(folder().join(format!("{code}.toml"))) else {
-            return Err(how_to_write_a_fixture(rule));
-        };
-        let fixture: Self = toml_edit::de::from_str(&text).map_err(|why| why.to_string())?;
-        if fixture.raises.is_empty() {
-            return Err(format!("add a [[raises]] case that raises `{code}`."));
-        }
-        if fixture.quiet.is_empty() {
-            return Err(format!(
-                "add a [[quiet]] case: a near miss that does not raise `{code}`."
-            ));
-        }
-        Ok(fixture)
+fn read_fixture(rule: &Rule) -> Result<Fixture, String> {
+    let code = rule.code;
+    let fixture = Fixture::of(code).ok_or_else(|| how_to_write_a_fixture(rule))?;
+    let fixture = fixture.map_err(|why| why.to_string())?;
+    if fixture.raises.is_empty() {
+        return Err(format!("add a [[raises]] case that raises `{code}`."));
     }
+    if fixture.quiet.is_empty() {
+        return Err(format!(
+            "add a [[quiet]] case: a near miss that does not raise `{code}`."
+        ));
+    }
+    Ok(fixture)
+}
 
-    fn run(&self, case: &Case, code: &str) -> Outcome {
-        let name = case.policy.as_ref().or(self.policy.as_ref());
-        let name = name.map_or(DEFAULT_POLICY, String::as_str);
-        let base = repository_file(&format!("tests/policies/{name}.toml"));
-        let policy_text = format!("{base}\n{}\n{}", self.policy_lines, case.policy_lines);
-        match &case.sacct {
-            Some(sacct) => explain(sacct, &policy_text, code),
-            None => check_job(&case.input(), &policy_text, code),
-        }
+fn run(fixture: &Fixture, case: &Case, code: &str) -> Outcome {
+    let policy_text = fixture
+        .policy_text(case)
+        .expect("a policy in tests/policies");
+    match &case.sacct {
+        Some(sacct) => explain(sacct, &policy_text, code),
+        None => check_job(&case.input().unwrap(), &policy_text, code),
     }
 }
 
-impl Case {
-    fn input(&self) -> Input {
-        let paste = self.paste.as_deref().unwrap_or_default();
-        let paste = paste.repeat(self.repeat.unwrap_or(1));
-        let input = submitted(self.script.as_deref(), &paste);
-        let facts = self.facts.iter().map(|(name, &holds)| (&**name, holds));
-        with_facts(with_answers(input, &self.answers), facts)
+/// The case itself, so that the snapshot can be read without the fixture.
+fn show_case(case: &Case) -> Vec<String> {
+    let mut lines = Vec::new();
+    if let Some(policy) = &case.policy {
+        lines.push(format!("policy: {policy}"));
     }
-
-    /// The case itself, so that the snapshot can be read without the fixture.
-    fn shown(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        if let Some(policy) = &self.policy {
-            lines.push(format!("policy: {policy}"));
-        }
-        if !self.policy_lines.is_empty() {
-            lines.extend(block("policy lines", self.policy_lines.trim_end()));
-        }
-        for (title, text) in [
-            ("script", &self.script),
-            ("paste", &self.paste),
-            ("sacct", &self.sacct),
-        ] {
-            if let Some(text) = text {
-                lines.extend(block(title, text));
-            }
-        }
-        if let Some(times) = self.repeat {
-            lines.push(format!("repeat: {times}"));
-        }
-        if !self.answers.is_empty() {
-            lines.push(format!("answers: {}", self.answers));
-        }
-        for (name, holds) in &self.facts {
-            lines.push(format!("fact: {name} = {holds}"));
-        }
-        lines
+    if !case.policy_lines.is_empty() {
+        lines.extend(block("policy lines", case.policy_lines.trim_end()));
     }
+    for (title, text) in [
+        ("script", &case.script),
+        ("paste", &case.paste),
+        ("sacct", &case.sacct),
+    ] {
+        if let Some(text) = text {
+            lines.extend(block(title, text));
+        }
+    }
+    if let Some(times) = case.repeat {
+        lines.push(format!("repeat: {times}"));
+    }
+    if !case.answers.is_empty() {
+        lines.push(format!("answers: {}", case.answers));
+    }
+    for (name, holds) in &case.facts {
+        lines.push(format!("fact: {name} = {holds}"));
+    }
+    lines
 }
 
 fn check_job(input: &Input, policy_text: &str, code: &str) -> Outcome {
@@ -261,7 +219,7 @@ fn visible(text: &str) -> String {
 
 fn section(heading: &str, case: &Case, outcome: Outcome, code: &str) -> String {
     let mut lines = vec![format!("== {heading}")];
-    lines.extend(case.shown());
+    lines.extend(show_case(case));
     lines.extend(outcome.shown);
     let mut others = Vec::from_iter(outcome.codes);
     others.retain(|other| other != code);
@@ -274,11 +232,11 @@ fn section(heading: &str, case: &Case, outcome: Outcome, code: &str) -> String {
 /// The text of a rule's snapshot, or what is wrong with its fixture.
 fn snapshot(rule: &Rule) -> Result<String, String> {
     let code = rule.code;
-    let fixture = Fixture::read(rule)?;
+    let fixture = read_fixture(rule)?;
     let mut sections = Vec::new();
     let mut faults = Vec::new();
     for case in &fixture.raises {
-        let outcome = fixture.run(case, code);
+        let outcome = run(&fixture, case, code);
         let is_raised = outcome.codes.contains(code);
         let shown = section("raises", case, outcome, code);
         if !is_raised {
@@ -287,7 +245,7 @@ fn snapshot(rule: &Rule) -> Result<String, String> {
         sections.push(shown);
     }
     for case in &fixture.quiet {
-        let outcome = fixture.run(case, code);
+        let outcome = run(&fixture, case, code);
         let is_raised = outcome.codes.contains(code);
         let is_understood = outcome.is_understood;
         let shown = section("quiet", case, outcome, code);

@@ -26,7 +26,7 @@ fn cured(input: &Input) -> Option<Input> {
     fixed(&POLICY, input, &check(&POLICY, input))
 }
 
-fn seeded(cases: u32) -> Config {
+pub fn seeded(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(2026),
