@@ -41,7 +41,7 @@ pub fn of(rule: &Rule) -> Option<String> {
     let input = wrong.input().ok()?;
     let finding = raised(rule, &policy, &input)?;
     if turns_on_cluster(&finding, &input) {
-        before = format!("{MADE_UP} {before}\n\n");
+        before = format!("{MADE_UP}\n\n{before}");
     }
     before += &job(&policy, &input);
     before += &format!(

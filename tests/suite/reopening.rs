@@ -287,7 +287,7 @@ fn a_word_that_is_not_known_leaves_the_verdict_open() {
 fn a_link_says_when_associations_decided_and_answers_without_them() {
     let policy = inline_policy(
         "defaults.partition = 'cpu'\n\
-         slurm.enforce = ['associations', 'limits']\n\
+         slurm.enforces = ['associations', 'limits']\n\
          [[partition]]\nname = 'cpu'\nmax_time = '7-0'",
     );
     let rows = read_own("Account|User|MaxWall\nbio|ann|01:00:00\n").unwrap();

@@ -2,7 +2,10 @@
 
 use crate::centres::reported;
 use crate::support::*;
+use clusterdocs::engine::check::check;
+use clusterdocs::engine::restart::Question;
 use clusterdocs::engine::text::LineIndex;
+use clusterdocs::widgets::wording;
 use serde::Deserialize;
 use serde_json::Value;
 use std::fs::{self, Permissions};
@@ -279,5 +282,50 @@ fn a_database_servers_name_is_not_taken_for_a_file() {
         assert!(appends(&job), "{host}");
         let cleared = job.replace("psql", "psql -c 'DELETE FROM runs'\npsql");
         assert!(!appends(&cleared), "{host}");
+    }
+}
+
+#[test]
+fn a_no_is_explained_and_its_fix_moves_the_job_out_of_harms_way() {
+    let policy = policy("essen");
+    let job = confident("#!/bin/bash\n#SBATCH -p group_borrow -t 60 --requeue\n./fit\n");
+    for question in Question::FOR_THE_READER {
+        let mut input = job.clone();
+        input.answers = input.answers.with(question, Some(false));
+        let report = check(&policy, &input);
+        let refusal = &report.findings[0];
+        for part in [
+            question.stake(),
+            question.remedy(),
+            "can run in `cpu_nodes`",
+        ] {
+            has(&refusal.message, part);
+        }
+        let moved = check(&policy, &input.with_fixes(&[&refusal.fixes[0]]));
+        assert_eq!(moved.verdict.label(), "runs");
+        assert!(!moved.decisions[0].may_requeue);
+        assert!(!moved.decisions[0].interruption.stops());
+    }
+}
+
+#[test]
+fn a_ticket_lists_the_answers_and_the_placement() {
+    let policy = policy("essen");
+    let input = with_answers(
+        confident("sbatch -p group_borrow -t 60 --requeue job.sh"),
+        "yy-",
+    );
+    let ticket = wording::ticket(&policy, &input, &check(&policy, &input));
+    for line in [
+        "Partition: `group_borrow`",
+        "QOS: `borrow`",
+        "Interruption: May be restarted",
+        "Cost: ",
+        "- Is borrowing enabled for your account? Yes.",
+        "outlasts the job? Yes.",
+        "half-written one? Not answered.",
+        "`--requeue`? Yes.",
+    ] {
+        has(&ticket, line);
     }
 }

@@ -345,6 +345,44 @@ fn a_private_pattern_spares_the_products_own_words() {
 }
 
 #[test]
+fn every_findings_page_shows_a_wrong_and_another_right_example() {
+    let folder = site("# Home");
+    folder.ok("build --strict");
+    for rule in clusterdocs::engine::registry::all() {
+        let page = folder.read(&format!("site/findings/{}/index.html", rule.code));
+        let code_under = |heading: &str| {
+            let (_, section) = page
+                .split_once(&format!("<h2 id=\"{heading}\""))
+                .expect(rule.code);
+            let (_, code) = section.split_once("<pre").expect(rule.code);
+            code.split_once("</pre>").unwrap().0
+        };
+        let turns_on_answers = matches!(rule.code, "open-question" | "restart-unsettled");
+        assert!(
+            turns_on_answers || code_under("wrong") != code_under("right"),
+            "{}",
+            rule.code
+        );
+        assert!(page.len() < 20_000, "{}", rule.code);
+    }
+    let page = |code| folder.read(&format!("site/findings/{code}/index.html"));
+    has(&page("time-limit"), "is made up");
+    assert!(!page("late-directive").contains("is made up"));
+}
+
+#[test]
+fn the_tools_open_on_the_cluster_of_the_page() {
+    let folder = site("---\ncluster: t\n---\n# Home");
+    folder.write("policies/tundra.toml", POLICY);
+    folder.write("docs/north.md", "---\ncluster: tundra\n---\n# North");
+    folder.ok("build --strict");
+    let north = folder.read("site/north/index.html");
+    has(&north, "class=\"action\" href=\"../check/#cluster=tundra\"");
+    has(&north, "href=\"../fair-share/#cluster=tundra\"");
+    assert!(!folder.read("site/index.html").contains("#cluster="));
+}
+
+#[test]
 fn a_mistyped_cluster_does_not_switch_the_check_off_in_silence() {
     let folder = site("```bash cluster=tundar\nsbatch -t 60 job.sh\n```");
     folder.write("policies/tundra.toml", POLICY);

@@ -12,7 +12,8 @@ rules! {
     /// own partitions and limits, so only the reading of the job is checked. If the name is this cluster's, an admin
     /// can say so with `cluster_name` in the policy.
     OTHER_CLUSTER = "other-cluster", Warning, Depends, "The job may go to a cluster that the policy does not describe.";
-    /// `--clusters` (`-M`) names a cluster that the site has a policy for, so the answer follows that policy.
+    /// `--clusters` (`-M`) names a cluster that the site has a policy for, so the answer follows that policy. If that
+    /// is the cluster that you meant, there is nothing to do.
     CHOSEN_CLUSTER = "chosen-cluster", Note, Runs, "The answer is for the cluster that the job names.";
 }
 

@@ -20,7 +20,8 @@ use crate::engine::text::{Excerpt, Span};
 
 rules! {
     /// The checker reads Slurm options, an `sbatch`, `salloc` or `srun` command, `#SBATCH` lines, or a script that
-    /// starts with `#!`. It gives no verdict on text that it did not understand.
+    /// starts with `#!`. It gives no verdict on text that it did not understand. Paste the command with which you
+    /// submit the job, or its whole script.
     NOT_UNDERSTOOD = "not-understood", Warning, Depends, "No Slurm job was found in this text.";
 }
 

@@ -11,10 +11,10 @@ use crate::engine::units::Version;
 rules! {
     /// Slurm changes from release to release, and the policy does not say which one the cluster runs. The answer is
     /// that of the newest release that takes the job. `sbatch --version` shows yours, and an admin settles this with
-    /// `version` in the policy.
+    /// `version` in the policy. Where you can, write the job so that every release takes it.
     RELEASES_DISAGREE = "releases-disagree", Warning, Depends, "Some releases of Slurm take this job, and the newest does not.";
     /// Older releases of Slurm refuse this option or value, and the policy does not say which one the cluster runs.
-    /// `sbatch --version` shows it.
+    /// `sbatch --version` shows it. If yours is older, leave the option out.
     RECENT_OPTION = "recent-option", Note, Runs, "An option needs a recent release of Slurm.";
 }
 

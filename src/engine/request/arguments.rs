@@ -10,11 +10,13 @@ use crate::engine::units::Version;
 
 rules! {
     /// Options are spelled in lower case, with hyphens. Each command has its own set: `--pty` belongs to srun, and
-    /// `--array`, `--wrap` and `--requeue` to sbatch.
+    /// `--array`, `--wrap` and `--requeue` to sbatch. Correct the name, or leave the option out. `sbatch --help` lists
+    /// them.
     UNKNOWN_OPTION = "unknown-option", Error, Refused, "An option is not one that this command has.";
     /// Slurm takes any abbreviation that fits just one option. `--cpus` fits two. Write the name in full.
     AMBIGUOUS_OPTION = "ambiguous-option", Error, Refused, "An abbreviated option could mean several things.";
-    /// Some options need a value, as in `--time=30`, and some take none, as in `--no-requeue`.
+    /// Some options need a value, as in `--time=30`, and some take none, as in `--no-requeue`. Add the missing value,
+    /// or remove the needless one.
     MISPLACED_VALUE = "misplaced-value", Error, Refused, "An option lacks its value, or has one that it does not take.";
     /// Slurm is strict about values. Times have no units (`02:00:00`, not `2h`), sizes are whole numbers (`1536M`, not
     /// `1.5G`), and a short option has no equals sign (`-t 30`, not `-t=30`). A bad value is fatal even when a later
@@ -24,7 +26,7 @@ rules! {
     /// get a firm answer.
     PLACEHOLDER = "placeholder", Warning, Depends, "A variable or placeholder stands where a value will be.";
     /// An option that needs a value takes the next word, even from the next `#SBATCH` line and even if that word is an
-    /// option. The swallowed option is lost without a message.
+    /// option. The swallowed option is lost without a message. Give the first option its value.
     SWALLOWED_OPTION = "swallowed-option", Warning, Runs, "An option without a value took the next option as its value.";
     /// `--cores` is short for `--cores-per-socket`, which chooses a kind of node and allocates one CPU. To get several
     /// CPUs for one program, use `--cpus-per-task`.

@@ -18,10 +18,12 @@ rules! {
     /// `--wrap` takes the whole command as one word, so it needs straight quotes: `--wrap="sort data.txt"`. There is
     /// then no script.
     WRAP_WITH_SCRIPT = "wrap-with-script", Error, Refused, "`--wrap` is combined with a script or further words.";
-    /// The shell could not run this command as it stands, so Slurm would never see it.
+    /// The shell could not run this command as it stands, so Slurm would never see it. Close the quote or bracket that
+    /// the finding points at, and put a value with `|` or `&` in quotes.
     BROKEN_COMMAND = "broken-command", Warning, Depends, "The command is not complete shell syntax.";
     /// Few options have a variable, and the names are not regular: `SBATCH_TIMELIMIT` and `SBATCH_MEM_PER_NODE` work,
-    /// while `SBATCH_TIME` and `SBATCH_MEM` do nothing. Each command has its own prefix.
+    /// while `SBATCH_TIME` and `SBATCH_MEM` do nothing. Each command has its own prefix. Use the option itself, or look
+    /// the name up under INPUT ENVIRONMENT VARIABLES in `man sbatch`.
     UNUSED_VARIABLE = "unused-variable", Warning, Runs, "Slurm does not read this environment variable.";
 }
 

@@ -11,10 +11,11 @@ rules! {
     /// No shell sees a directive, so `$NAME` and `~` stay as they are. Log names can use `%j` (job id), `%x` (name),
     /// `%u` (user) and `%a` (array index). Give other values on the command line.
     VARIABLE_IN_DIRECTIVE = "variable-in-directive", Warning, Runs, "Variables are not filled in on `#SBATCH` lines.";
-    /// A quote or apostrophe on an `#SBATCH` line must be closed on that line.
+    /// A quote or apostrophe on an `#SBATCH` line must be closed on that line. Put a value with an apostrophe in double
+    /// quotes.
     OPEN_QUOTE = "open-quote", Error, Refused, "A directive has a quote that is never closed.";
     /// An unquoted `#` ends a directive even in the middle of a word, and a backslash does not continue one. What
-    /// follows is lost.
+    /// follows is lost. Put a value with `#` in quotes, and start each line with its own `#SBATCH`.
     CUT_DIRECTIVE = "cut-directive", Warning, Runs, "Part of a directive is ignored.";
 }
 

@@ -7,7 +7,7 @@ use crate::engine::units::Version;
 
 rules! {
     /// A directive is `#SBATCH`, in capitals, at the very start of a line. Anything else is a comment. To switch a
-    /// directive off on purpose, write `##SBATCH`.
+    /// directive off on purpose, write `##SBATCH`. Otherwise, correct the start of the line.
     NOT_A_DIRECTIVE = "not-a-directive", Warning, Runs, "A line that looks like a directive is ignored.";
 }
 

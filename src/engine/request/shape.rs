@@ -14,7 +14,8 @@ rules! {
     /// `--gpus` counts for the whole job, `--gres=gpu` and `--gpus-per-node` for each node, and `--gpus-per-task` for
     /// each task. If you give several, they must multiply out, and every node needs at least one GPU.
     GPU_ARITHMETIC = "gpu-arithmetic", Error, Refused, "The GPU options do not add up.";
-    /// Each node runs at least one task, so Slurm lowers the node count to the number of tasks.
+    /// Each node runs at least one task, so Slurm lowers the node count to the number of tasks. Ask for at least as
+    /// many tasks as nodes.
     FEWER_TASKS = "fewer-tasks-than-nodes", Warning, Runs, "There are more nodes than tasks.";
 }
 

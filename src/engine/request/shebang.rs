@@ -6,11 +6,11 @@ use crate::engine::shell;
 use crate::engine::text::{BYTE_ORDER_MARK, Span, code, indentation, lines_at};
 
 rules! {
-    /// The first two bytes of a batch script must be `#!`, as in `#!/bin/bash`. Not even an empty line or a comment
-    /// may come first.
+    /// The first two bytes of a batch script must be `#!`, as in `#!/bin/bash`. Not even an empty line or a comment may
+    /// come first. Make that the first line.
     NO_SHEBANG = "no-shebang", Error, Refused, "The script does not start with `#!`.";
     /// After `#!` stands the whole path of the program that runs the script. sbatch does not check it, so a job with a
-    /// mistyped one waits for its turn and then fails at once.
+    /// mistyped one waits for its turn and then fails at once. Correct the line: it is usually `#!/bin/bash`.
     BAD_INTERPRETER = "bad-interpreter", Warning, Runs, "The program named after `#!` looks mistyped.";
 }
 

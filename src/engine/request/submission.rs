@@ -12,7 +12,8 @@ use crate::engine::text::{Excerpt, Span};
 use crate::engine::units::Version;
 
 rules! {
-    /// Only sbatch reads `#SBATCH` lines. To srun and salloc they are comments.
+    /// Only sbatch reads `#SBATCH` lines. To srun and salloc they are comments. Submit the script with `sbatch`, or
+    /// give the options on the command line.
     DIRECTIVES_UNUSED = "directives-unused", Warning, Runs, "This command does not read `#SBATCH` lines.";
 }
 

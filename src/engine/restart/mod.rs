@@ -33,8 +33,8 @@ use std::collections::BTreeSet;
 use trace::{Act, Trace};
 
 rules! {
-    /// The restart analysis reads shell scripts. It cannot read Python, R or other languages, nor a script with a
-    /// syntax error. The answers about restarting are then yours alone.
+    /// The restart analysis reads shell scripts. It cannot read Python, R or other languages. The answers about
+    /// restarting are then yours alone. Go through the program with each question in mind before you say yes.
     BODY_NOT_CHECKED = "body-not-checked", Note, Runs, "The script's body was not checked.";
 }
 

@@ -7,8 +7,8 @@ use crate::engine::request::Opt;
 use crate::engine::text::code;
 
 rules! {
-    /// The site does not know what your account is entitled to, and must not publish it. Answer the question under the
-    /// verdict, or pass `--fact NAME=yes`. With `--assoc`, one paste settles your accounts, QOS and limits.
+    /// The site does not know what your account is entitled to, and must not publish it. Answer the question on the
+    /// checker's page, or pass `--fact NAME=yes`. With `--assoc`, one paste settles your accounts, QOS and limits.
     OPEN_FACT = "open-question", Warning, Depends, "The answer depends on something about your account.";
     /// By your own answer or associations, you may not use this account, partition or QOS. Use a shared partition, or
     /// ask support.
@@ -16,9 +16,11 @@ rules! {
     /// A partition or QOS can be kept for jobs in a reservation. Name yours with `--reservation`;
     /// `scontrol show reservation` lists them.
     RESERVATION_REQUIRED = "reservation-required", Error, Refused, "The job needs a reservation.";
-    /// The site has announced this partition but not opened it, or has closed it for now.
+    /// The site has announced this partition but not opened it, or has closed it for now. Use another until it opens.
+    /// `sinfo -s` shows whether it is up.
     NOT_IN_SERVICE = "not-in-service", Warning, Depends, "This partition is not in service.";
-    /// The answer follows the published policy, but the site is still bringing this part of it into force.
+    /// The answer follows the published policy, but the site is still bringing this part of it into force. You need
+    /// change nothing, but the cluster may not act this way yet. Ask support if that matters to you.
     ROLLOUT = "rollout", Note, Runs, "The answer relies on a part of the policy that is being rolled out.";
 }
 

@@ -11,7 +11,8 @@ use crate::engine::text::{code, counted};
 use crate::engine::units::Version;
 
 rules! {
-    /// The job needs more nodes than the partition has or allows, or fewer than it demands.
+    /// The job needs more nodes than the partition has or allows, or fewer than it demands. Change `--nodes` or
+    /// `--ntasks` to fit, or use another partition.
     NODE_COUNT = "node-count", Error, NeverStarts, "The number of nodes does not suit the partition.";
 }
 

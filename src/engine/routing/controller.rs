@@ -16,10 +16,12 @@ rules! {
     /// `MaxArraySize` bounds the highest index, not the number of tasks. Use smaller indices and add an offset in the
     /// script.
     ARRAY_INDEX = "array-index", Error, Refused, "An array index is above the cluster's highest.";
-    /// `scontrol show licenses` lists the licences that Slurm hands out, and how many there are of each.
+    /// `scontrol show licenses` lists the licences that Slurm hands out, and how many there are of each. Ask for one of
+    /// those, and for no more than there are.
     NO_SUCH_LICENCE = "no-such-licence", Error, Refused, "The cluster does not have these licences.";
     /// The public policy holds no node names, reservations or queued jobs, and may leave out features and licences.
     /// Slurm refuses the job if the name is wrong. Where the option could well stop this job, the verdict is `depends`.
+    /// `sbatch --test-only` asks Slurm itself, without submitting the job.
     NOT_CHECKED = "cluster-only", Warning, Runs, "Only the cluster can check this option.";
 }
 

@@ -17,13 +17,16 @@ use crate::engine::units::Memory;
 
 rules! {
     /// `--cpus-per-task` and `--mem` must fit inside one node. A node sold as "192 GB" has less than `192G` to give.
+    /// Ask for less, or use a partition with larger nodes.
     NO_SUCH_NODE = "no-such-node", Error, Refused, "No node of the partition is large enough.";
-    /// GPUs live in their own partitions, and type names are exact. `sinfo -o "%P %G"` lists them.
+    /// GPUs live in their own partitions, and type names are exact. `sinfo -o "%P %G"` lists them. Name a partition
+    /// that has the GPUs that you want.
     NO_SUCH_GPU = "no-such-gpu", Error, Refused, "The partition does not have this GPU or resource.";
-    /// `sinfo -o "%P %f"` lists the features that `--constraint` can name.
+    /// `sinfo -o "%P %f"` lists the features that `--constraint` can name. Choose one of those, or a partition whose
+    /// nodes have yours.
     NO_SUCH_FEATURE = "no-such-feature", Error, Refused, "No node of the partition has this feature.";
     /// Under `MaxMemPerCPU` Slurm adds CPUs until the memory is covered, and bills them. Over `MaxMemPerNode` or
-    /// `MaxCPUsPerNode` the job cannot run.
+    /// `MaxCPUsPerNode` the job cannot run. Ask for less on each node, or use another partition.
     NODE_SHARE = "node-share", Error, Refused, "The job asks for more of a node than the partition allows.";
 }
 

@@ -15,9 +15,11 @@ use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Duration;
 
 rules! {
-    /// A job that is over a quota all by itself cannot start, however long it waits.
+    /// A job that is over a quota all by itself cannot start, however long it waits. Ask for less, split the work into
+    /// several jobs, or use another QOS.
     OVER_QUOTA = "over-quota", Error, NeverStarts, "The job alone exceeds a limit of its QOS, user or group.";
-    /// A QOS can be reserved for large jobs.
+    /// A QOS can be reserved for large jobs. Use another QOS for a small job, and ask for more only if the job can use
+    /// it.
     UNDER_MINIMUM = "under-minimum", Error, NeverStarts, "The job asks for less than its QOS demands.";
     /// Slurm rounds a job up to whole cores or nodes, and takes its memory from the node. Where a partition's nodes
     /// differ, the job can be within a limit on one kind and over it on another. Slurm does not look for the kind that

@@ -12,14 +12,16 @@ use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Version;
 
 rules! {
-    /// Partition names are exact, letter case included. `sinfo -s` lists those that you can see.
+    /// Partition names are exact, letter case included. `sinfo -s` lists those that you can see. Use one of those.
     UNKNOWN_PARTITION = "unknown-partition", Error, Refused, "The cluster has no partition of this name.";
     /// Sites keep restricted partitions out of their public policy, and some publish no default. `sinfo -s` lists the
-    /// partitions that you can see and marks the default with `*`.
+    /// partitions that you can see and marks the default with `*`. Check that yours is among them.
     UNLISTED_PARTITION = "unlisted-partition", Warning, Depends, "The policy does not describe this job's partition.";
-    /// Old scripts and tutorials outlive partitions. The finding says what replaced this one.
+    /// Old scripts and tutorials outlive partitions. The finding says what replaced this one. Put that name in
+    /// `--partition`.
     RETIRED_PARTITION = "retired-partition", Error, AgainstPolicy, "This partition name is retired.";
     /// With a list of partitions, the job starts in whichever is free first. One that can never take it is dead weight.
+    /// Take it off the list.
     USELESS_PARTITION = "useless-partition", Note, Runs, "One partition in the list cannot take the job.";
 }
 

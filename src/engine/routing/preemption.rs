@@ -10,7 +10,7 @@ use crate::engine::unchecked::Unchecked;
 
 rules! {
     /// Where preemption cancels, or the job may not be requeued, an interrupted job is gone and you must submit it
-    /// again.
+    /// again. Add `--requeue` if the job can bear a restart, or use a partition where jobs are not preempted.
     LOST_IF_PREEMPTED = "lost-if-preempted", Warning, Runs, "The job can be stopped and will not come back.";
 }
 

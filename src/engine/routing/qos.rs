@@ -14,9 +14,10 @@ rules! {
     /// Some QOS are assigned by the scheduler according to the partition. Leave `--qos` out.
     PROTECTED_QOS = "protected-qos", Error, AgainstPolicy, "This QOS is never chosen by hand.";
     /// `sacctmgr show assoc user=$USER format=account,qos` lists the QOS that you may use. `-q` is not the partition;
-    /// that is `-p`.
+    /// that is `-p`. Name one from that list, or leave `--qos` out.
     UNKNOWN_QOS = "unknown-qos", Warning, Depends, "The policy does not list this QOS.";
-    /// A partition can admit only some QOS. Its own `QOS=` adds limits but does not become the job's.
+    /// A partition can admit only some QOS. Its own `QOS=` adds limits but does not become the job's. Name one that it
+    /// admits with `--qos`, or use another partition.
     QOS_NOT_ALLOWED = "qos-not-allowed", Error, NeverStarts, "This partition does not take the job's QOS.";
 }
 

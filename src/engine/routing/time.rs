@@ -15,9 +15,11 @@ rules! {
     /// Seconds round up to a whole minute, so `02:00:01` is over a limit of two hours. A time of 0 means unlimited.
     /// Ask for less, split the work, or use a partition for longer jobs.
     TIME_LIMIT = "time-limit", Error, NeverStarts, "The job asks for more time than the partition allows.";
-    /// A site can add rules that run when a job is submitted. `sinfo` does not show them.
+    /// A site can add rules that run when a job is submitted. `sinfo` does not show them. Keep within the figure that
+    /// the finding names, or use another partition.
     SUBMIT_RULE = "submit-rule", Error, AgainstPolicy, "A submit rule allows less time than `sinfo` shows.";
-    /// `--time-min` is the least time that the job can use, so it cannot be more than the limit.
+    /// `--time-min` is the least time that the job can use, so it cannot be more than the limit. Lower it, or raise
+    /// `--time`.
     TIME_MIN = "time-min", Error, Refused, "`--time-min` is above the job's time limit.";
 }
 

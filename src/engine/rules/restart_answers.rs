@@ -14,7 +14,8 @@ rules! {
     /// Capacity that can be reclaimed is only for work that can be stopped at any moment and started again. Use an
     /// ordinary partition, or make the job safe to restart first.
     NOT_RESTART_SAFE = "not-restart-safe", Error, AgainstPolicy, "This partition is only for jobs that are safe to restart.";
-    /// This partition needs a yes to all four questions, and a script that does not contradict them.
+    /// This partition needs a yes to all four questions, and a script that does not contradict them. Answer them on the
+    /// checker's page or with `--answers`, and mend each hazard that it shows.
     RESTART_UNSETTLED = "restart-unsettled", Warning, Depends, "It is not settled that the job is safe to restart.";
     /// Slurm reruns a batch job from its first line after preemption, and also after a node failure on any partition.
     /// `--no-requeue` forbids both: the job then ends instead.

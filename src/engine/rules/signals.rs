@@ -18,8 +18,9 @@ rules! {
     BLOCKED_TRAP = "blocked-trap", Warning, Runs, "A trap cannot run while a foreground command does.";
     /// `--signal=USR1@60` goes to the job's `srun` steps. For a trap in the script, write `--signal=B:USR1@60`.
     SIGNAL_MISSES_SHELL = "signal-misses-shell", Warning, Runs, "Without `B:`, `--signal` does not reach the script.";
-    /// An `srun` step dies of the first signal of a preemption. Before Slurm 24.05, a script that then exits during
-    /// the grace time counts as finished or failed, and is not requeued.
+    /// An `srun` step dies of the first signal of a preemption. Before Slurm 24.05, a script that then exits during the
+    /// grace time counts as finished or failed, and is not requeued. If a preempted job has not come back, submit it
+    /// again.
     EXITS_IN_GRACE = "exits-in-grace", Note, Runs, "A job that exits during the grace time is not requeued.";
     /// Slurm 24.11 was seen to run a preempted job once more after it had finished well. Make a rerun of a finished
     /// job harmless, for instance with a marker that is written last.

@@ -9,11 +9,12 @@ use crate::engine::units::{Duration, Memory};
 rules! {
     /// With one colon Slurm reads minutes and seconds, so `24:00` is 24 minutes. Write all three fields: `24:00:00`.
     MINUTES_NOT_HOURS = "minutes-not-hours", Warning, Runs, "A time with one colon is minutes and seconds.";
-    /// Slurm reads a time of zero as no limit at all.
+    /// Slurm reads a time of zero as no limit at all. Ask for the time that the job needs, such as `--time=02:00:00`.
     ZERO_TIME = "zero-time", Warning, Runs, "A time of zero means unlimited.";
     /// A size without a unit is in megabytes, so `--mem=16` is 16 MiB and the job is killed at once. Write `16G`.
     TINY_MEMORY = "tiny-memory", Warning, Runs, "A size without a unit is in megabytes.";
-    /// `--mem=0` asks for all the memory of each node. The job waits for empty nodes and may be billed for them.
+    /// `--mem=0` asks for all the memory of each node. The job waits for empty nodes and may be billed for them. Ask
+    /// for the size that the job needs, such as `--mem=8G`.
     ALL_MEMORY = "all-memory", Warning, Runs, "A size of zero asks for all of a node's memory.";
     /// `--ntasks` counts separate processes, which Slurm may put on different nodes. One program with several threads
     /// needs `--cpus-per-task`, or `--nodes=1`.

@@ -11,16 +11,20 @@ rules! {
     /// Plain `sacct` shows neither time nor memory, and `-X` hides the steps, which hold MaxRSS. Run the command that
     /// the finding gives.
     MISSING_COLUMNS = "missing-columns", Warning, Runs, "The output lacks columns that the comparison needs.";
-    /// The job was stopped at its limit, so nobody knows how long it needs. The suggestion doubles the time.
+    /// The job was stopped at its limit, so nobody knows how long it needs. The suggestion doubles the time. Submit it
+    /// again with a longer `--time`, or write checkpoints and resume from them.
     TIMED_OUT = "timed-out", Warning, Runs, "A job ran out of time.";
     /// The job was killed for using more memory than it asked for. MaxRSS is sampled and can miss the peak, so the
-    /// suggestion doubles the request.
+    /// suggestion doubles the request. Submit it again with a larger `--mem`.
     OUT_OF_MEMORY = "out-of-memory", Warning, Runs, "A job ran out of memory.";
-    /// An attempt that is preempted or requeued still counts towards fair-share. Only `sacct -D` shows it.
+    /// An attempt that is preempted or requeued still counts towards fair-share. Only `sacct -D` shows it. Write
+    /// checkpoints so that less is lost, or use a partition where jobs are not preempted.
     LOST_ATTEMPTS = "lost-attempts", Note, Runs, "Attempts were lost to preemption or requeue.";
-    /// You are charged, and wait, for what you ask for, not for what you use.
+    /// You are charged, and wait, for what you ask for, not for what you use. Ask for a little more than the job used.
+    /// The explainer suggests figures.
     OVERSIZED = "oversized-request", Note, Runs, "A job used much less than it asked for.";
-    /// A GPU that a job holds is closed to everyone else. Check that the program really uses it.
+    /// A GPU that a job holds is closed to everyone else. Check that the program really uses it. If it does not, leave
+    /// out the GPU request.
     IDLE_GPU = "idle-gpu", Warning, Runs, "A job left its GPUs idle.";
 }
 

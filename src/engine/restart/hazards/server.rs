@@ -7,7 +7,8 @@ use crate::engine::text::code;
 
 rules! {
     /// A database, notebook or web service holds connections and unsaved state, and a restart brings back neither. It
-    /// is unsuitable for capacity that can be reclaimed, whatever the answers.
+    /// is unsuitable for capacity that can be reclaimed, whatever the answers. Run it in a partition where jobs are not
+    /// preempted.
     SERVER = "starts-server", Warning, Runs, "The script starts a server.";
 }
 

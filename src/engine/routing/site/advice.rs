@@ -6,7 +6,8 @@ use crate::engine::policy::rule::{Action, Habit};
 use crate::engine::policy::{Policy, SiteRule};
 
 rules! {
-    /// The site asks this of jobs like yours. It does not change whether the job runs.
+    /// The site asks this of jobs like yours. It does not change whether the job runs. Follow it where it fits your
+    /// work.
     ADVICE = "site-advice", Note, Runs, "The site has advice for this kind of job.";
 }
 

@@ -14,7 +14,8 @@ rules! {
     /// A site can add rules of its own, which run when a job is submitted. `sinfo` does not show them. The message is
     /// the site's, and says what to change.
     SITE_RULE = "site-rule", Error, AgainstPolicy, "A rule of the site refuses this job.";
-    /// Only a job submitted with sbatch can be stopped and started again, so some partitions take nothing else.
+    /// Only a job submitted with sbatch can be stopped and started again, so some partitions take nothing else. Put the
+    /// commands in a script and submit it with `sbatch`, or use another partition.
     BATCH_ONLY = "batch-only", Error, AgainstPolicy, "This partition takes batch jobs only.";
     /// The scheduler plans with time limits, and a forgotten session holds a node until its limit. Add `--time`.
     TIME_REQUIRED = "time-required", Error, AgainstPolicy, "This partition needs an explicit time limit.";
@@ -25,7 +26,7 @@ rules! {
     /// GPU nodes are kept for jobs that use GPUs, and a job sees only the GPUs that it asks for. Add `--gpus=1`, or
     /// use a CPU partition.
     GPU_REQUIRED = "gpu-required", Error, AgainstPolicy, "This partition needs a GPU request.";
-    /// This partition lends out CPUs only.
+    /// This partition lends out CPUs only. Leave out the GPU request, or use a partition for GPU jobs.
     CPU_ONLY = "cpu-only", Error, AgainstPolicy, "This partition is for jobs without GPUs.";
     /// Name the account to charge with `--account`. `sshare -U` lists yours.
     ACCOUNT_REQUIRED = "account-required", Error, AgainstPolicy, "This partition needs `--account`.";
