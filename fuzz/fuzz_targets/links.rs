@@ -5,7 +5,7 @@
 use clusterdocs::admin::file;
 use clusterdocs::engine::link::State;
 use clusterdocs::engine::policy::Policy;
-use clusterdocs::widgets::{self, Host};
+use clusterdocs::widgets::{self, Host, Setting, Widget};
 use libfuzzer_sys::fuzz_target;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -24,14 +24,14 @@ fuzz_target!(|text: &str| {
         return;
     };
     let host = Host {
-        policies: std::slice::from_ref(&*POLICY),
-        root: "../",
-        id: "w",
-        embedded: false,
-        today: Some(20_000),
+        policies: [POLICY.clone()].into(),
+        root: "../".into(),
+        id: "w".into(),
+        setting: Setting::OwnPage,
     };
-    for widget in widgets::all() {
-        assert!(!widget.view(host, &state).sections.is_empty());
-        State::from_fragment(&widget.fragment(host, &state)).expect("a generated link opens");
+    for widget in Widget::ALL {
+        assert!(!widgets::render(widget, &host, &state).is_empty());
+        let shared = widgets::shared(widget, &host, &state).expect("it has a link");
+        State::from_fragment(&shared.to_fragment()).expect("a generated link opens");
     }
 });

@@ -7,7 +7,7 @@ use clusterdocs::engine::association::read_own;
 use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::link::State;
 use clusterdocs::engine::policy::Policy;
-use clusterdocs::widgets::{self, Host};
+use clusterdocs::widgets::{self, Host, Setting, Widget};
 use libfuzzer_sys::fuzz_target;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -23,16 +23,15 @@ static POLICY: LazyLock<Policy> = LazyLock::new(|| {
 
 fuzz_target!(|text: &str| {
     let host = Host {
-        policies: std::slice::from_ref(&*POLICY),
-        root: "../",
-        id: "w",
-        embedded: false,
-        today: Some(20_000),
+        policies: [POLICY.clone()].into(),
+        root: "../".into(),
+        id: "w".into(),
+        setting: Setting::OwnPage,
     };
     let state = State::default().with("paste", text);
-    for widget in ["explain", "fair-share"].map(|name| widgets::named(name).unwrap()) {
-        widget.view(host, &state);
-        widget.fragment(host, &state);
+    for widget in [Widget::Explainer, Widget::Calculator] {
+        widgets::render(widget, &host, &state);
+        widgets::shared(widget, &host, &state);
     }
     match read_own(text).and_then(|own| own.for_policy(&POLICY)) {
         Ok(own) => {

@@ -47,9 +47,9 @@ const LAYERS: &[Layers] = &[
         parent: &["site"],
         rows: &[
             &["html"],
-            &["literal", "output", "pattern", "urls", "yaml"],
+            &["fixtures", "literal", "output", "pattern", "urls", "yaml"],
             &["assets", "attributes", "config", "figures", "staging"],
-            &["exclusions", "project", "titles"],
+            &["exclusions", "finding_example", "project", "titles"],
             &["sources"],
             &["checks", "context", "generated", "nav"],
             &["markdown"],

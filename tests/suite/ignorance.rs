@@ -1,6 +1,6 @@
 //! What was not checked, or not read, shows in the answer.
 
-use crate::links::{fragment, host, reopened, section, state_of, view};
+use crate::links::{fragment, host, reopened, state_of, view};
 use crate::support::*;
 use serde_json::{Value, json};
 
@@ -65,7 +65,7 @@ fn the_terminal_the_page_and_the_link_say_so_too() {
     );
     let policies = [policy("essen")];
     let state = state_of(fragment(&essen("sbatch fit.sh")));
-    let shown = section(view("check", host(&policies), &state), "answer");
+    let shown = view("check", host(&policies), &state).html;
     has(
         &shown,
         "<b>Not checked:</b> the time limit, node sizes and the script",

@@ -6,16 +6,15 @@ use clusterdocs::admin::file;
 use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::link::{State, job_input};
 use clusterdocs::engine::policy::Policy;
-use clusterdocs::widgets::{self, Host, View};
+use clusterdocs::widgets::{self, Host, Setting, Widget};
 use serde_json::Value;
 
-pub fn host(policies: &[Policy]) -> Host<'_> {
+pub fn host(policies: &[Policy]) -> Host {
     Host {
-        policies,
-        root: "../",
-        id: "w",
-        embedded: false,
-        today: Some(20_000),
+        policies: policies.into(),
+        root: "../".into(),
+        id: "w".into(),
+        setting: Setting::OwnPage,
     }
 }
 
@@ -27,24 +26,32 @@ pub fn pasted_state(paste: &str) -> State {
     State::default().with("paste", paste)
 }
 
+/// A widget as the generator writes it.
+pub struct View {
+    pub html: String,
+    /// What a screen reader is told.
+    pub announcement: String,
+}
+
 pub fn view(widget: &str, host: Host, state: &State) -> View {
-    widgets::named(widget).unwrap().view(host, state)
+    let html = widgets::render(Widget::named(widget).unwrap(), &host, state);
+    let (_, status) = html.split_once("role=\"status\"").unwrap();
+    let (_, said) = status
+        .split_once("</p>")
+        .unwrap()
+        .0
+        .split_once('>')
+        .unwrap();
+    View {
+        announcement: said.replace("<!>", ""),
+        html,
+    }
 }
 
 /// What is left of a widget's state in the link that it hands out.
 pub fn shared(widget: &str, host: Host, state: &State) -> State {
-    state_of(&widgets::named(widget).unwrap().fragment(host, state))
-}
-
-pub fn section(view: View, name: &str) -> String {
-    let mut sections = view.sections.into_iter();
-    let section = sections.find(|section| section.name == name).unwrap();
-    section.html.into_string()
-}
-
-fn html(view: View) -> String {
-    let sections = view.sections.into_iter();
-    sections.map(|section| section.html.into_string()).collect()
+    let shared = widgets::shared(Widget::named(widget).unwrap(), &host, state);
+    state_of(&shared.unwrap().to_fragment())
 }
 
 /// The fragment of the link in the checker's answer.
@@ -157,7 +164,7 @@ fn a_bad_or_stale_link_says_so() {
         ("cluster=%3Cb%3E", "&lt;b&gt;"),
     ] {
         let view = view("check", host(&policies), &state_of(fragment));
-        has(&html(view), cause);
+        has(&view.html, cause);
     }
 }
 
@@ -174,6 +181,6 @@ fn the_frozen_policy_and_links_open() {
         let (widget, fragment) = link.split_once("/#").unwrap();
         let view = view(widget, host(&policies), &state_of(fragment));
         has(&view.announcement, expected);
-        assert!(!html(view).contains("class=\"notice"), "{link}");
+        assert!(!view.html.contains("class=\"notice"), "{link}");
     }
 }

@@ -1,13 +1,13 @@
 //! Properties over seeded random input.
 
-use crate::links::{host, pasted_state, reopened, section, shared, view};
+use crate::links::{host, pasted_state, reopened, shared, view};
 use crate::support::*;
 use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::fairshare::{Forecast, Plan, Settings, sshare};
 use clusterdocs::engine::fixes::fixed;
 use clusterdocs::engine::link::State;
 use clusterdocs::engine::policy::{Algorithm, Policy};
-use clusterdocs::widgets::{self, Host};
+use clusterdocs::widgets::{Host, Widget};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 
 static POLICY: LazyLock<Policy> = LazyLock::new(|| policy("essen"));
 
-fn site() -> Host<'static> {
+fn site() -> Host {
     host(slice::from_ref(&POLICY))
 }
 
@@ -26,7 +26,7 @@ fn cured(input: &Input) -> Option<Input> {
     fixed(&POLICY, input, &check(&POLICY, input))
 }
 
-fn seeded(cases: u32) -> Config {
+pub fn seeded(cases: u32) -> Config {
     Config {
         cases,
         rng_seed: RngSeed::Fixed(2026),
@@ -365,9 +365,9 @@ proptest! {
                 prop_assert!(whole.get(span.start..span.end).is_some(), "{finding:?}");
             }
         }
-        for widget in widgets::all() {
-            let view = widget.view(site(), &pasted_state(&paste));
-            prop_assert!(!view.sections.is_empty());
+        for widget in Widget::ALL {
+            let shown = view(widget.name(), site(), &pasted_state(&paste));
+            prop_assert!(!shown.html.contains("<script"));
         }
     }
 }
@@ -453,8 +453,10 @@ proptest! {
             .with("row", &row.to_string())
             .with("half-life", "5");
         let link = shared("fair-share", site(), &state);
-        let later = Host { today: Some(20_100), ..site() };
-        let chart = |host, state| section(view("fair-share", host, state), "chart");
-        prop_assert_eq!(chart(later, &link), chart(site(), &state));
+        let chart = |state| {
+            let html = view("fair-share", site(), state).html;
+            html.split_once("<svg").unwrap().1.split_once("</svg>").unwrap().0.to_owned()
+        };
+        prop_assert_eq!(chart(&link), chart(&state));
     }
 }

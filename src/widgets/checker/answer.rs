@@ -9,7 +9,7 @@ use super::wording;
 use crate::engine::association::Associations;
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::{Finding, Severity};
-use crate::engine::link::{State, job_fields, job_state};
+use crate::engine::link::{State, job_state, whole_job_state};
 use crate::engine::policy::Policy;
 use crate::engine::request::directives::NOT_A_DIRECTIVE;
 use crate::engine::request::late::LATE_DIRECTIVE;
@@ -196,7 +196,10 @@ fn shares(checked: &Checked) -> Shares {
     } = *checked;
     let (link, link_with_text) = match content(checked) {
         Content::Nothing => Default::default(),
-        _ => (job_state(policy, input, report), job_fields(input)),
+        _ => (
+            job_state(policy, input, report),
+            whole_job_state(policy, input, report),
+        ),
     };
     Shares {
         link: link.stamped(policy),

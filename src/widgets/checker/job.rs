@@ -1,5 +1,6 @@
 //! What the reader has given the checker, and what each edit leaves of it.
 
+use super::wording::BY_ASSOCIATIONS;
 use crate::engine::check::Input;
 use crate::engine::link::{State, job_fields, job_input};
 use crate::engine::policy::Policy;
@@ -42,6 +43,9 @@ impl Tool for Job {
         public.remove(SHARES_TEXT);
         let (input, ignored) = job_input(policy, &public);
         notices.extend(ignored.iter().map(ToString::to_string));
+        if input.carried.by_associations {
+            notices.push(BY_ASSOCIATIONS.into());
+        }
         Self {
             input,
             associations: fields.text(ASSOCIATIONS).into(),
