@@ -140,6 +140,109 @@ fn one_rule(lines: &str) -> String {
     )
 }
 
+fn refusing(condition: &str) -> Plugin {
+    let policy = format!(
+        r#"
+        format = 2
+        cluster.name = "C"
+        partition = [{{ name = "a", nodes = [{{ cpus = 64, memory = "1G", gpus = 4 }}] }}, {{ name = "b" }}]
+        rule = [{{ when = {{ {condition} }}, then = "refuse", message = "No." }}]
+        "#
+    );
+    Plugin::of(&policy, "")
+}
+
+#[test]
+fn a_rule_sees_what_slurm_will_make_of_the_job() {
+    let in_a = "partition = 'a'";
+    for (condition, refused, taken) in [
+        ("nodes.above = 2", "num_tasks = 129", "num_tasks = 128"),
+        (
+            "nodes.above = 2",
+            "tres_per_job = 'gpu:9'",
+            "tres_per_job = 'gpu:8'",
+        ),
+        (
+            "cpus_per_node.above = 64",
+            "num_tasks = 200, max_nodes = 1",
+            "num_tasks = 200",
+        ),
+        (
+            "cpus.below = 64",
+            "num_tasks = 64, min_cpus = 1",
+            "num_tasks = 64, min_cpus = 64",
+        ),
+        (
+            "reservation = 'x'",
+            "reservation = 'y,x'",
+            "reservation = 'y,xx'",
+        ),
+    ] {
+        let plugin = refusing(condition);
+        plugin.submit(&format!("{in_a}, {refused}"), "refused");
+        plugin.submit(&format!("{in_a}, {taken}"), "taken");
+    }
+    let limits = "{ a = { default_time = 60, flag_default = 0 }, b = { default_time = 5, flag_default = 1 } }";
+    let long_in_b = refusing("partition = 'b', time.above = '10'");
+    long_in_b.gives(
+        &format!("submit(1, {{ partition = 'a,b' }}, {limits})"),
+        "refused",
+    );
+    long_in_b.gives(
+        &format!("submit(1, {{ partition = 'b,a' }}, {limits})"),
+        "taken",
+    );
+    let not_a = refusing("partition = 'a'");
+    not_a.gives(
+        &format!("submit(1, {{ reservation = 'course' }}, {limits})"),
+        "refused",
+    );
+    not_a.gives(
+        &format!("submit(1, {{ reservation = 'other' }}, {limits})"),
+        "taken",
+    );
+}
+
+#[test]
+fn every_component_of_a_batch_job_is_one() {
+    let both = "submit(1, { het_job_offset = 0 }) submit(1, { het_job_offset = 1 })";
+    assert_eq!(
+        refusing("kind = 'interactive'").call(both),
+        "taken - -\ntaken - -\n"
+    );
+}
+
+#[test]
+fn an_amount_that_slurm_hides_is_not_taken_for_none() {
+    let queued = "{ partition = 'b', tres_per_socket = 'gres/gpu:1' }";
+    refusing("partition = 'a', gpus.min = 1").gives(
+        &format!("modify({queued}, {{ partition = 'a' }})"),
+        "refused a -\nSlurm cannot check this change",
+    );
+    refusing("partition = 'b', gpus.min = 1")
+        .gives(&format!("modify({queued}, {{ partition = 'b' }})"), "taken");
+}
+
+#[test]
+fn a_change_to_an_array_reaches_each_of_its_tasks() {
+    let task = "{ account = 'alpha', partition = 'cpu_nodes', qos = 'normal', time_limit = 30, array_job_id = 7 }";
+    let twice = format!(
+        "local change = {{ partition = 'group_owned_alpha' }} modify({task}, change) print() modify({task}, change)"
+    );
+    let said = Plugin::of_essen(PRIVATE).call(&twice);
+    assert_eq!(
+        said.matches("taken group_owned_alpha owner").count(),
+        2,
+        "{said}"
+    );
+}
+
+#[test]
+fn a_list_too_long_to_judge_is_refused_at_once() {
+    let job = "partition = string.rep('a,', 257)";
+    refusing("gpus = 1").gives(&format!("io.write = function(outcome, ...) print(outcome, select(6, ...)) end submit(1, {{ {job} }})"), "refused\tThe job lists too many");
+}
+
 #[test]
 fn a_policys_text_stays_text() {
     let message = "\" .. os.exit(3) .. \" %s %d \\ ]] --\n1 é {partition} \\065";

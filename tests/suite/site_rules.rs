@@ -177,6 +177,75 @@ fn a_list_of_partitions_is_no_way_round_a_rule() {
 }
 
 #[test]
+fn a_rule_sees_what_slurm_will_make_of_the_job() {
+    for (condition, refused, taken) in [
+        ("nodes.above = 2", "-p a -n 129", "-p a -n 128"),
+        ("nodes.above = 2", "-p a -G 9", "-p a -G 8"),
+        (
+            "gpus.above = 4",
+            "-p a -n 65 --gres=gpu:4",
+            "-p a -n 64 --gres=gpu:4",
+        ),
+        ("cpus_per_node.above = 32", "-p a -n 128", "-p a -n 64 -N 2"),
+        ("cpus.below = 64", "-p a -n 64 -O", "-p a -n 64"),
+        ("partition = 'b', time.above = '10'", "-p a,b", "-p b,a"),
+        ("job_name = 'test*'", "-p a -J test1", "-p a -J fit"),
+    ] {
+        let policy = inline_policy(&format!(
+            r#"
+            partition = [
+              {{ name = "a", default_time = "60", nodes = [{{ cpus = 64, memory = "1G", gpus = 4 }}] }},
+              {{ name = "b", default_time = "5" }},
+            ]
+            rule = [{{ when = {{ {condition} }}, then = "refuse", message = "No." }}]
+            "#
+        ));
+        let verdict = |flags| got(&policy, &format!("sbatch {flags}"))["verdict"].clone();
+        assert_eq!(verdict(refused), "against-policy", "{refused}");
+        assert_eq!(verdict(taken), "runs", "{taken}");
+    }
+    let unnamed = got(&refusing("when.job_name = 'test*'"), "sbatch test.sh");
+    has(message(&unnamed, "open-question"), "`--job-name`");
+}
+
+#[test]
+fn a_protected_qos_must_be_earned_at_both_ends_of_a_range() {
+    let policy = inline_policy(
+        r#"
+        defaults = { partition = "a", qos = "normal" }
+        partition = [{ name = "a" }]
+        qos = [{ name = "normal" }, { name = "large", protected = true }]
+        rule = [{ when.nodes.min = 10, then.set.qos = "large" }]
+        "#,
+    );
+    assert_eq!(got(&policy, "-N 1-10")["placement"]["qos"], "normal");
+    assert_eq!(got(&policy, "-N 10-20")["placement"]["qos"], "large");
+}
+
+#[test]
+fn a_rule_that_may_fire_promises_nothing() {
+    let spare =
+        "[[rule]]\nthen.spare = { label = 's', summary = 'idle nodes', interruption = 'requeue' }";
+    let may_give = |option: &str| {
+        with_rules(&format!(
+            "[[rule]]\nwhen.account = 'x*'\nthen.set.{option} = true\n{spare}"
+        ))
+    };
+    let requeued = got(&may_give("requeue"), "sbatch -t 5 --no-requeue");
+    assert_eq!(requeued["placement"]["interruption"], "requeue");
+    let whole = got(&may_give("exclusive"), "sbatch -t 5");
+    assert_eq!(whole["cost"]["unknown"], "open-value");
+
+    let both = answer_at(
+        "essen",
+        "sbatch -A lab -p group_owned_lab,group_borrow -t 30 --requeue",
+    );
+    assert_ne!(both["placement"]["interruption"], "none");
+    let renamed = answer_at("essen", "sbatch -A lab -p group_owned_lab -q own_prio");
+    raises(&renamed, "unknown-qos");
+}
+
+#[test]
 fn what_a_rule_turns_on_and_is_not_known_leaves_the_answer_open() {
     let policy = refusing("when.gpus.min = 1\nunless.facts.trained = true");
     let with = |paste, trained| answer(&policy, &with_facts(pasted(paste), [("trained", trained)]));
@@ -345,6 +414,11 @@ fn a_rule_that_can_never_fire_is_reported() {
             "contradict",
         ),
         ("when = { gpus = 0, cpus_per_gpu.min = 1 }", "contradict"),
+        ("when = { nodes.min = 4, cpus.max = 2 }", "contradict"),
+        (
+            "when = { given = 'mem=0', memory.max = '1G' }",
+            "contradict",
+        ),
         ("when.gpus.min = 4\nunless.gpus.above = 1", "its exception"),
     ] {
         let found = dead_rules(&[&refuse(condition)]);
@@ -371,6 +445,11 @@ fn a_rule_that_can_never_fire_is_reported() {
     for alive in [
         vec![refuse("when.cpus_per_gpu = { above = 1, below = 2 }")],
         vec![longer.into(), refuse(long)],
+        vec!["when.partition = 'old_*'\nthen.set.partition = 'gpu'".into()],
+        vec![
+            "then.set.time = 'unlimited'".into(),
+            refuse("when.absent = 'time'"),
+        ],
         vec![
             refuse(&format!("{long}\nunless.qos = \"long\"")),
             longer.into(),
@@ -436,6 +515,16 @@ fn a_mistake_in_a_rule_is_named() {
             "can only advise",
         ),
         ("then.set.qos = \"lnog\"", "no [[qos]] is named"),
+        ("then = 'set'", "needs its options"),
+        (
+            "then = { set.qos = 'long', default.time = '5' }",
+            "one action",
+        ),
+        (
+            "when.account = 'a,b'\nthen.set.qos = 'long'",
+            "go in a list",
+        ),
+        ("then = 'refuse'\nmessage = 'Not {qos}.'", "not `{qos}`"),
         ("then.set = {}", "at least one option"),
         ("then.set.nodes = 0", "no such number"),
         ("message = \"M.\"", "`then`"),

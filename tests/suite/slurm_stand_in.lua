@@ -9,6 +9,7 @@ slurm = {
   NO_VAL16 = 0xfffe,
   INFINITE = 0xffffffff,
   JOB_SHARED_NONE = 0,
+  reservations = { course = { partition = "a" } },
   log_error = function() end,
   log_user = function(...)
     said[#said + 1] = string.format(...)
@@ -22,10 +23,10 @@ local function report(code, job)
   io.write(outcome, " ", job.partition or "-", " ", job.qos or "-", "\n", table.concat(said, "\n"))
 end
 
-function submit(user, job)
+function submit(user, job, limits)
   said = {}
-  job.script = "#!/bin/sh"
-  report(slurm_job_submit(job, {}, user), job)
+  job.script = (job.het_job_offset or 0) == 0 and "#!/bin/sh" or nil
+  report(slurm_job_submit(job, limits or {}, user), job)
 end
 
 function modify(queued, change)

@@ -47,7 +47,7 @@ lacking() {
         case $1:$user in account:?* | user:) continue ;; esac
         case ,$granted, in *,"$2",*) continue ;; esac
         # All accounts inherit from root, so no pattern may reach it by chance.
-        case $account:$3 in root:root | 'root:*') ;; root:*) continue ;; esac
+        case $account:$3 in root:root) ;; root:*) continue ;; esac
         # shellcheck disable=SC2254 # It is a pattern.
         case $account in $3) echo "$account" ;; esac
     done | uniq
@@ -55,13 +55,14 @@ lacking() {
 
 # Usage: grant QOS PATTERN. Accounts come first, since most users inherit from them.
 grant() {
-    [ "$2" != '*' ] || grant "$1" root
     for level in account user; do
         accounts=$(lacking "$level" "$1" "$2")
         [ -z "$accounts" ] || echo "$accounts" | while read -r account; do
             change modify "$level" where cluster="$cluster" account="$account" set "qos+=$1"
         done
     done
+    # For accounts to come. It is last, since a running slurmctld may not pass it on to the others.
+    [ "$2" != '*' ] || grant "$1" root
     # An account that does not exist lacks nothing.
     case $2 in *'*'*) return 0 ;; esac
     [ -n "$(show assoc where cluster="$cluster" account="$2" format=account)" ] ||

@@ -12,6 +12,7 @@ use crate::engine::units::Duration;
 use std::collections::{BTreeMap, BTreeSet};
 
 const MAX_TIME: &str = "MaxTime";
+const DEFAULT_TIME: &str = "DefaultTime";
 
 /// A rule that sends jobs to spare capacity.
 #[derive(Clone, Copy)]
@@ -94,7 +95,11 @@ fn terms(label: &str, offers: &[Offer], public: &[Line], sheet: &mut Sheet) -> V
     let sources = public.iter().filter(is_source);
     let sources: Vec<&[Setting]> = sources.map(|line| line.terms.firm.as_slice()).collect();
     let longest = longest_time(offers);
-    let is_open = |setting: &&Setting| longest.is_none() || setting.key != MAX_TIME;
+    let is_open = |setting: &&Setting| match setting.key {
+        MAX_TIME => longest.is_none(),
+        DEFAULT_TIME => longest.is_none() || Duration::from_slurm(&setting.value) <= longest,
+        _ => true,
+    };
 
     let mut terms = Settings::default();
     terms.optional(MAX_TIME, longest);

@@ -98,6 +98,14 @@ impl Screen<'_> {
         Some(closest.replace('*', WITHHELD)).filter(|filled| is_name(filled))
     }
 
+    /// `None` if no rule turns on names. Otherwise it matters that the job has one.
+    pub fn job_name(&self, name: &str) -> Option<String> {
+        let mut conditions = self.policy.rules.iter().flat_map(|rule| rule.conditions());
+        let matters = conditions.any(|condition| !condition.job_name.is_empty());
+        let known = self.known_to_rules(Label::JobName, name);
+        known.or_else(|| matters.then(|| WITHHELD.into()))
+    }
+
     pub fn gpu_type(&self, kind: &str) -> String {
         if self.policy.has_gpu_type(kind) {
             kind.into()

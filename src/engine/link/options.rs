@@ -36,7 +36,7 @@ impl Writer<'_> {
             });
         }
         let job_name = request.written(Opt::JobName);
-        let job_name = job_name.and_then(|name| self.screen.known_to_rules(Label::JobName, name));
+        let job_name = job_name.and_then(|name| self.screen.job_name(name));
         words.extend(job_name.map(|name| format!("{}={name}", Opt::JobName)));
         for option in &request.plugin_options {
             words.push(match option.takes {

@@ -1,7 +1,9 @@
 //! The kinds of node in a partition.
 
+use super::Partition;
 use crate::engine::text::before;
 use crate::engine::units::Memory;
+use serde::Serialize;
 use std::collections::BTreeMap;
 
 table! {
@@ -63,5 +65,25 @@ impl Node {
         let several = self.gpu_types.iter();
         only.into_iter()
             .chain(several.map(|(kind, &count)| (kind.as_str(), count)))
+    }
+}
+
+/// The most of each that any node of a partition has.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct LargestNode {
+    pub cpus: u64,
+    pub gpus: u64,
+}
+
+impl Partition {
+    /// `None` unless the site has published its nodes.
+    pub fn largest_node(&self) -> Option<LargestNode> {
+        if self.illustrative || self.nodes.iter().any(|node| node.illustrative) {
+            return None;
+        }
+        Some(LargestNode {
+            cpus: self.nodes.iter().map(|node| node.cpus).max()?,
+            gpus: self.nodes.iter().map(|node| node.gpus).max()?,
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! How the options that count GPUs, tasks and nodes bind each other.
 
 use super::shape::Shape;
-use super::{Opt, Request};
+use super::{Opt, Request, Tool};
 use crate::engine::units::Version;
 
 /// While one of these is open, nothing can be said of the sums.
@@ -77,7 +77,7 @@ impl Shape {
         if self.gpus > 0 && self.gpus_per_task > 0 {
             self.derive_tasks()?;
         }
-        if self.gpus_per_task > 0 && !self.counts_tasks(version) {
+        if self.gpus_per_task > 0 && !self.counts_tasks(request.tool, version) {
             return Err(GpuError::NeedsTasks);
         }
         if self.gpus > 0 && self.gpus < self.min_nodes {
@@ -90,9 +90,10 @@ impl Shape {
     }
 
     /// Whether sbatch can tell how many tasks there are.
-    fn counts_tasks(&self, version: Version) -> bool {
+    fn counts_tasks(&self, tool: Tool, version: Version) -> bool {
         match (self.tasks, self.tasks_per_node, self.max_nodes) {
             (Some(_), ..) => true,
+            (None, Some(_), _) if tool == Tool::Srun => true,
             (None, Some(_), Some(most)) => most == self.min_nodes,
             (None, Some(_), None) => version < Version(23, 2),
             (None, None, most) => most.is_some(),

@@ -178,12 +178,14 @@ fn reserving_signal(policy: &Policy, request: &Request) -> Option<Finding> {
 
 /// Newer releases count only the CPUs that a node's tasks can use, in some layouts and not in others.
 fn cpus_without_tasks(policy: &Policy, request: &Request, shape: &Shape) -> Option<Finding> {
-    let beside_gpus = shape.tasks.filter(|_| shape.gpus > 0);
+    let beside_gpus = shape
+        .tasks
+        .filter(|_| shape.gpus > 0 || shape.gpus_per_task > 0);
     let tasks = shape
         .tasks_per_node
         .or(beside_gpus.map(|all| all / shape.min_nodes.max(1)))?;
     let is_in_doubt = shape.min_cpus_per_node > tasks.saturating_mul(shape.cpus_per_task)
-        && !shape.whole_nodes
+        && (!shape.whole_nodes || shape.wants_gpus())
         && policy.version() > Version::OLDEST;
     let message = "`--mincpus` asks for more CPUs than the tasks on a node use, which Slurm often refuses. Ask for them with `--cpus-per-task`.";
     let finding = NOT_CHECKED.says(message).making(Verdict::Depends);

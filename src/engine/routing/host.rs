@@ -37,6 +37,8 @@ pub(super) struct Host<'a> {
     memory_beside_gpu: Memory,
     /// If Slurm keeps to the CPUs that come with the GPUs, the tasks that it puts on a node in any case.
     tasks_beside_gpus: Option<u64>,
+    /// Then a whole node needs CPUs only for the GPUs that the job asks for.
+    has_tasks_per_gpu: bool,
 }
 
 /// From here on, a node gets no more tasks than its GPUs bring CPUs for.
@@ -79,6 +81,7 @@ impl<'a> Host<'a> {
             selection,
             memory_beside_gpu: memory_beside_gpu(case, partition),
             tasks_beside_gpus: are_tasks_bound.then(|| fewest_tasks(shape, threading)),
+            has_tasks_per_gpu: case.request.has(Opt::NtasksPerGpu),
             used_threads: used_threads.clamp(1, node.threads()),
             has_own_cores: threading == Threading::TasksPerCore(1) && !counts_threads,
             cpu_share: cpu_share.unwrap_or(u64::MAX),
@@ -225,12 +228,14 @@ impl<'a> Host<'a> {
         if gpus > self.gpus() || (is_fixed && gpus > shape.gpus_per_node) {
             return Err(Misfit::Gpus);
         }
+        let asked = gpus;
         let gpus = if shape.whole_nodes && shape.wants_gpus() {
             self.gpus()
         } else {
             gpus
         };
-        let cpus = self.cpus_for(tasks, gpus);
+        let with_cpus = if self.has_tasks_per_gpu { asked } else { gpus };
+        let cpus = self.cpus_for(tasks, with_cpus);
         if cpus.max(self.needed_cpus()) > self.usable_cpus() {
             return Err(Misfit::Cpus);
         }

@@ -47,9 +47,9 @@ pub use trial::Trial;
 
 use super::finding::{Finding, Verdict, worst};
 use super::policy::{Interruption, Partition, Policy};
+use super::request::Request;
 use super::request::shape::Shape;
-use super::request::{Opt, Request};
-use site::Ruling;
+use site::{Requeueing, Ruling};
 
 /// A rule that took part in the decision.
 #[derive(Clone, Debug)]
@@ -106,7 +106,7 @@ pub fn decide<'a>(
     let mut ruling = Ruling::of(policy, request, facts, habits);
     own.append(&mut ruling.faults);
     let mut decision = Decision {
-        may_requeue: may_requeue(policy, &ruling.request),
+        may_requeue: ruling.record.requeueing(policy, &ruling.request) == Requeueing::Possible,
         request: ruling.request,
         shape: ruling.shape,
         asks_of_rules: Vec::new(),
@@ -128,9 +128,4 @@ pub fn decide<'a>(
     decision.verdict = worst(&own);
     findings.append(&mut own);
     decision
-}
-
-fn may_requeue(policy: &Policy, request: &Request) -> bool {
-    let is_allowed = request.has(Opt::Requeue) || policy.job_requeue().value;
-    request.is_batch() && is_allowed && !request.has(Opt::NoRequeue)
 }

@@ -78,10 +78,7 @@ pub(super) fn choices<'a>(case: Case<'a, '_>, membership: Option<&Membership>) -
 
 /// As the site's rules have left them.
 pub(super) fn asked_names<'job>(case: Case<'_, 'job>) -> Vec<&'job str> {
-    names_in(case, case.request.text(Opt::Qos).unwrap_or_default())
-}
-
-fn names_in<'text>(case: Case, text: &'text str) -> Vec<&'text str> {
+    let text = case.request.text(Opt::Qos).unwrap_or_default();
     let mut names: Vec<&str> = text.split(',').collect();
     if case.policy.version() < TAKES_LISTS || names.len() > LONGEST_LIST {
         names = vec![text];
@@ -245,14 +242,36 @@ fn does_not_exist(case: Case, trial: &mut Trial, name: &str) {
     trial.qos = Some(String::new());
 }
 
+/// A plugin takes a list apart, even where Slurm does not.
+fn written_names<'job>(case: Case<'_, 'job>) -> impl Iterator<Item = &'job str> {
+    let text = case.request.written(Opt::Qos).unwrap_or_default();
+    text.split(',').filter(|name| !name.is_empty())
+}
+
+/// The name that a rule replaces may be the real one of a protected QOS, which is refused first.
+fn doubt_replaced_name(case: Case, trial: &mut Trial) {
+    let has_other_name = |qos: &Qos| qos.protected && (qos.illustrative || qos.withheld);
+    let unlisted = written_names(case).find(|name| case.policy.find_qos(name).is_none());
+    if let Some(name) = unlisted
+        && case.request.is_imposed(Opt::Qos)
+        && case.policy.qos.iter().any(has_other_name)
+    {
+        let message = format!(
+            "The policy lists no QOS {}. The job is refused if that is one which only the scheduler assigns. Leave `--qos` out.",
+            code(name)
+        );
+        trial.raise(UNKNOWN_QOS.says(message).at(case.request.span(Opt::Qos)));
+    }
+}
+
 /// Whether the reader names a QOS that only a rule may give.
 fn protest(case: Case, trial: &mut Trial) -> bool {
     let protected = |name| {
         let qos = case.policy.find_qos(name)?;
         (qos.protected && !qos.withheld).then_some((name, qos))
     };
-    let written = names_in(case, case.request.written(Opt::Qos).unwrap_or_default());
-    let Some((name, qos)) = written.into_iter().find_map(protected) else {
+    let Some((name, qos)) = written_names(case).find_map(protected) else {
+        doubt_replaced_name(case, trial);
         return false;
     };
     // Cutting a variable out of `export` would leave another command.

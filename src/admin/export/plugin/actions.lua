@@ -4,7 +4,7 @@ local NO, YES = conditions.NO, conditions.YES
 local actions = {}
 
 local CANNOT_CHECK = "Slurm cannot check this change against the site's rules. Cancel the job, and submit it anew."
-local NOT_KNOWN = "It is not known whether this rule is for your job. Please ask support."
+local NOT_KNOWN = "It is not known whether a rule of the site is for your job. Please ask support."
 
 local function message(rule, reading)
   local partition = reading.partition or "the partition"
@@ -15,11 +15,11 @@ end
 
 local function refuse(rule, job, answer)
   local fires, reading = conditions.fires(rule, job)
-  if fires ~= NO then
-    answer:refuse(message(rule, reading))
-  end
   if fires == conditions.PERHAPS then
     answer:refuse(job.record and CANNOT_CHECK or NOT_KNOWN)
+  end
+  if fires ~= NO then
+    answer:refuse(message(rule, reading))
   end
 end
 
@@ -77,8 +77,8 @@ local function change(rule, job, answer)
   end
   -- A queued job can be given another QOS. For the rest, Slurm shows too little, or allows it to admins only.
   if job.record and (fires ~= YES or #changes > 1 or not find(changes, "qos")) then
-    answer:refuse(message(rule, reading))
-    return answer:refuse(CANNOT_CHECK)
+    answer:refuse(CANNOT_CHECK)
+    return answer:refuse(message(rule, reading))
   elseif fires ~= YES then
     return
   end

@@ -52,28 +52,6 @@ local function nodes_in_queue(job)
   return { least }
 end
 
--- The fewest nodes that the job can have, and the most if it names a range.
-function amounts.node_counts(job)
-  if job.record then
-    return nodes_in_queue(job)
-  end
-  local fields = job.fields
-  local most = fields.max_nodes
-  local whole_gpus = amounts.of_gpus(fields.tres_per_job)
-  if most then
-    most = math.min(most, fields.num_tasks or most, whole_gpus > 0 and whole_gpus or most)
-  end
-  local by_tasks = 1
-  if fields.num_tasks and fields.ntasks_per_node then
-    by_tasks = math.ceil(fields.num_tasks / math.max(fields.ntasks_per_node, 1))
-  end
-  local fewest = math.max(fields.min_nodes or 1, math.min(by_tasks, most or by_tasks))
-  if most and most > fewest then
-    return { fewest, most }
-  end
-  return { fewest }
-end
-
 local function tasks(job, reading)
   if job.record then
     return not job:touches(NODES) and job.fields.num_tasks or UNKNOWN
@@ -90,7 +68,7 @@ local function gpus(job, reading)
   if per_socket > 0 then
     per_node = larger(per_node, per_socket * (fields.sockets_per_node or UNKNOWN))
   end
-  if per_node > 0 then
+  if per_node ~= 0 then
     count = larger(count, per_node * reading.nodes)
   end
   if per_task > 0 then
@@ -102,11 +80,54 @@ local function gpus(job, reading)
   return count
 end
 
+-- How many of the partition's largest nodes it takes to hold the job's tasks and GPUs.
+local function nodes_by_size(job, name, nodes)
+  local partition = name and names.partition(name)
+  local largest = partition and partition.largest_node
+  if not largest then
+    return 1
+  end
+  local fields, count = job.fields, 1
+  local tasks_each = math.floor(largest.cpus / (fields.cpus_per_task or 1))
+  if fields.num_tasks and tasks_each > 0 and not job.is_overcommitted then
+    count = math.ceil(fields.num_tasks / tasks_each)
+  end
+  local is_for_each_node = amounts.of_gpus(fields.tres_per_node) + amounts.of_gpus(fields.tres_per_socket) > 0
+  if largest.gpus > 0 and not is_for_each_node then
+    count = math.max(count, math.ceil(gpus(job, { nodes = nodes }) / largest.gpus))
+  end
+  return count
+end
+
+-- The fewest nodes that the job can have in a partition, and the most if it names a range.
+function amounts.node_counts(job, partition)
+  if job.record then
+    return nodes_in_queue(job)
+  end
+  local fields = job.fields
+  local most = fields.max_nodes
+  local whole_gpus = amounts.of_gpus(fields.tres_per_job)
+  if most then
+    most = math.min(most, fields.num_tasks or most, whole_gpus > 0 and whole_gpus or most)
+  end
+  local named = fields.min_nodes or 1
+  local needed = nodes_by_size(job, partition, named)
+  if fields.num_tasks and fields.ntasks_per_node then
+    needed = math.max(needed, math.ceil(fields.num_tasks / math.max(fields.ntasks_per_node, 1)))
+  end
+  local fewest = math.max(named, math.min(needed, most or needed))
+  if most and most > fewest then
+    return { fewest, most }
+  end
+  return { fewest }
+end
+
 local function cpus(job, reading)
   local fields = job.fields
   local count
   if not job.record then
-    count = larger(tasks(job, reading) * (fields.cpus_per_task or 1), reading.nodes * (fields.pn_min_cpus or 1))
+    local with_cpus = job.is_overcommitted and reading.nodes or tasks(job, reading)
+    count = larger(with_cpus * (fields.cpus_per_task or 1), reading.nodes * (fields.pn_min_cpus or 1))
   elseif job:touches(NODES) or job:touches(CPUS) or job.touched.tres_per_task then
     count = UNKNOWN
   else
@@ -155,7 +176,7 @@ local function array_tasks(job)
   end
   local count = 0
   for _, item in ipairs(names.split(job.fields.array_inx:match("^[^%%]*"))) do
-    local first, last = item:match("(%d+)%-(%d+)")
+    local first, last = item:match("^[%s%[]*(%d+)%-(%d+)")
     local step = math.max(tonumber(item:match(":(%d+)") or 1), 1)
     count = count + (first and math.floor((tonumber(last) - tonumber(first)) / step) + 1 or 1)
   end

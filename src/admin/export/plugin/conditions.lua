@@ -26,9 +26,11 @@ function conditions.readings(job)
   local all_qos = names.split(job.fields.qos or job:default_qos())
   local readings = {}
   for index = 1, math.max(#partitions, 1) do
+    local partition = partitions[index]
+    local ends = amounts.node_counts(job, partition)
     for place = 1, math.max(#all_qos, 1) do
-      for _, nodes in ipairs(amounts.node_counts(job)) do
-        readings[#readings + 1] = { partition = partitions[index], qos = all_qos[place], nodes = nodes }
+      for _, nodes in ipairs(ends) do
+        readings[#readings + 1] = { partition = partition, qos = all_qos[place], nodes = nodes, ends = ends }
       end
     end
   end
@@ -43,9 +45,15 @@ local function is_named(key, patterns, job, reading)
     return names.fit(patterns, names.public_qos(reading.qos))
   elseif key == "account" and job:account() then
     return names.fit(patterns, job:account())
-  elseif key == "reservation" or key == "job_name" then
-    local name = job.fields[FIELD_OF_NAME[key]]
-    return name ~= nil and names.fit(patterns, name)
+  elseif key == "job_name" then
+    return job.fields.name ~= nil and names.fit(patterns, job.fields.name)
+  elseif key == "reservation" then
+    for _, name in ipairs(names.split(job.fields.reservation)) do
+      if names.fit(patterns, name) then
+        return true
+      end
+    end
+    return false
   end
   return nil
 end
@@ -133,10 +141,20 @@ local function is_touched(condition, job)
   return false
 end
 
-function conditions.fires_in(rule, job, reading)
+local function fires_as_read(rule, job, reading)
   local result = meets(rule.when, job, reading, PERHAPS)
   for _, exception in ipairs(rule.unless or {}) do
     result = math.min(result, YES - meets(exception, job, reading, PERHAPS))
+  end
+  return result
+end
+
+-- Slurm may start a job at either end of its range of nodes, so a protected QOS must be earned at both.
+function conditions.fires_in(rule, job, reading)
+  local result = YES
+  for _, nodes in ipairs(rule.gives_protected_qos and reading.ends or { reading.nodes }) do
+    local at_this_end = { partition = reading.partition, qos = reading.qos, nodes = nodes }
+    result = math.min(result, fires_as_read(rule, job, at_this_end))
   end
   return result
 end

@@ -1,5 +1,5 @@
 -- What Slurm calls.
-local policy, names, Job, access, actions = ...
+local policy, names, Job, access, actions, family = ...
 
 local Answer = {}
 Answer.__index = Answer
@@ -64,10 +64,24 @@ local function on_modify(job, answer)
   actions.trim_spare_capacity(job, answer)
 end
 
+-- Each rule is tried for each pair, and slurmctld does nothing else meanwhile.
+local MOST_PAIRS = 256
+
+local function is_too_large(job)
+  local partitions, all_qos = names.split(job.fields.partition), names.split(job.fields.qos)
+  return math.max(#partitions, 1) * math.max(#all_qos, 1) > MOST_PAIRS
+end
+
 local function judge(steps, description, record, partitions)
+  family.undo_own_changes(description, record)
   local job, answer = Job.new(description, record, partitions), Answer.new()
+  if is_too_large(job) then
+    answer:refuse("The job lists too many partitions and QOS. Name fewer.")
+    return answer
+  end
   steps(job, answer)
   if not answer.is_refused then
+    family.remember(job)
     job:save()
   end
   return answer

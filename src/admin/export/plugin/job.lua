@@ -67,11 +67,34 @@ local function is_set(field, value)
   return value ~= nil and value ~= "" and value ~= FIELDS[field]
 end
 
+-- Only the first component of a heterogeneous job comes with the script.
+local first_is_batch = false
+
+local function is_batch(description, record)
+  if record then
+    return record.script ~= nil
+  end
+  local place = description.het_job_offset or 0
+  if place == 0 or place == slurm.NO_VAL then
+    first_is_batch = description.script ~= nil
+  end
+  return first_is_batch
+end
+
+local function changes_nothing(job)
+  for field, is_touched in pairs(job.touched) do
+    if is_touched and (not RECORDED[field] or job.record[RECORDED[field]] ~= job.fields[field]) then
+      return false
+    end
+  end
+  return true
+end
+
 -- `record` is nil for a new job.
 function Job.new(description, record, partitions)
   local job = setmetatable({}, Job)
   job.description, job.record, job.limits = description, record, partitions
-  job.is_batch = (record or description).script ~= nil
+  job.is_batch = is_batch(description, record)
   job.is_pending = not record or record.job_state % STATE_FLAGS == PENDING
   -- What the job has, which fields a user's change touches, and which the rules have written.
   job.fields, job.touched, job.written = {}, {}, {}
@@ -85,6 +108,12 @@ function Job.new(description, record, partitions)
       job.fields[field] = value
     end
   end
+  if record and changes_nothing(job) then
+    job.touched = {}
+  end
+  -- Slurm hides `--overcommit`, but not that it leaves the tasks short of CPUs.
+  local needed = (job.fields.num_tasks or 1) * (job.fields.cpus_per_task or 1)
+  job.is_overcommitted = not record and (job.fields.min_cpus or needed) < needed
   return job
 end
 
@@ -131,6 +160,12 @@ function Job:default_partition()
   if not self.is_batch and policy.interactive_partition then
     return policy.interactive_partition
   end
+  for _, name in ipairs(names.split(self.fields.reservation)) do
+    local reservation = slurm.reservations[name]
+    if reservation and reservation.partition then
+      return reservation.partition
+    end
+  end
   for name, partition in pairs(self.limits) do
     if partition.flag_default == 1 then
       return name
@@ -152,14 +187,19 @@ function Job:partitions()
   return named
 end
 
--- The time limit in minutes that a job gets in a partition if it asks for none.
+local function stated_default_time(partition)
+  local default = partition and partition.default_time
+  return default ~= slurm.NO_VAL and default ~= 0 and default or nil
+end
+
+-- The time limit in minutes that a job gets in a partition if it asks for none. A list takes its first one's default.
 function Job:default_time(name)
   local partition = name and self.limits[name]
   if not partition then
     return nil
   end
-  local default = partition.default_time
-  return default ~= slurm.NO_VAL and default ~= 0 and default or partition.max_time
+  local first = self.limits[self:partitions()[1]]
+  return stated_default_time(first) or stated_default_time(partition) or partition.max_time
 end
 
 function Job:may_be_requeued()

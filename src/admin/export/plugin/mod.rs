@@ -27,7 +27,7 @@ struct Module {
     source: &'static str,
 }
 
-const MODULES: [Module; 7] = [
+const MODULES: [Module; 8] = [
     Module {
         name: "names",
         needs: "policy, private",
@@ -63,11 +63,16 @@ const MODULES: [Module; 7] = [
         needs: "policy, private, names, options, conditions, access",
         source: include_str!("actions.lua"),
     },
+    Module {
+        name: "family",
+        needs: "",
+        source: include_str!("family.lua"),
+    },
 ];
 
 const ENTRY: Module = Module {
     name: "_",
-    needs: "policy, names, Job, access, actions",
+    needs: "policy, names, Job, access, actions, family",
     source: include_str!("entry.lua"),
 };
 
@@ -101,7 +106,9 @@ fn settings(policy: &Policy, table: &PrivateTable) -> Value {
         figure.map(|its| its.value.clone())
     };
     let partitions = policy.partitions.iter();
-    let partitions = partitions.map(|its| json!({ "name": its.name, "access": its.access }));
+    let partitions = partitions.map(
+        |its| json!({ "name": its.name, "access": its.access, "largest_node": its.largest_node() }),
+    );
     let retired = policy.retired.iter();
     let retired = retired.map(|its| (its.name.clone(), json!(its.note)));
     let (protected, free): (Vec<_>, Vec<_>) = policy.qos.iter().partition(|qos| qos.protected);
@@ -127,13 +134,16 @@ fn add_rules(policy: &Policy, export: &mut Export) {
     export.text +=
         "\n-- From the top down. Ranges are in seconds, MiB or pieces.\npolicy.rules = {\n";
     for (number, rule) in (1..).zip(&policy.rules) {
-        let table = rules::table(rule);
+        let table = rules::table(policy, rule);
         let remark = match &table {
             Ok(_) if rule.then == Action::RefuseUnlessRestartSafe => {
                 " only demands `--time` and `--requeue`: Slurm cannot enforce restart safety."
             }
             Ok(_) => "",
             Err(Omission::Habit) => " is left out: only the checker sees what it advises on.",
+            Err(Omission::AllLimitsBind) => {
+                " is left out: with `EnforcePartLimits=ALL`, Slurm would refuse jobs that do not fit the spare capacity."
+            }
             Err(Omission::NotInForce) => " is left out: it is illustrative or staged.",
         };
         let heading = format!("Rule {number}{remark}");

@@ -118,7 +118,7 @@ function options.lacks(option, job)
       return false
     end
   end
-  if option == "nodes" and amounts.node_counts(job)[1] > 1 then
+  if option == "nodes" and amounts.node_counts(job, job:partitions()[1])[1] > 1 then
     return false
   end
   return options.has(option, job) == false

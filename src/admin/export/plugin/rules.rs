@@ -1,7 +1,7 @@
 //! A policy's rules as the tables that the plugin reads.
 
 use crate::engine::policy::rule::{Action, Amount, Change, Condition, JobOpt, Label, Test};
-use crate::engine::policy::{Interruption, SiteRule};
+use crate::engine::policy::{Enforcement, Interruption, Policy, SiteRule};
 use crate::engine::routing::site::words;
 use crate::engine::units::{Duration, Memory};
 use serde_json::{Map, Value, json};
@@ -13,9 +13,10 @@ const INFINITE: u64 = 0xffff_ffff;
 pub enum Omission {
     Habit,
     NotInForce,
+    AllLimitsBind,
 }
 
-pub fn table(rule: &SiteRule) -> Result<Value, Omission> {
+pub fn table(policy: &Policy, rule: &SiteRule) -> Result<Value, Omission> {
     let mut message = rule.message.clone();
     let action = match &rule.then {
         _ if rule.conditions().any(|its| its.habit.is_some()) => return Err(Omission::Habit),
@@ -29,6 +30,9 @@ pub fn table(rule: &SiteRule) -> Result<Value, Omission> {
         Action::Advise => "advise",
         Action::Default(_) => "default",
         Action::Set(_) => "set",
+        Action::Spare(_) if policy.slurm.enforce_part_limits == Some(Enforcement::All) => {
+            return Err(Omission::AllLimitsBind);
+        }
         Action::Spare(_) => "spare",
     };
     let exceptions: Vec<Value> = rule.unless.iter().map(condition).collect();
@@ -38,6 +42,7 @@ pub fn table(rule: &SiteRule) -> Result<Value, Omission> {
         "unless": (!exceptions.is_empty()).then_some(exceptions),
         "action": action,
         "changes": changes.map(|all| Vec::from_iter(all.each().iter().map(change))),
+        "gives_protected_qos": policy.gives_protected_qos(rule).then_some(true),
         "message": message,
     });
     if let Action::Spare(spare) = &rule.then {

@@ -12,6 +12,7 @@ pub use demand::Demand;
 pub use forms::{Bounds, OneOrMore, Range};
 pub use test::{Amount, Label, Test, fits};
 
+use super::Policy;
 use serde::{Deserialize, Serialize};
 
 /// Stands for the job's partition in a rule's message.
@@ -68,5 +69,13 @@ impl SiteRule {
     pub fn message_for(&self, partition: &str) -> String {
         let message = self.message.as_deref().unwrap_or_default();
         message.replace(PARTITION, partition)
+    }
+}
+
+impl Policy {
+    pub fn gives_protected_qos(&self, rule: &SiteRule) -> bool {
+        let name = rule.then.changes().and_then(|all| all.qos.as_ref());
+        let qos = name.and_then(|name| self.find_qos(name));
+        qos.is_some_and(|qos| qos.protected)
     }
 }

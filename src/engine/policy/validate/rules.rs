@@ -1,7 +1,7 @@
 //! Mistakes in a `[[rule]]`.
 
 use super::{Defined, Flaws, Names};
-use crate::engine::policy::rule::{Action, Amount, Changes, Condition, Label, Test};
+use crate::engine::policy::rule::{Action, Amount, Changes, Condition, Label, PARTITION, Test};
 use crate::engine::policy::{Policy, SiteRule};
 use crate::engine::text::code;
 use crate::engine::units::Duration;
@@ -30,6 +30,11 @@ impl Flaws {
         if has_habit && rule.then != Action::Advise {
             let message = "Slurm cannot see a `habit`, so such a rule can only advise";
             self.add(format!("{table}.then"), message);
+        }
+        let message = rule.message_for("");
+        if let Some(word) = placeholder(&message).filter(|_| rule.then != Action::Advise) {
+            let message = format!("a message can hold `{PARTITION}`, but not `{{{word}}}`");
+            self.add(format!("{table}.message"), message);
         }
         let key = format!("{table}.then");
         match &rule.then {
@@ -63,6 +68,13 @@ impl Flaws {
                 Test::Named(Label::Qos, names) => {
                     let is_known = |name: &str| policy.find_qos(name).is_some();
                     self.refer_to_some(&key, names, &is_known, &defined.qos);
+                }
+                Test::Named(Label::Account, names)
+                    if names.iter().any(|its| is_no_pattern(its)) =>
+                {
+                    let message =
+                        "`*` alone stands for any text, and several patterns go in a list";
+                    self.add(&key, message);
                 }
                 Test::Within(_, bounds) if bounds == Default::default() => {
                     let message = "a range needs `min`, `max`, `above`, `below` or `multiple_of`";
@@ -136,4 +148,17 @@ impl Flaws {
             self.add(&key, "a rule cannot give an option an empty value");
         }
     }
+}
+
+/// A word in braces, unless it is a shell variable.
+fn placeholder(message: &str) -> Option<&str> {
+    let (before, rest) = message.split_once('{')?;
+    let (word, _) = rest.split_once('}')?;
+    let is_word = !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    (is_word && word != "account" && !before.ends_with('$')).then_some(word)
+}
+
+/// A list in one string, or a regular expression.
+fn is_no_pattern(name: &str) -> bool {
+    name.contains([',', '|', '^', '[', '?']) || name.ends_with(".*")
 }

@@ -23,6 +23,11 @@ impl Open<'_> {
         let question = match self.doubt {
             Doubt::Fact(name) => format!("Only you can tell: {}", facts::question(policy, name)),
             Doubt::DefaultAccount => format!("{lead} your account. Name it with `--account`."),
+            Doubt::DefaultJobName => {
+                format!(
+                    "{lead} the job's name, which Slurm takes from its script or command. Add `--job-name`."
+                )
+            }
             Doubt::DefaultQos => format!("{lead} your default QOS. Name one with `--qos`."),
             Doubt::DefaultTime => {
                 format!("{lead} the time limit, whose default is not known. Add `--time`.")

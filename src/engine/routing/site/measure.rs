@@ -2,21 +2,46 @@
 
 use super::reading::Reading;
 use super::truth::Doubt;
+use crate::engine::policy::Partition;
 use crate::engine::policy::rule::Amount;
 use crate::engine::request::Opt;
 use crate::engine::request::shape::{MemoryRequest, Shape};
+use crate::engine::routing::Between;
 use crate::engine::routing::fit::GPU_OPTIONS;
 use crate::engine::units::{Duration, Memory};
 
 type Known<T> = Result<T, Doubt<'static>>;
 
-/// The fewest nodes that the job can have, and the most if it names a range.
-pub(super) fn node_counts(shape: &Shape) -> impl Iterator<Item = u64> {
+/// The fewest nodes that the job can have in a partition, and the most that it names.
+pub(super) fn node_range(shape: &Shape, partition: Option<&Partition>) -> Between<u64> {
     let spread = shape.tasks.zip(shape.tasks_per_node);
     let by_tasks = spread.map_or(1, |(tasks, each)| tasks.div_ceil(each.max(1)));
-    let allowed = by_tasks.min(shape.max_nodes.unwrap_or(u64::MAX));
-    let fewest = shape.min_nodes.max(allowed);
-    std::iter::once(fewest).chain(shape.max_nodes.filter(|&most| most > fewest))
+    let needed = by_tasks.max(nodes_by_size(shape, partition).unwrap_or(1));
+    let allowed = needed.min(shape.max_nodes.unwrap_or(u64::MAX));
+    let least = shape.min_nodes.max(allowed);
+    Between {
+        least,
+        most: shape.max_nodes.unwrap_or(least).max(least),
+    }
+}
+
+/// How many of the partition's largest nodes it takes to hold the job's tasks and GPUs.
+fn nodes_by_size(shape: &Shape, partition: Option<&Partition>) -> Option<u64> {
+    let largest = partition?.largest_node()?;
+    let mut count = 1;
+    let tasks_each = largest.cpus / shape.cpus_per_task.max(1);
+    if tasks_each > 0 && !shape.overcommit {
+        count = shape.tasks.unwrap_or(1).div_ceil(tasks_each);
+    }
+    if largest.gpus > 0 && shape.gpus_per_node == 0 {
+        let on_each_node = shape.tasks_per_node.unwrap_or(1);
+        let tasks = shape
+            .tasks
+            .unwrap_or(shape.min_nodes.saturating_mul(on_each_node));
+        let gpus = shape.gpus.max(shape.gpus_per_task.saturating_mul(tasks));
+        count = count.max(gpus.div_ceil(largest.gpus));
+    }
+    Some(count)
 }
 
 impl Reading<'_> {
@@ -59,8 +84,10 @@ impl Reading<'_> {
 
     fn default_time(self) -> Option<Duration> {
         let partition = self.described_partition()?;
-        let stated = partition.default_time.or(self.case.policy.defaults.time);
-        let time = stated.or(partition.max_time)?;
+        // A list takes the default of its first partition.
+        let of_first = self.first_partition.and_then(|first| first.default_time);
+        let stated = of_first.or(self.case.policy.defaults.time);
+        let time = stated.or(partition.default_time).or(partition.max_time)?;
         (!time.is_illustrative()).then_some(time.value)
     }
 
@@ -69,6 +96,10 @@ impl Reading<'_> {
         let request = self.case.request;
         if request.has(Opt::NtasksPerNode) && !request.has(Opt::Nodes) {
             self.known(&[Opt::Ntasks, Opt::NtasksPerNode])?;
+        }
+        let sizes = self.described_partition().and_then(Partition::largest_node);
+        if sizes.is_some() && !request.has(Opt::Nodes) {
+            self.known(&[Opt::Ntasks, Opt::Gpus])?;
         }
         Ok(self.nodes as f64)
     }
@@ -98,7 +129,12 @@ impl Reading<'_> {
     fn cpus(self) -> Known<f64> {
         self.known(&[Opt::CpusPerTask, Opt::CpusPerGpu, Opt::Mincpus])?;
         let shape = self.case.shape;
-        let of_tasks = self.tasks()? * shape.cpus_per_task as f64;
+        let with_cpus = if shape.overcommit {
+            self.nodes()?
+        } else {
+            self.tasks()?
+        };
+        let of_tasks = with_cpus * shape.cpus_per_task as f64;
         let of_nodes = self.nodes()? * shape.min_cpus_per_node.max(1) as f64;
         let of_gpus = match shape.cpus_per_gpu {
             Some(each) => self.gpus()? * each as f64,

@@ -6,6 +6,7 @@ pub mod advice;
 pub mod change;
 mod doubts;
 mod measure;
+mod narrowing;
 mod options;
 mod reading;
 mod record;
@@ -16,6 +17,7 @@ pub mod words;
 
 pub(super) use record::Record;
 pub use record::RestartDemand;
+pub(super) use spare::Requeueing;
 
 use super::{Case, Facts};
 use crate::engine::finding::{Finding, worst};

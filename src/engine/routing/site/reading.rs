@@ -1,11 +1,11 @@
 //! A job as a submit plugin sees it, and whether a rule's tests hold for it.
 
 use super::truth::{Doubt, Truth};
-use super::{Habits, options};
+use super::{Habits, measure, options};
 use crate::engine::policy::rule::{Amount, Condition, Habit, JobKind, Label, Test};
 use crate::engine::policy::{Partition, SiteRule};
 use crate::engine::request::Opt;
-use crate::engine::routing::{Case, partitions, qos};
+use crate::engine::routing::{Between, Case, partitions, qos};
 
 /// One way to read a job that names several partitions or QOS, or a range of nodes.
 #[derive(Clone, Copy)]
@@ -14,24 +14,33 @@ pub(super) struct Reading<'job> {
     pub habits: Habits,
     /// `None` if it is not known.
     pub partition: Option<&'job str>,
+    pub first_partition: Option<&'job Partition>,
     /// `None` if the job names none.
     qos: Option<&'job str>,
+    /// One end of `node_range`.
     pub nodes: u64,
+    node_range: Between<u64>,
     ignores_answers: bool,
 }
 
 impl<'job> Reading<'job> {
     /// Never empty.
     pub fn all(case: Case<'job, 'job>, habits: Habits) -> Vec<Self> {
+        let names = partitions::names(case.policy, case.request);
+        let first_partition = names.first().and_then(|name| case.policy.partition(name));
         let mut readings = Vec::new();
-        for partition in each(partitions::names(case.policy, case.request)) {
+        for partition in each(names) {
+            let described = partition.and_then(|name| case.policy.partition(name));
+            let node_range = measure::node_range(case.shape, described);
             for qos in each(qos::asked_names(case)) {
-                readings.extend(super::measure::node_counts(case.shape).map(|nodes| Self {
+                readings.extend(ends(node_range).map(|nodes| Self {
                     case,
                     habits,
                     partition,
+                    first_partition,
                     qos,
                     nodes,
+                    node_range,
                     ignores_answers: false,
                 }));
             }
@@ -52,6 +61,16 @@ impl<'job> Reading<'job> {
     }
 
     pub fn fires(self, rule: &SiteRule) -> Truth<'_> {
+        if !self.case.policy.gives_protected_qos(rule) {
+            return self.fires_as_read(rule);
+        }
+        // Slurm may start the job at either end of its range, so it must earn the QOS at both.
+        let at_each_end = ends(self.node_range).map(|nodes| Self { nodes, ..self });
+        let truths = at_each_end.map(|reading| reading.fires_as_read(rule));
+        truths.fold(Truth::Yes, Truth::and)
+    }
+
+    fn fires_as_read(self, rule: &SiteRule) -> Truth<'_> {
         let exceptions = rule.unless.iter().map(|exception| self.meets(exception));
         let is_excepted = exceptions.fold(Truth::No, Truth::or);
         self.meets(&rule.when).and(is_excepted.negated())
@@ -104,10 +123,14 @@ impl<'job> Reading<'job> {
                 let account = self.case.account().ok_or(Doubt::DefaultAccount)?;
                 Ok(fits(&account))
             }
-            Label::Reservation | Label::JobName => {
-                let name = request.text(option).filter(|name| !name.is_empty());
-                Ok(name.is_some_and(fits))
+            Label::Reservation => {
+                let mut names = request.text(option).unwrap_or_default().split(',');
+                Ok(names.any(|name| !name.is_empty() && fits(name)))
             }
+            Label::JobName => match request.text(option) {
+                Some(name) => Ok(!name.is_empty() && fits(name)),
+                None => Err(Doubt::DefaultJobName),
+            },
         }
     }
 
@@ -133,6 +156,29 @@ impl<'job> Reading<'job> {
         }
         Ok(())
     }
+}
+
+/// The reading in which the rule fires, or else may, or else is at least meant for the job.
+pub(super) fn closest<'a, 'job>(
+    rule: &'a SiteRule,
+    readings: &[Reading<'job>],
+) -> Option<(Truth<'a>, Reading<'job>)> {
+    let is_in_scope = |reading: &Reading| {
+        let mut scope = rule.when.tests().into_iter().filter(|test| test.is_scope());
+        scope.all(|test| reading.passes(test) != Truth::No)
+    };
+    let judged = readings.iter().map(|its| (its.fires(rule), *its));
+    judged.min_by_key(|(truth, reading)| match truth {
+        Truth::Yes => 0,
+        Truth::Open(_) => 1,
+        Truth::No if readings.len() > 1 && is_in_scope(reading) => 2,
+        Truth::No => 3,
+    })
+}
+
+fn ends(range: Between<u64>) -> impl Iterator<Item = u64> {
+    let other = (range.most > range.least).then_some(range.most);
+    std::iter::once(range.least).chain(other)
 }
 
 /// Each name, or one `None` if there is none.

@@ -1,8 +1,9 @@
 //! What each rule that fires adds to the answer.
 
 use super::doubts::Open;
-use super::reading::Reading;
-use super::spare::Chance;
+use super::narrowing::{self, Narrowing};
+use super::reading::{Reading, closest};
+use super::spare::{Chance, Requeueing};
 use super::truth::Truth;
 use super::{advice, change, refusal, words};
 use crate::engine::finding::{Finding, Severity, worst};
@@ -10,9 +11,9 @@ use crate::engine::policy::rule::{Action, Change, JobOpt};
 use crate::engine::policy::{Policy, SiteRule};
 use crate::engine::request::{Opt, Request};
 use crate::engine::routing::access::ROLLOUT;
-use crate::engine::routing::partitions::USELESS_PARTITION;
-use crate::engine::routing::{Decision, Reason, Trial, strangers};
-use crate::engine::text::{code, listed};
+use crate::engine::routing::charge::Unpriced;
+use crate::engine::routing::{Decision, Reason, Trial};
+use crate::engine::text::code;
 
 /// A rule that wants the job to be safe to restart.
 #[derive(Clone, Debug)]
@@ -31,6 +32,9 @@ pub struct Record<'a> {
     open: Vec<Open<'a>>,
     chances: Vec<Chance<'a>>,
     restart_demand: Option<RestartDemand<'a>>,
+    dropped_partitions: Vec<String>,
+    /// The options that a rule may give.
+    open_options: Vec<JobOpt>,
 }
 
 /// The options that one rule changes.
@@ -49,7 +53,11 @@ impl<'a> Record<'a> {
         self.note_facts(rule, readings);
         let partition = reading.partition.unwrap_or_default();
         match (&rule.then, truth) {
-            (Action::Spare(spare), _) => self.chances.extend(Chance::of(rule, spare, reading)),
+            (Action::Spare(spare), _) => {
+                let requeueing = self.requeueing(reading.case.policy, reading.case.request);
+                self.chances
+                    .extend(Chance::of(rule, spare, reading, requeueing));
+            }
             (_, Truth::No) | (Action::Advise, Truth::Open(_)) => {}
             (Action::Advise, Truth::Yes) => {
                 let note = advice::note(rule, reading.partition);
@@ -161,6 +169,8 @@ impl<'a> Record<'a> {
         }
         if truth != Truth::Yes {
             self.leave_open(rule, truth, format!("It may get {what}."));
+            self.open_options
+                .extend(changes.iter().map(|change| change.option));
             return Amendment {
                 open: changes,
                 ..Amendment::default()
@@ -177,35 +187,16 @@ impl<'a> Record<'a> {
         }
     }
 
-    /// A job has one QOS, which must not follow it into partitions that the rule is not for.
-    fn narrow(&mut self, rule: &SiteRule, readings: &[Reading]) -> Option<Change> {
-        let mut kept = Vec::new();
-        let mut dropped = Vec::new();
-        for same in readings.chunk_by(|one, other| one.partition == other.partition) {
-            let name = same.first()?.partition?;
-            // Dropping a name that Slurm refuses would hide the mistake.
-            if strangers::is_refused(same.first()?.case.policy, name) {
-                return None;
-            }
-            match closest(rule, same)? {
-                (Truth::No, _) => dropped.push(code(name)),
-                _ => kept.push(name),
-            }
+    fn narrow(&mut self, rule: &'a SiteRule, readings: &[Reading]) -> Option<Change> {
+        let narrowing = Narrowing::of(rule, readings)?;
+        if let Some((truth, name)) = narrowing.open {
+            self.leave_open(rule, truth, format!("It may not start in {}.", code(name)));
         }
-        if dropped.is_empty() {
-            return None;
-        }
-        let message = format!(
-            "It cannot start in {}. A job has one QOS, and the site gives this one for {} only.",
-            listed(&dropped, "or"),
-            code(&kept.join(","))
-        );
-        let span = readings.first()?.case.request.span(Opt::Partition);
-        self.remarks.push(USELESS_PARTITION.says(message).at(span));
-        Some(Change {
-            option: JobOpt::Partition,
-            text: kept.join(","),
-        })
+        let (finding, change) = narrowing.effect(readings.first()?.case.request)?;
+        self.remarks.push(finding);
+        let dropped = narrowing.dropped.into_iter().map(String::from);
+        self.dropped_partitions.extend(dropped);
+        Some(change)
     }
 
     /// Spare capacity was offered to the job as it stood.
@@ -228,6 +219,17 @@ impl<'a> Record<'a> {
         self.objections.extend(findings);
     }
 
+    /// What may be counts, since it can interrupt.
+    pub fn requeueing(&self, policy: &Policy, request: &Request) -> Requeueing {
+        let is_allowed = request.has(Opt::Requeue) || policy.job_requeue().value;
+        let is_certain = is_allowed && !request.has(Opt::NoRequeue);
+        if request.is_batch() && (is_certain || self.open_options.contains(&JobOpt::Requeue)) {
+            Requeueing::Possible
+        } else {
+            Requeueing::Never
+        }
+    }
+
     /// Whether a rule replaces the time, size or another such option that the reader chose.
     pub fn takes_something_away(&self) -> bool {
         let mut remarks = self.remarks.iter();
@@ -238,6 +240,10 @@ impl<'a> Record<'a> {
         trial.findings.splice(..0, self.objections.iter().cloned());
         trial.asks.extend(self.asks.iter().cloned());
         trial.restart_demand.clone_from(&self.restart_demand);
+        if trial.charge.is_ok() && self.open_options.contains(&JobOpt::Exclusive) {
+            trial.charge = Err(Unpriced::OpenValue(Opt::Exclusive));
+            trial.cost = None;
+        }
     }
 
     pub fn add_to_decision(mut self, decision: &mut Decision<'a>, findings: &mut Vec<Finding>) {
@@ -248,29 +254,12 @@ impl<'a> Record<'a> {
             findings.append(&mut self.objections);
         }
         if !worst(findings).is_no() {
+            narrowing::warn_of_preemption(&self.dropped_partitions, decision);
             for chance in self.chances {
                 chance.add_to(decision, findings);
             }
         }
     }
-}
-
-/// The reading in which the rule fires, or else may, or else is at least meant for the job.
-fn closest<'a, 'job>(
-    rule: &'a SiteRule,
-    readings: &[Reading<'job>],
-) -> Option<(Truth<'a>, Reading<'job>)> {
-    let is_in_scope = |reading: &Reading| {
-        let mut scope = rule.when.tests().into_iter().filter(|test| test.is_scope());
-        scope.all(|test| reading.passes(test) != Truth::No)
-    };
-    let judged = readings.iter().map(|its| (its.fires(rule), *its));
-    judged.min_by_key(|(truth, reading)| match truth {
-        Truth::Yes => 0,
-        Truth::Open(_) => 1,
-        Truth::No if readings.len() > 1 && is_in_scope(reading) => 2,
-        Truth::No => 3,
-    })
 }
 
 pub(super) fn add_rollout(rule: &SiteRule, findings: &mut Vec<Finding>) {

@@ -163,6 +163,7 @@ fn with_fewer_or_more_options(mut finding: Finding, rule: &SiteRule, reading: Re
             == 1
         && let Some(setting) = request.first(options::spellings(option))
         && setting.origin.is_an_option()
+        && !request.is_imposed(setting.option)
     {
         let label = format!("Remove `{}`", setting.option);
         finding = finding.offer(label, vec![Edit::new(setting.span, "")]);

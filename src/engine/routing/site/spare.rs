@@ -8,13 +8,20 @@ use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::rule::Spare;
 use crate::engine::policy::{Interruption, SiteRule};
 use crate::engine::request::{Opt, Request};
-use crate::engine::routing::{Decision, Reason, may_requeue};
+use crate::engine::routing::{Decision, Reason};
 
 rules! {
     /// Unless a site turns it off, Slurm may requeue every batch job. So a short job that is placed on reclaimable
     /// capacity can be stopped and run again from its first line, although nobody asked for that. `--no-requeue` keeps
     /// it off that capacity.
     REQUEUE_BY_DEFAULT = "requeue-by-default", Note, Runs, "The job can be restarted without having asked for it.";
+}
+
+/// Whether Slurm may put a job back in the queue.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Requeueing {
+    Possible,
+    Never,
 }
 
 /// What a rule for spare capacity says of a job in one of its partitions.
@@ -28,7 +35,12 @@ pub(super) struct Chance<'a> {
 
 impl<'a> Chance<'a> {
     /// `reading` is the one in which the rule comes closest to firing. What may be counts, since it can interrupt.
-    pub fn of(rule: &'a SiteRule, spare: &'a Spare, reading: Reading) -> Option<Self> {
+    pub fn of(
+        rule: &'a SiteRule,
+        spare: &'a Spare,
+        reading: Reading,
+        requeueing: Requeueing,
+    ) -> Option<Self> {
         let tests = rule.when.tests();
         let failed = tests
             .into_iter()
@@ -38,7 +50,7 @@ impl<'a> Chance<'a> {
             Some(test) if test.is_scope() => return None,
             Some(test) => Some(words::jobs(test)),
             None if reading.fires(rule) == Truth::No => return None,
-            None if requeues && !may_requeue(reading.case.policy, reading.case.request) => {
+            None if requeues && requeueing == Requeueing::Never => {
                 Some("jobs that may be requeued".into())
             }
             None => None,

@@ -5,6 +5,7 @@
 pub(super) enum Doubt<'a> {
     Fact(&'a str),
     DefaultAccount,
+    DefaultJobName,
     DefaultPartition,
     DefaultQos,
     DefaultTime,
