@@ -4,6 +4,7 @@ use crate::engine::policy::rule::{
     Action, Amount, Bounds, Change, Condition, JobKind, JobOpt, Label, Test,
 };
 use crate::engine::policy::{Flaw, Policy, SiteRule};
+use crate::engine::units::Duration;
 
 pub fn dead_rules(policy: &Policy) -> Vec<Flaw> {
     let flaw = |(index, rule)| {
@@ -21,7 +22,7 @@ fn why_dead(policy: &Policy, above: &[SiteRule], rule: &SiteRule) -> Option<Stri
     let always_holds = |exception: &Condition| follows(exception, &tests);
     let why = if tests.iter().any(|&test| is_empty(test)) {
         "no job has an amount in its range"
-    } else if tests.iter().any(|&test| names_nothing(policy, test)) {
+    } else if !renames(rule) && tests.iter().any(|&test| names_nothing(policy, test)) {
         "its pattern fits no partition or QOS of the policy"
     } else if tests
         .iter()
@@ -40,6 +41,7 @@ fn why_dead(policy: &Policy, above: &[SiteRule], rule: &SiteRule) -> Option<Stri
 
 /// Going up from the rule, until a change lies in between that could undo what is known.
 fn forestalled(above: &[SiteRule], rule: &SiteRule, tests: &[Test]) -> Option<String> {
+    // Each option once.
     let mut changed: Vec<JobOpt> = Vec::new();
     for (index, earlier) in above.iter().enumerate().rev() {
         if !earlier.is_in_force() {
@@ -71,6 +73,7 @@ fn forestalled(above: &[SiteRule], rule: &SiteRule, tests: &[Test]) -> Option<St
         {
             return Some(format!("rule {number} has already changed all its jobs"));
         }
+        changed.retain(|option| !own.contains(option));
         changed.extend(own);
     }
     None
@@ -88,7 +91,10 @@ fn is_undone(rule: &SiteRule, changes: &[Change], test: Test) -> bool {
         (Test::Absent(options), JobOpt::Partition | JobOpt::Qos | JobOpt::Reservation) => {
             options.contains(&change.option)
         }
-        (Test::Absent(options), JobOpt::Time) => is_set && options.contains(&change.option),
+        (Test::Absent(options), JobOpt::Time) => {
+            let is_limited = Duration::from_slurm(&change.text) != Some(Duration::UNLIMITED);
+            is_set && is_limited && options.contains(&change.option)
+        }
         (Test::Named(label @ Label::Qos, patterns), JobOpt::Qos) => {
             is_set && !label.fits(patterns, &change.text)
         }
@@ -178,6 +184,15 @@ fn excludes(one: Test, other: Test) -> bool {
         (Test::Absent(absent), Test::Named(Label::Reservation, _)) => {
             absent.contains(&JobOpt::Reservation)
         }
+        (Test::Within(Amount::Gpus, gpus), Test::Given(given)) => {
+            gpus.most() == Some(0) && given == [JobOpt::GpusPerTask]
+        }
+        (Test::Given([JobOpt::AllMemory]), Test::Within(Amount::Memory, memory)) => {
+            memory.most().is_some()
+        }
+        (Test::Within(Amount::Nodes, nodes), Test::Within(Amount::Cpus, cpus)) => {
+            Ends::of(Amount::Cpus, cpus).most < Ends::of(Amount::Nodes, nodes).least
+        }
         (
             Test::Within(Amount::Gpus, gpus),
             Test::Within(Amount::CpusPerGpu | Amount::MemoryPerGpu, _),
@@ -192,6 +207,11 @@ fn excludes(one: Test, other: Test) -> bool {
 fn defaults_what_is_given(rule: &SiteRule, tests: &[Test]) -> bool {
     let is_given = |change: &Change| tests.contains(&Test::Given(&[change.option]));
     matches!(rule.then, Action::Default(_)) && changes_of(rule).iter().all(is_given)
+}
+
+/// Such a rule can be meant for names that no longer exist.
+fn renames(rule: &SiteRule) -> bool {
+    matches!(&rule.then, Action::Set(changes) if changes.partition.is_some() || changes.qos.is_some())
 }
 
 fn names_nothing(policy: &Policy, test: Test) -> bool {

@@ -68,8 +68,31 @@ fn with_suggestion(message: &str) -> String {
         let kind = if is_key { "key" } else { "value" };
         return format!("unknown {kind} `{typed}`; did you mean `{meant}`?");
     }
-    message.replace("unknown field", "unknown key")
+    let plain = |message: String, (jargon, words): &(&str, &str)| message.replace(jargon, words);
+    PLAIN_WORDS.iter().fold(message.into(), plain)
 }
+
+/// What serde and the TOML parser say, and what an admin would.
+const PLAIN_WORDS: &[(&str, &str)] = &[
+    ("unknown field", "unknown key"),
+    ("unknown variant", "unknown value"),
+    ("expected u64", "expected a whole number"),
+    ("expected f64", "expected a number"),
+    ("expected a string", "expected a value in quotes"),
+    ("expected a boolean", "expected `true` or `false`"),
+    (
+        "map, expected a sequence",
+        "a single table, where a list or `[[double brackets]]` belong",
+    ),
+    (
+        "invalid type: unit variant, expected newtype variant",
+        "this action needs its options, as in `{ set = { qos = \"long\" } }`",
+    ),
+    (
+        "wanted exactly 1 element, more than 1 element",
+        "a rule has one action; write a rule for each",
+    ),
+];
 
 /// The place of a key such as `partition.2.access`, or of the nearest table above it.
 pub(super) fn locate(text: &str, key: &str) -> Span {

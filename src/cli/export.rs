@@ -30,7 +30,8 @@ enum Form {
 pub fn run(arguments: &Arguments) -> Outcome {
     let loaded = file::load(&arguments.file)?;
     let policy = &loaded.policy;
-    let table = match arguments.private_path() {
+    let given = arguments.private.clone();
+    let table = match given.or_else(|| private_file::found_beside(&arguments.file)) {
         Some(path) => private_file::load(&path, policy)?,
         None => PrivateTable::default(),
     };
@@ -45,13 +46,4 @@ pub fn run(arguments: &Arguments) -> Outcome {
         complain(format!("note: {note}"));
     }
     Ok(Answer::Yes)
-}
-
-impl Arguments {
-    /// A broken link counts, so that it is reported.
-    fn private_path(&self) -> Option<PathBuf> {
-        let beside = private_file::beside(&self.file);
-        let is_there = beside.symlink_metadata().is_ok();
-        self.private.clone().or(is_there.then_some(beside))
-    }
 }

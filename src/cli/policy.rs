@@ -146,6 +146,9 @@ fn run_check<'p>(paths: impl Iterator<Item = &'p PathBuf>) -> Outcome {
             continue;
         }
         let loaded = file::load(path)?;
+        if let Some(table) = private_file::found_beside(path) {
+            private_file::load(&table, &loaded.policy)?;
+        }
         let mut failures = loaded.dead_rules();
         failures.extend(loaded.failing_examples());
         if failures.is_empty() {

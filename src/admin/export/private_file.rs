@@ -13,11 +13,11 @@ use crate::engine::text::{closest, code};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-/// Where a policy's private table is looked for.
-pub fn beside(policy: &Path) -> PathBuf {
+/// A policy's private table, if it has one. A broken link counts, so that it is reported.
+pub fn found_beside(policy: &Path) -> Option<PathBuf> {
     let mut name = policy.file_stem().unwrap_or_default().to_owned();
     name.push(PRIVATE_ENDING);
-    policy.with_file_name(name)
+    Some(policy.with_file_name(name)).filter(|path| path.symlink_metadata().is_ok())
 }
 
 /// Checks `NAME.private.toml` against the `NAME.toml` beside it, and returns that policy's path.
