@@ -21,8 +21,8 @@ UPDATES_OF_A_JOB = 3
 SHOWN = (
     "Partition QOS Account TimeLimit Requeue NumNodes NumCPUs NumTasks CPUs/Task "
     "NtasksPerN:B:S:C MinCPUsNode MinMemoryNode MinMemoryCPU MemPerTres CpusPerTres "
-    "TresPerJob TresPerNode TresPerTask OverSubscribe Exclusive JobName Reservation "
-    "Features"
+    "TresPerJob TresPerNode TresPerSocket TresPerTask OverSubscribe Exclusive JobName "
+    "Reservation Features"
 ).split()
 
 

@@ -87,24 +87,15 @@ def wrong_placement(site: Site, ours: Json, ask: Ask, job: Job) -> list[str]:
     return wrong
 
 
-def given_by_rules(site: Site) -> set[str]:
-    """The options that some rule sets or defaults, as the policy names them."""
-    actions = [rule["then"] for rule in site.rules if isinstance(rule["then"], dict)]
-    changes = [then.get(name, {}) for then in actions for name in ("set", "default")]
-    return {option for change in changes for option in change}
-
-
-def named_option(ours: Json, option: str, own: object) -> object:
-    """The JSON has no field for it, but its reasons say what each rule gave."""
+def given_values(ours: Json, option: str) -> list[str]:
+    """As the answer's reasons say, in the order of the rules."""
     text = " ".join(each for each in ours["reasons"] if each.startswith(GIVES))
-    given = re.findall(rf"(?<!in place of )`--{option}=([^`]*)`", text)
-    return given[-1] if given else own
+    return re.findall(rf"(?<!in place of )`--{option}=([^`]*)`", text)
 
 
-def wrong_options(site: Site, ours: Json, ask: Ask, job: Job) -> list[str]:
-    """Of those that a rule may have given."""
+def wrong_options(options: set[str], ours: Json, ask: Ask, job: Job) -> list[str]:
+    """Of these options, as a policy names them."""
     read = ours["job"]
-    options = given_by_rules(site)
     pairs: dict[str, tuple[object, object]] = {
         "nodes": (str(read["nodes_min"]), job["NumNodes"].split("-")[0]),
         "ntasks": (str(read["tasks"]), job["NumTasks"]),
@@ -118,8 +109,9 @@ def wrong_options(site: Site, ours: Json, ask: Ask, job: Job) -> list[str]:
     if "cpus-per-gpu" in ask.options and read["cpus_per_task"] == 1:
         del pairs["cpus_per_task"]
     for option, key in (("constraint", "Features"), ("reservation", "Reservation")):
-        own = ask.options.get(option, "(null)")
-        pairs[option] = (named_option(ours, option, own), job.get(key, "(null)"))
+        # The JSON has no field for these.
+        values = [ask.options.get(option, "(null)"), *given_values(ours, option)]
+        pairs[option] = (values[-1], job.get(key, "(null)"))
     wrong = [
         versus(option, *pair)
         for option, pair in pairs.items()
@@ -239,4 +231,5 @@ def differences(site: Site, ours: Json, sent: Sent) -> list[str]:
     if set(spare) != placed(site, sent.job).spare:
         wrong.append(versus("spare capacity", spare, sent.job["Partition"]))
     wrong += wrong_advice(site, ours, sent)
-    return wrong + wrong_options(site, ours, sent.ask, sent.job)
+    options = site.options_given("set", "default")
+    return wrong + wrong_options(options, ours, sent.ask, sent.job)

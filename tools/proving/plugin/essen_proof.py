@@ -1,5 +1,6 @@
 """Tries Essen's exported policy: requests, updates and trials."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from slurm_lab import laboratory
@@ -28,18 +29,26 @@ CHOICES = Choices(
 )
 
 
+def with_release(site: Site, release: str) -> Site:
+    """The policy names none, so the checker would answer for the newest."""
+    policy = site.policy.with_name(f"essen-slurm{release}.toml")
+    policy.write_text(f'{site.policy.read_text()}\n[slurm]\nversion = "{release}"\n')
+    return replace(site, policy=policy)
+
+
 def prove(order: Order, folder: Path, tally: Tally) -> None:
     # Not beside the policy, where an export without `--private` would find it.
     private = folder / "essen-table.toml"
     private.write_text(essen.PRIVATE)
-    site = Site(folder / order.binary, folder / ESSEN, private, essen.facts)
+    shipped = Site(folder / order.binary, folder / ESSEN, private, essen.facts)
+    site = with_release(shipped, order.release)
     (seed,) = order.seeds
     asks = draw_requests(Dice(f"essen {seed}"), order.requests)
     update_dice = Dice(f"essen updates {seed}")
     tally.expect(TITLE, list(PATHS))
     paths_that_run: set[str] = set()
     with laboratory(essen.SLURM_USER) as lab:
-        queue = essen.start(lab, site)
+        queue = essen.start(lab, shipped)
         save_associations(queue.cluster, essen.MEMBERS, order.associations_command)
         bench = Bench(site, queue, tally, TITLE, f"{ESSEN}, seed {seed}")
         for first in range(0, len(asks), REQUESTS_AT_ONCE):

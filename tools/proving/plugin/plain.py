@@ -6,10 +6,10 @@ from typing import NamedTuple
 from slurm_lab import USUAL_SETTINGS, Lab, slurm_release, wait_for
 
 from ..centre import clock
-from ..recording import Json
 from .ask import Ask, Member
 from .nodes import CPUS, GPUS, MEMORY_MIB, SOCKETS, Node, fake_gpus, node_lines
 from .queue import QUICK_SCHEDULER, Queue, prepare_folder
+from .site import Site
 
 NAME = "plain"
 GPU_TYPE = "a100"
@@ -54,10 +54,9 @@ def facts(ask: Ask) -> dict[str, bool]:
     }
 
 
-def private_table(rules: list[Json]) -> str:
+def private_table(site: Site) -> str:
     """It may name only the spare capacity that some rule gives."""
-    actions = [rule["then"] for rule in rules if isinstance(rule["then"], dict)]
-    labels = {then["spare"]["label"] for then in actions if "spare" in then}
+    labels = {spare["label"] for spare in site.changes("spare")}
     lines = ["[facts]", *(f"{name} = {accounts}" for name, accounts in FACTS.items())]
     lines += ["[spare]", *(f"{label} = {HIDDEN[label]}" for label in sorted(labels))]
     return "\n".join(lines) + "\n"

@@ -90,6 +90,6 @@ def prove(order: Order, folder: Path, tally: Tally) -> None:
             policy = folder / f"rules{seed}-slurm{slurm_release()}.toml"
             write_policy(Dice(f"rules {seed}"), binary, policy)
             site = Site(binary, policy, policy.with_suffix(".table"), plain.facts)
-            site.private.write_text(plain.private_table(site.rules))
+            site.private.write_text(plain.private_table(site))
             bench = Bench(site, queue, tally, TITLE, policy.name)
             try_rule_set(bench, seed, order.requests)

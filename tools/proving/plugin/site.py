@@ -49,6 +49,14 @@ class Site:
         rules: list[Json] = self.contents["rule"]
         return rules
 
+    def changes(self, *actions: str) -> list[Json]:
+        """What each rule with one of these actions gives a job."""
+        every = [rule["then"] for rule in self.rules if isinstance(rule["then"], dict)]
+        return [then[action] for then in every for action in actions if action in then]
+
+    def options_given(self, *actions: str) -> set[str]:
+        return {option for change in self.changes(*actions) for option in change}
+
     @cached_property
     def table(self) -> Json:
         return tomllib.loads(self.private.read_text())

@@ -18,7 +18,7 @@ from ..request import Options
 from .compare import (
     breaks_a_rule,
     codes,
-    given_by_rules,
+    given_values,
     is_exclusive,
     is_open,
     minutes,
@@ -71,6 +71,9 @@ def kept_from_rules(site: Site, job: Job) -> list[Options]:
         {"qos": site.public_qos(job["QOS"])},
         {"time": minutes(job) or "UNLIMITED"},
     ]
+    # A later rule may have replaced the QOS with which the job got past an earlier one.
+    changes = site.changes("set", "default")
+    kept += [{"qos": change["qos"]} for change in changes if "qos" in change]
     shown = {
         "nodes": job["NumNodes"],
         "ntasks": job["NumTasks"],
@@ -81,7 +84,7 @@ def kept_from_rules(site: Site, job: Job) -> list[Options]:
         "reservation": job.get("Reservation"),
         "exclusive": "" if is_exclusive(job) else None,
     }
-    given = given_by_rules(site)
+    given = site.options_given("set", "default")
     for option, value in shown.items():
         if option in given and value not in (None, "(null)", "N/A"):
             kept.append({option.replace("_", "-"): str(value)})
@@ -117,8 +120,18 @@ def judge_refused(site: Site, cluster: Cluster, sent: Sent, update: Update) -> O
     return Outcome.NEEDLESSLY_REFUSED if is_harmless else Outcome.REFUSED
 
 
+def binding_options(site: Site, ours: Json) -> set[str]:
+    """A default binds nobody."""
+    # sbatch fits these two to each other, which an update does not.
+    own = {name for name in ("nodes", "ntasks") if not given_values(ours, name)}
+    return site.options_given("set") - own
+
+
 def holds_privilege(site: Site, ours: Json, job: Job) -> bool:
     """Whether it has more than the rules give a request that cannot run."""
+    # sbatch itself refuses these counts, so the answer says nothing about the rules.
+    if "gpu-arithmetic" in codes(ours):
+        return False
     qos = site.public_qos(job["QOS"].lower())
     has_foreign_qos = qos in site.protected_qos and qos != ours["placement"]["qos"]
     return has_foreign_qos or bool(placed(site, job).spare)
@@ -143,7 +156,7 @@ def judge_taken(
                 doubts.append(f"`{ask.command}`: {ours['verdict']} {codes(ours)}")
             continue
         wrong = wrong_placement(site, ours, ask, job)
-        wrong += wrong_options(site, ours, ask, job)
+        wrong += wrong_options(binding_options(site, ours), ours, ask, job)
         spare = ours["placement"]["spare_capacity"]
         if not placed(site, job).spare <= set(spare):
             wrong.append(versus("spare capacity", spare, job["Partition"]))
