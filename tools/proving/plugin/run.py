@@ -94,4 +94,5 @@ def print_tally(tally: Tally) -> None:
     for title, rows in tally.counts.items():
         print_table(title, rows)
     verdict = "MISSED" if tally.faults else "holds"
-    print(f"\n{verdict}: no difference under the plugin; there are {len(tally.faults)}")
+    count = len(tally.faults)
+    print(f"\n{verdict}: {count} differences under the plugin, and none is allowed")
