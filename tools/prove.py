@@ -103,6 +103,12 @@ def prove_plugin(given: argparse.Namespace) -> bool:
     for text in listed + ([] if given.totals else tally.faults):
         print(text)
     print_tally(tally)
+    if run.unfinished:
+        raise Failure(f"could not finish {', '.join(run.unfinished)}")
+    outcome = "MISSED" if tally.faults else "holds"
+    print(
+        f"\n{outcome}: differences under the plugin: {len(tally.faults)}, of at most 0"
+    )
     return not tally.faults
 
 

@@ -22,8 +22,10 @@ def main() -> None:
     if slurm_release() != order.release:
         sys.exit(f"Slurm {order.release} is wanted, but {slurm_release()} is installed")
     tally = Tally()
-    PARTS[order.part](order, folder, tally)
-    tally.save(folder / TALLY)
+    try:
+        PARTS[order.part](order, folder, tally)
+    finally:
+        tally.save(folder / TALLY)
 
 
 if __name__ == "__main__":

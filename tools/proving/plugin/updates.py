@@ -122,8 +122,9 @@ def judge_refused(site: Site, cluster: Cluster, sent: Sent, update: Update) -> O
 
 def binding_options(site: Site, ours: Json) -> set[str]:
     """A default binds nobody."""
-    # sbatch fits these two to each other, which an update does not.
-    own = {name for name in ("nodes", "ntasks") if not given_values(ours, name)}
+    # sbatch fits these to the other options, which an update does not.
+    fitted = ("nodes", "ntasks", "mem", "mem_per_cpu")
+    own = {name for name in fitted if not given_values(ours, name.replace("_", "-"))}
     return site.options_given("set") - own
 
 
