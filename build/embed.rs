@@ -90,11 +90,8 @@ fn compile(profile: &str, target_dir: &Path) -> Result<()> {
         .map(PathBuf::from)
         .or_else(|| env::home_dir().map(|home| home.join(".cargo")))
         .unwrap_or_default();
-    // These replace the host's flags. Splitting needs the relocations, and no published file names the builder's home.
-    let flags = [
-        "-Clink-arg=--emit-relocs".into(),
-        format!("--remap-path-prefix={}=cargo", cargo_home.display()),
-    ];
+    // This replaces the host's flags, and no published file names the builder's home.
+    let flag = format!("--remap-path-prefix={}=cargo", cargo_home.display());
     let status = Command::new(env::var("CARGO")?)
         .args([
             "build",
@@ -108,7 +105,7 @@ fn compile(profile: &str, target_dir: &Path) -> Result<()> {
         .args(PROGRAMS.iter().flat_map(|program| ["--bin", program]))
         .arg("--target-dir")
         .arg(target_dir)
-        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+        .env("CARGO_ENCODED_RUSTFLAGS", flag)
         .env_remove("RUSTC_WORKSPACE_WRAPPER")
         .status()?;
     if !status.success() {

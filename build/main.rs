@@ -17,6 +17,10 @@ fn main() -> Result<()> {
     fixtures::generate(&out)?;
     options::generate(&out)?;
     settings::generate(&out)?;
+    if std::env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {
+        // Splitting needs them.
+        println!("cargo::rustc-link-arg-bin=widgets=--emit-relocs");
+    }
     #[cfg(feature = "embed")]
     embed::browser_programs(&out)?;
     Ok(())

@@ -1,10 +1,12 @@
 //! Cuts the widgets' program into a core and pieces that load on demand.
 
 use crate::Result;
+use std::convert::Infallible;
 use std::fs;
 use std::path::{Path, PathBuf};
-use wasm_encoder::{Module, RawSection};
-use wasmparser::{Parser, Payload};
+use wasm_encoder::Module;
+use wasm_encoder::reencode::{self, Reencode};
+use wasmparser::{CustomSectionReader, Parser};
 
 const LINKER: &str = "pieces.js";
 /// It fails on a host that serves `.wasm` under another media type.
@@ -23,23 +25,30 @@ pub fn split(program: &Path, folder: &Path, main_module: &str) -> Result<PathBuf
     options.main_module = main_module;
     let pieces = wasm_split_cli_support::transform(options).map_err(|why| why.to_string())?;
     for piece in pieces.split_modules {
-        fs::write(&piece, without_names(&fs::read(&piece)?)?)?;
+        fs::write(&piece, stripped(&fs::read(&piece)?)?)?;
     }
     let linker = fs::read_to_string(folder.join(LINKER))?;
     fs::write(folder.join(LINKER), linker.replace(STREAMING, BUFFERED))?;
     Ok(core)
 }
 
-fn without_names(wasm: &[u8]) -> Result<Vec<u8>> {
+/// Without names, and without the padding that the linker leaves for relocations.
+fn stripped(wasm: &[u8]) -> Result<Vec<u8>> {
     let mut module = Module::new();
-    for payload in Parser::new(0).parse_all(wasm) {
-        let payload = payload?;
-        if let Some((id, range)) = payload.as_section()
-            && !matches!(payload, Payload::CustomSection(_))
-        {
-            let data = &wasm[range.start as usize..range.end as usize];
-            module.section(&RawSection { id, data });
-        }
-    }
+    Stripper.parse_core_module(&mut module, Parser::new(0), wasm)?;
     Ok(module.finish())
+}
+
+struct Stripper;
+
+impl Reencode for Stripper {
+    type Error = Infallible;
+
+    fn parse_custom_section(
+        &mut self,
+        _: &mut Module,
+        _: CustomSectionReader,
+    ) -> std::result::Result<(), reencode::Error> {
+        Ok(())
+    }
 }

@@ -4,7 +4,7 @@
 #[cfg(target_arch = "wasm32")]
 mod program {
     use clusterdocs::engine::policy::Policy;
-    use clusterdocs::widgets::checker::{self, Analyse, Analyser, Loading};
+    use clusterdocs::widgets::checker::{self, Analyser, Analysis, Loading};
     use clusterdocs::widgets::{Place, Root, Widget, roots};
     use leptos::wasm_split::{SplitLoaderError, wasm_split};
     use wasm_bindgen::prelude::wasm_bindgen;
@@ -13,8 +13,13 @@ mod program {
     type Loaded<T> = Result<T, SplitLoaderError>;
 
     #[wasm_split(analyser, wasm_split_path = leptos::wasm_split, fallible)]
-    fn analyser() -> Loaded<Analyse> {
-        Ok(checker::analyse)
+    fn analyser() -> Loaded<Analysis> {
+        Ok(checker::ANALYSIS)
+    }
+
+    #[wasm_split(interruption, wasm_split_path = leptos::wasm_split, fallible)]
+    fn interruption() -> Loaded<Root> {
+        Ok(roots::interruption())
     }
 
     #[wasm_split(queue, wasm_split_path = leptos::wasm_split, fallible)]
@@ -32,6 +37,7 @@ mod program {
                 Ok(roots::checker(Analyser::Ready(analyser().await?)))
             }
             Widget::Checker => Ok(roots::checker(Analyser::ToLoad(load_analyser))),
+            Widget::Interruption => interruption().await,
             _ => queue().await,
         }
     }

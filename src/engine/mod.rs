@@ -8,6 +8,7 @@ pub mod finding;
 pub mod fixes;
 pub mod limits;
 pub mod link;
+pub mod order;
 pub mod policy;
 pub mod registry;
 pub mod request;

@@ -66,7 +66,7 @@ pub fn groups() -> Vec<Group> {
         title,
         rules: files.concat(),
     };
-    let hazards: Vec<&[&Rule]> = hazards::ALL.iter().map(|hazard| hazard.rules).collect();
+    let hazards: Vec<&[&Rule]> = hazards::KINDS.iter().map(|kind| kind.rules).collect();
     vec![
         group("Reading the job", READING),
         group("Placing it", PLACING),

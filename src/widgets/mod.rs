@@ -7,6 +7,7 @@
 mod catalogue;
 pub mod checker;
 mod host;
+mod interruption;
 pub mod parts;
 mod queue;
 #[cfg(not(target_arch = "wasm32"))]

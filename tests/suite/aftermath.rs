@@ -214,12 +214,14 @@ fn the_timeline_holds_what_slurm_did() {
 fn checkpoints_bound_the_loss() {
     let policy = policy("yale");
     let report = check(&policy, &pasted("-p scavenge -c 10 -t 4:00:00 --requeue"));
-    let lost = |interval| loss(&report.decisions[0], Duration::minutes(150), interval);
-    // 10 CPUs, of which scavenge counts a tenth.
+    let ran = Duration::minutes(150);
     assert_eq!(
-        (lost(None).charged, lost(Some(Duration::minutes(60))).time),
-        (Some(2.5), Duration::minutes(30))
+        loss(ran, Some(Duration::minutes(60))),
+        Duration::minutes(30)
     );
+    // 10 CPUs, of which scavenge counts a tenth.
+    let charged = clusterdocs::widgets::cost::of_time(&report.decisions[0], loss(ran, None));
+    assert!(charged.starts_with("2.5 "), "{charged}");
 }
 
 #[test]

@@ -28,7 +28,7 @@ const LAYERS: &[Layers] = &[
     Layers {
         parent: &["engine"],
         rows: &[
-            &["text", "search"],
+            &["order", "text", "search"],
             &["units", "finding", "unchecked"],
             &["limits"],
             &["shell"],

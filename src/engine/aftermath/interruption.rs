@@ -146,21 +146,8 @@ fn describe(stage: Stage, waits: &Waits, version: Version) -> String {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Loss {
-    /// Running time that has to be done again.
-    pub time: Duration,
-    /// The most that this time added to fair-share, in billing-hours.
-    pub charged: Option<f64>,
-}
-
-/// The loss when the job is stopped after `ran`, with a checkpoint at every `interval`.
-pub fn loss(decision: &Decision, ran: Duration, interval: Option<Duration>) -> Loss {
+/// The running time that has to be done again when a job is stopped after `ran`, with a checkpoint at every `interval`.
+pub fn loss(ran: Duration, interval: Option<Duration>) -> Duration {
     let since_checkpoint = interval.and_then(|interval| ran.0.checked_rem(interval.0));
-    let time = since_checkpoint.map_or(ran, Duration);
-    let cost = decision.trial().and_then(|trial| trial.cost);
-    Loss {
-        time,
-        charged: cost.map(|cost| cost.rate.most * time.hours()),
-    }
+    since_checkpoint.map_or(ran, Duration)
 }

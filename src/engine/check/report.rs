@@ -3,13 +3,13 @@
 use super::Carried;
 use crate::engine::finding::{Finding, Kind, Rule, Verdict, worst};
 use crate::engine::limits;
+use crate::engine::order::{descending, sort_by_rank};
 use crate::engine::request::Argument;
 use crate::engine::request::directives::Script;
 use crate::engine::restart::{Analysis, Budget, Suitability};
 use crate::engine::routing::{Decision, Reason};
 use crate::engine::table::Output;
 use crate::engine::unchecked::Unchecked;
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 #[derive(Debug, Default)]
@@ -92,10 +92,13 @@ impl Report<'_> {
     }
 
     fn order_findings(&mut self) {
-        self.findings.sort_by_cached_key(|finding| {
-            let start = finding.span.map_or(usize::MAX, |span| span.start);
-            (Reverse(finding.severity), Reverse(finding.verdict), start)
+        // The last sort counts most.
+        let findings = &mut self.findings;
+        sort_by_rank(findings, |its| {
+            its.span.map_or(u64::MAX, |span| span.start as u64)
         });
+        sort_by_rank(findings, |its| descending(its.verdict as u64));
+        sort_by_rank(findings, |its| descending(its.severity as u64));
         self.findings.dedup_by(|one, other| {
             // Carried findings of one rule all have the same words.
             let is_distinct = (one.is_carried || other.is_carried) && one.kind() != other.kind();

@@ -3,6 +3,7 @@
 //! They are replaced only where they stand for syntax. Inside a name they are part of the name.
 
 use crate::engine::finding::{Edit, Finding, Severity, Verdict, rules};
+use crate::engine::order::sort_by_rank;
 use crate::engine::text::{Excerpt, Span, is_letter};
 
 rules! {
@@ -240,7 +241,7 @@ pub fn take_blame(findings: &mut Vec<Finding>, is_symptom: fn(&Finding) -> bool)
             characters.extend(fix.edits.iter().map(|edit| (edit.span.start, index)));
         }
     }
-    characters.sort_unstable();
+    sort_by_rank(&mut characters, |&(start, _)| start as u64);
     let cause_of = |finding: &Finding| {
         let word = finding.span?;
         let next = characters.partition_point(|&(start, _)| start < word.start);

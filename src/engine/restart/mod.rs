@@ -25,6 +25,7 @@ pub use questions::{Answers, AnswersError, Question};
 use super::finding::{Finding, rules};
 use super::policy::Policy;
 use super::request::{Opt, Request, shebang};
+use crate::engine::order::sort_by_rank;
 
 use super::shell;
 use super::text::{Excerpt, Span, code};
@@ -197,9 +198,9 @@ fn follow(
             .hazards
             .push(hazards::unread::UNREAD.says(message).at(span));
     }
-    analysis
-        .hazards
-        .sort_by_cached_key(|hazard| hazard.span.map_or(0, |span| span.start));
+    sort_by_rank(&mut analysis.hazards, |hazard| {
+        hazard.span.map_or(0, |span| span.start as u64)
+    });
     analysis
         .hazards
         .dedup_by(|one, other| one.span == other.span && one.is(other.rule));

@@ -5,6 +5,7 @@ use super::site::{Habits, Ruling};
 use super::suiting::Mismatch;
 use super::{Case, Named, Trial, fit, partitions};
 use crate::engine::finding::{Applicability, Finding, Severity};
+use crate::engine::order::sort_by_rank;
 use crate::engine::policy::{Partition, Qos};
 use crate::engine::request::{Opt, Request};
 
@@ -147,7 +148,7 @@ fn other_qos<'a>(
     };
     let candidates = case.policy.qos.iter().filter(can_be_chosen).take(tries);
     let mut offers: Vec<QosOffer> = candidates.filter_map(offer).collect();
-    offers.sort_by_key(|offer| offer.is_open);
+    sort_by_rank(&mut offers, |offer| offer.is_open.into());
     offers.truncate(MOST_OFFERS);
     offers
 }

@@ -8,6 +8,7 @@ use super::ceilings::{Ceiling, Ceilings, Holder, Measure, Reach};
 use super::outcome::Stage;
 use super::{Allocation, Case, Trial, time};
 use crate::engine::finding::{Finding, Verdict, rules};
+use crate::engine::order::sort_by_rank;
 use crate::engine::policy::{Enforced, Limits, Standing};
 use crate::engine::request::Opt;
 use crate::engine::text::counted;
@@ -42,6 +43,16 @@ enum Outcome {
     TurnsOnNodes,
 }
 
+impl Outcome {
+    /// The lower, the sooner Slurm comes to it.
+    fn rank(self) -> u64 {
+        match self {
+            Self::Stopped(stage) => stage as u64,
+            Self::TurnsOnNodes => u64::MAX,
+        }
+    }
+}
+
 pub(super) fn check(
     case: Case,
     trial: &mut Trial,
@@ -61,8 +72,10 @@ pub(super) fn check(
         breaches.extend(breach.map(|breach| (ceiling, breach)));
     }
     // One finding for each resource is enough: the one that Slurm comes to first.
-    breaches.sort_by_key(|(_, breach)| breach.outcome);
-    breaches.sort_by_key(|(ceiling, _)| !ceiling.surely_binds(case));
+    sort_by_rank(&mut breaches, |(_, breach)| breach.outcome.rank());
+    sort_by_rank(&mut breaches, |(ceiling, _)| {
+        (!ceiling.surely_binds(case)).into()
+    });
     let mut told: Vec<&Ceiling> = Vec::new();
     for (ceiling, breach) in breaches {
         let is_alike = |other: &&Ceiling| {

@@ -5,12 +5,12 @@ use super::outcome::{self, Stage};
 use super::partitions::USELESS_PARTITION;
 use super::{Case, Named, Trial};
 use crate::engine::finding::{Finding, Verdict};
+use crate::engine::order::{descending, sort_by_rank};
 use crate::engine::policy::Enforcement;
 use crate::engine::request::Opt;
 use crate::engine::request::shape::Shape;
 use crate::engine::text::code;
 use crate::engine::units::Version;
-use std::cmp::Reverse;
 
 const FORGETS_WHOLE_NODES: Version = Version(24, 5);
 
@@ -18,7 +18,7 @@ const FORGETS_WHOLE_NODES: Version = Version(24, 5);
 pub(super) fn try_each<'a>(case: Case<'a, '_>, known: &[Named<'a>]) -> Vec<Trial<'a>> {
     let each = known.iter().map(|named| Trial::unsettled(case, named));
     let mut trials: Vec<Trial> = each.collect();
-    trials.sort_by_key(|trial| Reverse(trial.partition.tier()));
+    sort_by_rank(&mut trials, |trial| descending(trial.partition.tier()));
     if case.policy.version() < FORGETS_WHOLE_NODES {
         keep_whole_nodes(case, &mut trials);
     }

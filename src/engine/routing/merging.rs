@@ -3,6 +3,7 @@
 use super::access::OPEN_FACT;
 use super::{Case, Trial, charge, outcome};
 use crate::engine::finding::{Finding, Verdict};
+use crate::engine::order::sort_by_rank;
 use crate::engine::policy::{Interruption, Preemption};
 use crate::engine::request::Opt;
 
@@ -16,7 +17,7 @@ pub(super) fn merge<'a>(case: Case, mut attempts: Vec<Trial<'a>>) -> Option<Tria
         .into_iter()
         .map(|trial| Judged::new(alone, trial))
         .collect();
-    judged.sort_by_key(|each| each.verdict);
+    sort_by_rank(&mut judged, |each| each.verdict as u64);
     let mut rest = judged.into_iter();
     let best = rest.next()?;
     let mut merged = best.trial;

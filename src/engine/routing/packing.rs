@@ -6,9 +6,9 @@ use super::Allocation;
 use super::amounts::{add, gpu_name, on_nodes};
 use super::host::{Host, Luck};
 use super::sharing::{Group, Kind, Spread, share_gpus, share_tasks, total};
+use crate::engine::order::{descending, sort_by_rank};
 use crate::engine::request::shape::Shape;
 use crate::engine::units::Memory;
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 /// What the job may be given on at most `most_nodes` of these hosts. Empty if it does not fit.
@@ -20,10 +20,14 @@ pub(super) fn pack(shape: &Shape, hosts: &[Host], most_nodes: u64) -> Vec<Alloca
     let suiting = hosts.iter().filter(|host| host.check().is_ok());
     let kinds: Vec<Kind> = suiting.map(|&host| Kind::new(host)).collect();
     let mut largest_first: Vec<usize> = (0..kinds.len()).collect();
-    largest_first.sort_by_key(|&index| {
-        let kind = kinds.get(index);
-        Reverse(kind.map(|kind| (kind.most_gpus.min(shape.gpus), kind.most_tasks)))
-    });
+    let tasks_of = |index: usize| kinds.get(index).map_or(0, |kind| kind.most_tasks);
+    let gpus_of = |index: usize| {
+        kinds
+            .get(index)
+            .map_or(0, |kind| kind.most_gpus.min(shape.gpus))
+    };
+    sort_by_rank(&mut largest_first, |&index| descending(tasks_of(index)));
+    sort_by_rank(&mut largest_first, |&index| descending(gpus_of(index)));
     let mut allocations = Vec::new();
     for first in 0..kinds.len() {
         for wished in wished_nodes(shape, most_nodes) {

@@ -5,6 +5,7 @@ use super::site::Record;
 use super::{Case, Decision, Facts, Named, Reason, Trial, lists, strangers};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::limits;
+use crate::engine::order::sort_by_rank;
 use crate::engine::policy::{Figure, Policy};
 use crate::engine::request::{Opt, Request};
 use crate::engine::text::code;
@@ -47,7 +48,7 @@ pub(super) fn choose<'a>(
     let alone = Case::alone(policy, request, &decision.shape, facts);
     let mut list = known.clone();
     // A list does without a partition that is closed.
-    list.sort_by_key(|named| named.partition.closed);
+    sort_by_rank(&mut list, |named| named.partition.closed.into());
     let case = Case {
         list: if names.len() > 1 { &list } else { &[] },
         ..alone

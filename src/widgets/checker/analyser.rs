@@ -1,6 +1,8 @@
-//! The costly part of an answer: the script's body, and the proof of fixes. The browser loads it only when it is needed.
+//! The costly part of an answer: the script's body, the proof of fixes, and the reader's associations. The browser
+//! loads it only when it is needed.
 
 use super::job::Job;
+use crate::engine::association::{Associations, OwnError, read_own};
 use crate::engine::check::{self, Input, Report};
 use crate::engine::fixes;
 use crate::engine::link::State;
@@ -16,16 +18,28 @@ pub struct Analysed<'a> {
 }
 
 pub type Analyse = for<'a> fn(&'a Policy, &Input) -> Analysed<'a>;
+
+#[derive(Clone, Copy)]
+pub struct Analysis {
+    pub analyse: Analyse,
+    pub read_associations: fn(&str, &Policy) -> Result<Associations, OwnError>,
+}
+
+pub const ANALYSIS: Analysis = Analysis {
+    analyse,
+    read_associations: |text, policy| read_own(text)?.for_policy(policy),
+};
+
 /// `None` if it did not arrive.
-pub type Loading = Pin<Box<dyn Future<Output = Option<Analyse>>>>;
+pub type Loading = Pin<Box<dyn Future<Output = Option<Analysis>>>>;
 
 #[derive(Clone, Copy)]
 pub enum Analyser {
-    Ready(Analyse),
+    Ready(Analysis),
     ToLoad(fn() -> Loading),
 }
 
-pub fn analyse<'a>(policy: &'a Policy, input: &Input) -> Analysed<'a> {
+fn analyse<'a>(policy: &'a Policy, input: &Input) -> Analysed<'a> {
     let report = check::check(policy, input);
     let fixed = fixes::fixed(policy, input, &report).map(|fixed| fixed.paste);
     Analysed { report, fixed }

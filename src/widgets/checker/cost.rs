@@ -6,6 +6,7 @@ use crate::engine::routing::Decision;
 use crate::engine::routing::charge::{Charge, Estimate, Length, Unpriced};
 use crate::engine::routing::cost::Driver;
 use crate::engine::text::code;
+use crate::engine::units::Duration;
 
 /// What follows "Cost:".
 pub fn in_words(decision: &Decision) -> String {
@@ -35,6 +36,19 @@ pub fn known(decision: &Decision, estimate: &Estimate) -> String {
         text += ". This leaves out its GPUs, for which the policy gives no rate";
     }
     text
+}
+
+/// What the job is charged for running this long.
+pub fn of_time(decision: &Decision, time: Duration) -> String {
+    let Ok(estimate) = decision.estimate() else {
+        return "Not known".into();
+    };
+    let Charge { unit, hourly, .. } = estimate.charge;
+    let amount = unit.range(hourly.least * time.hours(), hourly.most * time.hours());
+    match estimate.standing() {
+        standing @ Standing::Illustrative => amount + standing.suffix(),
+        _ => amount,
+    }
 }
 
 fn hourly(decision: &Decision, charge: &Charge) -> String {

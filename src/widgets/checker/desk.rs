@@ -3,10 +3,10 @@
 //! Each keystroke gets the verdict. The script's body and the proof of fixes take far longer, and follow at the first
 //! pause.
 
-use super::analyser::{Analyse, Analyser};
+use super::analyser::{Analyser, Analysis};
 use super::answer::{Answer, Effort, Shares};
 use super::job::Job;
-use crate::engine::association::{Associations, OwnError, read_own};
+use crate::engine::association::{Associations, OwnError};
 use crate::engine::check;
 use crate::engine::link::State;
 use crate::web::timer::Timer;
@@ -19,9 +19,9 @@ use leptos::task::spawn_local;
 use std::time::Duration;
 
 const PAUSE: Duration = Duration::from_millis(200);
-const NOT_LOADED: &str = "Part of the checker did not load, so the script's body is not checked. Look at your connection, then edit the job or reload the page.";
+const NOT_LOADED: &str = "Part of the checker did not load, so a script's body and your accounts are not checked. Look at your connection, then edit the job or reload the page.";
 
-/// `None` if the reader gave none.
+/// `None` if the reader gave none, or they are not read yet.
 type OwnRows = Option<Result<Associations, OwnError>>;
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub struct Desk {
     pub session: Session,
     pub job: RwSignal<Job>,
     pub answer: Memo<Answer>,
-    /// As they count for the chosen cluster.
+    /// As they count for the job's cluster.
     pub associations: Memo<OwnRows>,
     pub text_box: NodeRef<Textarea>,
     is_typing: RwSignal<bool>,
@@ -39,30 +39,37 @@ pub struct Desk {
 impl Desk {
     pub fn open(host: Host, first: State, analyser: Analyser) -> Self {
         let (session, job) = Session::open::<Job>(host, first);
-        let analyse = RwSignal::new(match analyser {
-            Analyser::Ready(analyse) => Some(analyse),
+        let analysis = RwSignal::new(match analyser {
+            Analyser::Ready(analysis) => Some(analysis),
             Analyser::ToLoad(_) => None,
         });
         let is_typing = RwSignal::new(false);
         let effort = move || match is_typing.get() {
             true => Effort::Typing,
-            false => Effort::Paused(analyse.get()),
+            false => Effort::Paused(analysis.get().map(|its| its.analyse)),
         };
-        let rows = Memo::new(move |_| job.with(|job| job.associations.clone()));
-        let rows =
-            Memo::new(move |_| rows.with(|text| (!text.trim().is_empty()).then(|| read_own(text))));
+        let policies = session.host().policies;
+        // A job can name another of the site's clusters.
+        let cluster = Memo::new(move |_| {
+            session.with_policy(|chosen| {
+                check::policy_for(&policies, chosen, &job.read().input)
+                    .id
+                    .clone()
+            })
+        });
+        let pasted_rows = Memo::new(move |_| job.read().associations.clone());
         let associations = Memo::new(move |_| {
-            let own = rows.get()?;
-            Some(session.with_policy(|policy| own?.for_policy(policy)))
+            let text = Some(pasted_rows.get()).filter(|text| !text.trim().is_empty())?;
+            let read = analysis.get()?.read_associations;
+            Some(read(&text, session.host().policy(&cluster.get())?))
         });
         let answer = move |earlier: Option<&Answer>| {
-            let policies = session.host().policies;
-            session.with_policy(|chosen| {
-                let job = job.read();
-                let policy = check::policy_for(&policies, chosen, &job.input);
-                let own = rows.get().and_then(|own| own.ok()?.for_policy(policy).ok());
-                Answer::to(&job, policy, own, effort(), earlier)
-            })
+            let host = session.host();
+            let Some(policy) = host.policy(&cluster.get()) else {
+                return Answer::default();
+            };
+            let own = associations.get().and_then(Result::ok);
+            Answer::to(&job.read(), policy, own, effort(), earlier)
         };
         let desk = Self {
             session,
@@ -74,29 +81,33 @@ impl Desk {
             pause: Timer::default(),
         };
         session.share_with(Box::new(move || Some(desk.settled_shares()?.link)));
-        desk.load_when_needed(analyser, analyse);
+        desk.load_when_needed(analyser, analysis);
         desk
     }
 
-    fn load_when_needed(self, analyser: Analyser, analyse: RwSignal<Option<Analyse>>) {
+    fn load_when_needed(self, analyser: Analyser, analysis: RwSignal<Option<Analysis>>) {
         let Analyser::ToLoad(load) = analyser else {
             return;
         };
         Effect::new(move || {
-            if analyse.get_untracked().is_some() || !self.answer.read().is_partial {
+            if analysis.get_untracked().is_some() || !self.needs_analysis() {
                 return;
             }
             spawn_local(async move {
                 match load().await {
-                    Some(_) if analyse.get_untracked().is_some() => {}
+                    Some(_) if analysis.get_untracked().is_some() => {}
                     Some(loaded) => {
-                        analyse.set(Some(loaded));
+                        analysis.set(Some(loaded));
                         self.session.save_soon();
                     }
                     None => self.session.notices.set(vec![NOT_LOADED.into()]),
                 }
             });
         });
+    }
+
+    fn needs_analysis(self) -> bool {
+        self.answer.read().is_partial || !self.job.read().associations.trim().is_empty()
     }
 
     pub fn type_in(self, edit: Edit) {

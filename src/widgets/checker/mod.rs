@@ -11,5 +11,5 @@ mod summary;
 mod view;
 pub mod wording;
 
-pub use analyser::{Analyse, Analyser, Loading, analyse, needs_analyser};
+pub use analyser::{ANALYSIS, Analyser, Analysis, Loading, needs_analyser};
 pub use view::Checker;

@@ -64,7 +64,7 @@ pub fn CopyButton(
         _ => ().into_any(),
     });
     view! {
-        <button type="button" class="copy" aria-label=label on:click=copy>
+        <button type="button" class="copier" aria-label=label on:click=copy>
             <span>{label}</span>
             <span class="said" aria-live="polite">{said}</span>
         </button>

@@ -82,10 +82,31 @@ pub static ALL: &[Hazard] = &[
     },
 ];
 
+/// A hazard without the code that finds it.
+#[derive(Clone, Copy)]
+pub struct Kind {
+    pub rules: &'static [&'static Rule],
+    question: Question,
+}
+
+/// Made while compiling, so that a page can name a hazard before it has loaded the analysis.
+pub static KINDS: [Kind; ALL.len()] = {
+    let mut kinds = [Kind {
+        rules: &[],
+        question: Question::Rerun,
+    }; ALL.len()];
+    let mut index = 0;
+    while index < ALL.len() {
+        kinds[index].rules = ALL[index].rules;
+        kinds[index].question = ALL[index].question;
+        index += 1;
+    }
+    kinds
+};
+
 pub fn question(rule: &Rule) -> Option<Question> {
-    ALL.iter()
-        .find(|hazard| hazard.rules.iter().any(|known| known.code == rule.code))
-        .map(|hazard| hazard.question)
+    let has_it = |kind: &&Kind| kind.rules.iter().any(|known| known.code == rule.code);
+    KINDS.iter().find(has_it).map(|kind| kind.question)
 }
 
 pub fn is_hazard(rule: &Rule) -> bool {

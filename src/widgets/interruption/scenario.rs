@@ -1,0 +1,132 @@
+//! A job, when it is stopped, and how often it saves its state.
+
+use crate::engine::check::{Input, check_request};
+use crate::engine::link::{State, job_fields, job_input, job_state};
+use crate::engine::policy::{Partition, Policy};
+use crate::engine::routing::Facts;
+use crate::engine::text::{code, number};
+use crate::engine::units::Duration;
+use crate::widgets::Widget;
+use crate::widgets::session::Tool;
+
+const HOURS: &str = "hours";
+const EVERY: &str = "every";
+const EXAMPLE_TIME: Duration = Duration::minutes(120);
+
+#[derive(Clone)]
+pub struct Scenario {
+    /// `None` while the cluster's example stands in.
+    job: Option<Input>,
+    /// In hours.
+    pub ran: Amount,
+    /// In minutes.
+    pub interval: Amount,
+}
+
+/// A number as it is being typed.
+#[derive(Clone, Default)]
+pub struct Amount {
+    pub text: String,
+    /// The last that could be read. `None` if the field is empty.
+    pub value: Option<f64>,
+}
+
+impl Amount {
+    fn of(text: &str) -> Self {
+        let mut amount = Self::default();
+        amount.type_in(text.into());
+        amount
+    }
+
+    pub fn type_in(&mut self, text: String) {
+        self.text = text;
+        if self.fault().is_none() {
+            self.value = number(self.text.trim());
+        }
+    }
+
+    pub fn fault(&self) -> Option<String> {
+        let text = self.text.trim();
+        let is_read = text.is_empty() || number(text).is_some();
+        (!is_read).then(|| format!("{} is not a number such as 2 or 1.5.", code(text)))
+    }
+}
+
+impl Tool for Scenario {
+    const WIDGET: Widget = Widget::Interruption;
+
+    fn read(fields: &State, policy: &Policy, _: &mut Vec<String>) -> Self {
+        Self {
+            job: fields.get("paste").map(|_| job_input(policy, fields).0),
+            ran: Amount::of(fields.text(HOURS)),
+            interval: Amount::of(fields.text(EVERY)),
+        }
+    }
+
+    fn kept(&self) -> State {
+        let job = self.job.as_ref().map(job_fields).unwrap_or_default();
+        job.with(HOURS, &self.ran.text)
+            .with(EVERY, &self.interval.text)
+    }
+
+    fn leave_cluster(&mut self) {
+        if let Some(job) = &mut self.job {
+            job.facts = Facts::default();
+        }
+    }
+}
+
+impl Scenario {
+    pub fn set_job(&mut self, paste: String) {
+        self.job = Some(Input {
+            paste,
+            ..Input::default()
+        });
+    }
+
+    pub fn input(&self, policy: &Policy) -> Input {
+        self.job.clone().unwrap_or_else(|| example(policy))
+    }
+
+    pub fn shared(&self, policy: &Policy) -> State {
+        let mut shared = match &self.job {
+            Some(job) => job_state(policy, job, &check_request(policy, job)),
+            None => State::default(),
+        };
+        for (key, amount) in [(HOURS, &self.ran), (EVERY, &self.interval)] {
+            if amount.fault().is_none() {
+                shared.put(key, amount.text.trim());
+            }
+        }
+        shared
+    }
+}
+
+/// The first job that this cluster can stop, or else one in its default partition.
+fn example(policy: &Policy) -> Input {
+    let with = |options: String, time: Duration| Input {
+        paste: format!("sbatch {options}--cpus-per-task=8 --time={time} --requeue job.sh"),
+        ..Input::default()
+    };
+    let in_partition = |partition: &Partition| {
+        let limit = policy.time_limit(partition).map(|limit| limit.value);
+        let time = limit.unwrap_or(EXAMPLE_TIME).min(EXAMPLE_TIME);
+        let place = format!("--partition={} ", partition.name);
+        [with(place.clone(), time), with(place + "--gpus=1 ", time)]
+    };
+    let with_qos = |name| with(format!("--qos={name} "), EXAMPLE_TIME);
+    let partitions = policy.partitions.iter();
+    let preempting = partitions.filter(|partition| partition.preemption.is_some());
+    let all_qos = policy.qos.iter();
+    let yielding = all_qos.filter(|qos| qos.preemption.is_some() && !qos.withheld);
+    let can_be_stopped = |input: &Input| {
+        let report = check_request(policy, input);
+        let mut decisions = report.decisions.iter();
+        !report.verdict.is_no() && decisions.any(|decision| decision.interruption.stops())
+    };
+    preempting
+        .flat_map(in_partition)
+        .chain(yielding.map(|qos| with_qos(&qos.name)))
+        .find(can_be_stopped)
+        .unwrap_or_else(|| with(String::new(), EXAMPLE_TIME))
+}
