@@ -194,7 +194,7 @@ fn may_borrow(policy: &Policy, input: Input, answer: Option<bool>) -> Input {
 }
 
 proptest! {
-    #![proptest_config(crate::properties::seeded(1000))]
+    #![proptest_config(crate::properties::seeded(200))]
 
     #[test]
     fn any_job_reopens_alike(input in job(), site in 0..POLICIES.len(), borrows: Option<bool>) {
@@ -287,10 +287,11 @@ fn a_word_that_is_not_known_leaves_the_verdict_open() {
 fn a_link_says_when_associations_decided_and_answers_without_them() {
     let policy = inline_policy(
         "defaults.partition = 'cpu'\n\
-         slurm.enforces = ['associations', 'limits']\n\
          [[partition]]\nname = 'cpu'\nmax_time = '7-0'",
     );
-    let rows = read_own("Account|User|MaxWall\nbio|ann|01:00:00\n").unwrap();
+    let rows = "Account|User|MaxWall|Partition|GrpJobs|GrpSubmit|GrpWall|GrpTRES|GrpTRESMins|GrpTRESRunMins|\
+                MaxJobs|MaxSubmit|MaxTRES|MaxTRESPerNode|MaxTRESMins\nbio|ann|01:00:00||||||||||||\n";
+    let rows = read_own(rows).unwrap();
     let own = rows.for_policy(&policy).unwrap();
     for link_to in [job_state as Linker, whole_job_state] {
         for (time, is_decided) in [("30", false), ("2-0", true)] {

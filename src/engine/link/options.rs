@@ -29,6 +29,10 @@ impl Writer<'_> {
             words.push(if words.is_empty() { tool } else { ":" }.to_owned());
             self.add_options(decision, &mut words);
         }
+        // A line that ends in a colon is read as prose, so the last component gets an option without effect.
+        if words.last().is_some_and(|word| word == ":") {
+            words.push(Opt::Quiet.to_string());
+        }
         words.join(" ")
     }
 
