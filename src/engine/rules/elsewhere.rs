@@ -6,7 +6,7 @@ use crate::engine::request::Opt;
 use crate::engine::routing::{self, Habits};
 
 /// Each is a whole decision.
-const MOST_TRIES: usize = 4;
+const MOST_TRIES: usize = 8;
 
 pub struct Move<'a> {
     pub partition: &'a str,
@@ -15,16 +15,16 @@ pub struct Move<'a> {
     pub edits: Vec<Edit>,
 }
 
-/// The default partition, if that would do.
+/// One of the job's own list if that would do, or else the default.
 pub fn find<'a>(subject: &Subject<'a>) -> Option<Move<'a>> {
     let decision = subject.decision;
     let listed = decision.named.iter().filter(|_| decision.named.len() > 1);
     let others = decision.others.iter().filter(|its| its.is_alternative());
-    let names = listed.chain(others.map(|trial| &trial.name));
+    let others = others.map(|trial| &trial.name);
     let default = subject.policy.defaults.partition.as_ref();
     let is_default = |name: &&String| default.is_some_and(|default| default.value == **name);
-    let mut tried = names.clone().find(is_default).into_iter().chain(names);
-    let mut tried = tried.by_ref().take(MOST_TRIES);
+    let default = others.clone().find(is_default);
+    let mut tried = listed.chain(default).chain(others).take(MOST_TRIES);
     let partition = tried.find(|name| is_left_alone_in(subject, name))?;
     Some(moving(subject, partition))
 }
