@@ -168,6 +168,12 @@ fn a_bad_or_stale_link_says_so() {
     }
 }
 
+/// Part of a stored answer that was wrong, and what its link says instead.
+const CORRECTED: &[(&str, &str)] = &[(
+    "it loses 0 seconds",
+    "Stopped after 2 hours 50 minutes, it loses all of that. With checkpoints it loses 10 minutes",
+)];
+
 /// Never edit these files: they stand for what users have stored.
 #[test]
 fn the_frozen_policy_and_links_open() {
@@ -180,7 +186,12 @@ fn the_frozen_policy_and_links_open() {
         let (link, expected) = line.split_once('\t').unwrap();
         let (widget, fragment) = link.split_once("/#").unwrap();
         let view = view(widget, host(&policies), &state_of(fragment));
-        has(&view.announcement, expected);
+        let mut corrections = CORRECTED.iter();
+        let corrected = corrections.find(|(old, _)| expected.contains(old));
+        has(
+            &view.announcement,
+            corrected.map_or(expected, |(_, new)| new),
+        );
         assert!(!view.html.contains("class=\"notice"), "{link}");
     }
 }

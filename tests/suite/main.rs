@@ -30,6 +30,7 @@ mod plugin;
 mod preview;
 mod privacy;
 mod properties;
+mod queue;
 mod reopening;
 mod restart;
 mod routing;

@@ -112,10 +112,10 @@ fn answer(scene: Scene) -> AnyView {
     let runs = scene.runs();
     let start = |run: &Run| {
         let nodes = counted(run.nodes.len() as u64, "node");
-        let text = format!(
-            "{}, hour {}, {nodes}. {}",
-            run.job, run.hours.start, run.reason
-        );
+        let mut text = format!("{}, hour {}, {nodes}.", run.job, run.hours.start);
+        for cause in &run.causes {
+            text += &format!(" {cause}");
+        }
         view! { <Prose text /> }.into_any()
     };
     let items = runs.iter().map(start).collect();

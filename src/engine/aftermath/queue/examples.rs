@@ -32,6 +32,8 @@ pub struct Job {
     pub pool: Range<usize>,
     /// Its group owns nodes, though perhaps not those of its pool.
     pub from_owners: bool,
+    /// The first job for whose sake it has waited beside idle nodes.
+    pub(super) kept_waiting_for: Option<&'static str>,
 }
 
 impl Job {
@@ -46,6 +48,7 @@ impl Job {
             claim: Claim::Shared,
             pool: 0..NODES,
             from_owners: false,
+            kept_waiting_for: None,
         }
     }
 

@@ -1,11 +1,14 @@
 //! A teaching picture of who starts first. It plays a few fixed queues in whole hours, and
 //! predicts nothing.
 
+mod causes;
 mod examples;
 
+pub use causes::Cause;
 pub use examples::{Claim, Example, Job, NODES, YOURS};
 
-use std::cmp::Reverse;
+use crate::engine::order::{descending, sort_by_rank};
+use causes::Pass;
 use std::ops::Range;
 
 /// No example lasts longer.
@@ -18,7 +21,7 @@ pub struct Run {
     pub hours: Range<u32>,
     pub preempted: bool,
     /// Why it starts when it does.
-    pub reason: String,
+    pub causes: Vec<Cause>,
     claim: Claim,
 }
 
@@ -29,6 +32,10 @@ impl Run {
 
     fn holds(&self, node: usize, hours: &Range<u32>) -> bool {
         self.nodes.contains(&node) && self.hours.start < hours.end && hours.start < self.hours.end
+    }
+
+    fn shares_a_node(&self, other: &Self) -> bool {
+        self.nodes.iter().any(|node| other.nodes.contains(node))
     }
 
     fn is_in_pool_of(&self, job: &Job) -> bool {
@@ -67,28 +74,52 @@ impl Scheduler<'_> {
         let now = self.now;
         let submitted = self.waiting.extract_if(.., |job| job.submitted <= now);
         let mut queue: Vec<Job> = submitted.collect();
-        queue.sort_by_key(|job| Reverse((job.claim == Claim::Owner, job.priority(now))));
+        sort_by_rank(&mut queue, |job| descending(job.priority(now).into()));
+        sort_by_rank(&mut queue, |job| (job.claim != Claim::Owner).into());
         self.promised.clear();
-        for (position, job) in queue.iter().enumerate() {
-            let Some(mut run) = (now..2 * HOURS).find_map(|start| self.place(job, start)) else {
+        let mut started = Vec::new();
+        for job in &queue {
+            let Some(run) = (now..2 * HOURS).find_map(|start| self.place(job, start)) else {
                 continue;
             };
             if run.hours.start > now {
+                let kept_waiting_for = job.kept_waiting_for.or(self.promise_in_the_way(job));
+                self.waiting.push(Job {
+                    kept_waiting_for,
+                    ..job.clone()
+                });
                 self.promised.push(run);
-                self.waiting.push(job.clone());
-                continue;
+            } else {
+                self.preempt_for(job, &run.nodes);
+                started.push((job, self.runs.len()));
+                self.runs.push(run);
             }
-            let mut behind = queue.iter().skip(position + 1);
-            let overtaken = behind.find(|other| other.submitted < job.submitted);
-            run.reason = match self.preempt_for(job, &run.nodes) {
-                Some(victim) => format!(
-                    "It owns these nodes, so it takes them back at once. \
-                     {victim} is stopped and requeued."
-                ),
-                None => self.reason(job, overtaken),
-            };
-            self.runs.push(run);
         }
+        for (job, index) in started {
+            self.explain(job, index, &queue);
+        }
+    }
+
+    fn explain(&mut self, job: &Job, index: usize, queue: &[Job]) -> Option<()> {
+        let pass = Pass {
+            now: self.now,
+            queue,
+            runs: &self.runs,
+            promised: &self.promised,
+        };
+        let causes = pass.causes(job, self.runs.get(index)?);
+        self.runs.get_mut(index)?.causes = causes;
+        Some(())
+    }
+
+    /// The job to which nodes are promised that are idle now, and would be enough for this one.
+    fn promise_in_the_way(&self, job: &Job) -> Option<&'static str> {
+        let hours = self.now..self.now + job.hours;
+        let is_idle = |&node: &usize| self.runs.iter().all(|run| !run.holds(node, &hours));
+        let idle: Vec<usize> = job.pool.clone().filter(is_idle).collect();
+        let is_in_the_way = |run: &&Run| idle.iter().any(|&node| run.holds(node, &hours));
+        let promise = self.promised.iter().find(is_in_the_way)?;
+        (idle.len() >= job.nodes).then_some(promise.job)
     }
 
     /// The job's run from `start`, if enough of its pool is free for all of it.
@@ -104,64 +135,24 @@ impl Scheduler<'_> {
             nodes,
             hours,
             preempted: false,
-            reason: String::new(),
+            causes: Vec::new(),
             claim: job.claim,
         })
     }
 
-    /// Stops and requeues the borrowers of these nodes, and names the last of them.
-    fn preempt_for(&mut self, job: &Job, nodes: &[usize]) -> Option<&'static str> {
-        let mut victim = None;
+    /// Stops and requeues the borrowers of these nodes.
+    fn preempt_for(&mut self, job: &Job, nodes: &[usize]) {
         for run in &mut self.runs {
             let is_in_the_way =
                 run.hours.end > self.now && run.nodes.iter().any(|node| nodes.contains(node));
             if is_in_the_way && run.yields_to(job) {
                 run.hours.end = self.now;
                 run.preempted = true;
-                victim = Some(run.job);
                 if let Some(requeued) = self.jobs.iter().find(|job| job.name == run.job) {
                     self.waiting
                         .push(requeued.clone().submitted_at(self.now + 1));
                 }
             }
         }
-        victim
-    }
-
-    /// Why a job that displaces nobody starts now.
-    fn reason(&self, job: &Job, overtaken: Option<&Job>) -> String {
-        if self.runs.iter().any(|run| run.job == job.name) {
-            return "The owner is done, so it starts again, from its first line.".into();
-        }
-        if let Some(ahead) = self.promised.iter().find(|run| run.is_in_pool_of(job)) {
-            return format!(
-                "Backfill: it ends before hour {}, when the nodes are promised to {}, \
-                 so it delays nobody.",
-                ahead.hours.start, ahead.job
-            );
-        }
-        if let Some(earlier) = overtaken {
-            return format!(
-                "Its group has used {}% of its share and that of {} {}%, \
-                 so it goes first although it came later.",
-                job.usage, earlier.name, earlier.usage
-            );
-        }
-        match self.waited_for(job) {
-            Some(other) if job.from_owners => format!(
-                "It had to wait for {other}: owning hardware displaces nobody on shared nodes."
-            ),
-            Some(other) => format!(
-                "It has the highest priority of those waiting, and {other} has freed its nodes."
-            ),
-            None => "Nodes are free, and nobody with a higher priority needs them.".into(),
-        }
-    }
-
-    /// The job that has just made room for this one, if this one had to wait.
-    fn waited_for(&self, job: &Job) -> Option<&'static str> {
-        let made_room = |run: &&Run| run.is_in_pool_of(job) && run.hours.end == self.now;
-        let run = self.runs.iter().find(made_room)?;
-        (job.submitted < self.now).then_some(run.job)
     }
 }
