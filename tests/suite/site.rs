@@ -354,7 +354,8 @@ fn every_findings_page_shows_a_wrong_and_another_right_example() {
             let (_, section) = page
                 .split_once(&format!("<h2 id=\"{heading}\""))
                 .expect(rule.code);
-            let (_, code) = section.split_once("<pre").expect(rule.code);
+            let section = section.split("<h2").next().unwrap();
+            let (_, code) = section.rsplit_once("<pre").expect(rule.code);
             code.split_once("</pre>").unwrap().0
         };
         let turns_on_answers = matches!(rule.code, "open-question" | "restart-unsettled");

@@ -56,6 +56,10 @@ pub fn job_state(policy: &Policy, input: &Input, report: &Report) -> State {
 
 /// The same with all of the reader's text.
 pub fn whole_job_state(policy: &Policy, input: &Input, report: &Report) -> State {
+    // An empty file is a job, and an empty paste is none.
+    if input.text().trim().is_empty() {
+        return job_state(policy, input, report);
+    }
     let mut shared = without_associations(input);
     let other = other_answer(policy, input, &shared, report);
     shared.carried.by_associations |= other.is_some();
