@@ -17,6 +17,11 @@ mod program {
         Ok(checker::analyse)
     }
 
+    #[wasm_split(explainer, wasm_split_path = leptos::wasm_split, fallible)]
+    fn explainer() -> Loaded<Root> {
+        Ok(roots::explainer())
+    }
+
     #[wasm_split(queue, wasm_split_path = leptos::wasm_split, fallible)]
     fn queue() -> Loaded<Root> {
         Ok(roots::queue())
@@ -32,6 +37,7 @@ mod program {
                 Ok(roots::checker(Analyser::Ready(analyser().await?)))
             }
             Widget::Checker => Ok(roots::checker(Analyser::ToLoad(load_analyser))),
+            Widget::Explainer => explainer().await,
             _ => queue().await,
         }
     }

@@ -11,6 +11,7 @@ const STYLE: &str = include_str!("../../style/theme.css");
 const WIDGET_STYLE: &str = concat!(
     include_str!("../../style/widgets.css"),
     include_str!("../../style/checker.css"),
+    include_str!("../../style/explainer.css"),
     include_str!("../../style/charts.css"),
 );
 const SCRIPT: &str = include_str!("../../public/theme.js");

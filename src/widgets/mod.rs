@@ -6,6 +6,7 @@
 
 mod catalogue;
 pub mod checker;
+mod explainer;
 mod host;
 pub mod parts;
 mod queue;

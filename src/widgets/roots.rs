@@ -1,6 +1,7 @@
 //! Each tool's outermost component, apart, so that the browser can load one without the others.
 
 use super::checker::{Analyser, Checker, analyse};
+use super::explainer::Explainer;
 use super::queue::Queue;
 use super::{Host, Widget};
 use crate::engine::link::State;
@@ -12,12 +13,17 @@ pub type Root = Box<dyn FnOnce(Host, State) -> AnyView>;
 pub fn of(widget: Widget) -> Root {
     match widget {
         Widget::Checker => checker(Analyser::Ready(analyse)),
+        Widget::Explainer => explainer(),
         _ => queue(),
     }
 }
 
 pub fn checker(analyser: Analyser) -> Root {
     Box::new(move |host, first| view! { <Checker host first analyser /> }.into_any())
+}
+
+pub fn explainer() -> Root {
+    Box::new(|host, first| view! { <Explainer host first /> }.into_any())
 }
 
 pub fn queue() -> Root {
