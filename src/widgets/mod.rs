@@ -8,6 +8,7 @@ mod catalogue;
 pub mod checker;
 mod explainer;
 mod host;
+mod interruption;
 pub mod parts;
 mod queue;
 #[cfg(not(target_arch = "wasm32"))]

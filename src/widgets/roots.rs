@@ -1,7 +1,8 @@
 //! Each tool's outermost component, apart, so that the browser can load one without the others.
 
-use super::checker::{Analyser, Checker, analyse};
+use super::checker::{ANALYSIS, Analyser, Checker};
 use super::explainer::Explainer;
+use super::interruption::InterruptionCost;
 use super::queue::Queue;
 use super::{Host, Widget};
 use crate::engine::link::State;
@@ -12,8 +13,9 @@ pub type Root = Box<dyn FnOnce(Host, State) -> AnyView>;
 
 pub fn of(widget: Widget) -> Root {
     match widget {
-        Widget::Checker => checker(Analyser::Ready(analyse)),
         Widget::Explainer => explainer(),
+        Widget::Checker => checker(Analyser::Ready(ANALYSIS)),
+        Widget::Interruption => interruption(),
         _ => queue(),
     }
 }
@@ -24,6 +26,10 @@ pub fn checker(analyser: Analyser) -> Root {
 
 pub fn explainer() -> Root {
     Box::new(|host, first| view! { <Explainer host first /> }.into_any())
+}
+
+pub fn interruption() -> Root {
+    Box::new(|host, first| view! { <InterruptionCost host first /> }.into_any())
 }
 
 pub fn queue() -> Root {
