@@ -1,6 +1,7 @@
 //! Each tool's outermost component, apart, so that the browser can load one without the others.
 
 use super::checker::{ANALYSIS, Analyser, Checker};
+use super::explainer::Explainer;
 use super::interruption::InterruptionCost;
 use super::queue::Queue;
 use super::{Host, Widget};
@@ -12,6 +13,7 @@ pub type Root = Box<dyn FnOnce(Host, State) -> AnyView>;
 
 pub fn of(widget: Widget) -> Root {
     match widget {
+        Widget::Explainer => explainer(),
         Widget::Checker => checker(Analyser::Ready(ANALYSIS)),
         Widget::Interruption => interruption(),
         _ => queue(),
@@ -20,6 +22,10 @@ pub fn of(widget: Widget) -> Root {
 
 pub fn checker(analyser: Analyser) -> Root {
     Box::new(move |host, first| view! { <Checker host first analyser /> }.into_any())
+}
+
+pub fn explainer() -> Root {
+    Box::new(|host, first| view! { <Explainer host first /> }.into_any())
 }
 
 pub fn interruption() -> Root {
