@@ -356,6 +356,20 @@ fn the_command_line_reads_a_file_or_standard_input() {
 }
 
 #[test]
+fn a_limit_binds_although_other_columns_are_missing() {
+    let folder = Folder::with(&[("mine.txt", "Account|User|MaxWall\nlab|ann|01:00:00\n")]);
+    let status = |time| {
+        let policy = "$ROOT/tests/policies/oracle.toml";
+        folder
+            .run(&format!(
+                "check --policy {policy} --assoc mine.txt --paste -t{time}"
+            ))
+            .status
+    };
+    assert_eq!((status(60), status(61)), (0, 1));
+}
+
+#[test]
 fn nothing_of_the_associations_reaches_a_link() {
     let mine = "\
 Cluster|User|Def Acct|Account|Partition|QOS|Def QOS|MaxTRES|GrpTRES|MaxMarker|ParentName

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 
 const SEVERAL_STEPS: &str = "several-steps";
 const WRITES_HOME: &str = "writes-home";
+const BY_ASSOCIATIONS: &str = "by-associations";
 /// In front of an artefact.
 const MINUS: &str = "-";
 const MOST_WORDS: usize = 4096;
@@ -24,6 +25,9 @@ pub fn write(carried: &Carried) -> String {
     }
     for deed in &carried.deeds {
         words.insert(deed_word(deed));
+    }
+    if carried.by_associations {
+        words.insert(BY_ASSOCIATIONS.into());
     }
     Vec::from_iter(words).join(" ")
 }
@@ -68,6 +72,10 @@ pub fn read(text: &str) -> Carried {
 }
 
 fn add(word: &str, carried: &mut Carried) -> Option<()> {
+    if word == BY_ASSOCIATIONS {
+        carried.by_associations = true;
+        return Some(());
+    }
     if let Some(deed) = read_deed(word) {
         carried.deeds.push(deed);
         return Some(());

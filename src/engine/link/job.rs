@@ -13,8 +13,6 @@ use crate::engine::routing::{Decision, Trial, is_fact};
 use crate::engine::text::code;
 use std::fmt;
 
-/// The value of `by`.
-const ASSOCIATIONS: &str = "associations";
 /// A carried refusal can change the release of Slurm that answers, and so what else must be carried.
 const MOST_ROUNDS: usize = 3;
 
@@ -158,9 +156,6 @@ fn fields(shared: &Input, keeps_fact: &dyn Fn(&str) -> bool) -> State {
         .with("paste", &shared.paste)
         .with("answers", &shared.answers.letters())
         .with("found", &found::write(&shared.carried));
-    if shared.carried.by_associations {
-        state.put("by", ASSOCIATIONS);
-    }
     for (name, answer) in shared.facts.entries() {
         if keeps_fact(name) {
             state.put(name, if answer { "yes" } else { "no" });
@@ -195,7 +190,6 @@ pub fn job_input(policy: &Policy, state: &State) -> (Input, Vec<Ignored>) {
         carried: found::read(state.text("found")),
         ..Input::default()
     };
-    input.carried.by_associations = state.text("by") == ASSOCIATIONS;
     let mut ignored = Vec::new();
     match Answers::parse(state.text("answers")) {
         Ok(answers) => input.answers = answers,

@@ -49,8 +49,8 @@ pub use variants::Variants;
 use super::units::Version;
 
 /// Keys of the job checker's links, which no fact may be named.
-pub const LINK_KEYS: [&str; 11] = [
-    "v", "policy", "cluster", "paste", "z", "answers", "found", "by", "whole", "hours", "every",
+pub const LINK_KEYS: [&str; 10] = [
+    "v", "policy", "cluster", "paste", "z", "answers", "found", "whole", "hours", "every",
 ];
 
 /// A job to click in the checker.

@@ -37,6 +37,12 @@ impl<'job> Membership<'job> {
         Self { own, above, all }
     }
 
+    /// Without the column `Partition`, one of several rows could be for any partition.
+    pub fn is_only_row(&self) -> bool {
+        let rows = self.all.own_rows();
+        rows.filter(|row| row.account == self.own.account).count() == 1
+    }
+
     pub fn knows_account(&self) -> bool {
         !self.above.is_empty()
     }

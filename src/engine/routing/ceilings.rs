@@ -125,6 +125,10 @@ impl<'a> Ceilings<'a> {
     /// The reader's own rows take the place of the policy's quotas, as far as they reach.
     fn add_accounts(&mut self, quotas: &'a [Quota], membership: Option<&Membership<'a>>) {
         let Some(membership) = membership.filter(|membership| membership.all.shows_limits) else {
+            // A limit that the rows do show binds all the same.
+            if let Some(partial) = membership.filter(|membership| membership.is_only_row()) {
+                self.add_quota(&partial.own.limits, Part::Whole);
+            }
             for quota in quotas {
                 self.add_quota(quota, Part::Whole);
             }

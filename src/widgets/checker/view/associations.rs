@@ -6,6 +6,7 @@ use crate::widgets::parts::{Block, Code, CopyButton, Edit, Fold, Notice, Small, 
 use leptos::prelude::*;
 
 const PURPOSE: &str = "The policy does not know your accounts, QOS or limits. To have them checked, run this on the cluster, and paste what it prints. It stays in this tab, and never enters a link.";
+const LACKS_LIMITS: &str = "Some columns are missing, so you may have limits that this does not show. Paste what the command above prints.";
 
 #[component]
 pub fn AssociationsFold(desk: Desk) -> AnyView {
@@ -17,6 +18,7 @@ pub fn AssociationsFold(desk: Desk) -> AnyView {
     let on_edit = move |edit: Edit| desk.choose(|job| job.associations = edit.text);
     let outcome = move || match &*desk.associations.read() {
         None => ().into_any(),
+        Some(Ok(own)) if !own.shows_limits => view! { <Notice text=LACKS_LIMITS /> }.into_any(),
         Some(Ok(_)) => view! { <Small text="The answer now follows your accounts." /> }.into_any(),
         Some(Err(why)) => view! { <Notice text=format!("This is not used: {why}.") /> }.into_any(),
     };
