@@ -145,7 +145,8 @@ def draw_names(dice: Dice, aim: Json, accounts: tuple[str, ...]) -> Options:
         return dice.choice(named if named and dice.chance(0.7) else NAMES[key])
 
     options: Options = {}
-    chances = {"partition": 0.5, "qos": 0.25, "job_name": 0.1, "reservation": 0.01}
+    # Without a name, the answer is open under any rule on names.
+    chances = {"partition": 0.5, "qos": 0.25, "job_name": 0.9, "reservation": 0.01}
     for key, usual in chances.items():
         if dice.chance(0.8 if key in aim else usual):
             options[key.replace("_", "-")] = pick(key)

@@ -98,8 +98,10 @@ def readings(name: str, value: str | int, options: Options, job: Job) -> list[Op
         tasks = int(job["NumTasks"]) if job["NumTasks"].isdigit() else 1
         each = int(job["CPUs/Task"]) if job["CPUs/Task"].isdigit() else 1
         rest = without(options, "cpus-per-gpu", "ntasks-per-node", "ntasks-per-gpu")
+        # A rule can turn on `--cpus-per-task`, so it is added only where it says something.
+        width: Options = {"cpus-per-task": each} if each > 1 else {}
         return [
-            rest | {"ntasks": -(-int(value) // each), "cpus-per-task": each},
+            rest | {"ntasks": -(-int(value) // each)} | width,
             rest | {"ntasks": tasks, "cpus-per-task": -(-int(value) // tasks)},
         ]
     # sbatch would drop the nodes that have no task, and an update keeps them.
