@@ -1,5 +1,8 @@
 //! Days since 1970 as dates. A date library would be a tenth of the download.
 
+use crate::engine::text::{counted, decimal};
+use crate::engine::units::Duration;
+
 const MONTHS: [&str; 12] = [
     "Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec",
 ];
@@ -50,6 +53,58 @@ pub fn short(day: i64) -> String {
 
 pub fn long(day: i64) -> String {
     format!("{} {}", short(day), civil(day).0)
+}
+
+/// Names the moments of a forecast.
+#[derive(Clone, Copy)]
+pub struct Dates {
+    /// `None` until there is a clock.
+    start: Option<i64>,
+    today: Option<i64>,
+}
+
+impl Dates {
+    /// Dates further off than this would only feign precision.
+    const MOST_DAYS: f64 = 36_500.0;
+
+    pub fn new(as_of: Option<i64>, today: Option<i64>) -> Self {
+        Self {
+            start: as_of.or(today),
+            today,
+        }
+    }
+
+    /// The day from which the forecast counts, if that is not today.
+    pub fn other_start(self) -> Option<i64> {
+        self.start.filter(|&start| self.today.is_some_and(|today| today != start))
+    }
+
+    pub fn day(self, days: f64) -> String {
+        let days = days.round() as i64;
+        match self.start {
+            Some(start) => short(start + days),
+            None => format!("Day {days}"),
+        }
+    }
+
+    /// "on 13 Jan 2027 (in 12.7 days)".
+    pub fn when(self, time: Duration) -> String {
+        let days = time.hours() / 24.0;
+        let span = match decimal(days, 1) {
+            _ if time.hours() < 1.0 => counted(time.0.div_ceil(60), "minute"),
+            _ if days < 1.0 => counted(time.hours().round() as u64, "hour"),
+            figure if figure == "1" => "1 day".into(),
+            figure => format!("{figure} days"),
+        };
+        let span = match self.other_start() {
+            Some(start) => format!("{span} after {}", long(start)),
+            None => format!("in {span}"),
+        };
+        match self.start.filter(|_| days < Self::MOST_DAYS) {
+            Some(start) => format!("on {} ({span})", long(start + days.round() as i64)),
+            None => span,
+        }
+    }
 }
 
 #[cfg(test)]
