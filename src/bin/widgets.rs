@@ -17,6 +17,11 @@ mod program {
         Ok(checker::ANALYSIS)
     }
 
+    #[wasm_split(calculator, wasm_split_path = leptos::wasm_split, fallible)]
+    fn calculator() -> Loaded<Root> {
+        Ok(roots::calculator())
+    }
+
     #[wasm_split(interruption, wasm_split_path = leptos::wasm_split, fallible)]
     fn interruption() -> Loaded<Root> {
         Ok(roots::interruption())
@@ -37,6 +42,7 @@ mod program {
                 Ok(roots::checker(Analyser::Ready(analyser().await?)))
             }
             Widget::Checker => Ok(roots::checker(Analyser::ToLoad(load_analyser))),
+            Widget::Calculator => calculator().await,
             Widget::Interruption => interruption().await,
             _ => queue().await,
         }

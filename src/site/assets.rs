@@ -12,6 +12,7 @@ const WIDGET_STYLE: &str = concat!(
     include_str!("../../style/widgets.css"),
     include_str!("../../style/checker.css"),
     include_str!("../../style/charts.css"),
+    include_str!("../../style/calculator.css"),
 );
 const SCRIPT: &str = include_str!("../../public/theme.js");
 const SEARCH_SCRIPT: &str = include_str!("../../public/search.js");

@@ -4,6 +4,7 @@
 //! Each tool has a typed state that implements `Tool`, a function from that state to plain data, and components that
 //! show the data with the shared `parts`.
 
+mod calculator;
 mod catalogue;
 pub mod checker;
 mod host;

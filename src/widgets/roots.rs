@@ -1,5 +1,6 @@
 //! Each tool's outermost component, apart, so that the browser can load one without the others.
 
+use super::calculator::Calculator;
 use super::checker::{ANALYSIS, Analyser, Checker};
 use super::interruption::InterruptionCost;
 use super::queue::Queue;
@@ -13,6 +14,7 @@ pub type Root = Box<dyn FnOnce(Host, State) -> AnyView>;
 pub fn of(widget: Widget) -> Root {
     match widget {
         Widget::Checker => checker(Analyser::Ready(ANALYSIS)),
+        Widget::Calculator => calculator(),
         Widget::Interruption => interruption(),
         _ => queue(),
     }
@@ -20,6 +22,10 @@ pub fn of(widget: Widget) -> Root {
 
 pub fn checker(analyser: Analyser) -> Root {
     Box::new(move |host, first| view! { <Checker host first analyser /> }.into_any())
+}
+
+pub fn calculator() -> Root {
+    Box::new(|host, first| view! { <Calculator host first /> }.into_any())
 }
 
 pub fn interruption() -> Root {

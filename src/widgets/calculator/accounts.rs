@@ -6,7 +6,12 @@ use crate::engine::text::{code, decimal};
 use crate::engine::units::Duration;
 use crate::widgets::parts::Cell;
 
-pub const TITLES: &[&str] = &["Account or user", "Share at its level", "Usage ÷ share", "If you stop"];
+pub const TITLES: &[&str] = &[
+    "Account or user",
+    "Share at its level",
+    "Usage ÷ share",
+    "If you stop",
+];
 const MOST_OTHERS: usize = 60;
 
 pub struct Accounts {
@@ -53,7 +58,12 @@ pub fn around(outlook: &Outlook) -> Accounts {
             None => "parent".into(),
         };
         let standing = decimal(stop.standing(index, 0.0), 2);
-        let cells = [indent + &code(row.name()), share, standing, order(index, row)];
+        let cells = [
+            indent + &code(row.name()),
+            share,
+            standing,
+            order(index, row),
+        ];
         rows.push(cells.map(Cell::from).into());
     }
     Accounts {

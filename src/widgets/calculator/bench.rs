@@ -18,7 +18,9 @@ use std::sync::Arc;
 /// Why there is no forecast.
 #[derive(Clone)]
 pub enum Obstacle {
-    NoFairShare { cluster: String },
+    NoFairShare {
+        cluster: String,
+    },
     NoPaste,
     OtherOutput(Output),
     Unreadable(String),
@@ -52,7 +54,8 @@ impl Bench {
         let follow = move |before: Option<&Answer>| {
             let form = form.read();
             let pasted = (form.source == Source::Paste).then(|| pasted.get());
-            session.with_policy(|policy| Answer::new(&form, pasted, policy, session.today(), before))
+            session
+                .with_policy(|policy| Answer::new(&form, pasted, policy, session.today(), before))
         };
         let answer = Memo::new_with_compare(follow, |_, _| true);
         let bench = Self {
@@ -83,7 +86,8 @@ impl Bench {
             return State::default();
         };
         let today = self.session.today();
-        self.session.with_policy(|policy| link::shared(&outlook.inputs, policy, today))
+        self.session
+            .with_policy(|policy| link::shared(&outlook.inputs, policy, today))
     }
 }
 
@@ -91,10 +95,12 @@ fn read_paste(text: &str) -> Pasted {
     if text.trim().is_empty() {
         return Err(Obstacle::NoPaste);
     }
-    sshare::parse(text).map(Arc::new).map_err(|error| match recognise(text) {
-        Some(Output::Shares) | None => Obstacle::Unreadable(error.to_string()),
-        Some(output) => Obstacle::OtherOutput(output),
-    })
+    sshare::parse(text)
+        .map(Arc::new)
+        .map_err(|error| match recognise(text) {
+            Some(Output::Shares) | None => Obstacle::Unreadable(error.to_string()),
+            Some(output) => Obstacle::OtherOutput(output),
+        })
 }
 
 impl Answer {
@@ -126,7 +132,8 @@ impl Answer {
                 answer(Ok(Arc::new(Outlook::new(inputs, dates))), Vec::new())
             }
             Err(faults) => {
-                let alike = before.filter(|its| its.cluster == policy.id && its.source == form.source);
+                let alike =
+                    before.filter(|its| its.cluster == policy.id && its.source == form.source);
                 let standing = alike.and_then(|before| before.outlook.clone().ok());
                 answer(standing.ok_or(Obstacle::Field), faults)
             }

@@ -76,7 +76,8 @@ impl Dates {
 
     /// The day from which the forecast counts, if that is not today.
     pub fn other_start(self) -> Option<i64> {
-        self.start.filter(|&start| self.today.is_some_and(|today| today != start))
+        self.start
+            .filter(|&start| self.today.is_some_and(|today| today != start))
     }
 
     pub fn day(self, days: f64) -> String {

@@ -50,7 +50,8 @@ impl Curves {
         };
         let days = days_shown(recovery);
         let curve = |what_if, name, forecast: &Forecast| {
-            let value = |step| forecast.standing(inputs.subject, (step * days) as f64 * DAY / STEPS as f64);
+            let value =
+                |step| forecast.standing(inputs.subject, (step * days) as f64 * DAY / STEPS as f64);
             Curve {
                 what_if,
                 name,
@@ -70,10 +71,15 @@ impl Curves {
         ];
         if inputs.job.is_some() {
             let forecast = inputs.forecast(&inputs.plan(0.0, inputs.job));
-            all.push(curve(WhatIf::Job, "We run the job, then stop".into(), &forecast));
+            all.push(curve(
+                WhatIf::Job,
+                "We run the job, then stop".into(),
+                &forecast,
+            ));
         }
         if let Some(tree) = regrouped(inputs) {
-            let forecast = Forecast::new(&tree, inputs.settings, inputs.subject, &inputs.stopping());
+            let forecast =
+                Forecast::new(&tree, inputs.settings, inputs.subject, &inputs.stopping());
             all.push(curve(WhatIf::Regroup, regrouping(inputs), &forecast));
         }
         let recovery = recovery.map(|time| time.seconds() / DAY);

@@ -30,7 +30,11 @@ impl History {
         let groups = reader.plain(Key::Groups, site, 1.0..=LARGEST);
         let cluster_cores = reader.plain(Key::Cores, site, 1.0..=LARGEST);
         let per_cent = reader.plain(Key::Busy, site, 0.0..=100.0);
-        let cores = reader.plain(Key::Ran, site, 0.0..=LARGEST.min(cluster_cores.unwrap_or(LARGEST)));
+        let cores = reader.plain(
+            Key::Ran,
+            site,
+            0.0..=LARGEST.min(cluster_cores.unwrap_or(LARGEST)),
+        );
         let days = reader.plain(Key::Days, site, 0.0..=LARGEST);
         let days_ago = reader.plain(Key::Ago, site, 0.0..=LARGEST);
         Some(Self {
@@ -71,10 +75,15 @@ pub struct Inputs {
 
 impl Inputs {
     /// From the plain numbers, unless a tree was `pasted`.
-    pub fn read(form: &Form, pasted: Option<Arc<Tree>>, policy: &Policy) -> Result<Self, Vec<Fault>> {
+    pub fn read(
+        form: &Form,
+        pasted: Option<Arc<Tree>>,
+        policy: &Policy,
+    ) -> Result<Self, Vec<Fault>> {
         let site = policy.fairshare.clone().unwrap_or_default();
         let mut reader = Reader::new(form);
-        let mut settings = Settings::new(pasted.as_deref().unwrap_or(&Tree::default()), Some(policy));
+        let mut settings =
+            Settings::new(pasted.as_deref().unwrap_or(&Tree::default()), Some(policy));
         let half_life = reader.time(Key::HalfLife, Duration::days(1));
         let period = reader.time(Key::Period, Duration::minutes(1));
         let dampening = reader.number(Key::Dampening, 0.01..=LARGEST);
@@ -157,9 +166,14 @@ impl Inputs {
 }
 
 fn subject(tree: &Tree, row: usize, site: &FairShare) -> usize {
-    let user = tree.rows.get(row).filter(|row| row.is_user() && !site.by_user);
+    let user = tree
+        .rows
+        .get(row)
+        .filter(|row| row.is_user() && !site.by_user);
     let is_group = |&index: &usize| {
         index != Tree::ROOT && tree.rows.get(index).is_some_and(|account| !account.implied)
     };
-    user.and_then(|user| user.parent).filter(is_group).unwrap_or(row)
+    user.and_then(|user| user.parent)
+        .filter(is_group)
+        .unwrap_or(row)
 }

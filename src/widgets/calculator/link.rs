@@ -18,7 +18,10 @@ pub fn shared(inputs: &Inputs, policy: &Policy, today: Option<i64>) -> State {
             continue;
         }
         match key {
-            Key::Job => state.put(key.name(), &anonymous_job(policy, &job_report(policy, text))),
+            Key::Job => state.put(
+                key.name(),
+                &anonymous_job(policy, &job_report(policy, text)),
+            ),
             _ => state.put(key.name(), text),
         }
     }

@@ -120,7 +120,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-pub fn job_report(policy: &Policy, text: &str) -> Report {
+pub fn job_report<'a>(policy: &'a Policy, text: &str) -> Report<'a> {
     let (input, _) = job_input(policy, &State::default().with("paste", text));
     check_request(policy, &input)
 }

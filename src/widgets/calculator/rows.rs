@@ -27,7 +27,10 @@ pub fn matching(tree: &Tree, search: &str) -> Vec<usize> {
         if !words.iter().all(|word| label.contains(word)) {
             continue;
         }
-        if words.iter().any(|word| row.name().eq_ignore_ascii_case(word)) {
+        if words
+            .iter()
+            .any(|word| row.name().eq_ignore_ascii_case(word))
+        {
             whole.push(index);
         } else {
             partial.push(index);

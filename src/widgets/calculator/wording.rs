@@ -42,7 +42,10 @@ fn who(inputs: &Inputs, index: usize) -> String {
 
 pub fn headline(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Headline {
     let times = decimal(stop.standing(inputs.subject, 0.0), 2);
-    let stands = format!("{} is at {times} times its share", who(inputs, inputs.subject));
+    let stands = format!(
+        "{} is at {times} times its share",
+        who(inputs, inputs.subject)
+    );
     let over = |sentence, outcome: &str| Headline {
         tone: Tone::Open,
         label: "Over the share",
@@ -57,7 +60,10 @@ pub fn headline(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Headline {
             brief: format!("Within the share, at {times}×"),
         },
         Recovery::In(time) => over(
-            format!("{stands}. If it stops now, it is back at its share {}.", dates.when(time)),
+            format!(
+                "{stands}. If it stops now, it is back at its share {}.",
+                dates.when(time)
+            ),
             &format!("back on {}", dates.day(time.seconds() / DAY)),
         ),
         Recovery::Never if inputs.settings.decay.is_off() => over(
@@ -65,13 +71,18 @@ pub fn headline(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Headline {
             "and usage does not fade",
         ),
         Recovery::Never => over(
-            format!("{stands}, and waiting never changes that: a share comes back only while others run."),
+            format!(
+                "{stands}, and waiting never changes that: a share comes back only while others run."
+            ),
             "until others run",
         ),
         Recovery::Unknown => Headline {
             tone: Tone::Open,
             label: "Not known",
-            sentence: format!("This paste does not show the share. Run `{}`.", sshare::COMMAND),
+            sentence: format!(
+                "This paste does not show the share. Run `{}`.",
+                sshare::COMMAND
+            ),
             brief: "The paste does not show the share".into(),
         },
     }
@@ -117,7 +128,9 @@ pub fn remarks(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Vec<String> {
 }
 
 fn within_group(inputs: &Inputs, stop: &Forecast) -> Option<String> {
-    let Inputs { tree, row, subject, .. } = inputs;
+    let Inputs {
+        tree, row, subject, ..
+    } = inputs;
     if row == subject || tree.holder(*row) != *row {
         return None;
     }

@@ -39,8 +39,10 @@ fn cell((column, Cell { text, href }): (usize, Cell)) -> AnyView {
 
 /// Each row's first cell is its header.
 #[component]
-pub fn Table(name: &'static str, titles: &'static [&'static str], rows: Vec<Vec<Cell>>) -> AnyView {
-    let titles = titles.iter().map(|&title| header("col", title.into_any()));
+pub fn Table<'a>(name: &'static str, titles: &'a [&'a str], rows: Vec<Vec<Cell>>) -> AnyView {
+    let titles = titles
+        .iter()
+        .map(|&title| header("col", title.to_owned().into_any()));
     let head = row(titles.collect());
     let cells = |cells: Vec<Cell>| row(cells.into_iter().enumerate().map(cell).collect());
     let body: Vec<AnyView> = rows.into_iter().map(cells).collect();

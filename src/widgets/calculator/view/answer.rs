@@ -5,7 +5,8 @@ use crate::widgets::calculator::bench::{Answer, Bench, Obstacle};
 use crate::widgets::calculator::calendar;
 use crate::widgets::calculator::outlook::Outlook;
 use crate::widgets::parts::{
-    Block, Button, Card, CarryingLink, CopyLink, HandOver, Heading, List, Paragraph, Prose, Small, Tone, live,
+    Block, Button, Card, CarryingLink, CopyLink, HandOver, Heading, List, Paragraph, Prose, Small,
+    Tone, live,
 };
 use leptos::prelude::*;
 
@@ -24,13 +25,17 @@ fn label(obstacle: &Obstacle) -> &'static str {
 fn sentence(obstacle: &Obstacle) -> String {
     match obstacle {
         Obstacle::NoFairShare { cluster } => {
-            format!("The policy of {cluster} describes no fair-share, so there is nothing to recover.")
+            format!(
+                "The policy of {cluster} describes no fair-share, so there is nothing to recover."
+            )
         }
         Obstacle::NoPaste => format!(
             "Run `{}` on the cluster, and paste all that it prints. It stays in your browser.",
             sshare::COMMAND
         ),
-        Obstacle::OtherOutput(_) => "This is other output of Slurm's. Follow the link to the tool that reads it.".into(),
+        Obstacle::OtherOutput(_) => {
+            "This is other output of Slurm's. Follow the link to the tool that reads it.".into()
+        }
         Obstacle::Unreadable(why) => why.clone(),
         Obstacle::Field => "The answer follows once every field can be read.".into(),
     }
@@ -63,7 +68,8 @@ pub fn Verdict(bench: Bench) -> AnyView {
         match &answer.outlook {
             Ok(outlook) => {
                 let headline = &outlook.headline;
-                let earlier = (!answer.faults.is_empty()).then(|| view! { <Small text=EARLIER /> }.into_any());
+                let earlier = (!answer.faults.is_empty())
+                    .then(|| view! { <Small text=EARLIER /> }.into_any());
                 let dated = other_start(bench, outlook);
                 let (label, sentence) = (headline.label, headline.sentence.clone());
                 view! { <Card tone=headline.tone label sentence>{earlier}{dated}</Card> }.into_any()
@@ -95,7 +101,10 @@ fn other_start(bench: Bench, outlook: &Outlook) -> Option<AnyView> {
 #[component]
 pub fn Remarks(bench: Bench) -> AnyView {
     live(move || {
-        let Some(outlook) = bench.outlook().filter(|outlook| !outlook.remarks.is_empty()) else {
+        let Some(outlook) = bench
+            .outlook()
+            .filter(|outlook| !outlook.remarks.is_empty())
+        else {
             return ().into_any();
         };
         let item = |text: &String| view! { <Prose text=text.clone() /> }.into_any();

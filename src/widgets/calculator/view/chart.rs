@@ -21,7 +21,12 @@ pub fn Chart(bench: Bench) -> AnyView {
         let stop = (position.get() * stops as f64).round() as usize;
         let step = stop * STEPS / stops;
         let day = outlook.dates.day(outlook.curves.day_at(step));
-        let items = outlook.curves.all.iter().map(|curve| key(curve, step)).collect();
+        let items = outlook
+            .curves
+            .all
+            .iter()
+            .map(|curve| key(curve, step))
+            .collect();
         let caption = format!("Usage ÷ share on {day}. Point at the chart for another day.");
         let (marks, pointer) = (plot::marks(&outlook), plot::pointer(&outlook, step));
         let control = control(position, stop, stops, spoken(&outlook, &day, step));

@@ -16,11 +16,13 @@ const TABLE_ROWS: usize = 12;
 #[component]
 pub fn Details(bench: Bench) -> AnyView {
     let session = bench.session;
-    let of_outlook = move |show: fn(&Outlook) -> AnyView| bench.outlook().map(|its| show(&its)).into_any();
+    let of_outlook =
+        move |show: fn(&Outlook) -> AnyView| bench.outlook().map(|its| show(&its)).into_any();
     let fold = move |title, applies: fn(&Outlook) -> bool, show| {
         let is_shown = Memo::new(move |_| bench.outlook().is_some_and(|its| applies(&its)));
         live(move || {
-            let fold = || untrack(|| view! { <Fold session title>{of_outlook(show)}</Fold> }.into_any());
+            let fold =
+                || untrack(|| view! { <Fold session title>{of_outlook(show)}</Fold> }.into_any());
             is_shown.get().then(fold).into_any()
         })
     };
@@ -35,8 +37,16 @@ pub fn Details(bench: Bench) -> AnyView {
     vec![
         method,
         fold("The chart's figures", |_| true, figures),
-        fold("The account tree: who overtakes whom", |its| its.inputs.history.is_none(), tree),
-        fold("What the site's recovery time can mean", |its| its.inputs.site.stated_recovery.is_some(), stated_recovery),
+        fold(
+            "The account tree: who overtakes whom",
+            |its| its.inputs.history.is_none(),
+            tree,
+        ),
+        fold(
+            "What the site's recovery time can mean",
+            |its| its.inputs.site.stated_recovery.is_some(),
+            stated_recovery,
+        ),
     ]
     .into_any()
 }
@@ -49,9 +59,9 @@ fn figures(outlook: &Outlook) -> AnyView {
         let factor = factors.get(inputs.row)?.fair_share?;
         inputs.history.is_none().then(|| decimal(factor, 3))
     };
-    let mut titles = vec!["Date".to_owned()];
-    titles.extend(curves.all.iter().map(|curve| curve.name.clone()));
-    titles.extend(factor(0).map(|_| "FairShare if we stop".to_owned()));
+    let mut titles = vec!["Date"];
+    titles.extend(curves.all.iter().map(|curve| curve.name.as_str()));
+    titles.extend(factor(0).map(|_| "FairShare if we stop"));
     let row = |step| {
         let mut cells = vec![Cell::from(outlook.dates.day(curves.day_at(step)))];
         cells.extend(curves.all.iter().map(|curve| curve.reading(step).into()));
@@ -59,12 +69,13 @@ fn figures(outlook: &Outlook) -> AnyView {
         cells
     };
     let rows = (0..=STEPS).step_by(STEPS / TABLE_ROWS).map(row).collect();
-    view! { <Table name="Usage as a multiple of the share" titles rows /> }.into_any()
+    view! { <Table name="Usage as a multiple of the share" titles=&titles rows /> }.into_any()
 }
 
 fn tree(outlook: &Outlook) -> AnyView {
     let accounts::Accounts { rows, left_out } = accounts::around(outlook);
-    let more = (left_out > 0).then(|| view! { <Small text=format!("And {left_out} more.") /> }.into_any());
+    let more =
+        (left_out > 0).then(|| view! { <Small text=format!("And {left_out} more.") /> }.into_any());
     view! { <Table name="The account tree" titles=accounts::TITLES rows />{more} }.into_any()
 }
 
@@ -93,5 +104,6 @@ fn stated_recovery(outlook: &Outlook) -> AnyView {
          It can mean any row of this table, on a cluster that stays busy.",
         stated.in_words()
     );
-    view! { <Paragraph text /><Table name="What the stated time can mean" titles=TITLES rows /> }.into_any()
+    view! { <Paragraph text /><Table name="What the stated time can mean" titles=TITLES rows /> }
+        .into_any()
 }

@@ -14,7 +14,10 @@ use std::ops::RangeInclusive;
 fn label(key: Key, site: &FairShare) -> String {
     let who = if site.by_user { "Users" } else { "Groups" };
     match key {
-        Key::Groups => format!("{who} sharing the cluster{}", members(site).standing.suffix()),
+        Key::Groups => format!(
+            "{who} sharing the cluster{}",
+            members(site).standing.suffix()
+        ),
         Key::Cores => format!("Cores in the cluster{}", cores(site).standing.suffix()),
         Key::Busy => "Per cent of them in use".into(),
         Key::Ran => "Cores that you used".into(),
@@ -60,7 +63,11 @@ impl Lever {
             Key::Ago => ("Days since", 0.0..=90.0, inputs.history?.ago / DAY),
             Key::Rate => ("Cores from now on", 0.0..=all_cores, inputs.going_on()),
             Key::Added => ("Newcomers", -10.0..=10.0, inputs.added.into()),
-            Key::HalfLife => ("Days to halve", 1.0..=60.0, inputs.settings.decay.half_life.seconds() / DAY),
+            Key::HalfLife => (
+                "Days to halve",
+                1.0..=60.0,
+                inputs.settings.decay.half_life.seconds() / DAY,
+            ),
             _ => return None,
         };
         Some(Self { name, range, value })
@@ -87,10 +94,15 @@ impl Lever {
 
 fn field(bench: Bench, key: Key) -> AnyView {
     live(move || {
-        let site = bench.session.with_policy(|policy| policy.fairshare.clone().unwrap_or_default());
+        let site = bench
+            .session
+            .with_policy(|policy| policy.fairshare.clone().unwrap_or_default());
         let outlook = bench.outlook();
         let inputs = outlook.as_ref().map(|outlook| &outlook.inputs);
-        let value = match (bench.form.read().typed(key), inputs.and_then(|its| its.history)) {
+        let value = match (
+            bench.form.read().typed(key),
+            inputs.and_then(|its| its.history),
+        ) {
             (Some(text), _) => text.to_owned(),
             // Its starting value gives way to a small cluster.
             (None, Some(history)) if key == Key::Ran => decimal(history.cores, 2),

@@ -70,30 +70,57 @@ pub fn style_of(curve: &Curve) -> String {
 pub fn marks(outlook: &Outlook) -> Vec<AnyView> {
     let curves = &outlook.curves;
     let scale = Scale::of(&curves.all);
-    let across = |class, value| line(class, point(LEFT, scale.y(value)), point(LEFT + WIDTH, scale.y(value)));
+    let across = |class, value| {
+        line(
+            class,
+            point(LEFT, scale.y(value)),
+            point(LEFT + WIDTH, scale.y(value)),
+        )
+    };
     let mut marks = Vec::new();
     for count in 0..=scale.levels {
         let value = count as f64 * scale.level;
         marks.push(across("grid", value));
-        marks.push(label("end", LEFT - 6.0, scale.y(value) + 5.0, decimal(value, 1) + "×"));
+        marks.push(label(
+            "end",
+            LEFT - 6.0,
+            scale.y(value) + 5.0,
+            decimal(value, 1) + "×",
+        ));
     }
     for step in (0..=STEPS).step_by(STEPS / 4) {
         let day = outlook.dates.day(curves.day_at(step));
         marks.push(label("middle", x(step), TOP + HEIGHT + 22.0, day));
     }
     marks.push(across("share", 1.0));
-    marks.push(label("end", LEFT + WIDTH, scale.y(1.0) - 6.0, "your share".into()));
+    marks.push(label(
+        "end",
+        LEFT + WIDTH,
+        scale.y(1.0) - 6.0,
+        "your share".into(),
+    ));
     for curve in &curves.all {
         let values = curve.values.iter().enumerate();
-        let points: Vec<String> = values.map(|(step, &value)| point(x(step), scale.y(value))).collect();
+        let points: Vec<String> = values
+            .map(|(step, &value)| point(x(step), scale.y(value)))
+            .collect();
         marks.push(path(style_of(curve), format!("M{}", points.join("L"))));
     }
     if let Some(day) = curves.recovery {
         let x = LEFT + WIDTH * day / curves.days as f64;
         let text = format!("Back: {}", outlook.dates.day(day));
-        marks.push(line("recovery", point(x, TOP - 4.0), point(x, TOP + HEIGHT)));
+        marks.push(line(
+            "recovery",
+            point(x, TOP - 4.0),
+            point(x, TOP + HEIGHT),
+        ));
         marks.push(dot("recovery", point(x, scale.y(1.0))));
-        marks.push(label("middle recovery", x.max(LEFT + 40.0), TOP - 10.0, text));
+        marks.push(label(
+            "middle recovery",
+            x.max(LEFT + 40.0),
+            TOP - 10.0,
+            text,
+        ));
     }
     marks
 }
@@ -101,7 +128,11 @@ pub fn marks(outlook: &Outlook) -> Vec<AnyView> {
 pub fn pointer(outlook: &Outlook, step: usize) -> Vec<AnyView> {
     let curves = &outlook.curves.all;
     let scale = Scale::of(curves);
-    let mut marks = vec![line("pointer", point(x(step), TOP), point(x(step), TOP + HEIGHT))];
+    let mut marks = vec![line(
+        "pointer",
+        point(x(step), TOP),
+        point(x(step), TOP + HEIGHT),
+    )];
     for curve in curves {
         let value = curve.values.get(step).copied().unwrap_or(0.0);
         marks.push(dot(&style_of(curve), point(x(step), scale.y(value))));

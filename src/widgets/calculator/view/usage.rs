@@ -6,7 +6,9 @@ use crate::widgets::calculator::bench::Bench;
 use crate::widgets::calculator::form::{Key, Source};
 use crate::widgets::calculator::inputs::Inputs;
 use crate::widgets::calculator::rows;
-use crate::widgets::parts::{Block, Choice, Choices, Edit, Field, Heading, Select, Small, TextBox, live};
+use crate::widgets::parts::{
+    Block, Choice, Choices, Edit, Field, Heading, Select, Small, TextBox, live,
+};
 use leptos::prelude::*;
 
 /// From this many rows on there is a search.
@@ -24,7 +26,8 @@ pub fn Usage(bench: Bench) -> AnyView {
             bench.edit(|form| form.source = source);
         };
         let labels = vec!["A few numbers", "A paste of sshare"];
-        view! { <Choices name=session.id("source") legend="Start from" labels chosen on_choose /> }.into_any()
+        view! { <Choices name=session.id("source") legend="Start from" labels chosen on_choose /> }
+            .into_any()
     };
     // Both stay on the page, so that what was typed before the program arrived finds its field.
     let class = move || match source.get() {
@@ -77,7 +80,8 @@ fn row_picker(bench: Bench) -> AnyView {
     let has_search = tree.rows.len() > LARGE_TREE || !search.is_empty();
     let search = has_search.then(|| search_field(bench, search, found));
     let more = (found > MOST_LISTED).then(|| {
-        let text = format!("The list holds {MOST_LISTED} of {found} rows. Search to find the others.");
+        let text =
+            format!("The list holds {MOST_LISTED} of {found} rows. Search to find the others.");
         view! { <Small text /> }.into_any()
     });
     view! {
