@@ -156,8 +156,11 @@ fn priority(policy: &Policy) -> Settings {
     flags.extend(policy.slurm.max_tres.then_some("MAX_TRES"));
     flags.extend(policy.slurm.max_tres_gres.then_some("MAX_TRES_GRES"));
     if let Some(fairshare) = &policy.fairshare {
-        let is_classic = fairshare.algorithm == Some(Algorithm::Classic);
-        flags.extend(is_classic.then_some("NO_FAIR_TREE"));
+        flags.extend(match fairshare.algorithm.unwrap_or_default() {
+            Algorithm::FairTree => None,
+            Algorithm::Classic => Some("NO_FAIR_TREE"),
+            Algorithm::DepthOblivious => Some("DEPTH_OBLIVIOUS"),
+        });
         settings.set("PriorityType", "priority/multifactor");
         settings.optional("PriorityWeightFairShare", fairshare.weight);
         settings.optional("PriorityWeightAge", fairshare.age_weight);

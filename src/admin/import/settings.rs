@@ -230,17 +230,19 @@ fn fill_fairshare(survey: &Survey, draft: &mut Draft) -> Result<()> {
         }
         return Ok(());
     }
-    let is_classic = settings.is_any("PriorityFlags", &["NO_FAIR_TREE", "DEPTH_OBLIVIOUS"]);
+    let algorithm = if settings.is_any("PriorityFlags", &["DEPTH_OBLIVIOUS"]) {
+        Algorithm::DepthOblivious
+    } else if settings.is_any("PriorityFlags", &["NO_FAIR_TREE"]) {
+        Algorithm::Classic
+    } else {
+        Algorithm::FairTree
+    };
     let half_life = settings.time("PriorityDecayHalfLife")?;
     let dampening = settings.number("FairShareDampeningFactor")?;
     let age_weight = settings.number("PriorityWeightAge")?;
 
     let fairshare = draft.file.fairshare.get_or_insert_default();
-    fairshare.algorithm = Some(if is_classic {
-        Algorithm::Classic
-    } else {
-        Algorithm::FairTree
-    });
+    fairshare.algorithm = Some(algorithm);
     fairshare.half_life = Some(Figure::published(half_life.unwrap_or(HALF_LIFE)));
     fairshare.calc_period = Some(settings.time("PriorityCalcPeriod")?.unwrap_or(CALC_PERIOD));
     fairshare.dampening = dampening

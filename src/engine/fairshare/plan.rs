@@ -19,7 +19,7 @@ pub struct Rate {
 }
 
 /// One more job of the subject's, which starts now.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlannedJob {
     pub billing: f64,
     pub length: Duration,

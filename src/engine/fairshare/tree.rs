@@ -1,18 +1,23 @@
 //! The tree of accounts and users.
 
 use crate::engine::policy::Algorithm;
-use std::fmt;
 
 /// An association: an account, or one user in one account.
 #[derive(Clone, Debug, Default)]
 pub struct Row {
     pub account: String,
     pub user: Option<String>,
+    /// Where a user has an association for each partition, and the paste names it.
+    pub partition: Option<String>,
+    /// By which a link names it.
+    pub number: usize,
     pub parent: Option<usize>,
     /// `None` for `parent` shares.
     pub shares: Option<f64>,
     /// In billing-seconds, with everything below it.
     pub usage: f64,
+    /// By how much printing may have changed `usage`.
+    pub rounding: f64,
     /// The part of `usage` that no row below it accounts for.
     pub own_usage: f64,
     /// Its fraction of its siblings' shares.
@@ -21,6 +26,26 @@ pub struct Row {
     pub level_parent: Option<usize>,
     /// Stands for what a partial paste leaves out.
     pub implied: bool,
+    /// It is taken to be right below the root, but the paste does not show that.
+    pub is_unplaced: bool,
+    pub sight: Sight,
+    /// Its usage as a multiple of its share, as Slurm printed it.
+    pub printed_standing: Option<f64>,
+    /// Its FairShare, as Slurm printed it.
+    pub printed_factor: Option<f64>,
+    /// The rows that have it as their `level_parent`.
+    pub(super) level: Vec<usize>,
+}
+
+/// How much a paste tells of a row's standing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Sight {
+    /// Enough for a forecast.
+    #[default]
+    Whole,
+    /// This figure, but not what it is made of.
+    Present(f64),
+    Nothing,
 }
 
 impl Row {
@@ -31,23 +56,6 @@ impl Row {
     pub fn is_user(&self) -> bool {
         self.user.is_some()
     }
-
-    fn answers_to(&self, account: &str, user: Option<&str>) -> bool {
-        let same_user = match (&self.user, user) {
-            (Some(printed), Some(user)) => is_named(printed, user),
-            (None, None) => true,
-            _ => false,
-        };
-        same_user && is_named(&self.account, account)
-    }
-}
-
-/// `sshare` cuts long names and ends them with `+`.
-fn is_named(printed: &str, name: &str) -> bool {
-    printed.eq_ignore_ascii_case(name)
-        || printed
-            .strip_suffix('+')
-            .is_some_and(|start| name.starts_with(start))
 }
 
 /// Parents come before their children, and the root is first.
@@ -56,6 +64,14 @@ pub struct Tree {
     pub rows: Vec<Row>,
     /// As far as the paste shows.
     pub algorithm: Option<Algorithm>,
+    /// `FairShareDampeningFactor`, as far as the paste shows.
+    pub dampening: Option<f64>,
+    /// Usage is known only in proportion, and not in billing-seconds.
+    pub is_relative: bool,
+    /// The paste has no NormShares, and hides rows that hold shares too.
+    pub has_rough_shares: bool,
+    /// Without a User column, a user's row that stands alone looks like an account's.
+    pub may_hide_user: bool,
     /// Every user is in it, so ranks can be computed.
     pub complete: bool,
 }
@@ -70,12 +86,12 @@ impl Tree {
         derive_shares(&mut rows);
         Self {
             rows,
-            algorithm: None,
             complete: true,
+            ..Self::default()
         }
     }
 
-    /// Equal groups beside `root`'s own share: the reader's in row 1, all others in row 2.
+    /// Equal groups: the reader's in row 1, all others in row 2.
     pub fn of_equal_groups(groups: f64, own_usage: f64, others_usage: f64) -> Self {
         let root = Row {
             account: "root".into(),
@@ -92,26 +108,11 @@ impl Tree {
         let rows = vec![
             root,
             group("yours", 1.0, own_usage),
-            group("others", groups, others_usage),
+            group("others", groups - 1.0, others_usage),
         ];
         Self {
             complete: false,
             ..Self::new(rows)
-        }
-    }
-
-    /// The row of an account, or of a user in it.
-    pub fn find(&self, account: &str, user: Option<&str>) -> Result<usize, FindError> {
-        let rows = self.rows.iter().enumerate();
-        let mut found = rows.filter(|(_, row)| row.answers_to(account, user));
-        let name = match user {
-            Some(user) => format!("{account}/{user}"),
-            None => account.into(),
-        };
-        match (found.next(), found.next()) {
-            (Some((index, _)), None) => Ok(index),
-            (Some(_), Some(_)) => Err(FindError::Ambiguous { name }),
-            (None, _) => Err(FindError::Missing { name }),
         }
     }
 
@@ -131,6 +132,25 @@ impl Tree {
             .find(|&index| self.rows.get(index).is_some_and(|row| row.shares.is_some()))
             .unwrap_or(Self::ROOT)
     }
+
+    /// That of the row which holds its share. The root has none.
+    pub fn sight(&self, index: usize) -> Sight {
+        match self.holder(index) {
+            Self::ROOT => Sight::Nothing,
+            holder => self
+                .rows
+                .get(holder)
+                .map_or(Sight::Nothing, |row| row.sight),
+        }
+    }
+
+    /// Whether an account stands above the row, or may stand there, of which the paste shows nothing.
+    pub fn hides_above(&self, index: usize) -> bool {
+        let above = self.lineage(index).filter(|&index| index != Self::ROOT);
+        above
+            .filter_map(|index| self.rows.get(index))
+            .any(|row| row.implied || row.is_unplaced)
+    }
 }
 
 fn derive_level_parents(rows: &mut [Row]) {
@@ -138,6 +158,9 @@ fn derive_level_parents(rows: &mut [Row]) {
         let level_parent = level_parent(rows, index);
         if let Some(row) = rows.get_mut(index) {
             row.level_parent = level_parent;
+        }
+        if let Some(above) = level_parent.and_then(|above| rows.get_mut(above)) {
+            above.level.push(index);
         }
     }
 }
@@ -154,12 +177,10 @@ fn level_parent(rows: &[Row], index: usize) -> Option<usize> {
 
 fn derive_own_usage(rows: &mut [Row]) {
     let usage_below = sum_by(rows, |row| row.parent, |row| row.usage);
-    let children = sum_by(rows, |row| row.parent, |_| 1.0);
-    for ((row, usage_below), children) in rows.iter_mut().zip(usage_below).zip(children) {
+    let rounding = sum_by(rows, |row| row.parent, |row| row.rounding);
+    for ((row, usage_below), rounding) in rows.iter_mut().zip(usage_below).zip(rounding) {
         let gap = row.usage - usage_below;
-        // Each child's figure was rounded down, so a gap below their number is no usage.
-        let is_usage = children == 0.0 || gap > children;
-        row.own_usage = if is_usage { gap } else { 0.0 };
+        row.own_usage = if gap > rounding { gap } else { 0.0 };
     }
 }
 
@@ -188,28 +209,3 @@ fn sum_by(rows: &[Row], parent: fn(&Row) -> Option<usize>, figure: fn(&Row) -> f
     }
     sums
 }
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FindError {
-    Missing {
-        name: String,
-    },
-    /// Several names were cut to the same start.
-    Ambiguous {
-        name: String,
-    },
-}
-
-impl fmt::Display for FindError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Missing { name } => write!(f, "the sshare output has no row for `{name}`"),
-            Self::Ambiguous { name } => write!(
-                f,
-                "several rows could be `{name}`; `sshare -a -P` prints whole names"
-            ),
-        }
-    }
-}
-
-impl std::error::Error for FindError {}

@@ -201,6 +201,8 @@ choice! {
         FairTree,
         /// `PriorityFlags=NO_FAIR_TREE`.
         Classic,
+        /// `PriorityFlags=DEPTH_OBLIVIOUS`.
+        DepthOblivious,
     }
 }
 

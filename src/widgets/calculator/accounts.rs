@@ -1,7 +1,7 @@
 //! The accounts and users around the reader's row, and who overtakes whom.
 
 use super::outlook::Outlook;
-use crate::engine::fairshare::{Row, Tree};
+use crate::engine::fairshare::{Row, Sight, Tree};
 use crate::engine::text::{code, decimal};
 use crate::engine::units::Duration;
 use crate::widgets::parts::Cell;
@@ -26,11 +26,15 @@ pub fn around(outlook: &Outlook) -> Accounts {
     let subject = tree.holder(inputs.subject);
     let path: Vec<usize> = tree.lineage(inputs.row).collect();
     let level = tree.rows.get(subject).and_then(|row| row.level_parent);
+    // Rows without a place may have different parents.
+    let is_comparable = |row: &Row| {
+        row.sight == Sight::Whole && tree.sight(subject) == Sight::Whole && !row.is_unplaced
+    };
     let order = |index: usize, row: &Row| {
         if path.contains(&index) {
             return "You".into();
         }
-        if row.level_parent != level || row.shares.is_none() {
+        if row.level_parent != level || row.shares.is_none() || !is_comparable(row) {
             return String::new();
         }
         match stop.overtakes(index) {
@@ -44,7 +48,7 @@ pub fn around(outlook: &Outlook) -> Accounts {
     let mut others = 0;
     for (index, row) in tree.rows.iter().enumerate() {
         let is_near = row.parent.is_some_and(|parent| path.contains(&parent));
-        if index == Tree::ROOT || row.implied || !is_near {
+        if index == Tree::ROOT || row.implied || row.name().is_empty() || !is_near {
             continue;
         }
         let is_other = !path.contains(&index);
@@ -54,10 +58,13 @@ pub fn around(outlook: &Outlook) -> Accounts {
         }
         let indent = "\u{2003}".repeat(tree.lineage(index).count().saturating_sub(2));
         let share = match row.shares {
+            Some(_) if row.sight != Sight::Whole => String::new(),
             Some(_) => format!("{}%", decimal(row.share * 100.0, 1)),
             None => "parent".into(),
         };
-        let standing = decimal(stop.standing(index, 0.0), 2);
+        let standing = stop
+            .present(index)
+            .map_or("not shown".into(), |times| decimal(times, 2));
         let cells = [
             indent + &code(row.name()),
             share,

@@ -8,7 +8,7 @@ use super::outlook::Outlook;
 use super::reading::Fault;
 use crate::engine::fairshare::{Tree, sshare};
 use crate::engine::link::State;
-use crate::engine::policy::Policy;
+use crate::engine::policy::{Algorithm, Policy};
 use crate::engine::table::{Output, recognise};
 use crate::widgets::Host;
 use crate::widgets::session::Session;
@@ -50,7 +50,12 @@ impl Bench {
         let (session, form) = Session::open::<Form>(host, first);
         // A large paste is read once, and not for each move of a slider.
         let paste = Memo::new(move |_| form.read().paste.clone());
-        let pasted = Memo::new_with_compare(move |_| read_paste(&paste.read()), |_, _| true);
+        let algorithm =
+            Memo::new(move |_| session.with_policy(|policy| policy.fairshare.as_ref()?.algorithm));
+        let read = move |_: Option<&Pasted>| {
+            read_paste(&paste.read(), algorithm.get().unwrap_or_default())
+        };
+        let pasted = Memo::new_with_compare(read, |_, _| true);
         let follow = move |before: Option<&Answer>| {
             let form = form.read();
             let pasted = (form.source == Source::Paste).then(|| pasted.get());
@@ -91,11 +96,11 @@ impl Bench {
     }
 }
 
-fn read_paste(text: &str) -> Pasted {
+fn read_paste(text: &str, assumed: Algorithm) -> Pasted {
     if text.trim().is_empty() {
         return Err(Obstacle::NoPaste);
     }
-    sshare::parse(text)
+    sshare::parse_assuming(text, assumed)
         .map(Arc::new)
         .map_err(|error| match recognise(text) {
             Some(Output::Shares) | None => Obstacle::Unreadable(error.to_string()),

@@ -39,6 +39,8 @@ pub struct Curves {
     pub all: Vec<Curve>,
     /// When the subject is back at its share if it stops, in days.
     pub recovery: Option<f64>,
+    /// When it passes its share if it goes on, in days.
+    pub passing: Option<f64>,
 }
 
 impl Curves {
@@ -48,6 +50,8 @@ impl Curves {
             Recovery::In(time) if time.0 > 0 => Some(time),
             _ => None,
         };
+        let going_on = inputs.forecast(&inputs.plan(inputs.going_on(), None));
+        let passing = going_on.passing(inputs.subject);
         let days = days_shown(recovery);
         let curve = |what_if, name, forecast: &Forecast| {
             let value =
@@ -55,18 +59,17 @@ impl Curves {
             Curve {
                 what_if,
                 name,
-                outcome: wording::outcome(forecast, inputs.subject, dates),
+                outcome: wording::outcome(inputs, forecast, dates),
                 values: (0..=STEPS).map(value).collect(),
             }
         };
 
-        let rate = inputs.going_on();
         let mut all = vec![
             curve(WhatIf::Stop, "We stop".into(), &stop),
             curve(
                 WhatIf::GoOn,
-                format!("We go on with {}", wording::cores(rate)),
-                &inputs.forecast(&inputs.plan(rate, None)),
+                format!("We go on {}", wording::pace(inputs)),
+                &going_on,
             ),
         ];
         if inputs.job.is_some() {
@@ -82,11 +85,13 @@ impl Curves {
                 Forecast::new(&tree, inputs.settings, inputs.subject, &inputs.stopping());
             all.push(curve(WhatIf::Regroup, regrouping(inputs), &forecast));
         }
-        let recovery = recovery.map(|time| time.seconds() / DAY);
+        let in_sight =
+            |time: Option<Duration>| Some(time?.seconds() / DAY).filter(|&day| day <= days as f64);
         Self {
             days,
             all,
-            recovery: recovery.filter(|&day| day <= days as f64),
+            recovery: in_sight(recovery),
+            passing: in_sight(passing),
         }
     }
 

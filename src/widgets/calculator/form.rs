@@ -88,7 +88,7 @@ impl Source {
 pub struct Form {
     pub source: Source,
     pub paste: Arc<str>,
-    /// The reader's own row of the paste.
+    /// The number of the reader's own row of the paste.
     pub row: Option<usize>,
     pub search: String,
     /// The day for which a link's usage holds. `None` is today.
@@ -160,5 +160,30 @@ impl Tool for Form {
             state.put("asof", &calendar::iso(day));
         }
         state
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::units::Duration;
+
+    #[test]
+    fn new_usage_counts_from_today_and_a_links_own_date_is_named() {
+        let link = State::default().with("asof", "2027-01-01");
+        let opened = Form::read(&link, &Policy::of_any_cluster(), &mut Vec::new());
+        let after = |change: fn(&mut Form)| {
+            let mut form = opened.clone();
+            change(&mut form);
+            calendar::Dates::new(form.as_of, calendar::from_iso("2027-02-01"))
+                .when(Duration::days(10))
+        };
+        let from_today = "on 11 Feb 2027 (in 10 days)";
+        assert_eq!(after(|form| form.set(Key::Ran, "5".into())), from_today);
+        assert_eq!(after(|form| form.set_paste("root")), from_today);
+        assert_eq!(
+            after(|form| form.set(Key::Rate, "5".into())),
+            "on 11 Jan 2027 (10 days after 1 Jan 2027)"
+        );
     }
 }

@@ -49,7 +49,17 @@ impl History {
 
     pub fn tree(self, decay: Decay) -> Tree {
         let own = self.cores * decay.built(self.seconds) * decay.kept(self.ago);
-        let others = (self.busy * decay.plateau() - own).max(0.0);
+        // Where nothing fades, usage counts from the reader's first day.
+        let of_one_core = if decay.is_off() {
+            self.seconds + self.ago
+        } else {
+            decay.plateau()
+        };
+        let others = if self.groups > 1.0 {
+            (self.busy * of_one_core - own).max(0.0)
+        } else {
+            0.0
+        };
         Tree::of_equal_groups(self.groups, own, others)
     }
 }
@@ -111,19 +121,25 @@ impl Inputs {
             }
         };
         let is_published = site.half_life.is_some_and(|its| !its.is_illustrative());
+        let has_cores = !tree.is_relative;
         Ok(Self {
             form: form.clone(),
             is_half_life_assumed: half_life.is_none() && !is_published,
-            subject: subject(&tree, row, &site),
+            subject: tree.subject(row, Some(&site)),
             tree,
             history,
             settings,
             site,
             row,
-            rate,
-            job,
+            rate: rate.filter(|_| has_cores),
+            job: job.filter(|_| has_cores),
             added,
         })
+    }
+
+    /// Whether past usage tells how many cores were in use.
+    pub fn knows_cores(&self) -> bool {
+        self.history.is_some() || !(self.tree.is_relative || self.settings.decay.is_off())
     }
 
     /// The cores with which the subject goes on: as typed, or else as before.
@@ -146,7 +162,8 @@ impl Inputs {
             billing: rate,
         };
         // In plain numbers the others' load is given, whatever their past usage.
-        let others = self.history.map(|history| Rate {
+        let with_others = self.history.filter(|history| history.groups > 1.0);
+        let others = with_others.map(|history| Rate {
             row: OTHER_GROUPS,
             billing: (history.busy - rate).max(0.0),
         });
@@ -163,17 +180,4 @@ impl Inputs {
     pub fn stopping(&self) -> Plan {
         self.plan(0.0, None)
     }
-}
-
-fn subject(tree: &Tree, row: usize, site: &FairShare) -> usize {
-    let user = tree
-        .rows
-        .get(row)
-        .filter(|row| row.is_user() && !site.by_user);
-    let is_group = |&index: &usize| {
-        index != Tree::ROOT && tree.rows.get(index).is_some_and(|account| !account.implied)
-    };
-    user.and_then(|user| user.parent)
-        .filter(is_group)
-        .unwrap_or(row)
 }

@@ -3,7 +3,7 @@
 use super::calendar;
 use super::form::Key;
 use super::inputs::Inputs;
-use super::reading::job_report;
+use super::planned;
 use crate::engine::fairshare::sshare;
 use crate::engine::link::{State, anonymous_job};
 use crate::engine::policy::Policy;
@@ -18,19 +18,30 @@ pub fn shared(inputs: &Inputs, policy: &Policy, today: Option<i64>) -> State {
             continue;
         }
         match key {
-            Key::Job => state.put(
-                key.name(),
-                &anonymous_job(policy, &job_report(policy, text)),
-            ),
+            Key::Job => state.put(key.name(), &job(text, policy)),
             _ => state.put(key.name(), text),
         }
     }
     if inputs.history.is_none() {
-        state.put("row", &inputs.row.to_string());
+        let row = inputs.tree.rows.get(inputs.row);
+        state.put("row", &row.map_or(0, |row| row.number).to_string());
         state.put("paste", &sshare::anonymous(&form.paste).unwrap_or_default());
     }
     if let Some(day) = form.as_of.or(today) {
         state.put("asof", &calendar::iso(day));
     }
     state
+}
+
+/// Its options without names, or else, if those decide what it costs, its bare size.
+fn job(text: &str, policy: &Policy) -> String {
+    let Ok(job) = planned::read(text, policy) else {
+        return String::new();
+    };
+    let options = anonymous_job(policy, &planned::report(text, policy));
+    if planned::read(&options, policy) == Ok(job) {
+        options
+    } else {
+        planned::in_words(job)
+    }
 }

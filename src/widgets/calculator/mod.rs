@@ -8,6 +8,7 @@ mod form;
 mod inputs;
 mod link;
 mod outlook;
+mod planned;
 mod reading;
 mod rows;
 mod view;

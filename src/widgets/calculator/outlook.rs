@@ -4,6 +4,7 @@ use super::calendar::Dates;
 use super::curves::Curves;
 use super::inputs::Inputs;
 use super::wording::{self, Headline};
+use crate::engine::fairshare::Sight;
 
 pub struct Outlook {
     pub inputs: Inputs,
@@ -23,5 +24,9 @@ impl Outlook {
             inputs,
             dates,
         }
+    }
+
+    pub fn has_forecast(&self) -> bool {
+        self.inputs.tree.sight(self.inputs.subject) == Sight::Whole
     }
 }

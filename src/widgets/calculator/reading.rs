@@ -1,13 +1,11 @@
 //! From a field's text to its value, or to what is wrong with it.
 
 use super::form::{Form, Key};
-use crate::engine::check::{Report, check_request};
+use super::planned;
 use crate::engine::fairshare::PlannedJob;
-use crate::engine::link::{State, job_input};
 use crate::engine::policy::{FairShare, Figure, Policy};
 use crate::engine::text::{code, decimal, number};
 use crate::engine::units::Duration;
-use crate::widgets::wording;
 use std::ops::RangeInclusive;
 
 pub const LARGEST: f64 = 1e9;
@@ -109,27 +107,9 @@ impl<'a> Reader<'a> {
     }
 
     pub fn job(&mut self, policy: &Policy) -> Option<PlannedJob> {
-        let report = job_report(policy, self.given(Key::Job)?);
-        planned_job(&report).or_else(|| {
-            let message = format!(
-                "This needs a job that can run, with a time limit and a known cost. {}",
-                wording::headline(&report)
-            );
-            self.refuse(Key::Job, message)
-        })
+        match planned::read(self.given(Key::Job)?, policy) {
+            Ok(job) => Some(job),
+            Err(message) => self.refuse(Key::Job, message),
+        }
     }
-}
-
-pub fn job_report<'a>(policy: &'a Policy, text: &str) -> Report<'a> {
-    let (input, _) = job_input(policy, &State::default().with("paste", text));
-    check_request(policy, &input)
-}
-
-fn planned_job(report: &Report) -> Option<PlannedJob> {
-    let decision = report.decisions.first()?;
-    let tasks = decision.request.array_tasks().unwrap_or(1);
-    let billing = decision.trial()?.cost?.rate.most * tasks as f64;
-    let length = decision.time()?.value;
-    let can_run = !report.verdict.is_no() && length != Duration::UNLIMITED;
-    can_run.then_some(PlannedJob { billing, length })
 }

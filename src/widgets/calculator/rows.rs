@@ -2,18 +2,41 @@
 
 use super::form::Form;
 use crate::engine::fairshare::{Row, Tree};
+use crate::engine::text::decimal;
 
 pub fn label(row: &Row) -> String {
-    match &row.user {
-        Some(user) => format!("{} / {user}", row.account),
-        None => row.account.clone(),
-    }
+    let parts = [
+        Some(&row.account),
+        row.user.as_ref(),
+        row.partition.as_ref(),
+    ];
+    let parts: Vec<&str> = parts.into_iter().flatten().map(String::as_str).collect();
+    parts.join(" / ")
+}
+
+/// With its FairShare where it has the same name as the row beside it, as without `sshare -m`.
+pub fn distinct_label(tree: &Tree, index: usize) -> Option<String> {
+    let row = tree.rows.get(index)?;
+    let name = label(row);
+    let mut neighbours = [index.saturating_sub(1), index + 1].into_iter();
+    let is_repeated = neighbours.any(|other| {
+        other != index
+            && tree
+                .rows
+                .get(other)
+                .is_some_and(|other| label(other) == name)
+    });
+    Some(match row.printed_factor {
+        _ if !is_repeated => name,
+        Some(factor) => format!("{name} (FairShare {})", decimal(factor, 3)),
+        None => format!("{name} (row {})", row.number),
+    })
 }
 
 /// The rows that could be the reader's.
 pub fn candidates(tree: &Tree) -> impl Iterator<Item = (usize, &Row)> {
     let rows = tree.rows.iter().enumerate();
-    rows.filter(|(index, row)| *index != Tree::ROOT && !row.implied)
+    rows.filter(|(index, row)| *index != Tree::ROOT && !row.implied && !row.name().is_empty())
 }
 
 /// Those that hold every word of `search`, with whole names first.
@@ -42,7 +65,8 @@ pub fn matching(tree: &Tree, search: &str) -> Vec<usize> {
 
 /// As picked, or else the best match of the search, or else the heaviest user.
 pub fn chosen(tree: &Tree, form: &Form) -> usize {
-    let picked = form.row.filter(|row| (1..tree.rows.len()).contains(row));
+    let numbered = |number| candidates(tree).find(|(_, row)| row.number == number);
+    let picked = form.row.and_then(numbered).map(|(index, _)| index);
     let found = || match form.search.trim() {
         "" => None,
         search => matching(tree, search).first().copied(),

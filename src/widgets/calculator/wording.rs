@@ -1,8 +1,9 @@
 //! The forecast in sentences.
 
 use super::calendar::Dates;
+use super::form::Key;
 use super::inputs::{DAY, Inputs};
-use crate::engine::fairshare::{Forecast, Recovery, Tree, sshare};
+use crate::engine::fairshare::{Forecast, Position, Recovery, Row, Sight, Teller, reset_note};
 use crate::engine::policy::Algorithm;
 use crate::engine::text::{code, decimal};
 use crate::engine::units::Duration;
@@ -23,79 +24,84 @@ pub fn cores(count: f64) -> String {
     }
 }
 
-pub fn outcome(forecast: &Forecast, row: usize, dates: Dates) -> String {
-    match forecast.recovery(row) {
-        Recovery::In(Duration(0)) => "within the share now".into(),
-        Recovery::In(time) => format!("back at the share {}", dates.when(time)),
-        Recovery::Never => "never back at the share".into(),
-        Recovery::Unknown => "not known from this paste".into(),
+/// How the subject goes on.
+pub fn pace(inputs: &Inputs) -> String {
+    if inputs.rate.is_some() || inputs.knows_cores() {
+        format!("with {}", cores(inputs.going_on()))
+    } else {
+        "as before".into()
     }
 }
 
-fn who(inputs: &Inputs, index: usize) -> String {
-    match inputs.tree.rows.get(index) {
-        Some(row) if inputs.history.is_none() => code(row.name()),
-        _ if inputs.site.by_user => "Your usage".into(),
-        _ => "Your group".into(),
-    }
+fn tell<R>(
+    inputs: &Inputs,
+    forecast: &Forecast,
+    dates: Dates,
+    work: impl FnOnce(&Teller) -> R,
+) -> R {
+    let name = |row: &Row| match inputs.history {
+        None => code(row.name()),
+        Some(_) if inputs.site.by_user => "Your usage".into(),
+        Some(_) => "Your group".into(),
+    };
+    work(&Teller {
+        forecast,
+        row: inputs.row,
+        name: &name,
+        when: &|time| dates.when(time),
+    })
+}
+
+pub fn outcome(inputs: &Inputs, forecast: &Forecast, dates: Dates) -> String {
+    tell(inputs, forecast, dates, |teller| {
+        teller.outcome(inputs.subject)
+    })
 }
 
 pub fn headline(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Headline {
-    let times = decimal(stop.standing(inputs.subject, 0.0), 2);
-    let stands = format!(
-        "{} is at {times} times its share",
-        who(inputs, inputs.subject)
-    );
-    let over = |sentence, outcome: &str| Headline {
-        tone: Tone::Open,
-        label: "Over the share",
-        sentence,
-        brief: format!("{times}× the share, {outcome}"),
+    let (position, mut sentence) = tell(inputs, stop, dates, |teller| {
+        (
+            teller.position(),
+            teller.headline(". If it stops now, it is"),
+        )
+    });
+    let times = decimal(stop.present(inputs.subject).unwrap_or(0.0), 2);
+    let day = |time: Duration| dates.day(time.seconds() / DAY);
+    let going_on = inputs.forecast(&inputs.plan(inputs.going_on(), None));
+    let passing = going_on.passing(inputs.subject);
+    if let Some(time) = passing {
+        sentence += &format!(
+            " Going on {} passes the share {}.",
+            pace(inputs),
+            dates.when(time)
+        );
+    }
+    let (tone, label) = match position {
+        Position::Within => (Tone::Yes, "Within the share"),
+        Position::HeldBack(_) => (Tone::Open, "Held back from above"),
+        Position::WithinAsShown => (Tone::Open, "Only part of the answer"),
+        Position::Over(_) => (Tone::Open, "Over the share"),
+        Position::Unknown => (Tone::Open, "The paste cannot tell"),
     };
-    match stop.recovery(inputs.subject) {
-        Recovery::In(Duration(0)) => Headline {
-            tone: Tone::Yes,
-            label: "Within the share",
-            sentence: format!("{stands}, so there is nothing to recover."),
-            brief: format!("Within the share, at {times}×"),
-        },
-        Recovery::In(time) => over(
-            format!(
-                "{stands}. If it stops now, it is back at its share {}.",
-                dates.when(time)
-            ),
-            &format!("back on {}", dates.day(time.seconds() / DAY)),
-        ),
-        Recovery::Never if inputs.settings.decay.is_off() => over(
-            format!("{stands}. Usage does not fade here, so it recovers only as others catch up."),
-            "and usage does not fade",
-        ),
-        Recovery::Never => over(
-            format!(
-                "{stands}, and waiting never changes that: a share comes back only while others run."
-            ),
-            "until others run",
-        ),
-        Recovery::Unknown => Headline {
-            tone: Tone::Open,
-            label: "Not known",
-            sentence: format!(
-                "This paste does not show the share. Run `{}`.",
-                sshare::COMMAND
-            ),
-            brief: "The paste does not show the share".into(),
-        },
+    let brief = match (position, passing) {
+        (Position::Within, Some(time)) => format!("At {times}× now, over from {}", day(time)),
+        (Position::Within, None) => format!("{label}, at {times}×"),
+        (Position::Over(Recovery::In(time)), _) => {
+            format!("{times}× the share, back on {}", day(time))
+        }
+        (Position::Over(_), _) => format!("{label}, at {times}×"),
+        _ => label.into(),
+    };
+    Headline {
+        tone,
+        label,
+        sentence,
+        brief,
     }
 }
 
-fn is_over(forecast: &Forecast, row: usize) -> bool {
-    forecast.standing(row, 0.0) > 1.0 + 1e-9
-}
-
 pub fn remarks(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Vec<String> {
-    let mut lines = Vec::new();
-    lines.extend(within_group(inputs, stop));
-    lines.extend(accounts_above(inputs, stop, dates));
+    let mut lines = tell(inputs, stop, dates, |teller| teller.surroundings());
     if let Some(history) = inputs.history {
         lines.push(format!(
             "Of {} core-hours used, {} still count.",
@@ -109,59 +115,28 @@ pub fn remarks(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Vec<String> {
             cores(rate)
         ));
     }
-    if inputs.is_half_life_assumed {
+    let has_date = inputs.tree.sight(inputs.subject) == Sight::Whole;
+    if inputs.is_half_life_assumed && has_date {
         lines.push(assumed_half_life(inputs, dates));
     }
-    if inputs.history.is_none() && !inputs.tree.complete {
-        lines.push(format!(
-            "This is only part of the tree, which is not enough for a Fair Tree rank. `{}` gives the rest.",
-            sshare::COMMAND
-        ));
+    if inputs.history.is_none() {
+        lines.extend(tell(inputs, stop, dates, |teller| {
+            teller.gaps(Some(&inputs.site))
+        }));
+    } else if inputs.settings.decay.is_off() {
+        lines.push("Usage never fades here. These numbers count the others' only from your first day, while `sshare` shows all of it.".into());
     }
-    if let Some(period) = &inputs.site.reset_period {
-        lines.push(format!(
-            "The site also resets all usage ({}), which this forecast leaves out.",
-            code(period)
-        ));
+    let is_typed = |key| {
+        inputs
+            .form
+            .typed(key)
+            .is_some_and(|text| !text.trim().is_empty())
+    };
+    if inputs.tree.is_relative && (is_typed(Key::Rate) || is_typed(Key::Job)) {
+        lines.push("The cores and the job under “What if” are left out, since the paste has no RawUsage to compare them with.".into());
     }
+    lines.extend(reset_note(&inputs.site));
     lines
-}
-
-fn within_group(inputs: &Inputs, stop: &Forecast) -> Option<String> {
-    let Inputs {
-        tree, row, subject, ..
-    } = inputs;
-    if row == subject || tree.holder(*row) != *row {
-        return None;
-    }
-    let times = tree.standing(*row, Algorithm::FairTree, &|index| tree.usage(index));
-    let cause = match (is_over(stop, *subject), is_over(stop, *row)) {
-        (true, true) => " So both you and your group weigh on your priority.",
-        (true, false) => " So it is your group's usage, not your own, that holds you back.",
-        (false, _) => "",
-    };
-    Some(format!(
-        "Within the group, {} is at {} times their part.{cause}",
-        who(inputs, *row),
-        decimal(times, 2)
-    ))
-}
-
-fn accounts_above(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Vec<String> {
-    let tree = &inputs.tree;
-    let weighs = |&index: &usize| {
-        index != Tree::ROOT && is_over(stop, index) && stop.recovery(index) != Recovery::Unknown
-    };
-    let line = |index| {
-        format!(
-            "The account above it, {}, is at {} times its share, which weighs on everyone below. It is {}.",
-            who(inputs, index),
-            decimal(stop.standing(index, 0.0), 2),
-            outcome(stop, index, dates)
-        )
-    };
-    let above = tree.lineage(tree.holder(inputs.subject)).skip(1);
-    above.filter(weighs).map(line).collect()
 }
 
 fn assumed_half_life(inputs: &Inputs, dates: Dates) -> String {
@@ -171,21 +146,23 @@ fn assumed_half_life(inputs: &Inputs, dates: Dates) -> String {
         let rebuilt = inputs.history.map(|history| history.tree(settings.decay));
         let tree = rebuilt.as_ref().unwrap_or(&inputs.tree);
         let forecast = Forecast::new(tree, settings, inputs.subject, &inputs.stopping());
-        outcome(&forecast, inputs.subject, dates)
+        outcome(inputs, &forecast, dates)
+    };
+    let range = match (with(3), with(14)) {
+        (short, long) if short == long => String::new(),
+        (short, long) => format!(" With 3 days: {short}. With 14 days: {long}."),
     };
     format!(
-        "The half-life is not published, so this assumes that usage halves in {}. \
-         With 3 days it is {}; with 14 days, {}. \
+        "The half-life is not published, so this assumes that usage halves in {}.{range} \
          Look it up with `scontrol show config | grep HalfLife`.",
-        inputs.settings.decay.half_life.in_words(),
-        with(3),
-        with(14)
+        inputs.settings.decay.half_life.in_words()
     )
 }
 
 pub fn method(inputs: &Inputs) -> String {
     let algorithm = match inputs.settings.algorithm {
         Algorithm::Classic => "the classic formula",
+        Algorithm::DepthOblivious => "the depth-oblivious formula",
         Algorithm::FairTree => "Fair Tree",
     };
     let basis = match (inputs.tree.algorithm, inputs.site.algorithm) {

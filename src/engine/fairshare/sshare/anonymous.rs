@@ -1,34 +1,41 @@
 //! The output of `sshare` as a link may carry it.
 
-use super::{PARENT_SHARES, ROOT, usage_table};
-use crate::engine::table::{Column, Row};
-use crate::engine::text::number;
+use super::ROOT;
+use super::entries::{Entry, Listing, table};
+use crate::engine::table::Column;
 use std::collections::BTreeMap;
 
 /// The same table with numbers in place of all names.
 pub fn anonymous(text: &str) -> Option<String> {
-    let table = usage_table(text).ok()?;
-    let columns = table.header.all_of(Column::SSHARE);
+    let table = table(text).ok()?;
+    let listing = Listing::of(&table).ok()?;
+    let mut columns = table.header.all_of(Column::SSHARE);
+    columns.extend(table.header.first_of(&[Column::Partition]));
     let mut aliases = Aliases::default();
+    // Of each row, with its indent.
+    let mut accounts: Vec<String> = Vec::new();
     let mut lines = vec![Column::header_line(&columns)];
-    for row in &table.rows {
-        let cells: Vec<String> = columns
-            .iter()
-            .map(|&column| anonymous_cell(row, column, &mut aliases))
-            .collect();
-        lines.push(cells.join("|"));
+    for (index, (cells, Entry { row, .. })) in table.rows.iter().zip(&listing.entries).enumerate() {
+        let account = match row.parent.and_then(|parent| accounts.get(parent)) {
+            Some(above) if row.is_user() => format!(" {above}"),
+            Some(above) => {
+                let indent = above.len() - above.trim_start().len() + 1;
+                " ".repeat(indent) + &aliases.of(&row.account, "group")
+            }
+            None => aliases.of(&row.account, "group"),
+        };
+        let cell = |&column: &Column| match column {
+            Column::Account => account.clone(),
+            Column::User => aliases.of(cells.cell(column), "user"),
+            Column::Partition => aliases.of(cells.cell(column), "partition"),
+            Column::RawShares if index == 0 && listing.has_root => String::new(),
+            // The listing has read all the others as figures.
+            _ => cells.cell(column).into(),
+        };
+        lines.push(columns.iter().map(cell).collect::<Vec<_>>().join("|"));
+        accounts.push(account);
     }
     Some(lines.join("\n"))
-}
-
-fn anonymous_cell<'a>(row: &Row<'a>, column: Column, aliases: &mut Aliases<'a>) -> String {
-    let cell = row.cell(column);
-    match column {
-        Column::Account => row.indent(column).to_owned() + &aliases.of(cell, "group"),
-        Column::User => aliases.of(cell, "user"),
-        _ if matches!(cell, ROOT | PARENT_SHARES) || number(cell).is_some() => cell.into(),
-        _ => String::new(),
-    }
 }
 
 /// Numbers the names in the order in which they are met.
@@ -45,6 +52,8 @@ impl<'a> Aliases<'a> {
         }
         let next = self.numbers.len() + 1;
         let number = self.numbers.entry((prefix, name)).or_insert(next);
-        format!("{prefix}{number}")
+        // The mark of a name that was cut short, and so may stand for several.
+        let cut = if name.ends_with('+') { "+" } else { "" };
+        format!("{prefix}{number}{cut}")
     }
 }

@@ -11,7 +11,17 @@ pub enum SshareError {
     Table(TableError),
     NoHeader,
     MissingColumns,
+    NoWhole,
     NoRows,
+    NotAFigure {
+        line: usize,
+        column: Column,
+        cell: String,
+    },
+    LostCells {
+        line: usize,
+    },
+    RightAligned,
     NotAWholeNumber {
         line: usize,
         column: Column,
@@ -33,7 +43,29 @@ impl fmt::Display for SshareError {
             ),
             Self::MissingColumns => write!(
                 f,
-                "The forecast needs the columns Account, RawShares and RawUsage. Run `{COMMAND}`."
+                "The forecast needs the column Account, one for the share (RawShares or NormShares), and one for \
+                 the usage (RawUsage, NormUsage, EffectvUsage or LevelFS). Run `{COMMAND}`."
+            ),
+            Self::NoWhole => write!(
+                f,
+                "These rows have nothing to be compared with. Without the row of `root`, the forecast needs \
+                 NormShares, and one of NormUsage, EffectvUsage and LevelFS. Run `{COMMAND}`."
+            ),
+            Self::NotAFigure { line, column, cell } => write!(
+                f,
+                "Line {line}: {} is {}, which is not a figure of Slurm's. \
+                 Paste the output as `{COMMAND}` prints it.",
+                column.title(),
+                code(cell)
+            ),
+            Self::LostCells { line } => write!(
+                f,
+                "Line {line} does not have a value under each title, and without the line of dashes they cannot \
+                 be matched. Paste the output as `{COMMAND}` prints it."
+            ),
+            Self::RightAligned => write!(
+                f,
+                "The account names are aligned on the right, which hides how they are nested. Run `{COMMAND}`."
             ),
             Self::NoRows => f.write_str("The `sshare` output has a header but no rows."),
             Self::NotAWholeNumber { line, column, cell } => write!(
@@ -50,7 +82,7 @@ impl fmt::Display for SshareError {
             ),
             Self::RowOutsideTree => write!(
                 f,
-                "A row stands outside the tree: it was added, or the spaces in front of the \
+                "A row stands outside the tree: two outputs were joined, or the spaces in front of the \
                  account names are gone. Paste the output of `{COMMAND}` unchanged."
             ),
         }

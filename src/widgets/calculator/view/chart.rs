@@ -14,7 +14,7 @@ pub fn Chart(bench: Bench) -> AnyView {
     // From 0 at the left edge to 1 at the right.
     let position = RwSignal::new(0.0);
     live(move || {
-        let Some(outlook) = bench.outlook() else {
+        let Some(outlook) = bench.outlook().filter(|outlook| outlook.has_forecast()) else {
             return ().into_any();
         };
         let stops = outlook.curves.stops();

@@ -36,7 +36,7 @@ pub fn Details(bench: Bench) -> AnyView {
     });
     vec![
         method,
-        fold("The chart's figures", |_| true, figures),
+        fold("The chart's figures", Outlook::has_forecast, figures),
         fold(
             "The account tree: who overtakes whom",
             |its| its.inputs.history.is_none(),

@@ -6,6 +6,7 @@ use crate::engine::text::decimal;
 use crate::widgets::calculator::bench::Bench;
 use crate::widgets::calculator::form::Key;
 use crate::widgets::calculator::inputs::{DAY, Inputs};
+use crate::widgets::calculator::planned;
 use crate::widgets::calculator::reading::{cores, members, preset};
 use crate::widgets::parts::{Block, Field, Fold, Heading, live};
 use leptos::prelude::*;
@@ -41,7 +42,7 @@ fn hint(key: Key, site: &FairShare) -> String {
         Key::Period => site.calc_period.unwrap_or(Decay::USUAL.period).in_words(),
         Key::Dampening => decimal(site.dampening.unwrap_or(1.0), 2),
         Key::Rate => "as before".into(),
-        Key::Job => "--cpus-per-task=64 --time=2-00:00:00".into(),
+        Key::Job => format!("{}, or -c 64 -t 2-0", planned::EXAMPLE),
         _ => decimal(preset(key, site), 0),
     }
 }
@@ -61,7 +62,9 @@ impl Lever {
             Key::Ran => ("Cores used", 0.0..=all_cores, inputs.history?.cores),
             Key::Days => ("Days of use", 0.0..=90.0, inputs.history?.seconds / DAY),
             Key::Ago => ("Days since", 0.0..=90.0, inputs.history?.ago / DAY),
-            Key::Rate => ("Cores from now on", 0.0..=all_cores, inputs.going_on()),
+            Key::Rate if inputs.knows_cores() => {
+                ("Cores from now on", 0.0..=all_cores, inputs.going_on())
+            }
             Key::Added => ("Newcomers", -10.0..=10.0, inputs.added.into()),
             Key::HalfLife => (
                 "Days to halve",

@@ -106,18 +106,19 @@ pub fn marks(outlook: &Outlook) -> Vec<AnyView> {
             .collect();
         marks.push(path(style_of(curve), format!("M{}", points.join("L"))));
     }
-    if let Some(day) = curves.recovery {
+    let crossings = [
+        ("recovery", "Back", curves.recovery),
+        ("passing", "Over", curves.passing),
+    ];
+    for (class, word, day) in crossings {
+        let Some(day) = day else { continue };
         let x = LEFT + WIDTH * day / curves.days as f64;
-        let text = format!("Back: {}", outlook.dates.day(day));
-        marks.push(line(
-            "recovery",
-            point(x, TOP - 4.0),
-            point(x, TOP + HEIGHT),
-        ));
-        marks.push(dot("recovery", point(x, scale.y(1.0))));
+        let text = format!("{word}: {}", outlook.dates.day(day));
+        marks.push(line(class, point(x, TOP - 4.0), point(x, TOP + HEIGHT)));
+        marks.push(dot(class, point(x, scale.y(1.0))));
         marks.push(label(
-            "middle recovery",
-            x.max(LEFT + 40.0),
+            "middle crossing",
+            x.clamp(LEFT + 40.0, WIDTH),
             TOP - 10.0,
             text,
         ));

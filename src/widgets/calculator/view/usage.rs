@@ -69,10 +69,11 @@ fn row_picker(bench: Bench) -> AnyView {
     if !listed.contains(row) {
         listed.insert(0, *row);
     }
+    let number = |index: usize| tree.rows.get(index).map_or(0, |row| row.number).to_string();
     let choice = |index: usize| {
         Some(Choice {
-            value: index.to_string(),
-            text: rows::label(tree.rows.get(index)?),
+            value: number(index),
+            text: rows::distinct_label(tree, index)?,
         })
     };
     let choices = listed.into_iter().filter_map(choice).collect();
@@ -86,7 +87,7 @@ fn row_picker(bench: Bench) -> AnyView {
     });
     view! {
         {search}
-        <Select id=bench.session.id("row") label="Which one is you?" choices chosen=row.to_string() on_choose />
+        <Select id=bench.session.id("row") label="Which one is you?" choices chosen=number(*row) on_choose />
         {more}
     }
     .into_any()
