@@ -169,10 +169,17 @@ fn a_bad_or_stale_link_says_so() {
 }
 
 /// Part of a stored answer that was wrong, and what its link says instead.
-const CORRECTED: &[(&str, &str)] = &[(
-    "it loses 0 seconds",
-    "Stopped after 2 hours 50 minutes, it loses all of that. With checkpoints it loses 10 minutes",
-)];
+const CORRECTED: &[(&str, &str)] = &[
+    // Twenty groups were counted as 21: 3.5 × 20 / 21, and 7 × log2(3.33) days.
+    (
+        "Your group is at 3.5 times",
+        "Your group is at 3.33 times its share. If it stops now, it is back at its share on 12 Jan 2027 (in 12.2 days).",
+    ),
+    (
+        "it loses 0 seconds",
+        "Stopped after 2 hours 50 minutes, it loses all of that. With checkpoints it loses 10 minutes",
+    ),
+];
 
 /// Never edit these files: they stand for what users have stored.
 #[test]

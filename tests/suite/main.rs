@@ -11,6 +11,8 @@ mod export;
 mod export_private;
 mod export_round_trip;
 mod fairshare;
+mod fairshare_answers;
+mod fairshare_forms;
 mod findings;
 mod fixes;
 mod ignorance;

@@ -105,6 +105,15 @@ impl Teller<'_> {
                     .into(),
             );
         }
+        let mut lineage = tree.lineage(self.row);
+        if let Some(row) =
+            lineage.find(|&index| tree.rows.get(index).is_some_and(|row| row.may_lack_shares))
+        {
+            notes.push(format!(
+                "Without RawShares, this output does not show whether {} has a share of its own, or draws on its account's.",
+                self.who(row)
+            ));
+        }
         if tree.has_rough_shares {
             notes.push(
                 "The figures are rough: users who are not shown hold shares too, and only NormShares counts those in.".into(),

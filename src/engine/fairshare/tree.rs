@@ -28,6 +28,8 @@ pub struct Row {
     pub implied: bool,
     /// It is taken to be right below the root, but the paste does not show that.
     pub is_unplaced: bool,
+    /// The paste does not show whether it has `parent` shares.
+    pub may_lack_shares: bool,
     pub sight: Sight,
     /// Its usage as a multiple of its share, as Slurm printed it.
     pub printed_standing: Option<f64>,

@@ -1,9 +1,9 @@
 //! Each row's share, and whether a table shows all who hold one.
 
 use super::ROOT;
-use super::entries::Listing;
+use super::entries::{Entry, Listing};
 use super::printed::{LAST_DIGIT, Printed};
-use crate::engine::fairshare::{Row, Tree};
+use crate::engine::fairshare::{Row, Sight, Tree};
 use crate::engine::policy::Algorithm;
 use crate::engine::table::Column;
 
@@ -30,18 +30,35 @@ pub fn restore(listing: &mut Listing, algorithm: Algorithm) {
         }
     }
     let has_levels = listing.header.has(Column::LevelFs) && algorithm == Algorithm::FairTree;
-    for entry in listing.entries.iter_mut().skip(listing.has_root.into()) {
-        let own = entry.printed;
+    let shows_all = shows_others_users(listing.entries.iter().map(|entry| &entry.row));
+    for Entry { row, printed } in listing.entries.iter_mut().skip(listing.has_root.into()) {
+        // Such a row repeats its account's NormShares, and then the siblings' do not add up.
+        let repeats = above(row).is_some_and(|above| above.share == printed.share);
+        let sum = row
+            .parent
+            .and_then(|parent| sums.get(parent))
+            .copied()
+            .unwrap_or(1.0);
+        let is_short = sum < 1.0 - SUM_ROUNDING;
         let is_parents = if has_levels {
-            own.level_fs.is_none()
+            printed.level_fs.is_none()
         } else {
-            // Such a row repeats its account's NormShares, which is then one too many.
-            let sum = entry.row.parent.and_then(|parent| sums.get(parent));
-            let repeats = above(&entry.row).is_some_and(|above| above.share == own.share);
-            repeats && sum.is_some_and(|&sum| sum > 1.0 + SUM_ROUNDING)
+            repeats && (sum > 1.0 + SUM_ROUNDING || (is_short && shows_all))
         };
-        entry.row.shares = (!is_parents).then(|| own.share.unwrap_or(LAST_DIGIT));
+        row.may_lack_shares =
+            repeats && !is_parents && !has_levels && algorithm == Algorithm::FairTree;
+        if row.may_lack_shares && is_short {
+            row.sight = Sight::Nothing;
+        }
+        row.shares = (!is_parents).then(|| printed.share.unwrap_or(LAST_DIGIT));
     }
+}
+
+/// As `sshare` does only when asked to.
+fn shows_others_users<'a>(rows: impl Iterator<Item = &'a Row>) -> bool {
+    let mut users = rows.filter(|row| row.is_user()).peekable();
+    let first = users.peek().map(|row| row.name());
+    users.any(|row| row.account == ROOT || Some(row.name()) != first)
 }
 
 /// Without `-a`, `sshare` shows every account but only the users that were asked for.
