@@ -231,7 +231,15 @@ impl Session {
             None => self.follow_tab(),
         }
         window_event_listener(ev::popstate, move |_| self.follow_tab());
-        window_event_listener(ev::beforeunload, move |_| self.save_if_due());
+        window_event_listener(ev::beforeunload, move |_| self.keep_if_due());
+    }
+
+    /// A reload has already fixed its address, and would drop the state of an entry that then had another.
+    fn keep_if_due(self) {
+        if self.saving.is_running() {
+            self.saving.cancel();
+            tab::keep(&self.host().id, &self.kept(), None, Entry::Same);
+        }
     }
 
     /// For when the reader may be about to leave.
@@ -245,7 +253,9 @@ impl Session {
         self.saving.cancel();
         let id = self.host().id;
         if let Some(kept) = tab::kept(&id) {
-            return self.load(&kept);
+            self.load(&kept);
+            // The address may lag behind.
+            return self.save_soon();
         }
         let fragment = tab::fragment();
         if fragment.is_empty() && !self.is_embedded() {
