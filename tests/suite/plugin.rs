@@ -224,6 +224,26 @@ fn an_amount_that_slurm_hides_is_not_taken_for_none() {
 }
 
 #[test]
+fn a_job_cannot_grow_in_a_partition_that_only_small_ones_are_sent_to() {
+    let policy = r#"
+        format = 2
+        cluster.name = "C"
+        partition = [{ name = "fast" }]
+        rule = [
+          { when.partition = "fast", then = "refuse", message = "Leave it out." },
+          { when.gpus.max = 1, then.set.partition = "fast" },
+        ]
+        "#;
+    let plugin = Plugin::of(policy, "");
+    for (gpus, outcome) in [(1, "taken"), (2, "refused")] {
+        plugin.gives(
+            &format!("modify({{ partition = 'fast' }}, {{ tres_per_job = 'gres/gpu:{gpus}' }})"),
+            outcome,
+        );
+    }
+}
+
+#[test]
 fn a_change_to_an_array_reaches_each_of_its_tasks() {
     let task = "{ account = 'alpha', partition = 'cpu_nodes', qos = 'normal', time_limit = 30, array_job_id = 7 }";
     let twice = format!(

@@ -246,7 +246,8 @@ impl Shape {
             );
             let span = request.first_span(&[Opt::Nodes, Opt::Nodelist]);
             let mut finding = FEWER_TASKS.says(message).at(span);
-            if self.tasks_per_node > Some(tasks) && version >= NEEDS_A_FULL_NODE {
+            let is_as_typed = !request.is_imposed(Opt::Ntasks);
+            if self.tasks_per_node > Some(tasks) && is_as_typed && version >= NEEDS_A_FULL_NODE {
                 finding.message +=
                     " That is too few tasks for `--ntasks-per-node` too, so it never starts.";
                 finding = finding.making(Verdict::NeverStarts);

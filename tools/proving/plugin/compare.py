@@ -208,6 +208,9 @@ def wrong_advice(site: Site, ours: Json, sent: Sent) -> list[str]:
 def is_left_open(site: Site, ours: Json, sent: Sent) -> bool:
     """What only the cluster knows may stop a job, but no rule that the checker has."""
     is_stopped = not sent.started_in and not said_by_slurm(refusals(site), sent)
+    # It says that the job waits for good, unless its QOS is one that is refused.
+    if ours["verdict"] == "never-starts" and "unknown-qos" in codes(ours):
+        return not sent.started_in
     return is_open(ours) or (ours["verdict"] == "depends" and is_stopped)
 
 

@@ -205,4 +205,24 @@ function actions.withdraw_protected_qos(job)
   return false
 end
 
+-- A partition or QOS that a rule gave the job, and would no longer give, must be one that its user could name.
+function actions.reopen_choices(job)
+  local chosen = {}
+  for _, rule in ipairs(policy.rules) do
+    for _, option in ipairs({ "partition", "qos" }) do
+      local given = find(rule.changes or {}, option)
+      local is_in_doubt = given and options.is_so(given, job) and conditions.is_touched(rule, job)
+      if is_in_doubt and not conditions.still_fires(rule, job) then
+        chosen[option] = true
+      end
+    end
+  end
+  if chosen.partition and not job.touched.partition then
+    job:set("partition", table.concat(job:partitions(), ","))
+  end
+  if chosen.qos and not names.is_protected(job.fields.qos) then
+    job.touched.qos = true
+  end
+end
+
 return actions

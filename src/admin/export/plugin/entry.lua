@@ -49,6 +49,7 @@ end
 
 local function on_modify(job, answer)
   access.check_named_qos(job, answer)
+  actions.reopen_choices(job)
   local is_withdrawn = actions.withdraw_protected_qos(job)
   actions.apply_rules(job, answer)
   actions.check_demands(job, answer)

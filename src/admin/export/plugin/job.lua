@@ -111,6 +111,10 @@ function Job.new(description, record, partitions)
   if record and changes_nothing(job) then
     job.touched = {}
   end
+  -- The two options exclude each other, but an old sbatch works one out from the other.
+  if job.fields.cpus_per_tres and not record then
+    job.fields.cpus_per_task = nil
+  end
   -- Slurm hides `--overcommit`, but not that it leaves the tasks short of CPUs.
   local needed = (job.fields.num_tasks or 1) * (job.fields.cpus_per_task or 1)
   job.is_overcommitted = not record and (job.fields.min_cpus or needed) < needed
