@@ -114,6 +114,19 @@ fn four_columns_suffice() {
 }
 
 #[test]
+fn a_blank_or_too_coarse_figure_is_not_taken_for_zero() {
+    for rows in [
+        " lab|0.5|\n",
+        " lab||0.5\n",
+        " dept|0.5|0.000003\n  lab|0.5|0.000001\n",
+    ] {
+        let output = format!("Account|NormShares|NormUsage\nroot|0.000000|\n{rows}");
+        let answer = terminal(&output, "--account lab");
+        assert!(answer.get("times_share").is_none(), "{answer}");
+    }
+}
+
+#[test]
 fn an_account_above_is_named_or_said_to_be_unseen() {
     let held_back = terminal(&settled("tree", "sshare -a"), "--account bio");
     has(

@@ -115,6 +115,19 @@ fn said(tree: &Tree, algorithm: Algorithm, row: usize) -> Said {
     }
 }
 
+/// With each row's number and twins.
+fn all_said(output: &str, algorithm: Algorithm) -> Vec<(usize, Vec<usize>, Said)> {
+    let tree = sshare::parse(output).unwrap();
+    let row = |row: usize| {
+        (
+            tree.rows[row].number,
+            tree.twins(row),
+            said(&tree, algorithm, row),
+        )
+    };
+    (1..tree.rows.len()).map(row).collect()
+}
+
 /// The rows of `whole` that a row of another form can be: names may be cut, and partitions not shown.
 fn counterparts(whole: &Tree, tree: &Tree, index: usize) -> Vec<usize> {
     let row = &tree.rows[index];
@@ -291,18 +304,48 @@ fn a_link_keeps_all_that_each_form_says_and_none_of_its_names() {
             for name in ["eng", "bio", "daemon", "short", "long"] {
                 assert!(!link.contains(name), "{link}");
             }
-            let all = |output: &str| {
-                let tree = sshare::parse(output).unwrap();
-                let row = |row: usize| {
-                    (
-                        tree.rows[row].number,
-                        tree.twins(row),
-                        said(&tree, snapshot.algorithm, row),
-                    )
-                };
-                (1..tree.rows.len()).map(row).collect::<Vec<_>>()
-            };
-            assert_eq!(all(&link), all(output), "{link}");
+            assert_eq!(
+                all_said(&link, snapshot.algorithm),
+                all_said(output, snapshot.algorithm),
+                "{link}"
+            );
         }
     }
+}
+
+#[test]
+fn rows_picked_with_grep_give_the_same_answers_and_links() {
+    let mut failures = Vec::new();
+    for snapshot in settled() {
+        let mut forms = Vec::new();
+        for words in [
+            &["daemon"][..],
+            &["bio"],
+            &["root", "bio"],
+            &["root", "games"],
+            &["eng", "games"],
+            &["maps"],
+        ] {
+            let is_kept = |line: &&str| {
+                line.starts_with("Account") || words.iter().any(|word| line.contains(word))
+            };
+            let output = snapshot
+                .long
+                .lines()
+                .filter(is_kept)
+                .collect::<Vec<_>>()
+                .join("\n");
+            let link = sshare::anonymous(&output).unwrap();
+            assert_eq!(
+                all_said(&link, snapshot.algorithm),
+                all_said(&output, snapshot.algorithm),
+                "{link}"
+            );
+            forms.push((format!("grep {words:?}"), output));
+        }
+        let (found, answered) = contradictions(&snapshot, &forms);
+        assert!(answered >= forms.len(), "{}", snapshot.name);
+        failures.extend(found);
+    }
+    none_of(&failures);
 }

@@ -5,6 +5,8 @@ use super::entries::{Entry, Listing, table};
 use crate::engine::table::Column;
 use std::collections::BTreeMap;
 
+const GROUP: &str = "group";
+
 /// The same table with numbers in place of all names.
 pub fn anonymous(text: &str) -> Option<String> {
     let table = table(text).ok()?;
@@ -20,9 +22,9 @@ pub fn anonymous(text: &str) -> Option<String> {
             Some(above) if row.is_user() => format!(" {above}"),
             Some(above) => {
                 let indent = above.len() - above.trim_start().len() + 1;
-                " ".repeat(indent) + &aliases.of(&row.account, "group")
+                " ".repeat(indent) + &aliases.of(&row.account, GROUP)
             }
-            None => aliases.of(&row.account, "group"),
+            None => aliases.of(&row.account, GROUP),
         };
         let cell = |&column: &Column| match column {
             Column::Account => account.clone(),
@@ -36,6 +38,12 @@ pub fn anonymous(text: &str) -> Option<String> {
         accounts.push(account);
     }
     Some(lines.join("\n"))
+}
+
+pub(super) fn is_alias(account: &str) -> bool {
+    account
+        .strip_prefix(GROUP)
+        .is_some_and(|number| number.parse::<u32>().is_ok())
 }
 
 /// Numbers the names in the order in which they are met.

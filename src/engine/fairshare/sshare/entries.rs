@@ -1,9 +1,9 @@
 //! The rows of `sshare` as they are printed, each with the parent that its indent shows.
 
+use super::nesting::{Nesting, indent, is_right_aligned};
 use super::printed::Printed;
 use super::{PARENT_SHARES, ROOT, SshareError};
 use crate::engine::fairshare::Row;
-use crate::engine::fairshare::lookup::is_named;
 use crate::engine::limits;
 use crate::engine::table::{self, Column, Header, Table};
 use crate::engine::text::number;
@@ -27,12 +27,6 @@ pub struct Listing {
     pub entries: Vec<Entry>,
     /// The output of `sshare -U` and `sshare -A` starts below it.
     pub has_root: bool,
-}
-
-/// An account that the next row may belong to.
-struct OpenAccount {
-    indent: usize,
-    index: usize,
 }
 
 /// The table, with only the rows that have a figure.
@@ -81,7 +75,7 @@ impl Listing {
             return Err(SshareError::RightAligned);
         }
         let mut entries: Vec<Entry> = Vec::new();
-        let mut open: Vec<OpenAccount> = Vec::new();
+        let mut nesting = Nesting::new(table, has_root);
         for (index, cells) in table.rows.iter().enumerate() {
             let mut row = match index {
                 0 if has_root => named(cells),
@@ -93,27 +87,9 @@ impl Listing {
             if table.header.has(Column::RawUsage) {
                 row.usage = whole_number(cells, Column::RawUsage)?;
             }
-            let is_in = |account: &OpenAccount| {
-                let name = entries.get(account.index).map(|entry| &entry.row.account);
-                name.is_some_and(|name| is_named(&row.account, name))
-            };
-            let indent = if has_depth {
-                cells.indent(Column::Account).chars().count()
-            } else {
-                0
-            };
-            // Below the root, a user's account is told by its name even if the indent is lost.
-            if has_root || !row.is_user() || !open.last().is_some_and(is_in) {
-                open.retain(|account| account.indent < indent);
-            }
-            if !table.header.has(Column::User) && open.last().is_some_and(is_in) {
-                row.user = Some(String::new());
-            }
-            row.parent = open.last().map(|account| account.index);
-            if !row.is_user() {
-                open.push(OpenAccount { indent, index });
-            }
-            if open.len() > limits::NESTING {
+            let indent = if has_depth { indent(cells) } else { 0 };
+            nesting.place(&mut row, index, indent);
+            if nesting.depth() > limits::NESTING {
                 return Err(SshareError::NestedTooDeeply { line: cells.line });
             }
             let printed = Printed::read(cells)?;
@@ -141,29 +117,18 @@ impl Listing {
             .filter_map(|entry| Some((self.entries.get(entry.row.parent?)?, entry)))
     }
 
-    /// Beside the root, only `sshare -A root,NAME` prints a row without its parent.
+    /// A second root is that of a second output, and a root with nothing below it has lost its indents.
     fn check_shape(&self) -> Result<(), SshareError> {
         let is_flat = self.pairs().next().is_none();
         let is_astray = |entry: &Entry| {
             let is_root = entry.row.account == ROOT && !entry.row.is_user();
-            is_root || (self.has_root && (is_flat || entry.row.is_user()))
+            is_root || (self.has_root && is_flat)
         };
         if self.orphans().any(is_astray) {
             return Err(SshareError::RowOutsideTree);
         }
         Ok(())
     }
-}
-
-/// As by `-o Account%30`.
-fn is_right_aligned(table: &Table) -> bool {
-    let indent = |row: &table::Row| row.indent(Column::Account).len();
-    let end = |row: &table::Row| indent(row) + row.cell(Column::Account).len();
-    let Some(first) = table.rows.first() else {
-        return false;
-    };
-    let is_padded = !table.is_delimited && table.rows.len() > 1 && indent(first) > 0;
-    is_padded && table.rows.iter().all(|row| end(row) == end(first))
 }
 
 fn named(cells: &table::Row) -> Row {

@@ -56,7 +56,7 @@ impl fmt::Display for SshareError {
                 "Line {line}: {} is {}, which is not a figure of Slurm's. \
                  Paste the output as `{COMMAND}` prints it.",
                 column.title(),
-                code(cell)
+                shown(cell)
             ),
             Self::LostCells { line } => write!(
                 f,
@@ -73,7 +73,7 @@ impl fmt::Display for SshareError {
                 "Line {line}: {} is {}, which is not a plain whole number. \
                  Paste the output as `{COMMAND}` prints it.",
                 column.title(),
-                code(cell)
+                shown(cell)
             ),
             Self::NestedTooDeeply { line } => write!(
                 f,
@@ -86,6 +86,14 @@ impl fmt::Display for SshareError {
                  account names are gone. Paste the output of `{COMMAND}` unchanged."
             ),
         }
+    }
+}
+
+fn shown(cell: &str) -> String {
+    if cell.is_empty() {
+        "empty".into()
+    } else {
+        code(cell)
     }
 }
 

@@ -4,6 +4,7 @@ mod algorithm;
 mod anonymous;
 mod entries;
 mod error;
+mod nesting;
 mod orphans;
 mod printed;
 mod shares;

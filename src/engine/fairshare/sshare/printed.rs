@@ -41,6 +41,9 @@ impl Printed {
             self.effective_usage = self.effective_usage.or(from_factor);
             return;
         }
+        if self.level_fs == Some(0.0) {
+            self.share = self.share.or(Some(0.0));
+        }
         let Some(level) = self.level_fs.filter(|&level| level > 0.0) else {
             return;
         };
@@ -50,7 +53,7 @@ impl Printed {
             None if level.is_finite() => {
                 self.share = self.effective_usage.map(|usage| usage * level)
             }
-            _ => {}
+            _ => self.effective_usage = self.effective_usage.or(level.is_infinite().then_some(0.0)),
         }
     }
 

@@ -47,7 +47,9 @@ pub fn restore(listing: &mut Listing, algorithm: Algorithm) {
         };
         row.may_lack_shares =
             repeats && !is_parents && !has_levels && algorithm == Algorithm::FairTree;
-        if row.may_lack_shares && is_short {
+        let is_idle = printed.level_fs == Some(f64::INFINITY);
+        let is_blank = printed.share.is_none() && !is_idle;
+        if is_blank || (row.may_lack_shares && is_short) {
             row.sight = Sight::Nothing;
         }
         row.shares = (!is_parents).then(|| printed.share.unwrap_or(LAST_DIGIT));

@@ -3,11 +3,14 @@
 use super::entries::Entry;
 use super::printed::{LAST_DIGIT, Printed};
 use super::shares::among_siblings;
+use crate::engine::fairshare::Sight;
 use crate::engine::fairshare::factors::oblivious_weight;
 use crate::engine::policy::Algorithm;
 
 /// Stands for the cluster's usage, so that the last digit of NormUsage is 1, as that of RawUsage is.
 const WHOLE: f64 = 1.0 / LAST_DIGIT;
+/// An account whose NormUsage is fewer last digits than this cannot be divided among its rows.
+const FEWEST_TO_DIVIDE: f64 = 100.0;
 /// A usage that was printed as 0 is less than 1.
 const LARGEST_UNPRINTED: f64 = 0.999;
 
@@ -28,19 +31,24 @@ pub fn restore(entries: &mut [Entry], algorithm: Algorithm) {
         let of_cluster = printed.norm_usage.map(|usage| usage * WHOLE);
         let usage = match above {
             _ if is_root => Some(WHOLE),
-            None => of_cluster.or(printed.effective_usage.map(|usage| usage * WHOLE)),
+            None => of_orphan(*printed),
             Some(above) if algorithm == Algorithm::FairTree || above.is_root => {
                 let of_account = printed.effective_usage.map(|usage| usage * above.usage);
                 if of_account.is_some() {
                     row.rounding =
                         above.usage * LAST_DIGIT * (1.0 + printed.standing().unwrap_or(0.0));
                 }
-                of_account.or(of_cluster)
+                of_account
+                    .or(of_cluster
+                        .filter(|_| above.usage == 0.0 || above.usage >= FEWEST_TO_DIVIDE))
             }
             Some(above) => of_cluster
                 .or_else(|| unblended(*printed, above, algorithm).filter(|_| row.shares.is_some())),
         };
         row.usage = usage.unwrap_or(0.0);
+        if usage.is_none() && row.shares != Some(0.0) {
+            row.sight = Sight::Nothing;
+        }
         levels.push(match above {
             Some(above) if row.shares.is_none() => above,
             _ => Level {
@@ -51,6 +59,15 @@ pub fn restore(entries: &mut [Entry], algorithm: Algorithm) {
         });
     }
     sum_into_see_through_accounts(entries);
+}
+
+fn of_orphan(printed: Printed) -> Option<f64> {
+    let fraction = match (printed.norm_usage, printed.effective_usage) {
+        // Too small to print, but the rows below it are measured against it.
+        (Some(0.0), Some(effective)) => effective.min(LAST_DIGIT / 2.0),
+        (of_cluster, effective) => of_cluster.or(effective)?,
+    };
+    Some(fraction * WHOLE)
 }
 
 /// Takes the account's part out of a row's EffectvUsage.
