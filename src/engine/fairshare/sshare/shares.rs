@@ -41,7 +41,8 @@ pub fn restore(listing: &mut Listing, algorithm: Algorithm) {
             .unwrap_or(1.0);
         let is_short = sum < 1.0 - SUM_ROUNDING;
         let is_parents = if has_levels {
-            printed.level_fs.is_none()
+            // Stored links have a blank for `inf` too.
+            printed.level_fs.is_none() && (repeats || above(row).is_none())
         } else {
             repeats && (sum > 1.0 + SUM_ROUNDING || (is_short && shows_all))
         };
