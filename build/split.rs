@@ -28,6 +28,9 @@ pub fn split(program: &Path, folder: &Path, main_module: &str) -> Result<PathBuf
         fs::write(&piece, stripped(&fs::read(&piece)?)?)?;
     }
     let linker = fs::read_to_string(folder.join(LINKER))?;
+    if !linker.contains(STREAMING) {
+        return Err(format!("{LINKER} no longer loads its pieces with `{STREAMING}`").into());
+    }
     fs::write(folder.join(LINKER), linker.replace(STREAMING, BUFFERED))?;
     Ok(core)
 }

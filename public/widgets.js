@@ -26,6 +26,10 @@ async function start(widget) {
   try {
     const { program, policies } = await (loading ??= load());
     isLive = await program.start(widget, policies);
+  } catch (error) {
+    // The next widget tries again.
+    loading = undefined;
+    throw error;
   } finally {
     widget.classList.add(isLive ? "live" : "failed");
   }

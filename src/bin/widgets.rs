@@ -1,4 +1,4 @@
-//! The tools' WebAssembly program. The checker is its core; `build/embed.rs` cuts each `wasm_split` function, with all
+//! The tools' WebAssembly program. The checker is its core; `build/split.rs` cuts each `wasm_split` function, with all
 //! that only it needs, into a file that loads when it is first called.
 
 #[cfg(target_arch = "wasm32")]

@@ -24,7 +24,8 @@ impl Timer {
     }
 
     pub fn cancel(self) {
-        if let Some(handle) = self.0.get_value() {
+        // Its widget's part may be gone.
+        if let Some(handle) = self.0.try_get_value().flatten() {
             handle.clear();
         }
         self.0.set_value(None);

@@ -23,7 +23,7 @@ pub enum Setting {
 }
 
 impl Host {
-    /// The place in `policies` of the one with this ID.
+    /// The place in `policies` of this cluster's.
     pub(super) fn position_of(&self, cluster: &str) -> Option<usize> {
         let mut policies = self.policies.iter();
         policies.position(|policy| policy.id.eq_ignore_ascii_case(cluster))

@@ -33,8 +33,11 @@ pub enum Deed {
 
 impl Carried {
     pub fn is_empty(&self) -> bool {
-        let has_findings = !self.findings.is_empty() || !self.artefacts.is_empty();
-        !has_findings && self.deeds.is_empty() && !self.by_associations
+        !self.has_findings() && !self.by_associations
+    }
+
+    pub fn has_findings(&self) -> bool {
+        !self.findings.is_empty() || !self.artefacts.is_empty() || !self.deeds.is_empty()
     }
 
     pub fn clear(&mut self) {

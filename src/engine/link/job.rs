@@ -146,7 +146,7 @@ fn state_of(policy: &Policy, shared: &Input) -> State {
     fields(shared, &|name| is_fact(policy, name))
 }
 
-/// The inverse of `job_input`. It holds the reader's text, so it is for the reader's own tab.
+/// All of it. It holds the reader's text, so it is for the reader's own tab.
 pub fn job_fields(input: &Input) -> State {
     fields(input, &|_| true)
 }
@@ -185,6 +185,15 @@ impl fmt::Display for Ignored {
 
 /// The checker's input from a state.
 pub fn job_input(policy: &Policy, state: &State) -> (Input, Vec<Ignored>) {
+    input_from(state, &|name| is_fact(policy, name))
+}
+
+/// The inverse of `job_fields`. A job that names another cluster has that one's facts.
+pub fn job_from_fields(fields: &State) -> Input {
+    input_from(fields, &|_| true).0
+}
+
+fn input_from(state: &State, knows_fact: &dyn Fn(&str) -> bool) -> (Input, Vec<Ignored>) {
     let mut input = Input {
         paste: state.text("paste").into(),
         carried: found::read(state.text("found")),
@@ -200,7 +209,7 @@ pub fn job_input(policy: &Policy, state: &State) -> (Input, Vec<Ignored>) {
             continue;
         }
         match value.to_ascii_lowercase().as_str() {
-            _ if !is_fact(policy, name) => ignored.push(Ignored::UnknownFact(name.into())),
+            _ if !knows_fact(name) => ignored.push(Ignored::UnknownFact(name.into())),
             "yes" => input.facts.add(name, true),
             "no" => input.facts.add(name, false),
             _ => ignored.push(Ignored::NotYesOrNo(name.into())),

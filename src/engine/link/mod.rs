@@ -5,7 +5,9 @@ mod job;
 mod names;
 mod options;
 
-pub use job::{Ignored, anonymous_job, job_fields, job_input, job_state, whole_job_state};
+pub use job::{
+    Ignored, anonymous_job, job_fields, job_from_fields, job_input, job_state, whole_job_state,
+};
 
 use super::limits;
 use super::policy::Policy;
@@ -16,6 +18,8 @@ use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use std::fmt;
 
+/// Starts the keys that a widget keeps in its tab, and that no link can set.
+const TAB_ONLY: char = ' ';
 pub const VERSION: &str = "1";
 
 /// A paste longer than this is compressed into `z`.
@@ -104,7 +108,9 @@ impl State {
         let mut state = Self::default();
         let pairs = form_urlencoded::parse(fragment.trim_start_matches('#').as_bytes());
         for (key, value) in pairs.take(MOST_KEYS) {
-            state.put(&key, &value);
+            if !key.starts_with(TAB_ONLY) {
+                state.put(&key, &value);
+            }
         }
         if let Some(format) = state.get("v").filter(|&format| format != VERSION) {
             return Err(LinkError::UnknownFormat(format.into()));

@@ -36,6 +36,10 @@ impl Facts {
         self.answers.push((name.into(), answer));
     }
 
+    pub fn forget(&mut self, name: &str) {
+        self.answers.retain(|(fact, _)| fact != name);
+    }
+
     /// What a link may carry.
     pub fn without_associations(&self) -> Self {
         self.answers.iter().cloned().collect()

@@ -6,7 +6,7 @@ use super::job::Job;
 use super::questions::Questions;
 use super::summary::Summary;
 use super::wording;
-use crate::engine::association::Associations;
+use crate::engine::association::{Associations, OwnError};
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::{Finding, Severity};
 use crate::engine::link::{State, job_state, whole_job_state};
@@ -15,6 +15,9 @@ use crate::engine::request::directives::NOT_A_DIRECTIVE;
 use crate::engine::request::late::LATE_DIRECTIVE;
 use crate::engine::table::Output;
 use crate::engine::text::LineIndex;
+
+/// `None` if the reader gave none, or they are not read yet.
+pub type OwnRows = Option<Result<Associations, OwnError>>;
 
 #[derive(Clone, Default)]
 pub struct Answer {
@@ -49,6 +52,15 @@ pub struct Placed {
     pub line: Option<usize>,
 }
 
+impl Placed {
+    /// In a report: the gravest first, and then by line.
+    fn comes_before(&self, other: &Self) -> bool {
+        let gravity = |placed: &Self| (placed.finding.severity, placed.finding.verdict);
+        let is_above = self.line.is_some() && self.line <= other.line;
+        gravity(self) > gravity(other) || (gravity(self) == gravity(other) && is_above)
+    }
+}
+
 #[derive(Clone)]
 pub struct Shares {
     /// Stamped, and without the reader's text.
@@ -70,6 +82,8 @@ pub(super) struct Checked<'a> {
     pub policy: &'a Policy,
     pub input: &'a Input,
     pub report: &'a Report<'a>,
+    /// The reader's associations are given, but not read yet.
+    pub awaits_rows: bool,
     pub lines: LineIndex,
 }
 
@@ -84,22 +98,24 @@ impl Answer {
     pub fn to(
         job: &Job,
         policy: &Policy,
-        associations: Option<Associations>,
+        associations: OwnRows,
         effort: Effort,
         earlier: Option<&Self>,
     ) -> Self {
         let mut input = job.input.clone();
-        input.facts.associations = associations;
+        let awaits_rows = associations.is_none() && !job.associations.trim().is_empty();
+        input.facts.associations = associations.and_then(Result::ok);
         let mut report = check::check_pending(policy, &input);
         let mut fixed = None;
-        let mut is_partial = analyser::would_add_to(&report);
-        if let (true, Effort::Paused(Some(analyse))) = (is_partial, effort) {
+        let mut is_partial = analyser::would_add_to(&report) || awaits_rows;
+        if is_partial && let Effort::Paused(Some(analyse)) = effort {
             Analysed { report, fixed } = analyse(policy, &input);
             is_partial = false;
         }
         let checked = Checked {
             policy,
             input: &input,
+            awaits_rows,
             report: &report,
             lines: LineIndex::new(&input.paste),
         };
@@ -175,14 +191,8 @@ fn shown_findings(
         .flatten()
         .filter(|its| its.finding.is_from_body)
     {
-        let rank = |placed: &Placed| (placed.finding.severity, placed.finding.verdict);
-        let comes_before = |other: &Placed| {
-            rank(other) > rank(placed)
-                || (rank(other) == rank(placed)
-                    && other.line.is_some()
-                    && other.line <= placed.line)
-        };
-        shown.insert(shown.partition_point(comes_before), placed.clone());
+        let position = shown.partition_point(|other| other.comes_before(placed));
+        shown.insert(position, placed.clone());
     }
     shown
 }

@@ -4,9 +4,8 @@
 //! pause.
 
 use super::analyser::{Analyser, Analysis};
-use super::answer::{Answer, Effort, Shares};
+use super::answer::{Answer, Effort, OwnRows, Shares};
 use super::job::Job;
-use crate::engine::association::{Associations, OwnError};
 use crate::engine::check;
 use crate::engine::link::State;
 use crate::web::timer::Timer;
@@ -20,9 +19,6 @@ use std::time::Duration;
 
 const PAUSE: Duration = Duration::from_millis(200);
 const NOT_LOADED: &str = "Part of the checker did not load, so a script's body and your accounts are not checked. Look at your connection, then edit the job or reload the page.";
-
-/// `None` if the reader gave none, or they are not read yet.
-type OwnRows = Option<Result<Associations, OwnError>>;
 
 #[derive(Clone, Copy)]
 pub struct Desk {
@@ -68,8 +64,7 @@ impl Desk {
             let Some(policy) = host.policy(&cluster.get()) else {
                 return Answer::default();
             };
-            let own = associations.get().and_then(Result::ok);
-            Answer::to(&job.read(), policy, own, effort(), earlier)
+            Answer::to(&job.read(), policy, associations.get(), effort(), earlier)
         };
         let desk = Self {
             session,
@@ -90,7 +85,7 @@ impl Desk {
             return;
         };
         Effect::new(move || {
-            if analysis.get_untracked().is_some() || !self.needs_analysis() {
+            if analysis.get_untracked().is_some() || !self.answer.read().is_partial {
                 return;
             }
             spawn_local(async move {
@@ -104,10 +99,6 @@ impl Desk {
                 }
             });
         });
-    }
-
-    fn needs_analysis(self) -> bool {
-        self.answer.read().is_partial || !self.job.read().associations.trim().is_empty()
     }
 
     pub fn type_in(self, edit: Edit) {

@@ -2,14 +2,15 @@
 
 use super::wording::BY_ASSOCIATIONS;
 use crate::engine::check::Input;
-use crate::engine::link::{State, job_fields, job_input};
+use crate::engine::link::{State, job_fields, job_from_fields, job_input};
 use crate::engine::policy::Policy;
-use crate::engine::routing::Facts;
+use crate::engine::routing::{Facts, MEMBER};
 use crate::widgets::Widget;
 use crate::widgets::parts::{Edit, EditKind};
 use crate::widgets::session::Tool;
+use std::sync::atomic::{AtomicU32, Ordering};
 
-/// Keys for the tab alone. No fact has such a name in a link.
+/// Keys for the tab alone, which always has the first.
 const ASSOCIATIONS: &str = " associations";
 const SHARES_TEXT: &str = " shares text";
 
@@ -20,8 +21,10 @@ pub struct Job {
     pub associations: String,
     /// The link is to hold the whole text.
     pub shares_text: bool,
-    /// Counts the jobs that the box has held.
+    /// Tells this job from each other that the box has held.
     pub edition: u32,
+    /// The last edit took out several lines, so a paste is in their place.
+    has_gap: bool,
     /// The text that this job has replaced, which the browser's undo can bring back.
     replaced: Option<String>,
     /// The latest last.
@@ -34,15 +37,25 @@ struct AppliedFix {
     after: String,
 }
 
+fn next_edition() -> u32 {
+    static COUNT: AtomicU32 = AtomicU32::new(1);
+    COUNT.fetch_add(1, Ordering::Relaxed)
+}
+
 impl Tool for Job {
     const WIDGET: Widget = Widget::Checker;
 
     fn read(fields: &State, policy: &Policy, notices: &mut Vec<String>) -> Self {
-        let mut public = fields.clone();
-        public.remove(ASSOCIATIONS);
-        public.remove(SHARES_TEXT);
-        let (input, ignored) = job_input(policy, &public);
-        notices.extend(ignored.iter().map(ToString::to_string));
+        let input = if fields.get(ASSOCIATIONS).is_some() {
+            let mut public = fields.clone();
+            public.remove(ASSOCIATIONS);
+            public.remove(SHARES_TEXT);
+            job_from_fields(&public)
+        } else {
+            let (input, ignored) = job_input(policy, fields);
+            notices.extend(ignored.iter().map(ToString::to_string));
+            input
+        };
         if input.carried.by_associations {
             notices.push(BY_ASSOCIATIONS.into());
         }
@@ -50,6 +63,7 @@ impl Tool for Job {
             input,
             associations: fields.text(ASSOCIATIONS).into(),
             shares_text: fields.get(SHARES_TEXT).is_some(),
+            edition: next_edition(),
             ..Self::default()
         }
     }
@@ -76,19 +90,23 @@ impl Job {
         let is_another = match kind {
             EditKind::Replacement => true,
             EditKind::History => self.replaced.as_ref() == Some(&text),
-            EditKind::Typing | EditKind::Paste => false,
+            EditKind::Paste => self.has_gap,
+            EditKind::Typing | EditKind::Removal => false,
         };
         if is_another || text.trim().is_empty() {
             return self.replace(text);
         }
         // What was pasted has not been looked over for tokens.
-        self.shares_text &= kind == EditKind::Typing;
+        self.shares_text &= matches!(kind, EditKind::Typing | EditKind::Removal);
+        self.has_gap = kind == EditKind::Removal;
         self.input.paste = text;
     }
 
     /// Another job keeps only what is known of the reader's account.
     pub fn replace(&mut self, text: String) {
-        let old = std::mem::take(self);
+        let mut old = std::mem::take(self);
+        // That one is about the account which the job names.
+        old.input.facts.forget(MEMBER);
         *self = Self {
             input: Input {
                 paste: text,
@@ -96,18 +114,9 @@ impl Job {
                 ..Input::default()
             },
             associations: old.associations,
-            edition: old.edition.wrapping_add(1),
+            edition: next_edition(),
             replaced: Some(old.input.paste.replace("\r\n", "\n")),
             ..Self::default()
-        };
-    }
-
-    pub fn forget_link(&mut self) {
-        self.input = Input {
-            paste: std::mem::take(&mut self.input.paste),
-            answers: self.input.answers,
-            facts: std::mem::take(&mut self.input.facts),
-            ..Input::default()
         };
     }
 

@@ -62,7 +62,9 @@ impl Questions {
     pub(super) fn of(checked: &Checked, earlier: Option<&Self>) -> Self {
         let mut restart = restart(checked);
         let lender = earlier.and_then(|earlier| earlier.restart.as_ref());
-        if let (Some(own), Some(lender), true) = (&mut restart, lender, checked.report.is_pending) {
+        if checked.report.is_pending
+            && let Some((own, lender)) = restart.as_mut().zip(lender)
+        {
             for (own, lent) in own.questions.iter_mut().zip(&lender.questions) {
                 own.evidence.clone_from(&lent.evidence);
             }

@@ -37,6 +37,7 @@ impl Summary {
         let may_be_stopped = |decision: &Decision| decision.interruption > Interruption::Suspend;
         let verdict = wording::verdict(report.verdict);
         let (tone, label) = match report.verdict {
+            _ if checked.awaits_rows => (Tone::Idle, "Reading your accounts…".into()),
             refusal if refusal.is_no() => (Tone::No, verdict.into()),
             _ if report.is_pending && report.decisions.iter().any(may_be_stopped) => {
                 (Tone::Idle, "Reading the script…".into())

@@ -6,8 +6,8 @@ use crate::engine::policy::{Partition, Policy};
 use crate::engine::routing::Facts;
 use crate::engine::text::{code, number};
 use crate::engine::units::Duration;
-use crate::widgets::Widget;
 use crate::widgets::session::Tool;
+use crate::widgets::{Widget, wording};
 
 const HOURS: &str = "hours";
 const EVERY: &str = "every";
@@ -55,9 +55,13 @@ impl Amount {
 impl Tool for Scenario {
     const WIDGET: Widget = Widget::Interruption;
 
-    fn read(fields: &State, policy: &Policy, _: &mut Vec<String>) -> Self {
+    fn read(fields: &State, policy: &Policy, notices: &mut Vec<String>) -> Self {
+        let job = fields.get("paste").map(|_| job_input(policy, fields).0);
+        if job.as_ref().is_some_and(|job| job.carried.by_associations) {
+            notices.push(wording::BY_ASSOCIATIONS.into());
+        }
         Self {
-            job: fields.get("paste").map(|_| job_input(policy, fields).0),
+            job,
             ran: Amount::of(fields.text(HOURS)),
             interval: Amount::of(fields.text(EVERY)),
         }
@@ -78,8 +82,10 @@ impl Tool for Scenario {
 
 impl Scenario {
     pub fn set_job(&mut self, paste: String) {
+        let facts = self.job.take().unwrap_or_default().facts;
         self.job = Some(Input {
             paste,
+            facts,
             ..Input::default()
         });
     }

@@ -19,6 +19,8 @@ pub enum EditKind {
     Typing,
     /// Pasted into it.
     Paste,
+    /// Took out several lines.
+    Removal,
     /// The browser's own undo or redo.
     History,
     /// Put another text in its place.
@@ -45,6 +47,8 @@ fn kind_of(input_type: &str, text: &str, selected: std::ops::Range<usize>) -> Ed
         EditKind::Replacement
     } else if is_paste {
         EditKind::Paste
+    } else if lines_replaced > 1 {
+        EditKind::Removal
     } else {
         EditKind::Typing
     }
@@ -136,10 +140,13 @@ async fn read_file(session: Session, file: web_sys::File, on_edit: Callback<Edit
         return session.notices.set(vec![notice]);
     }
     match files::text_of(&file).await {
-        Some(text) => on_edit.run(Edit {
-            text,
-            kind: EditKind::Replacement,
-        }),
+        // The box may be gone by now.
+        Some(text) => {
+            _ = on_edit.try_run(Edit {
+                text,
+                kind: EditKind::Replacement,
+            })
+        }
         None => session
             .notices
             .set(vec!["The file could not be read. Paste its text.".into()]),

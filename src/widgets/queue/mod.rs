@@ -16,6 +16,8 @@ use std::ops::RangeInclusive;
 const HOURS: RangeInclusive<u32> = 1..=8;
 /// In per cent of the share.
 const USAGE: RangeInclusive<u32> = 0..=400;
+/// Any whole number, since a link can hold one.
+const USAGE_STEP: u32 = 1;
 const CAVEAT: &str = "Each row is a node, and the axis is in hours. This is a teaching picture with illustrative jobs; it predicts no real start time.";
 
 #[derive(Clone, Copy)]
@@ -103,7 +105,7 @@ fn sliders(session: Session, scene: RwSignal<Scene>) -> AnyView {
     let set_usage = move |usage| session.edit(scene, |scene| scene.usage = usage);
     view! {
         <Slider id=session.id("hours") label="Your time limit" range=HOURS step=1 value=hours on_slide=set_hours />
-        <Slider id=session.id("usage") label="Your group's usage" range=USAGE step=25 value=usage on_slide=set_usage />
+        <Slider id=session.id("usage") label="Your group's usage" range=USAGE step=USAGE_STEP value=usage on_slide=set_usage />
     }
     .into_any()
 }

@@ -110,6 +110,7 @@ pub(super) fn has(case: Case, option: JobOpt) -> bool {
         JobOpt::Requeue | JobOpt::NoRequeue => request.has(usual(option)),
         JobOpt::Time => request.is_time_limited(),
         JobOpt::Nodes if shape.max_nodes.is_some() => true,
+        JobOpt::Ntasks if shape.tasks.is_some() => true,
         JobOpt::CpusPerTask if shape.cpus_per_task > 1 => true,
         JobOpt::GpusPerTask | JobOpt::Ntasks if shape.gpus_per_task > 0 => true,
         JobOpt::Gres if request.text(Opt::Gres) == Some("none") => request.has(Opt::GpusPerNode),

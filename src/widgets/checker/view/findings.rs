@@ -166,11 +166,11 @@ pub fn FixButtons(desk: Desk) -> AnyView {
 #[component]
 fn FromLink(desk: Desk) -> AnyView {
     live(move || {
-        if desk.job.read().input.carried.is_empty() {
+        if !desk.job.read().input.carried.has_findings() {
             return ().into_any();
         }
         let on_press = move |event| {
-            desk.step(|job| job.forget_link());
+            desk.step(|job| job.input.carried.clear());
             move_focus(desk, &event);
         };
         view! {

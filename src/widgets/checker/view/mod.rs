@@ -23,6 +23,8 @@ use leptos::prelude::*;
 use questions::{FactQuestions, RestartFold};
 use sharing::{CopyBar, SharingOptions};
 use verdict::{Brief, Verdict};
+use wasm_bindgen::JsCast;
+use web_sys::HtmlTextAreaElement;
 
 #[component]
 pub fn Checker(host: Host, first: State, analyser: Analyser) -> AnyView {
@@ -37,7 +39,15 @@ pub fn Checker(host: Host, first: State, analyser: Analyser) -> AnyView {
     };
     let undo = move |event: KeyboardEvent| {
         let is_undo = (event.ctrl_key() || event.meta_key()) && event.key() == "z";
-        if is_undo && !event.shift_key() && desk.job.read_untracked().can_undo_fix() {
+        let area = event
+            .target()
+            .and_then(|target| target.dyn_into::<HtmlTextAreaElement>().ok());
+        let is_in_other_box = area.is_some() && area != desk.text_box.get_untracked();
+        if is_undo
+            && !event.shift_key()
+            && !is_in_other_box
+            && desk.job.read_untracked().can_undo_fix()
+        {
             event.prevent_default();
             desk.step(|job| job.undo_fix());
         }

@@ -1,18 +1,16 @@
 //! What every widget has beside its own state: a cluster, notices, and a place in the tab's history.
 
+mod history;
+
 use super::{Host, Setting, Widget};
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
 use crate::engine::text::code;
-use crate::web::tab::{self, Entry};
+use crate::web::tab::Entry;
 use crate::web::timer::Timer;
-use leptos::ev;
 use leptos::prelude::*;
 use std::sync::LazyLock;
-use std::time::Duration;
 
-/// The history follows typing after a pause this long. Browsers limit how often it may be written.
-const PAUSE: Duration = Duration::from_millis(250);
 const CHANGED_POLICY: &str =
     "The policy has changed since this link was made. The answer below follows the current one.";
 
@@ -80,7 +78,7 @@ impl Session {
     pub fn open<T: Tool>(host: Host, first: State) -> (Self, RwSignal<T>) {
         let mut notices = Vec::new();
         let cluster = choose_cluster(&host, &first, &mut notices);
-        let policy = host.policies.get(cluster).unwrap_or(&NO_POLICY);
+        let policy = policy_at(&host.policies, cluster);
         let state = RwSignal::new(T::read(&first, policy, &mut notices));
         let session = Self {
             fixed: StoredValue::new(Fixed {
@@ -140,7 +138,7 @@ impl Session {
     /// With the chosen cluster's. Reactive.
     pub fn with_policy<R>(self, work: impl FnOnce(&Policy) -> R) -> R {
         let policies = self.fixed.with_value(|fixed| fixed.host.policies.clone());
-        work(policies.get(self.cluster.get()).unwrap_or(&NO_POLICY))
+        work(policy_at(&policies, self.cluster.get()))
     }
 
     pub fn share_with(self, sharer: Sharer) {
@@ -204,99 +202,26 @@ impl Session {
         }
     }
 
-    pub fn save_soon(self) {
-        self.saving.start(PAUSE, Box::new(move || self.save()));
-    }
-
-    pub fn save(self) {
-        self.write(Entry::Same);
-    }
-
-    fn write(self, entry: Entry) {
-        self.saving.cancel();
-        let address = (!self.is_embedded()).then(|| {
-            // An earlier job's address must not stand for this one.
-            let nothing = || untrack(|| self.with_policy(|its| State::default().stamped(its)));
-            self.shared().unwrap_or_else(nothing).to_fragment()
-        });
-        tab::keep(&self.host().id, &self.kept(), address.as_deref(), entry);
-    }
-
-    /// Takes up what the tab or the address holds, and follows both from now on.
-    pub fn go_live(self) {
-        self.is_live.set(true);
-        let handed_over = (!self.is_embedded()).then(tab::handed_over).flatten();
-        match handed_over {
-            Some(state) => self.load_and_save(&state),
-            None => self.follow_tab(),
-        }
-        window_event_listener(ev::popstate, move |_| self.follow_tab());
-        window_event_listener(ev::beforeunload, move |_| self.keep_if_due());
-    }
-
-    /// A reload has already fixed its address, and would drop the state of an entry that then had another.
-    fn keep_if_due(self) {
-        if self.saving.is_running() {
-            self.saving.cancel();
-            tab::keep(&self.host().id, &self.kept(), None, Entry::Same);
-        }
-    }
-
-    /// For when the reader may be about to leave.
-    pub fn save_if_due(self) {
-        if self.saving.is_running() {
-            self.save();
-        }
-    }
-
-    fn follow_tab(self) {
-        self.saving.cancel();
-        let id = self.host().id;
-        if let Some(kept) = tab::kept(&id) {
-            self.load(&kept);
-            // The address may lag behind.
-            return self.save_soon();
-        }
-        let fragment = tab::fragment();
-        if fragment.is_empty() && !self.is_embedded() {
-            return self.load(&self.fixed.with_value(|fixed| fixed.first.clone()));
-        }
-        // An anchor, such as that of the skip link, opens an entry without a state.
-        if self.is_embedded() || !fragment.contains('=') {
-            tab::keep(&id, &self.kept(), None, Entry::Same);
-            return;
-        }
-        match State::from_fragment(&fragment) {
-            // Saving takes a whole script out of the address bar.
-            Ok(state) => self.load_and_save(&state),
-            Err(why) => {
-                self.load(&State::default());
-                self.notices.set(vec![why.to_string()]);
-            }
-        }
-    }
-
-    fn load_and_save(self, fields: &State) {
-        self.load(fields);
-        self.save();
-    }
-
     fn load(self, fields: &State) {
         let mut notices = Vec::new();
         self.fixed.with_value(|Fixed { host, tool, .. }| {
             let cluster = choose_cluster(host, fields, &mut notices);
             self.cluster.set(cluster);
-            let policy = host.policies.get(cluster).unwrap_or(&NO_POLICY);
+            let policy = policy_at(&host.policies, cluster);
             tool.load(fields, policy, &mut notices);
         });
         self.notices.set(notices);
     }
 }
 
+fn policy_at(policies: &[Policy], position: usize) -> &Policy {
+    policies.get(position).unwrap_or(&NO_POLICY)
+}
+
 fn choose_cluster(host: &Host, fields: &State, notices: &mut Vec<String>) -> usize {
     let asked = fields.text("cluster");
     let position = host.position_of(asked);
-    let policy = host.policy(asked).unwrap_or(&NO_POLICY);
+    let policy = policy_at(&host.policies, position.unwrap_or(0));
     if position.is_none() && !asked.is_empty() {
         notices.push(format!(
             "This link is for the cluster {}, which this site does not have. The answer below is for {}.",
