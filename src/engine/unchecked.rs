@@ -31,7 +31,7 @@ impl Unchecked {
             Self::Partition => "the partition's limits".into(),
             Self::NodeSizes => "node sizes".into(),
             Self::NodeCount => "the number of nodes".into(),
-            Self::TimeLimit => "the time limit".into(),
+            Self::TimeLimit => "the partition's time limit".into(),
             Self::Budget => "how much of the budget is left".into(),
             Self::MemoryLimit => "the limit on memory".into(),
             Self::Setting(words) => words.clone(),

@@ -50,7 +50,7 @@ fn manual(rule: &Rule) -> String {
     let explanation = explanation.trim_start();
     let severity = rule.severity.label();
     let effect = match rule.verdict {
-        Verdict::Runs => "It does not change the verdict by itself.".into(),
+        Verdict::Runs => "It usually leaves the verdict as it is.".into(),
         verdict => format!("The verdict is usually “{}”.", wording::verdict(verdict)),
     };
     let example = finding_example::of(rule).unwrap_or_default();
@@ -58,7 +58,7 @@ fn manual(rule: &Rule) -> String {
         "# {code}\n\n\
          **{summary}**\n\n\
          {explanation}\n\
-         Severity: {severity}. {effect}\n\n\
+         Usual severity: {severity}. {effect}\n\n\
          {example}\
          [All findings](../index.md) · [Check a job](../../check/)\n"
     )

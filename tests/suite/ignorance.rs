@@ -29,7 +29,11 @@ fn the_answer_lists_what_was_not_checked() {
         (
             "essen",
             "sbatch -c 48 --mem=400G -t 12:00:00 fit.sh",
-            json!(["the time limit", "node sizes", "the script `fit.sh`"]),
+            json!([
+                "the partition's time limit",
+                "node sizes",
+                "the script `fit.sh`"
+            ]),
         ),
         (
             "essen",
@@ -61,14 +65,14 @@ fn the_terminal_the_page_and_the_link_say_so_too() {
     ));
     has(
         &run.out,
-        "Not checked: the time limit, node sizes and the script `fit.sh`.",
+        "Not checked: the partition's time limit, node sizes and the script `fit.sh`.",
     );
     let policies = [policy("essen")];
     let state = state_of(fragment(&essen("sbatch fit.sh")));
     let shown = view("check", host(&policies), &state).html;
     has(
         &shown,
-        "<b>Not checked:</b> the time limit, node sizes and the script",
+        "<b>Not checked: </b>the partition's time limit, node sizes and the script",
     );
 }
 

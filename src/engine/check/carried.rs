@@ -44,6 +44,13 @@ impl Carried {
         *self = Self::default();
     }
 
+    /// For when the reader has put a value of their own where the link had none.
+    pub fn forget_refusals(&mut self) {
+        self.findings
+            .retain(|kind| kind.verdict != Verdict::Refused);
+        self.artefacts.clear();
+    }
+
     pub(super) fn has(&self, rule: &Rule) -> bool {
         self.findings.iter().any(|kind| kind.rule.code == rule.code)
     }

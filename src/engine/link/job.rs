@@ -2,7 +2,7 @@
 
 use super::names::{Names, Screen};
 use super::options::Writer;
-use super::{State, found};
+use super::{State, TAB_ONLY, found};
 use crate::engine::check::{self, Carried, Deed, Input, JobDeed, Report};
 use crate::engine::finding::{Finding, Kind};
 use crate::engine::policy::{LINK_KEYS, Policy};
@@ -205,7 +205,7 @@ fn input_from(state: &State, knows_fact: &dyn Fn(&str) -> bool) -> (Input, Vec<I
         Err(error) => ignored.push(Ignored::Answers(error)),
     }
     for (name, value) in state.entries() {
-        if LINK_KEYS.contains(&name) || value.is_empty() {
+        if LINK_KEYS.contains(&name) || name.starts_with(TAB_ONLY) || value.is_empty() {
             continue;
         }
         match value.to_ascii_lowercase().as_str() {

@@ -8,6 +8,7 @@ mod options;
 pub use job::{
     Ignored, anonymous_job, job_fields, job_from_fields, job_input, job_state, whole_job_state,
 };
+pub use options::OPEN_VALUE;
 
 use super::limits;
 use super::policy::Policy;

@@ -13,7 +13,7 @@ use crate::engine::routing::Decision;
 use crate::engine::unchecked::Unchecked;
 
 /// Stands for a value that was not read.
-const OPEN: &str = "<value>";
+pub const OPEN_VALUE: &str = "<value>";
 const LONGEST_ARRAY: usize = 200;
 
 pub struct Writer<'a> {
@@ -71,7 +71,7 @@ impl Writer<'_> {
     /// `None` for a flag.
     fn value(&self, setting: &Setting, request: &Request) -> Option<String> {
         Some(match &setting.value {
-            Value::Open => OPEN.into(),
+            Value::Open => OPEN_VALUE.into(),
             Value::Count(1) if setting.option == Opt::Nodelist => WITHHELD.into(),
             Value::Count(hosts) if setting.option == Opt::Nodelist => {
                 format!("{WITHHELD}[1-{hosts}]")
@@ -181,7 +181,7 @@ fn in_slurms_words(grammar: Grammar, text: &str) -> String {
 /// A link's text is read as a shell would read it.
 fn quoted(value: String) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "_-.,:%@+=/".contains(c);
-    if value == OPEN || value.chars().all(is_plain) {
+    if value == OPEN_VALUE || value.chars().all(is_plain) {
         value
     } else {
         format!("'{value}'")

@@ -42,7 +42,12 @@ pub fn explain(words: &[Argument], index: usize, request: &Request) -> Option<Fi
     }
     let is_size = Opt::MEMORY.contains(&setting.option) || setting.option == Opt::Tmp;
     let is_unit = is_size && UNITS.contains(&word.text.to_ascii_uppercase().as_str());
-    Some(if is_unit || before.text.ends_with(',') {
+    if is_unit {
+        let message = "A space stands between the size and its unit, so sbatch refuses the script.";
+        let finding = STRAY_WORD.says(message).at(word.span);
+        return Some(finding.propose("Remove the space", vec![Edit::new(space, "")]));
+    }
+    Some(if before.text.ends_with(',') {
         finding.propose("Remove the space", vec![Edit::new(space, "")])
     } else if wants_attached_value(before) {
         finding.propose("Join them with `=`", vec![Edit::new(space, "=")])

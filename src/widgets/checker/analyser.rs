@@ -54,7 +54,7 @@ pub(super) fn would_add_to(report: &Report) -> bool {
 /// Whether the generator needed it for this first answer. Hydrating that answer then needs it too.
 pub fn needs_analyser(host: &Host, first: &State) -> bool {
     host.policy(first.text("cluster")).is_some_and(|chosen| {
-        let input = Job::read(first, chosen, &mut Vec::new()).input;
+        let input = Job::read(first, chosen, &mut Vec::new()).draft.input;
         let policy = check::policy_for(&host.policies, chosen, &input);
         would_add_to(&check::check_pending(policy, &input))
     })

@@ -102,8 +102,8 @@ impl Answer {
         effort: Effort,
         earlier: Option<&Self>,
     ) -> Self {
-        let mut input = job.input.clone();
-        let awaits_rows = associations.is_none() && !job.associations.trim().is_empty();
+        let mut input = job.draft.input.clone();
+        let awaits_rows = associations.is_none() && job.associations_in_use().is_some();
         input.facts.associations = associations.and_then(Result::ok);
         let mut report = check::check_pending(policy, &input);
         let mut fixed = None;
@@ -119,14 +119,14 @@ impl Answer {
             report: &report,
             lines: LineIndex::new(&input.paste),
         };
-        let earlier = earlier.filter(|earlier| is_partial && earlier.edition == job.edition);
+        let earlier = earlier.filter(|earlier| is_partial && earlier.edition == job.draft.edition);
         let questions = Questions::of(&checked, earlier.map(|earlier| &earlier.questions));
         let findings = shown_findings(&checked, &questions, earlier);
         let is_settled = !is_partial && matches!(effort, Effort::Paused(_));
         Self {
-            edition: job.edition,
+            edition: job.draft.edition,
             content: content(&checked),
-            summary: Summary::of(&checked, &findings),
+            summary: Summary::of(&checked, &findings, earlier.map(|earlier| &earlier.summary)),
             details: Details::of(&checked),
             fixed: fixed.or_else(|| earlier?.fixed.clone()),
             shares: is_settled.then(|| shares(&checked)),
@@ -194,7 +194,20 @@ fn shown_findings(
         let position = shown.partition_point(|other| other.comes_before(placed));
         shown.insert(position, placed.clone());
     }
+    hide_repeated_patterns(&mut shown);
     shown
+}
+
+/// The safe way to write something is shown with the first finding of its kind.
+fn hide_repeated_patterns(shown: &mut [Placed]) {
+    let mut seen = Vec::new();
+    for Placed { finding, .. } in shown {
+        if seen.contains(&finding.pattern) {
+            finding.pattern = None;
+        } else {
+            seen.push(finding.pattern.clone());
+        }
+    }
 }
 
 fn shares(checked: &Checked) -> Shares {

@@ -48,14 +48,14 @@ impl Desk {
         // A job can name another of the site's clusters.
         let cluster = Memo::new(move |_| {
             session.with_policy(|chosen| {
-                check::policy_for(&policies, chosen, &job.read().input)
+                check::policy_for(&policies, chosen, &job.read().draft.input)
                     .id
                     .clone()
             })
         });
-        let pasted_rows = Memo::new(move |_| job.read().associations.clone());
+        let pasted_rows = Memo::new(move |_| job.read().associations_in_use().map(String::from));
         let associations = Memo::new(move |_| {
-            let text = Some(pasted_rows.get()).filter(|text| !text.trim().is_empty())?;
+            let text = pasted_rows.get()?;
             let read = analysis.get()?.read_associations;
             Some(read(&text, session.host().policy(&cluster.get())?))
         });
@@ -108,7 +108,7 @@ impl Desk {
     }
 
     pub fn choose(self, change: impl FnOnce(&mut Job)) {
-        self.session.edit(self.job, change);
+        self.session.edit(self.job, |job| job.choose(change));
     }
 
     /// A change that Back undoes.

@@ -1,8 +1,9 @@
 //! What the reader has given the checker, and what each edit leaves of it.
 
+use super::commands::{Commands, adds_a_job};
 use super::wording::BY_ASSOCIATIONS;
 use crate::engine::check::Input;
-use crate::engine::link::{State, job_fields, job_from_fields, job_input};
+use crate::engine::link::{OPEN_VALUE, State, job_fields, job_from_fields, job_input};
 use crate::engine::policy::Policy;
 use crate::engine::routing::{Facts, MEMBER};
 use crate::widgets::Widget;
@@ -12,34 +13,60 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Keys for the tab alone, which always has the first.
 const ASSOCIATIONS: &str = " associations";
+const SET_ASIDE: &str = " set aside";
 const SHARES_TEXT: &str = " shares text";
+const MOST_REMEMBERED: usize = 20;
 
+/// All that is in the checker's boxes.
 #[derive(Clone, Default)]
 pub struct Job {
+    pub draft: Draft,
+    pub associations: String,
+    /// The associations were given for another cluster.
+    pub are_set_aside: bool,
+    /// What undoing can bring back, the latest last.
+    earlier: Vec<Draft>,
+}
+
+/// One job, with the choices that belong to it.
+#[derive(Clone, Default)]
+pub struct Draft {
     /// Without the associations, which are read for the cluster that the job names.
     pub input: Input,
-    pub associations: String,
     /// The link is to hold the whole text.
     pub shares_text: bool,
     /// Tells this job from each other that the box has held.
     pub edition: u32,
-    /// The last edit took out several lines, so a paste is in their place.
-    has_gap: bool,
-    /// The text that this job has replaced, which the browser's undo can bring back.
-    replaced: Option<String>,
-    /// The latest last.
-    fixes: Vec<AppliedFix>,
+    /// The button that gave this very text.
+    pub made_by: Option<Button>,
+    commands: Commands,
 }
 
-#[derive(Clone)]
-struct AppliedFix {
-    before: String,
-    after: String,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Button {
+    Fix,
+    Example,
 }
 
-fn next_edition() -> u32 {
-    static COUNT: AtomicU32 = AtomicU32::new(1);
-    COUNT.fetch_add(1, Ordering::Relaxed)
+impl Draft {
+    fn new(input: Input) -> Self {
+        static EDITIONS: AtomicU32 = AtomicU32::new(1);
+        Self {
+            commands: Commands::of(&input.paste),
+            edition: EDITIONS.fetch_add(1, Ordering::Relaxed),
+            input,
+            ..Self::default()
+        }
+    }
+
+    fn set_text(&mut self, text: String) {
+        // The reader has supplied what the link left out.
+        if self.input.paste.contains(OPEN_VALUE) && !text.contains(OPEN_VALUE) {
+            self.input.carried.forget_refusals();
+        }
+        self.input.paste = text;
+        self.made_by = None;
+    }
 }
 
 impl Tool for Job {
@@ -47,10 +74,7 @@ impl Tool for Job {
 
     fn read(fields: &State, policy: &Policy, notices: &mut Vec<String>) -> Self {
         let input = if fields.get(ASSOCIATIONS).is_some() {
-            let mut public = fields.clone();
-            public.remove(ASSOCIATIONS);
-            public.remove(SHARES_TEXT);
-            job_from_fields(&public)
+            job_from_fields(fields)
         } else {
             let (input, ignored) = job_input(policy, fields);
             notices.extend(ignored.iter().map(ToString::to_string));
@@ -60,81 +84,135 @@ impl Tool for Job {
             notices.push(BY_ASSOCIATIONS.into());
         }
         Self {
-            input,
+            draft: Draft {
+                shares_text: fields.get(SHARES_TEXT).is_some(),
+                ..Draft::new(input)
+            },
             associations: fields.text(ASSOCIATIONS).into(),
-            shares_text: fields.get(SHARES_TEXT).is_some(),
-            edition: next_edition(),
-            ..Self::default()
+            are_set_aside: fields.get(SET_ASIDE).is_some(),
+            earlier: Vec::new(),
         }
     }
 
     fn kept(&self) -> State {
-        let mut kept = job_fields(&self.input).with(ASSOCIATIONS, &self.associations);
-        if self.shares_text {
+        let mut kept = job_fields(&self.draft.input).with(ASSOCIATIONS, &self.associations);
+        if self.draft.shares_text {
             kept.put(SHARES_TEXT, "yes");
+        }
+        if self.are_set_aside {
+            kept.put(SET_ASIDE, "yes");
         }
         kept
     }
 
     fn leave_cluster(&mut self) {
-        self.input.facts = Facts::default();
+        self.draft.input.facts = Facts::default();
+        self.are_set_aside = !self.associations.trim().is_empty();
     }
 }
 
 impl Job {
     pub fn text(&self) -> &str {
-        &self.input.paste
+        &self.draft.input.paste
+    }
+
+    /// `None` if there are none for this cluster.
+    pub fn associations_in_use(&self) -> Option<&str> {
+        Some(self.associations.trim()).filter(|text| !text.is_empty() && !self.are_set_aside)
+    }
+
+    /// A choice is about the commands as they stand.
+    pub fn choose(&mut self, change: impl FnOnce(&mut Self)) {
+        change(self);
+        self.draft.commands = Commands::of(self.text());
     }
 
     pub fn edit(&mut self, Edit { text, kind }: Edit) {
-        let is_another = match kind {
-            EditKind::Replacement => true,
-            EditKind::History => self.replaced.as_ref() == Some(&text),
-            EditKind::Paste => self.has_gap,
-            EditKind::Typing | EditKind::Removal => false,
+        let (commands, is_paste) = match kind {
+            _ if text.trim().is_empty() => return self.replace(text),
+            EditKind::Replacement => return self.replace(text),
+            EditKind::History => return self.return_to(text),
+            EditKind::Typing(kept) => (self.draft.commands.following(&text, kept), false),
+            EditKind::Paste(kept) => (self.draft.commands.following(&text, kept), true),
         };
-        if is_another || text.trim().is_empty() {
+        let are_all_gone = self.draft.commands.any() && !commands.any();
+        if are_all_gone || (is_paste && adds_a_job(self.text(), &text)) {
             return self.replace(text);
         }
         // What was pasted has not been looked over for tokens.
-        self.shares_text &= matches!(kind, EditKind::Typing | EditKind::Removal);
-        self.has_gap = kind == EditKind::Removal;
-        self.input.paste = text;
+        self.draft.shares_text &= !is_paste;
+        self.draft.commands = commands;
+        self.draft.set_text(text);
     }
 
     /// Another job keeps only what is known of the reader's account.
-    pub fn replace(&mut self, text: String) {
-        let mut old = std::mem::take(self);
+    fn replace(&mut self, paste: String) {
+        let mut facts = self.draft.input.facts.clone();
         // That one is about the account which the job names.
-        old.input.facts.forget(MEMBER);
-        *self = Self {
-            input: Input {
-                paste: text,
-                facts: old.input.facts,
-                ..Input::default()
-            },
-            associations: old.associations,
-            edition: next_edition(),
-            replaced: Some(old.input.paste.replace("\r\n", "\n")),
-            ..Self::default()
-        };
+        facts.forget(MEMBER);
+        self.remember();
+        self.draft = Draft::new(Input {
+            paste,
+            facts,
+            ..Input::default()
+        });
     }
 
-    pub fn fix(&mut self, after: String) {
-        let before = std::mem::replace(&mut self.input.paste, after.clone());
-        self.fixes.push(AppliedFix { before, after });
-    }
-
-    /// Only while nothing has been typed since.
-    pub fn can_undo_fix(&self) -> bool {
-        self.fixes
-            .last()
-            .is_some_and(|fix| fix.after == self.text())
-    }
-
-    pub fn undo_fix(&mut self) {
-        if let Some(fix) = self.fixes.pop() {
-            self.input.paste = fix.before;
+    fn remember(&mut self) {
+        if self.earlier.len() == MOST_REMEMBERED {
+            self.earlier.remove(0);
         }
+        self.earlier.push(self.draft.clone());
+    }
+
+    /// The browser's own undo or redo brings an earlier job back with all that belonged to it.
+    fn return_to(&mut self, text: String) {
+        let is_it = |draft: &Draft| draft.input.paste.replace("\r\n", "\n") == text;
+        match self.earlier.iter().rposition(is_it) {
+            Some(position) => {
+                let draft = self.earlier.remove(position);
+                self.remember();
+                self.draft = Draft {
+                    made_by: None,
+                    ..draft
+                };
+            }
+            None => {
+                self.draft.commands = Commands::of(&text);
+                self.draft.set_text(text);
+            }
+        }
+    }
+
+    pub fn show_example(&mut self, text: String) {
+        self.replace(text);
+        self.draft.made_by = Some(Button::Example);
+    }
+
+    pub fn fix(&mut self, text: String) {
+        self.remember();
+        self.draft.commands = Commands::of(&text);
+        self.draft.set_text(text);
+        self.draft.made_by = Some(Button::Fix);
+    }
+
+    /// Of what a button did.
+    pub fn undo(&mut self) {
+        let Some(mut earlier) = self.earlier.pop() else {
+            return;
+        };
+        if earlier.edition == self.draft.edition {
+            earlier.input.answers = self.draft.input.answers;
+            earlier.input.facts = self.draft.input.facts.clone();
+            earlier.shares_text = self.draft.shares_text;
+        }
+        self.draft = earlier;
+    }
+
+    /// What `undo` would take back. Nothing, once the reader has typed.
+    pub fn to_undo(&self) -> Option<Button> {
+        let has_something = |earlier: &&Draft| !earlier.input.paste.trim().is_empty();
+        self.earlier.last().filter(has_something)?;
+        self.draft.made_by
     }
 }

@@ -2,6 +2,7 @@
 
 mod analyser;
 mod answer;
+mod commands;
 pub mod cost;
 mod desk;
 mod details;

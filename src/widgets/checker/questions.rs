@@ -170,7 +170,9 @@ fn conclusion(checked: &Checked) -> &'static str {
     let mut decisions = report.decisions.iter();
     let is_left_alone = decisions.all(|decision| decision.interruption <= Interruption::Suspend);
     match report.restart {
-        Suitability::Unsuitable if is_denied => "Not for capacity that can be reclaimed.",
+        Suitability::Unsuitable if is_denied => {
+            "With that, the job must not run where it can be stopped and restarted."
+        }
         _ if report.is_pending && checked.input.answers.vouch() => "Reading the script…",
         Suitability::Suitable if report.body.checked => {
             "Suitable for capacity that can be reclaimed: your answers are yes, and nothing in the script speaks against them. What its programs do is not checked."

@@ -30,18 +30,15 @@ pub struct Part {
 }
 
 impl Summary {
-    pub(super) fn of(checked: &Checked, findings: &[Placed]) -> Self {
+    pub(super) fn of(checked: &Checked, findings: &[Placed], earlier: Option<&Self>) -> Self {
         let report = checked.report;
         let is_warning = |placed: &&Placed| placed.finding.severity == Severity::Warning;
         let warnings = findings.iter().filter(is_warning).count() as u64;
-        let may_be_stopped = |decision: &Decision| decision.interruption > Interruption::Suspend;
         let verdict = wording::verdict(report.verdict);
         let (tone, label) = match report.verdict {
             _ if checked.awaits_rows => (Tone::Idle, "Reading your accounts…".into()),
             refusal if refusal.is_no() => (Tone::No, verdict.into()),
-            _ if report.is_pending && report.decisions.iter().any(may_be_stopped) => {
-                (Tone::Idle, "Reading the script…".into())
-            }
+            _ if awaits_body(checked, earlier) => (Tone::Idle, "Reading the script…".into()),
             Verdict::Runs if warnings > 0 => {
                 let label = format!("{verdict}, with {}", counted(warnings, "warning"));
                 (Tone::Open, label)
@@ -65,6 +62,19 @@ impl Summary {
     }
 }
 
+/// A job that can be stopped gets no verdict before its body has had a say. Between keystrokes, the last one stands
+/// unless that would vouch for the new text.
+fn awaits_body(checked: &Checked, earlier: Option<&Summary>) -> bool {
+    let report = checked.report;
+    let may_be_stopped = |decision: &Decision| decision.interruption > Interruption::Suspend;
+    let can_stand = match earlier.map(|earlier| earlier.tone) {
+        None | Some(Tone::Idle | Tone::No) => false,
+        Some(Tone::Open) if report.verdict == Verdict::Depends => true,
+        Some(Tone::Open | Tone::Yes) => !checked.input.answers.vouch(),
+    };
+    report.is_pending && report.decisions.iter().any(may_be_stopped) && !can_stand
+}
+
 fn sentence(checked: &Checked, findings: &[Placed]) -> String {
     let report = checked.report;
     let is_open = |placed: &Placed| placed.finding.verdict == Verdict::Depends;
@@ -73,7 +83,7 @@ fn sentence(checked: &Checked, findings: &[Placed]) -> String {
     let catch = match (asks, findings.iter().any(is_open)) {
         (true, false) => " Your answers decide.",
         (true, true) => " Your answers and the warnings decide.",
-        (false, true) => " The warning says what is open.",
+        (false, true) => " See the warning for what is not known.",
         (false, false) => "",
     };
     match (report.verdict, wording::destination(report)) {

@@ -46,16 +46,16 @@ fn times(session: Session, scenario: RwSignal<Scenario>) -> AnyView {
             label="Hours run when it is stopped"
             hint="Most of its limit"
             fault=ran.fault()
-            value=ran.text
-            on_edit=move |text| session.edit(scenario, |its| its.ran.type_in(text))
+            value=ran.0
+            on_edit=move |text| session.edit(scenario, |its| its.ran.0 = text)
         />
         <Field
             id=session.id("every")
             label="Minutes between checkpoints"
             hint="20"
             fault=interval.fault()
-            value=interval.text
-            on_edit=move |text| session.edit(scenario, |its| its.interval.type_in(text))
+            value=interval.0
+            on_edit=move |text| session.edit(scenario, |its| its.interval.0 = text)
         />
     }
     .into_any()
@@ -74,7 +74,7 @@ fn answer(
     }
     view! {
         <Card tone=Tone::Open label sentence />
-        <Table name="The loss" titles=&["Case", "Work lost", "Charged for nothing"] rows=losses />
+        <Table name="The loss" titles=&["Case", "Work lost", "Charged for that work"] rows=losses />
         <Table name="What happens" titles=&["When", "What happens"] rows=events />
     }
     .into_any()

@@ -53,12 +53,15 @@ impl Outcome {
     }
 
     fn of_stop(policy: &Policy, decision: &Decision, scenario: &Scenario) -> Self {
+        if scenario.ran.fault().or(scenario.interval.fault()).is_some() {
+            return Self::saying("Correct the number above to see what is lost.");
+        }
         let minutes = |count: f64| Duration((count * 60.0).round() as u64);
         let limit = decision.time().map(|time| time.value);
         let limit = limit.filter(|&limit| limit != Duration::UNLIMITED);
-        let interval = scenario.interval.value.map(minutes);
+        let interval = scenario.interval.value().map(minutes);
         let interval = interval.filter(|its| its.0 > 0).unwrap_or(USUAL_INTERVAL);
-        let ran = match scenario.ran.value {
+        let ran = match scenario.ran.value() {
             Some(hours) => minutes(hours * 60.0),
             None => typical_stop(limit, interval),
         };

@@ -23,31 +23,19 @@ pub struct Scenario {
     pub interval: Amount,
 }
 
-/// A number as it is being typed.
+/// A number as it is typed.
 #[derive(Clone, Default)]
-pub struct Amount {
-    pub text: String,
-    /// The last that could be read. `None` if the field is empty.
-    pub value: Option<f64>,
-}
+pub struct Amount(pub String);
 
 impl Amount {
-    fn of(text: &str) -> Self {
-        let mut amount = Self::default();
-        amount.type_in(text.into());
-        amount
-    }
-
-    pub fn type_in(&mut self, text: String) {
-        self.text = text;
-        if self.fault().is_none() {
-            self.value = number(self.text.trim());
-        }
+    /// `None` if the field is empty.
+    pub fn value(&self) -> Option<f64> {
+        number(&self.0.trim().replace(',', "."))
     }
 
     pub fn fault(&self) -> Option<String> {
-        let text = self.text.trim();
-        let is_read = text.is_empty() || number(text).is_some();
+        let text = self.0.trim();
+        let is_read = text.is_empty() || self.value().is_some();
         (!is_read).then(|| format!("{} is not a number such as 2 or 1.5.", code(text)))
     }
 }
@@ -62,15 +50,14 @@ impl Tool for Scenario {
         }
         Self {
             job,
-            ran: Amount::of(fields.text(HOURS)),
-            interval: Amount::of(fields.text(EVERY)),
+            ran: Amount(fields.text(HOURS).into()),
+            interval: Amount(fields.text(EVERY).into()),
         }
     }
 
     fn kept(&self) -> State {
         let job = self.job.as_ref().map(job_fields).unwrap_or_default();
-        job.with(HOURS, &self.ran.text)
-            .with(EVERY, &self.interval.text)
+        job.with(HOURS, &self.ran.0).with(EVERY, &self.interval.0)
     }
 
     fn leave_cluster(&mut self) {
@@ -101,7 +88,7 @@ impl Scenario {
         };
         for (key, amount) in [(HOURS, &self.ran), (EVERY, &self.interval)] {
             if amount.fault().is_none() {
-                shared.put(key, amount.text.trim());
+                shared.put(key, amount.0.trim());
             }
         }
         shared

@@ -22,4 +22,4 @@ pub use frame::{ClusterPicker, Frame};
 pub use layout::{Block, Button, Examples, Fold, live};
 pub use table::{Cell, Table};
 pub use text::{Code, Heading, Link, List, Notice, Paragraph, Prose, Small};
-pub use text_box::{Edit, EditKind, TextBox};
+pub use text_box::{Edit, EditKind, Kept, TextBox};

@@ -6,7 +6,8 @@ use crate::widgets::session::Session;
 use leptos::html::Textarea;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use web_sys::{DragEvent, InputEvent};
+use wasm_bindgen::JsValue;
+use web_sys::{DragEvent, HtmlTextAreaElement, InputEvent};
 
 pub struct Edit {
     pub text: String,
@@ -16,42 +17,64 @@ pub struct Edit {
 /// What the reader did to the text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EditKind {
-    Typing,
+    Typing(Kept),
     /// Pasted into it.
-    Paste,
-    /// Took out several lines.
-    Removal,
+    Paste(Kept),
     /// The browser's own undo or redo.
     History,
     /// Put another text in its place.
     Replacement,
 }
 
-/// `selected` counts UTF-16 units, as the browser does.
-fn kind_of(input_type: &str, text: &str, selected: std::ops::Range<usize>) -> EditKind {
-    let mut position = 0;
-    let mut keeps_some = false;
-    let mut lines_replaced = 0;
-    for c in text.chars() {
-        if !selected.contains(&position) {
-            keeps_some |= !c.is_whitespace();
-        } else if c == '\n' {
-            lines_replaced += 1;
+/// How many UTF-16 units an edit left as they were, at each end of the text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kept {
+    pub start: usize,
+    pub end: usize,
+}
+
+/// What the browser says of an edit before it makes it.
+#[derive(Clone)]
+struct Intent {
+    input_type: String,
+    selection_start: usize,
+    selects_all: bool,
+}
+
+impl Intent {
+    fn of(event: &InputEvent, area: &HtmlTextAreaElement) -> Self {
+        let selected = offset(area.selection_start())..offset(area.selection_end());
+        let text = area.value();
+        let mut units = text.encode_utf16().enumerate();
+        let is_blank = |unit| unit <= u16::from(b' ');
+        Self {
+            input_type: event.input_type(),
+            selection_start: selected.start,
+            selects_all: units.all(|(index, unit)| selected.contains(&index) || is_blank(unit)),
         }
-        position += c.len_utf16();
     }
-    let is_paste = input_type.starts_with("insertFrom");
-    if input_type.starts_with("history") {
-        EditKind::History
-    } else if !keeps_some || (is_paste && lines_replaced > 1) {
-        EditKind::Replacement
-    } else if is_paste {
-        EditKind::Paste
-    } else if lines_replaced > 1 {
-        EditKind::Removal
-    } else {
-        EditKind::Typing
+
+    /// Once the edit is made. The caret then stands at its end.
+    fn kind(&self, area: &HtmlTextAreaElement) -> EditKind {
+        let caret = offset(area.selection_end());
+        let kept = Kept {
+            start: self.selection_start.min(caret),
+            end: area.value().encode_utf16().count().saturating_sub(caret),
+        };
+        if self.input_type.starts_with("history") {
+            EditKind::History
+        } else if self.selects_all {
+            EditKind::Replacement
+        } else if self.input_type.starts_with("insertFrom") {
+            EditKind::Paste(kept)
+        } else {
+            EditKind::Typing(kept)
+        }
     }
+}
+
+fn offset(end: Result<Option<u32>, JsValue>) -> usize {
+    end.ok().flatten().unwrap_or(0) as usize
 }
 
 /// Leptos writes a text area's content as it is. The line feed is dropped by the HTML parser, which would otherwise
@@ -73,21 +96,21 @@ pub fn TextBox(
     #[prop(optional)] node: NodeRef<Textarea>,
     #[prop(optional)] children: Option<Children>,
 ) -> AnyView {
-    // An edit that nothing announced, as from a script or before the program arrived, could be anything.
-    let coming = StoredValue::new(EditKind::Replacement);
+    let intent = StoredValue::new(None);
     let foresee = move |event: InputEvent| {
-        let Some(area) = node.get_untracked() else {
-            return;
-        };
-        let offset = |end: Result<Option<u32>, _>| end.ok().flatten().unwrap_or(0) as usize;
-        let selected = offset(area.selection_start())..offset(area.selection_end());
-        coming.set_value(kind_of(&event.input_type(), &area.value(), selected));
+        intent.set_value(Some(Intent::of(&event, &event_target(&event))));
     };
     let edited = move |event| {
-        let text = event_target_value(&event);
-        let kind = coming.get_value();
-        coming.set_value(EditKind::Replacement);
-        on_edit.run(Edit { text, kind });
+        let area: HtmlTextAreaElement = event_target(&event);
+        // An edit that nothing announced, as from before the program arrived, could be anything.
+        let kind = intent
+            .get_value()
+            .map_or(EditKind::Replacement, |intent| intent.kind(&area));
+        intent.set_value(None);
+        on_edit.run(Edit {
+            text: area.value(),
+            kind,
+        });
     };
     let drop_file = move |event: DragEvent| {
         if let Some(file) = files::dropped(&event) {

@@ -2,7 +2,9 @@
 
 use crate::engine::association::COMMAND;
 use crate::widgets::checker::desk::Desk;
-use crate::widgets::parts::{Block, Code, CopyButton, Edit, Fold, Notice, Small, TextBox, live};
+use crate::widgets::parts::{
+    Block, Button, Code, CopyButton, Edit, Fold, Notice, Small, TextBox, live,
+};
 use leptos::prelude::*;
 
 const PURPOSE: &str = "The policy does not know your accounts, QOS or limits. To have them checked, run this on the cluster, and paste what it prints. It stays in this tab, and never enters a link.";
@@ -11,12 +13,23 @@ const LACKS_LIMITS: &str = "Some columns are missing, so you may have limits tha
 #[component]
 pub fn AssociationsFold(desk: Desk) -> AnyView {
     let session = desk.session;
-    let is_given = Memo::new(move |_| desk.associations.read().is_some());
+    let is_given = Memo::new(move |_| !desk.job.read().associations.trim().is_empty());
     // Emptying the box must not shut the fold under the reader's hands.
     let was_given = Memo::new(move |before: Option<&bool>| before == Some(&true) || is_given.get());
     let text = move |()| desk.job.read().associations.clone();
-    let on_edit = move |edit: Edit| desk.choose(|job| job.associations = edit.text);
+    let on_edit = move |edit: Edit| {
+        desk.choose(|job| {
+            job.associations = edit.text;
+            job.are_set_aside = false;
+        });
+    };
+    let on_press = move |_| desk.choose(|job| job.are_set_aside = false);
     let outcome = move || match &*desk.associations.read() {
+        None if desk.job.read().are_set_aside => view! {
+            <Notice text="You gave these for another cluster, so they are not used." />
+            <Button label="Use them here" on_press />
+        }
+        .into_any(),
         None => ().into_any(),
         Some(Ok(own)) if !own.shows_limits => view! { <Notice text=LACKS_LIMITS /> }.into_any(),
         Some(Ok(_)) => view! { <Small text="The answer now follows your accounts." /> }.into_any(),

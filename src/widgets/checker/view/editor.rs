@@ -28,7 +28,7 @@ pub fn Editor(desk: Desk) -> AnyView {
         let titles = all.iter().map(|job| job.title.clone()).collect();
         let on_choose = move |index: usize| {
             if let Some(example) = all.get(index) {
-                desk.step(|job| job.replace(example.paste.clone()));
+                desk.step(|job| job.show_example(example.paste.clone()));
             }
         };
         view! { <Examples titles on_choose /> }.into_any()

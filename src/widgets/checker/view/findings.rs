@@ -4,6 +4,7 @@ use super::editor::select_line;
 use crate::engine::finding::{Fix, Severity};
 use crate::widgets::checker::answer::{Content, Placed};
 use crate::widgets::checker::desk::Desk;
+use crate::widgets::checker::job::{self, Job};
 use crate::widgets::parts::{
     Block, Button, FindingItem, Findings, Fold, Heading, Paragraph, Small, live,
 };
@@ -110,7 +111,14 @@ impl Wanted {
         let findings = answer.findings.iter().filter(is_it);
         let mut fixes = findings.flat_map(|placed| &placed.finding.fixes);
         let fix = fixes.find(|fix| fix.label == self.label)?;
-        Some(desk.job.read_untracked().input.with_fixes(&[fix]).paste)
+        Some(
+            desk.job
+                .read_untracked()
+                .draft
+                .input
+                .with_fixes(&[fix])
+                .paste,
+        )
     }
 }
 
@@ -146,7 +154,7 @@ pub fn FixButtons(desk: Desk) -> AnyView {
         apply(desk, fixed, &event);
     };
     let undo = move |event| {
-        desk.step(|job| job.undo_fix());
+        desk.step(Job::undo);
         move_focus(desk, &event);
     };
     live(move || {
@@ -154,11 +162,13 @@ pub fn FixButtons(desk: Desk) -> AnyView {
             view! { <Button class="main" label="Apply all safe fixes" on_press=fix_all /> }
                 .into_any()
         });
-        let back = desk
-            .job
-            .read()
-            .can_undo_fix()
-            .then(|| view! { <Button label="Undo the fix" on_press=undo /> }.into_any());
+        let back = desk.job.read().to_undo().map(|button| {
+            let label = match button {
+                job::Button::Fix => "Undo the fix",
+                job::Button::Example => "Back to the job before",
+            };
+            view! { <Button label on_press=undo /> }.into_any()
+        });
         view! { <Block class="row">{all}{back}</Block> }.into_any()
     })
 }
@@ -166,11 +176,11 @@ pub fn FixButtons(desk: Desk) -> AnyView {
 #[component]
 fn FromLink(desk: Desk) -> AnyView {
     live(move || {
-        if !desk.job.read().input.carried.has_findings() {
+        if !desk.job.read().draft.input.carried.has_findings() {
             return ().into_any();
         }
         let on_press = move |event| {
-            desk.step(|job| job.input.carried.clear());
+            desk.step(|job| job.draft.input.carried.clear());
             move_focus(desk, &event);
         };
         view! {

@@ -11,6 +11,7 @@ mod verdict;
 use super::analyser::Analyser;
 use super::answer::Content;
 use super::desk::Desk;
+use super::job::Job;
 use crate::engine::link::State;
 use crate::widgets::Host;
 use crate::widgets::parts::{Block, ClusterPicker, Frame};
@@ -46,10 +47,10 @@ pub fn Checker(host: Host, first: State, analyser: Analyser) -> AnyView {
         if is_undo
             && !event.shift_key()
             && !is_in_other_box
-            && desk.job.read_untracked().can_undo_fix()
+            && desk.job.read_untracked().to_undo().is_some()
         {
             event.prevent_default();
-            desk.step(|job| job.undo_fix());
+            desk.step(Job::undo);
         }
     };
     let content = Memo::new(move |_| desk.answer.read().content);
@@ -71,7 +72,11 @@ pub fn Checker(host: Host, first: State, analyser: Analyser) -> AnyView {
                     <FixButtons desk />
                     <FindingLists desk />
                 </div>
-                <Block class="questions"><FactQuestions desk /><RestartFold desk /></Block>
+                <Block class="questions">
+                    {(!on_own_page).then(|| view! { <Brief desk /> }.into_any())}
+                    <FactQuestions desk />
+                    <RestartFold desk />
+                </Block>
                 <Block class="details">
                     <DetailFolds desk />
                     {on_own_page.then(|| view! { <AssociationsFold desk /><SharingOptions desk /> }.into_any())}

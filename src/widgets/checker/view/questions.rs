@@ -30,7 +30,9 @@ pub fn FactQuestions(desk: Desk) -> AnyView {
         let name = desk.session.id(&format!("fact{index}"));
         let help = fact.help.map(|text| view! { <Small text /> }.into_any());
         let on_answer = move |answer| {
-            desk.choose(|job| job.input.facts = answered(&job.input.facts, &fact.name, answer));
+            desk.choose(|job| {
+                job.draft.input.facts = answered(&job.draft.input.facts, &fact.name, answer)
+            });
         };
         view! { <YesOrNo name legend=fact.text answer=fact.answer on_answer>{help}</YesOrNo> }
             .into_any()
@@ -95,7 +97,7 @@ fn restart_question(desk: Desk, asked: RestartQuestion, is_explained: bool) -> A
     };
     let name = desk.session.id(&format!("question{}", question.number()));
     let on_answer = move |answer| {
-        desk.choose(|job| job.input.answers = job.input.answers.with(question, answer));
+        desk.choose(|job| job.draft.input.answers = job.draft.input.answers.with(question, answer));
     };
     let remark = match answer {
         Some(false) => meaning_of_no(question, is_explained),

@@ -16,7 +16,7 @@ pub fn CopyBar(desk: Desk) -> AnyView {
     let script = move |()| Some(desk.job.read_untracked().text().to_owned());
     let link = move |()| {
         let shares = desk.settled_shares()?;
-        let state = match desk.job.read_untracked().shares_text {
+        let state = match desk.job.read_untracked().draft.shares_text {
             true => shares.link_with_text,
             false => shares.link,
         };
@@ -58,8 +58,8 @@ pub fn SharingOptions(desk: Desk) -> AnyView {
     let name = desk.session.id("whole");
     let choice = live(move || {
         let job = desk.job.read();
-        let is_checked = job.shares_text;
-        let on_tick = move |is_ticked| desk.choose(|job| job.shares_text = is_ticked);
+        let is_checked = job.draft.shares_text;
+        let on_tick = move |is_ticked| desk.choose(|job| job.draft.shares_text = is_ticked);
         let preview = is_checked.then(|| view! { <Code text=job.text() /> }.into_any());
         view! {
             <Checkbox name=name.clone() label="Put my whole text in the link" is_checked on_tick />
