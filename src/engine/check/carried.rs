@@ -33,12 +33,22 @@ pub enum Deed {
 
 impl Carried {
     pub fn is_empty(&self) -> bool {
-        let has_findings = !self.findings.is_empty() || !self.artefacts.is_empty();
-        !has_findings && self.deeds.is_empty() && !self.by_associations
+        !self.has_findings() && !self.by_associations
+    }
+
+    pub fn has_findings(&self) -> bool {
+        !self.findings.is_empty() || !self.artefacts.is_empty() || !self.deeds.is_empty()
     }
 
     pub fn clear(&mut self) {
         *self = Self::default();
+    }
+
+    /// For when the reader has put a value of their own where the link had none.
+    pub fn forget_refusals(&mut self) {
+        self.findings
+            .retain(|kind| kind.verdict != Verdict::Refused);
+        self.artefacts.clear();
     }
 
     pub(super) fn has(&self, rule: &Rule) -> bool {

@@ -6,8 +6,8 @@ use crate::engine::policy::{Partition, Policy};
 use crate::engine::routing::Facts;
 use crate::engine::text::{code, number};
 use crate::engine::units::Duration;
-use crate::widgets::Widget;
 use crate::widgets::session::Tool;
+use crate::widgets::{Widget, wording};
 
 const HOURS: &str = "hours";
 const EVERY: &str = "every";
@@ -23,31 +23,19 @@ pub struct Scenario {
     pub interval: Amount,
 }
 
-/// A number as it is being typed.
+/// A number as it is typed.
 #[derive(Clone, Default)]
-pub struct Amount {
-    pub text: String,
-    /// The last that could be read. `None` if the field is empty.
-    pub value: Option<f64>,
-}
+pub struct Amount(pub String);
 
 impl Amount {
-    fn of(text: &str) -> Self {
-        let mut amount = Self::default();
-        amount.type_in(text.into());
-        amount
-    }
-
-    pub fn type_in(&mut self, text: String) {
-        self.text = text;
-        if self.fault().is_none() {
-            self.value = number(self.text.trim());
-        }
+    /// `None` if the field is empty.
+    pub fn value(&self) -> Option<f64> {
+        number(&self.0.trim().replace(',', "."))
     }
 
     pub fn fault(&self) -> Option<String> {
-        let text = self.text.trim();
-        let is_read = text.is_empty() || number(text).is_some();
+        let text = self.0.trim();
+        let is_read = text.is_empty() || self.value().is_some();
         (!is_read).then(|| format!("{} is not a number such as 2 or 1.5.", code(text)))
     }
 }
@@ -55,18 +43,21 @@ impl Amount {
 impl Tool for Scenario {
     const WIDGET: Widget = Widget::Interruption;
 
-    fn read(fields: &State, policy: &Policy, _: &mut Vec<String>) -> Self {
+    fn read(fields: &State, policy: &Policy, notices: &mut Vec<String>) -> Self {
+        let job = fields.get("paste").map(|_| job_input(policy, fields).0);
+        if job.as_ref().is_some_and(|job| job.carried.by_associations) {
+            notices.push(wording::BY_ASSOCIATIONS.into());
+        }
         Self {
-            job: fields.get("paste").map(|_| job_input(policy, fields).0),
-            ran: Amount::of(fields.text(HOURS)),
-            interval: Amount::of(fields.text(EVERY)),
+            job,
+            ran: Amount(fields.text(HOURS).into()),
+            interval: Amount(fields.text(EVERY).into()),
         }
     }
 
     fn kept(&self) -> State {
         let job = self.job.as_ref().map(job_fields).unwrap_or_default();
-        job.with(HOURS, &self.ran.text)
-            .with(EVERY, &self.interval.text)
+        job.with(HOURS, &self.ran.0).with(EVERY, &self.interval.0)
     }
 
     fn leave_cluster(&mut self) {
@@ -78,8 +69,10 @@ impl Tool for Scenario {
 
 impl Scenario {
     pub fn set_job(&mut self, paste: String) {
+        let facts = self.job.take().unwrap_or_default().facts;
         self.job = Some(Input {
             paste,
+            facts,
             ..Input::default()
         });
     }
@@ -95,7 +88,7 @@ impl Scenario {
         };
         for (key, amount) in [(HOURS, &self.ran), (EVERY, &self.interval)] {
             if amount.fault().is_none() {
-                shared.put(key, amount.text.trim());
+                shared.put(key, amount.0.trim());
             }
         }
         shared
