@@ -3,6 +3,7 @@
 #[cfg(feature = "embed")]
 mod embed;
 mod fixtures;
+mod messages;
 mod options;
 mod settings;
 #[cfg(feature = "embed")]
@@ -15,6 +16,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 fn main() -> Result<()> {
     let out = PathBuf::from(std::env::var("OUT_DIR")?);
     fixtures::generate(&out)?;
+    messages::generate(&out)?;
     options::generate(&out)?;
     settings::generate(&out)?;
     if std::env::var("CARGO_CFG_TARGET_ARCH")? == "wasm32" {

@@ -3,8 +3,8 @@
 //! The doc comments on these types are the text of the schema and of the reference of keys.
 
 use crate::engine::policy::{
-    Cluster, Defaults, Fact, FairShare, Partition, Policy, Qos, Quota, Retired, Sample, SiteRule,
-    Slurm, Storage, Tariff,
+    Cluster, Defaults, Fact, FairShare, Partition, Policy, Qos, Quota, Retired, Sample,
+    SiteMessage, SiteRule, Slurm, Storage, Tariff,
 };
 use crate::engine::text::fingerprint;
 use schemars::JsonSchema;
@@ -42,6 +42,8 @@ pub struct PolicyFile {
     pub rule: Vec<SiteRule>,
     /// Partition names that no longer work.
     pub retired: Vec<Retired>,
+    /// The site's own messages, for the explainer.
+    pub message: Vec<SiteMessage>,
     /// Limits on accounts.
     pub quota: Vec<Quota>,
     /// Jobs with their expected answers, which `policy check` runs.
@@ -109,6 +111,7 @@ impl PolicyFile {
             qos: file.qos,
             rules: file.rule,
             retired: file.retired,
+            messages: file.message,
             quotas: file.quota,
             examples: file.example.into_iter().filter_map(titled).collect(),
             variants: Default::default(),

@@ -1,20 +1,18 @@
 //! `clusterdocs explain`.
 
 use super::{Answer, Format, Outcome, PolicyChoice, print, read_output};
-use crate::engine::aftermath::efficiency::{self, Review};
-use crate::engine::aftermath::reasons::{self, Explanation, Waiting};
-use crate::engine::aftermath::sacct;
+use crate::engine::aftermath::efficiency::{Group, Review};
+use crate::engine::aftermath::messages::{Outlook, Role};
+use crate::engine::aftermath::reasons::{Explanation, Waiting};
+use crate::engine::aftermath::{self, sacct::Job};
 use crate::engine::finding::{Finding, Severity};
 use crate::engine::policy::Capacity;
-use crate::engine::table::reasons::Outlook;
-use crate::engine::table::{self, Output};
-use anyhow::bail;
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The saved output or message; - reads standard input
+    /// The saved output, message or log; - reads standard input
     file: PathBuf,
     #[command(flatten)]
     policy: PolicyChoice,
@@ -25,75 +23,84 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Outcome {
     let policy = arguments.policy.load()?;
     let text = read_output(&arguments.file)?;
-    match table::recognise(&text) {
-        Some(Output::Accounting) => {
-            let review = efficiency::review(sacct::parse(&text)?, &policy);
-            match arguments.format {
-                Format::Text => print(review_text(&review)),
-                Format::Json => print(serde_json::to_string(&review_json(&review))?),
-            }
-        }
-        Some(Output::Waiting) => {
-            let waiting = reasons::explain(&text, &policy)?;
-            match arguments.format {
-                Format::Text => print(waiting_text(&waiting)),
-                Format::Json => print(waiting_json(&waiting)),
-            }
-        }
-        Some(Output::Shares) => bail!("this is sshare output; `clusterdocs fairshare` reads it"),
-        None => bail!(
-            "this is not the output of sacct or squeue with its header line, \
-             nor a pending reason or error that is known here"
-        ),
+    let answer = aftermath::explain(&text, &policy)?;
+    match arguments.format {
+        Format::Text => print(answer_text(&answer)),
+        Format::Json => print(serde_json::to_string(&answer_json(&answer))?),
     }
     Ok(Answer::Yes)
 }
 
 /// Not a `Value`, which would take many times the memory for a long list of jobs.
 #[derive(serde::Serialize)]
-struct ReviewJson<'a> {
+struct AnswerJson<'a> {
+    headline: String,
     jobs: Vec<JobRow<'a>>,
     cpu_hours: Value,
     findings: Vec<Value>,
+    running: u64,
+    unknown_reasons: Vec<&'a str>,
+    notes: Vec<&'static str>,
 }
 
 #[derive(serde::Serialize)]
 struct JobRow<'a> {
     id: &'a str,
     state: &'a str,
+    cause: Option<&'static str>,
     attempts: usize,
     cpu_efficiency: Option<f64>,
     memory_efficiency: Option<f64>,
     time_efficiency: Option<f64>,
-    suggested_flags: &'a str,
+    suggested_flags: String,
+    caveats: Vec<&'static str>,
+}
+
+fn job_row<'a>(group: &Group, job: &'a Job) -> JobRow<'a> {
+    let caveats = group.suggestion.caveats.iter();
+    JobRow {
+        id: job.id,
+        state: job.last.state,
+        cause: job.last.ending().map(|ending| ending.name),
+        attempts: job.attempts().count(),
+        cpu_efficiency: job.last.cpu_efficiency(),
+        memory_efficiency: job.last.memory_efficiency(),
+        time_efficiency: job.last.time_efficiency(),
+        suggested_flags: group.suggestion.flags.to_string(),
+        caveats: caveats.map(|caveat| caveat.in_words()).collect(),
+    }
 }
 
 fn job_rows<'a>(review: &'a Review) -> impl Iterator<Item = JobRow<'a>> {
-    review.groups.iter().flat_map(|group| {
-        group.jobs.iter().map(|job| JobRow {
-            id: job.id,
-            state: job.last.state,
-            attempts: job.attempts().count(),
-            cpu_efficiency: job.last.cpu_efficiency(),
-            memory_efficiency: job.last.memory_efficiency(),
-            time_efficiency: job.last.time_efficiency(),
-            suggested_flags: &group.suggested_flags,
-        })
-    })
+    let rows = |group: &'a Group| group.jobs.iter().map(move |job| job_row(group, job));
+    review.groups.iter().flat_map(rows)
 }
 
-fn capacity_label(capacity: Option<Capacity>) -> &'static str {
-    capacity.map_or("unlisted", Capacity::label)
-}
-
-fn review_json<'a>(review: &'a Review) -> ReviewJson<'a> {
-    let totals = review.cpu_hours.iter();
-    ReviewJson {
-        jobs: job_rows(review).collect(),
+fn answer_json<'a>(answer: &'a aftermath::Answer) -> AnswerJson<'a> {
+    let (messages, review) = (&answer.messages, answer.review.iter());
+    let totals = review.clone().flat_map(|review| &review.cpu_hours);
+    let label = |capacity: Option<Capacity>| capacity.map_or("unlisted", Capacity::label);
+    let mut findings: Vec<Value> = messages.explanations.iter().map(explanation_json).collect();
+    findings.extend(
+        review
+            .clone()
+            .flat_map(|its| &its.findings)
+            .map(finding_json),
+    );
+    AnswerJson {
+        headline: answer.headline(),
+        jobs: review.clone().flat_map(job_rows).collect(),
         cpu_hours: totals
-            .map(|(&capacity, &hours)| (capacity_label(capacity), hours))
+            .map(|(&capacity, &hours)| (label(capacity), hours))
             .collect(),
-        findings: review.findings.iter().map(finding_json).collect(),
+        findings,
+        running: messages.running,
+        unknown_reasons: messages
+            .unknown
+            .iter()
+            .map(|its| its.text.as_str())
+            .collect(),
+        notes: review.flat_map(Review::notes).collect(),
     }
 }
 
@@ -105,7 +112,63 @@ fn finding_json(finding: &Finding) -> Value {
     })
 }
 
-fn review_text(review: &Review) -> String {
+fn explanation_json(explanation: &Explanation) -> Value {
+    let is_open = matches!(explanation.role, Role::Note | Role::Unanswered);
+    let (waiting_helps, severity) = match explanation.outlook {
+        Outlook::Helps => (Some(true), Severity::Note),
+        Outlook::MayHelp | Outlook::Unknown => (None, Severity::Note),
+        Outlook::NotQueued if is_open => (None, Severity::Note),
+        Outlook::Useless | Outlook::Refused | Outlook::NotQueued => {
+            (Some(false), Severity::Warning)
+        }
+    };
+    json!({
+        "code": explanation.reason,
+        "severity": severity.label(),
+        "message": message(explanation),
+        "waiting_helps": waiting_helps,
+        "jobs": explanation.jobs,
+        "line": explanation.quote.as_ref().map(|quote| quote.line),
+    })
+}
+
+fn answer_text(answer: &aftermath::Answer) -> String {
+    let mut paragraphs = messages_text(&answer.messages);
+    paragraphs.extend(answer.review.iter().flat_map(review_text));
+    if paragraphs.is_empty() {
+        return answer.headline();
+    }
+    paragraphs.join("\n\n")
+}
+
+fn messages_text(messages: &Waiting) -> Vec<String> {
+    let mut paragraphs = Vec::from_iter(messages.summary());
+    for explanation in &messages.explanations {
+        let heading = match &explanation.quote {
+            Some(quote) => format!("Line {}: {}", quote.line, quote.text),
+            None => format!("{} {}", explanation.reason, explanation.jobs.join(", ")),
+        };
+        paragraphs.push(format!(
+            "{}\n  {}",
+            heading.trim_end(),
+            message(explanation)
+        ));
+    }
+    for unknown in &messages.unknown {
+        paragraphs.push(format!("{}\n  {}", unknown.text, unknown.advice()));
+    }
+    paragraphs
+}
+
+fn message(explanation: &Explanation) -> String {
+    let mut sentences = vec![explanation.meaning];
+    sentences.extend(explanation.here.as_deref());
+    sentences.extend(explanation.outlook.in_words());
+    sentences.push(&explanation.remedy);
+    sentences.join(" ")
+}
+
+fn review_text(review: &Review) -> Vec<String> {
     let titles = [
         "Job",
         "State",
@@ -115,31 +178,40 @@ fn review_text(review: &Review) -> String {
         "Time",
         "Next time",
     ];
-    let mut text = table_line(titles);
+    let mut table = vec![table_line(titles)];
     for row in job_rows(review) {
-        text += &table_line([
+        table.push(table_line([
             row.id,
             row.state,
             &row.attempts.to_string(),
             &per_cent(row.cpu_efficiency),
             &per_cent(row.memory_efficiency),
             &per_cent(row.time_efficiency),
-            row.suggested_flags,
-        ]);
+            &row.suggested_flags,
+        ]));
     }
-    for (&capacity, hours) in &review.cpu_hours {
-        let capacity = capacity_label(capacity);
-        text += &format!("\n{hours:.2} CPU-hours in {capacity} partitions");
-    }
-    for finding in &review.findings {
+    let finding = |finding: &Finding| {
         let severity = finding.severity.label();
-        text += &format!("\n{severity}[{}]: {}", finding.rule.code, finding.message);
-    }
-    text
+        format!("{severity}[{}]: {}", finding.rule.code, finding.message)
+    };
+    let findings: Vec<String> = review.findings.iter().map(finding).collect();
+    let mut remarks = review.caveats();
+    remarks.extend(review.notes().into_iter().map(String::from));
+    remarks.extend(review.totals());
+    let mut paragraphs = vec![
+        review.headline(),
+        table.join("\n"),
+        findings.join("\n"),
+        remarks.join("\n"),
+    ];
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs
 }
 
 fn table_line([job, state, attempts, cpu, memory, time, flags]: [&str; 7]) -> String {
-    format!("{job:<14} {state:<14} {attempts:>8} {cpu:>5} {memory:>7} {time:>5}  {flags}\n")
+    let line =
+        format!("{job:<14} {state:<14} {attempts:>8} {cpu:>5} {memory:>7} {time:>5}  {flags}");
+    line.trim_end().into()
 }
 
 fn per_cent(ratio: Option<f64>) -> String {
@@ -147,58 +219,4 @@ fn per_cent(ratio: Option<f64>) -> String {
         Some(ratio) => format!("{:.0}%", ratio * 100.0),
         None => "-".into(),
     }
-}
-
-fn waiting_json(waiting: &Waiting) -> Value {
-    let findings: Vec<Value> = waiting.explanations.iter().map(explanation_json).collect();
-    json!({
-        "jobs": [],
-        "findings": findings,
-        "running": waiting.running,
-        "unknown_reasons": waiting.unknown,
-    })
-}
-
-fn explanation_json(explanation: &Explanation) -> Value {
-    let (waiting_helps, severity) = match explanation.outlook {
-        Outlook::Helps => (Some(true), Severity::Note),
-        Outlook::MayHelp => (None, Severity::Note),
-        Outlook::Useless | Outlook::Refused => (Some(false), Severity::Warning),
-    };
-    json!({
-        "code": explanation.reason,
-        "severity": severity.label(),
-        "message": message(explanation),
-        "waiting_helps": waiting_helps,
-        "jobs": explanation.jobs,
-    })
-}
-
-fn waiting_text(waiting: &Waiting) -> String {
-    let mut paragraphs = Vec::new();
-    for explanation in &waiting.explanations {
-        let heading = format!("{} {}", explanation.reason, explanation.jobs.join(", "));
-        paragraphs.push(format!(
-            "{}\n  {}",
-            heading.trim_end(),
-            message(explanation)
-        ));
-    }
-    for reason in &waiting.unknown {
-        paragraphs.push(format!(
-            "{reason}\n  This reason is not known here. Ask support."
-        ));
-    }
-    if paragraphs.is_empty() {
-        return "No job here is waiting.".into();
-    }
-    paragraphs.join("\n\n")
-}
-
-fn message(explanation: &Explanation) -> String {
-    let mut sentences = vec![explanation.meaning];
-    sentences.extend(explanation.here.as_deref());
-    sentences.push(explanation.outlook.in_words());
-    sentences.push(explanation.remedy);
-    sentences.join(" ")
 }

@@ -3,11 +3,11 @@
 use crate::centres::reported;
 use crate::support::*;
 use clusterdocs::engine::aftermath::interruption::{Moment, Stage, loss, timeline};
+use clusterdocs::engine::aftermath::messages::Outlook;
 use clusterdocs::engine::aftermath::queue::{self, Example};
 use clusterdocs::engine::aftermath::{reasons, sacct};
 use clusterdocs::engine::check::check;
 use clusterdocs::engine::policy::Policy;
-use clusterdocs::engine::table::reasons::Outlook;
 use clusterdocs::engine::table::{Output, recognise};
 use clusterdocs::engine::units::Duration;
 use serde_json::{Value, json};
@@ -76,7 +76,7 @@ fn every_recorded_reason_and_refusal_is_explained() {
     }
     let maintenance = &explain(&reported("R17"))[0];
     has(maintenance.meaning, "fair-share is not the cause");
-    has(maintenance.remedy, "less time");
+    has(&maintenance.remedy, "less time");
     assert_eq!(explain("PartitionTimeLimit")[0].outlook, Outlook::Useless);
 }
 

@@ -1,10 +1,14 @@
 //! What comes after submission: waiting, preemption and waste.
 
+mod answer;
 pub mod efficiency;
 pub mod interruption;
+pub mod messages;
 pub mod queue;
 pub mod reasons;
 pub mod sacct;
+
+pub use answer::{Answer, Unexplained, explain};
 
 use super::policy::{Partition, Policy};
 
@@ -24,4 +28,9 @@ pub fn printed_partition<'a>(policy: &'a Policy, printed: &str) -> Option<&'a Pa
     let mut fitting = partitions.filter(|partition| partition.name.starts_with(start));
     let first = fitting.next()?;
     fitting.next().is_none().then_some(first)
+}
+
+/// As a link may have it. An owner partition's name holds the group's.
+fn public_name(partition: &Partition) -> String {
+    partition.name_for(Some("group"))
 }

@@ -79,6 +79,7 @@ pub struct Policy {
     pub qos: Vec<Qos>,
     pub rules: Vec<SiteRule>,
     pub retired: Vec<Retired>,
+    pub messages: Vec<SiteMessage>,
     pub quotas: Vec<Quota>,
     pub examples: Vec<Sample>,
     #[serde(skip)]
@@ -172,6 +173,7 @@ impl Policy {
         }
         docs.extend(self.qos.iter_mut().map(|item| &mut item.docs));
         docs.extend(self.rules.iter_mut().map(|item| &mut item.docs));
+        docs.extend(self.messages.iter_mut().map(|item| &mut item.docs));
         docs.extend(self.retired.iter_mut().map(|item| &mut item.docs));
         docs
     }

@@ -127,6 +127,20 @@ table! {
         pub help: Option<String>,
     }
 
+    /// A message of this site's own, in a job's log or from `sbatch`, for the explainer to recognise.
+    pub struct SiteMessage {
+        /// A part of the line, from the start of a word. Case does not count, and `*` stands for any text. Required.
+        pub text: String,
+        /// What it means. Required.
+        pub cause: String,
+        /// What to do. Required.
+        pub remedy: String,
+        /// It comes with a refusal at submission, not from a job that ran.
+        pub refused: bool,
+        /// The section that explains it.
+        pub docs: Option<String>,
+    }
+
     /// A partition name that no longer works.
     pub struct Retired {
         /// The old name.

@@ -27,6 +27,7 @@ columns! {
     AllocCpus = "AllocCPUS",
     AllocTres = "AllocTRES",
     Available = "Avail",
+    AverageRss = "AveRSS",
     Cluster = "Cluster",
     Cpus = "CPUs",
     DefaultAccount = "Def Acct",
@@ -34,6 +35,8 @@ columns! {
     EffectiveUsage = "EffectvUsage",
     Elapsed = "Elapsed",
     ElapsedRaw = "ElapsedRaw",
+    End = "End",
+    ExitCode = "ExitCode",
     FairShare = "FairShare",
     Flags = "Flags",
     GraceTime = "GraceTime",
@@ -50,6 +53,7 @@ columns! {
     GrpWall = "GrpWall",
     JobId = "JobID",
     JobIdRaw = "JobIDRaw",
+    JobName = "JobName",
     LevelFs = "LevelFS",
     MaxCpuMins = "MaxCPUMins",
     MaxCpus = "MaxCPUs",
@@ -70,6 +74,7 @@ columns! {
     Name = "Name",
     NodeList = "NodeList",
     NodeListOrReason = "NodeList(Reason)",
+    Nodes = "Nodes",
     NormShares = "NormShares",
     NormUsage = "NormUsage",
     ParentName = "ParentName",
@@ -82,7 +87,9 @@ columns! {
     ReqMem = "ReqMem",
     Share = "Share",
     ShortState = "ST",
+    Start = "Start",
     State = "State",
+    Time = "Time",
     TimeLimit = "Timelimit",
     TotalCpu = "TotalCPU",
     TresUsageInAve = "TRESUsageInAve",
@@ -109,6 +116,32 @@ impl Column {
         Self::NNodes,
         Self::AllocTres,
         Self::TresUsageInAve,
+        Self::AverageRss,
+        Self::ExitCode,
+        Self::Start,
+        Self::End,
+        Self::Qos,
+    ];
+
+    /// What tells `sacct`: other tables have a start, an end or a QOS too.
+    pub const SACCT_MARKS: &[Self] = &[
+        Self::JobId,
+        Self::JobIdRaw,
+        Self::JobName,
+        Self::Partition,
+        Self::State,
+        Self::Elapsed,
+        Self::ElapsedRaw,
+        Self::TimeLimit,
+        Self::TotalCpu,
+        Self::AllocCpus,
+        Self::NCpus,
+        Self::ReqMem,
+        Self::MaxRss,
+        Self::NTasks,
+        Self::NNodes,
+        Self::AllocTres,
+        Self::ExitCode,
     ];
 
     /// What is read of `sshare`, in the order in which a link holds it.
@@ -134,8 +167,37 @@ impl Column {
         Self::LevelFs,
     ];
 
-    /// What tells `squeue` from `sacct`, with which it shares its other columns.
-    pub const SQUEUE_MARKS: &[Self] = &[Self::ShortState, Self::NodeList, Self::Reason];
+    /// The usual columns of `squeue`.
+    pub const SQUEUE: &[Self] = &[
+        Self::JobId,
+        Self::Partition,
+        Self::Name,
+        Self::User,
+        Self::ShortState,
+        Self::State,
+        Self::Time,
+        Self::Nodes,
+        Self::NodeList,
+        Self::Reason,
+    ];
+
+    /// What `sacct` or `sinfo` prints, and `squeue` does not.
+    pub(super) const NOT_OF_SQUEUE: &[Self] = &[
+        Self::JobIdRaw,
+        Self::JobName,
+        Self::Elapsed,
+        Self::ElapsedRaw,
+        Self::TotalCpu,
+        Self::AllocCpus,
+        Self::NCpus,
+        Self::ReqMem,
+        Self::MaxRss,
+        Self::NTasks,
+        Self::NNodes,
+        Self::AllocTres,
+        Self::ExitCode,
+        Self::Available,
+    ];
 
     /// What tells `sacctmgr show assoc`.
     pub const ASSOCIATIONS: &[Self] = &[Self::Cluster, Self::Account, Self::User, Self::Share];

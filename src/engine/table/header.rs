@@ -50,14 +50,17 @@ pub(super) fn is_header(line: &str, columns: &[Column]) -> bool {
         return false;
     }
     let is_title = |word: &str| columns.iter().any(|column| column.has_title(word));
-    let words = line
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty());
+    let words = words(line);
     let starts_with_title = words.clone().next().is_some_and(is_title);
     if !starts_with_title && could_be_prose(line) {
         return false;
     }
     words.filter(|word| is_title(word)).nth(1).is_some()
+}
+
+pub(super) fn words(line: &str) -> impl Iterator<Item = &str> + Clone {
+    line.split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty())
 }
 
 /// A command line names the same columns as the header that it asks for.

@@ -1,17 +1,16 @@
-//! What Slurm's commands print: which kind of output a paste is, its table, and its reasons.
+//! What Slurm's commands print: which kind of output a paste is, and its table.
 
 mod column;
 mod error;
 mod header;
 mod layout;
 mod output;
-pub mod reasons;
 mod rows;
 
 pub use column::Column;
 pub use error::TableError;
 pub use header::Header;
-pub use output::{Output, recognise};
-pub use rows::{Row, Table};
+pub use output::{Output, has_queue_header, recognise};
+pub use rows::{Row, Table, filled_lines};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';

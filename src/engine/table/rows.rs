@@ -2,6 +2,7 @@
 
 use super::header::is_header;
 use super::layout::{Layout, Line};
+use super::output::is_queue_header;
 use super::{BYTE_ORDER_MARK, Column, Header, TableError};
 use crate::engine::limits;
 use std::rc::Rc;
@@ -21,6 +22,15 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     /// Reads the first table whose header has two of `columns`.
     pub fn find(text: &'a str, columns: &[Column]) -> Result<Option<Self>, TableError> {
+        Self::below(text, &|line| is_header(line, columns))
+    }
+
+    /// Reads the first table that `squeue` printed.
+    pub fn of_queue(text: &'a str) -> Result<Option<Self>, TableError> {
+        Self::below(text, &is_queue_header)
+    }
+
+    fn below(text: &'a str, is_header: &dyn Fn(&str) -> bool) -> Result<Option<Self>, TableError> {
         if text.len() > limits::OUTPUT_BYTES {
             return Err(TableError::TooLarge);
         }
@@ -28,7 +38,7 @@ impl<'a> Table<'a> {
             return Err(TableError::ColourCodes);
         }
         let mut lines = filled_lines(text)
-            .skip_while(|line| !is_header(line.text, columns))
+            .skip_while(|line| !is_header(line.text))
             .peekable();
         let Some(first) = lines.next() else {
             return Ok(None);
@@ -61,7 +71,7 @@ impl<'a> Table<'a> {
     }
 }
 
-fn filled_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+pub fn filled_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
     let line_end = if text.contains('\n') { '\n' } else { '\r' };
     let lines = text.trim_start_matches(BYTE_ORDER_MARK).split(line_end);
     (1..)
@@ -80,6 +90,10 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
     /// Empty if the table lacks the column.
     pub fn cell(&self, column: Column) -> &'a str {
         self.padded(column).trim()

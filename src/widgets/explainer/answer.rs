@@ -1,12 +1,11 @@
 //! All that the page shows of a paste, as plain data.
 
 use super::{finished, waiting};
+use crate::engine::aftermath::{self, Unexplained};
 use crate::engine::finding::Finding;
 use crate::engine::policy::Policy;
-use crate::engine::table::{Output, recognise};
+use crate::engine::table::Output;
 use crate::widgets::parts::Tone;
-
-const NOT_KNOWN: &str = "This is not output that the explainer knows. Paste it with its header line, or the whole error message.";
 
 #[derive(Clone, Default)]
 pub enum Answer {
@@ -24,7 +23,6 @@ pub struct Explained {
     /// For screen readers.
     pub announcement: String,
     pub statements: Vec<Statement>,
-    pub notices: Vec<String>,
     pub jobs: Vec<JobSummary>,
     pub findings: Vec<Finding>,
     /// Small print.
@@ -37,8 +35,25 @@ pub struct Statement {
     pub tone: Tone,
     pub label: String,
     pub sentence: String,
+    /// The line that shows it.
+    pub quote: Option<String>,
     pub paragraphs: Vec<String>,
     pub remedy: Option<String>,
+    pub docs: Option<String>,
+}
+
+impl Statement {
+    pub fn new(tone: Tone, label: &str, sentence: String) -> Self {
+        Self {
+            tone,
+            label: label.into(),
+            sentence,
+            quote: None,
+            paragraphs: Vec::new(),
+            remedy: None,
+            docs: None,
+        }
+    }
 }
 
 /// A finished job, or an array.
@@ -47,6 +62,7 @@ pub struct JobSummary {
     pub title: String,
     pub usage: String,
     pub next_time: Option<NextTime>,
+    pub caveats: String,
 }
 
 #[derive(Clone)]
@@ -61,13 +77,12 @@ impl Answer {
         if paste.trim().is_empty() {
             return Self::Nothing;
         }
-        let explained = match recognise(paste) {
-            Some(Output::Accounting) => finished::explain(paste, policy),
-            Some(Output::Waiting) => waiting::explain(paste, policy),
-            None if !looks_like_a_job(paste) => Err(NOT_KNOWN.into()),
-            other => return Self::Elsewhere(other),
-        };
-        explained.map_or_else(Self::Unreadable, Self::Explained)
+        match aftermath::explain(paste, policy) {
+            Ok(answer) => Self::Explained(Explained::of(answer, policy)),
+            Err(Unexplained::Shares) => Self::Elsewhere(Some(Output::Shares)),
+            Err(Unexplained::NothingKnown) if looks_like_a_job(paste) => Self::Elsewhere(None),
+            Err(why) => Self::Unreadable(why.to_string()),
+        }
     }
 
     pub fn announcement(&self) -> String {
@@ -77,6 +92,26 @@ impl Answer {
             Self::Elsewhere(_) => "Another tool reads this.".into(),
             Self::Explained(explained) => explained.announcement.clone(),
         }
+    }
+}
+
+impl Explained {
+    fn of(answer: aftermath::Answer, policy: &Policy) -> Self {
+        let mut explained = Self {
+            announcement: answer.headline(),
+            statements: waiting::statements(&answer.messages),
+            ..Self::default()
+        };
+        if let Some(review) = answer.review {
+            finished::add(review, policy, &mut explained);
+        }
+        if explained.statements.is_empty() {
+            let sentence = explained.announcement.clone();
+            explained
+                .statements
+                .push(Statement::new(Tone::Yes, "No reason to explain", sentence));
+        }
+        explained
     }
 }
 

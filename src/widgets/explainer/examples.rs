@@ -15,6 +15,11 @@ pub const EXAMPLES: &[Example] = &[
         paste: "sbatch: error: Memory specification can not be satisfied",
     },
     Example {
+        title: "A log",
+        paste: "loading data\n\
+            slurmstepd: error: Detected 1 oom_kill event in StepId=7.batch. Some of the step tasks have been OOM Killed.",
+    },
+    Example {
         title: "Finished jobs",
         paste: "\
             JobID|State|Elapsed|Timelimit|TotalCPU|AllocCPUS|ReqMem|MaxRSS\n\

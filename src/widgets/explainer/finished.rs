@@ -1,69 +1,53 @@
-//! The answer for jobs that `sacct` shows.
+//! The answer for jobs that `sacct` or `seff` shows.
 
 use super::answer::{Explained, JobSummary, NextTime, Statement};
-use crate::engine::aftermath::efficiency::{self, Group, Review};
-use crate::engine::aftermath::{printed_partition, sacct};
-use crate::engine::policy::{Capacity, Policy};
+use crate::engine::aftermath::efficiency::{Group, Outcome, Review};
+use crate::engine::aftermath::printed_partition;
+use crate::engine::order::sort_by_rank;
+use crate::engine::policy::Policy;
 use crate::engine::text::{counted, decimal, listed};
 use crate::widgets::parts::Tone;
 
 const SHOWN_JOBS: usize = 200;
 
-pub fn explain(paste: &str, policy: &Policy) -> Result<Explained, String> {
-    let records = sacct::parse(paste).map_err(|error| error.to_string())?;
-    let review = efficiency::review(records, policy);
-    let sentence = totals(&review);
-    let shown = review.groups.iter().take(SHOWN_JOBS);
-    let mut remarks = vec!["Suggestions add 30% to what was seen, and open in the checker.".into()];
-    if review.groups.len() > SHOWN_JOBS {
-        remarks.push(format!(
-            "These are the first {SHOWN_JOBS}; the totals count all. `clusterdocs explain` lists every job."
+pub fn add(review: Review, policy: &Policy, explained: &mut Explained) {
+    let mut groups: Vec<&Group> = review.groups.iter().collect();
+    sort_by_rank(&mut groups, |group| group.outcome() as u64);
+    let tone = match groups.first().map(|group| group.outcome()) {
+        Some(Outcome::OutOfMemory | Outcome::OutOfTime | Outcome::Failed) => Tone::No,
+        Some(Outcome::Fitting) => Tone::Yes,
+        Some(Outcome::Interrupted | Outcome::Cancelled | Outcome::Oversized) => Tone::Open,
+        _ => Tone::Idle,
+    };
+    explained
+        .statements
+        .push(Statement::new(tone, "How it went", review.headline()));
+    let shown = groups.iter().take(SHOWN_JOBS);
+    explained.jobs = shown.map(|group| summary(group, policy)).collect();
+    explained
+        .remarks
+        .extend(review.notes().into_iter().map(String::from));
+    explained.remarks.extend(review.totals());
+    if groups.len() > SHOWN_JOBS {
+        explained.remarks.push(format!(
+            "These are the {SHOWN_JOBS} most pressing; the totals count all. `clusterdocs explain` lists every job."
         ));
     }
-    Ok(Explained {
-        announcement: sentence.clone(),
-        statements: vec![Statement {
-            tone: match review.findings.is_empty() {
-                true => Tone::Yes,
-                false => Tone::Open,
-            },
-            label: "Was the request right?".into(),
-            sentence,
-            paragraphs: Vec::new(),
-            remedy: None,
-        }],
-        notices: Vec::new(),
-        jobs: shown.map(|group| summary(group, policy)).collect(),
-        findings: review.findings,
-        remarks,
-    })
-}
-
-fn totals(review: &Review) -> String {
-    let jobs = review.groups.iter().map(|group| group.jobs.len() as u64);
-    let jobs = counted(jobs.sum(), "job");
-    let total = |(capacity, &hours): (&Option<Capacity>, &f64)| {
-        let place = capacity.map_or(
-            "in partitions that the policy does not list",
-            Capacity::label,
-        );
-        format!("{} {place}", decimal(hours, 2))
-    };
-    let totals: Vec<String> = review.cpu_hours.iter().map(total).collect();
-    if totals.is_empty() {
-        return format!("{jobs}.");
-    }
-    format!("{jobs}; CPU-hours: {}.", totals.join(", "))
+    explained.findings = review.findings;
 }
 
 fn summary(group: &Group, policy: &Policy) -> JobSummary {
+    let flags = group.suggestion.flags.to_string();
+    let partition = printed_partition(policy, group.partition());
+    let caveats = group.suggestion.caveats.iter().map(|its| its.in_words());
     JobSummary {
         title: title(group),
         usage: usage(group),
-        next_time: (!group.suggested_flags.is_empty()).then(|| NextTime {
-            flags: group.suggested_flags.clone(),
-            request: request(group, policy),
+        next_time: (!flags.is_empty()).then(|| NextTime {
+            flags,
+            request: group.request(policy, partition, group.suggestion.flags),
         }),
+        caveats: Vec::from_iter(caveats).join(" "),
     }
 }
 
@@ -72,9 +56,12 @@ fn title(group: &Group) -> String {
     if group.jobs.len() > 1 {
         title += &format!(" ({} tasks)", group.jobs.len());
     }
-    let mut states: Vec<&str> = group.jobs.iter().map(|job| job.last.state).collect();
-    states.sort_unstable();
-    states.dedup();
+    let mut states: Vec<&str> = Vec::new();
+    for job in &group.jobs {
+        if !states.contains(&job.last.state) {
+            states.push(job.last.state);
+        }
+    }
     title += &format!(" · {}", states.join(", "));
     let lost: u64 = group.jobs.iter().map(|job| job.earlier.len() as u64).sum();
     if lost > 0 {
@@ -97,20 +84,4 @@ fn usage(group: &Group) -> String {
         return "The output does not show what it used.".into();
     }
     format!("It used {}.", listed(&known, "and"))
-}
-
-fn request(group: &Group, policy: &Policy) -> String {
-    let mut flags = Vec::new();
-    let printed = group.jobs.first().map_or("", |job| job.last.partition);
-    if let Some(partition) = printed_partition(policy, printed) {
-        flags.push(format!("--partition={}", partition.name));
-    }
-    if let Some(nodes) = group.highest(|run| Some(run.nodes)).filter(|&n| n > 1.0) {
-        flags.push(format!("--nodes={}", decimal(nodes, 0)));
-    }
-    if let Some(gpus) = group.highest(|run| Some(run.gpus)).filter(|&n| n > 0.0) {
-        flags.push(format!("--gpus={}", decimal(gpus, 0)));
-    }
-    flags.push(group.suggested_flags.clone());
-    flags.join(" ")
 }

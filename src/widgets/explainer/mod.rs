@@ -1,9 +1,8 @@
-//! Explains `sacct`, `squeue`, a pending reason or an error message.
+//! Explains a job's log, an error, a pending reason, or the output of `squeue`, `scontrol`, `sacct` or `seff`.
 
 mod answer;
 mod examples;
 mod finished;
-mod link;
 mod view;
 mod waiting;
 

@@ -2,22 +2,23 @@
 
 use super::answer::{Answer, Explained, JobSummary, NextTime, Statement};
 use super::examples::EXAMPLES;
-use super::{PASTE, Paste, link};
-use crate::engine::aftermath::sacct;
+use super::{PASTE, Paste};
+use crate::engine::aftermath::{self, sacct};
 use crate::engine::link::State;
+use crate::engine::policy::Policy;
 use crate::widgets::parts::{
     Block, Card, ClusterPicker, Code, CopyLink, Edit, Examples, FindingItem, Findings, Frame,
-    HandOver, Link, List, Notice, Paragraph, Small, TextBox, Tone, live,
+    HandOver, Link, List, Notice, Paragraph, ReadMore, Small, TextBox, Tone, live,
 };
 use crate::widgets::session::Session;
 use crate::widgets::{Host, Widget};
 use leptos::prelude::*;
 
-const LABEL: &str = "Output of squeue or sacct, a pending reason, or an error";
-const INVITATION: &str =
-    "For waiting jobs, paste the output of `squeue --me`. For finished ones, that of:";
-const PRIVACY: &str =
-    "The link holds Slurm's reasons or figures. It holds no job, user or account name.";
+const LABEL: &str = "A job's log, an error, or the output of squeue, sacct or seff";
+const INVITATION: &str = "For a job that died, paste its log or drop it on the box. For waiting jobs, paste the \
+    output of `squeue --me`. To size your next job, that of:";
+const PRIVACY: &str = "The link holds the kinds of message, Slurm's reasons, and the jobs' numbers and figures. It \
+    holds no line of a log, and no job, user or account name.";
 
 #[component]
 pub fn Explainer(host: Host, first: State) -> AnyView {
@@ -26,7 +27,7 @@ pub fn Explainer(host: Host, first: State) -> AnyView {
         move |_: Option<&Answer>| session.with_policy(|policy| Answer::to(&paste.read().0, policy));
     let answer = Memo::new_with_compare(work_out, |_, _| true);
     session.share_with(Box::new(move || {
-        Some(session.with_policy(|policy| link::shared(&paste.read().0, policy)))
+        Some(session.with_policy(|policy| shared(&paste.read().0, policy)))
     }));
     view! {
         <Frame session announcement=move |()| answer.read().announcement()>
@@ -41,6 +42,11 @@ pub fn Explainer(host: Host, first: State) -> AnyView {
         </Frame>
     }
     .into_any()
+}
+
+fn shared(paste: &str, policy: &Policy) -> State {
+    let anonymous = aftermath::explain(paste, policy).map(|answer| answer.anonymous(paste, policy));
+    State::default().with(PASTE, &anonymous.unwrap_or_default())
 }
 
 #[component]
@@ -81,8 +87,11 @@ fn explanation(session: Session, explained: Explained) -> AnyView {
     let remark = |text: String| view! { <Small text /> }.into_any();
     let jobs = explained.jobs.into_iter().map(job).collect();
     let findings = explained.findings.into_iter().map(finding).collect();
-    let mut views: Vec<AnyView> = explained.statements.into_iter().map(card).collect();
-    views.extend(explained.notices.into_iter().map(notice));
+    let mut views: Vec<AnyView> = explained
+        .statements
+        .into_iter()
+        .map(|its| card(session, its))
+        .collect();
     views.push(view! { <List class="jobs" items=jobs /> }.into_any());
     views.push(view! { <Findings items=findings /> }.into_any());
     views.extend(explained.remarks.into_iter().map(remark));
@@ -97,11 +106,25 @@ fn paragraph(class: &'static str, text: String) -> AnyView {
     view! { <Paragraph class text /> }.into_any()
 }
 
-fn card(statement: Statement) -> AnyView {
-    let paragraphs = statement.paragraphs.into_iter();
-    let mut more: Vec<AnyView> = paragraphs.map(|text| paragraph("detail", text)).collect();
-    let remedy = |remedy| paragraph("remedy", format!("What to do: {remedy}"));
-    more.extend(statement.remedy.map(remedy));
+fn card(session: Session, statement: Statement) -> AnyView {
+    let mut more = Vec::from_iter(
+        statement
+            .quote
+            .map(|text| view! { <Code text /> }.into_any()),
+    );
+    more.extend(
+        statement
+            .paragraphs
+            .into_iter()
+            .map(|text| paragraph("detail", text)),
+    );
+    if let Some(remedy) = statement.remedy {
+        let (text, docs) = (format!("What to do: {remedy}"), statement.docs);
+        more.push(
+            view! { <Paragraph class="remedy" text><ReadMore session docs /></Paragraph> }
+                .into_any(),
+        );
+    }
     view! {
         <Card tone=statement.tone label=statement.label sentence=statement.sentence>{more}</Card>
     }
@@ -115,6 +138,7 @@ fn job(session: Session, summary: JobSummary) -> AnyView {
         paragraph("usage", summary.usage),
     ];
     lines.extend(summary.next_time.map(|flags| next_time(session, flags)));
+    lines.push(paragraph("small", summary.caveats));
     lines.into_any()
 }
 

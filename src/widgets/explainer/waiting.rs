@@ -1,67 +1,72 @@
-//! The answer for jobs that wait, or were refused.
+//! The cards for pending reasons, errors and the messages in a log.
 
-use super::answer::{Explained, Statement};
-use crate::engine::aftermath::reasons::{self, Explanation};
-use crate::engine::policy::Policy;
-use crate::engine::table::reasons::Outlook;
-use crate::engine::text::{code, counted};
+use super::answer::Statement;
+use crate::engine::aftermath::messages::{Outlook, Role};
+use crate::engine::aftermath::reasons::{Explanation, Unknown, Waiting};
 use crate::widgets::parts::Tone;
 
 const JOBS_NAMED: usize = 8;
 
-pub fn explain(paste: &str, policy: &Policy) -> Result<Explained, String> {
-    let waiting = reasons::explain(paste, policy).map_err(|error| error.to_string())?;
-    let unknown = |reason: &String| {
-        let reason = code(reason);
-        format!("The reason {reason} is not one that the explainer knows. Ask support.")
-    };
-    let notices: Vec<String> = waiting.unknown.iter().map(unknown).collect();
-    let mut statements: Vec<Statement> = waiting.explanations.iter().map(statement).collect();
-    let announcement = match (waiting.explanations.first(), notices.first()) {
-        (Some(first), _) => format!("{} {}", first.meaning, first.outlook.in_words()),
-        (None, Some(notice)) => notice.clone(),
-        (None, None) => {
-            let running = counted(waiting.running, "job");
-            let sentence = format!("Nothing here is waiting; {running} running.");
-            statements.push(Statement {
-                tone: Tone::Yes,
-                label: "No reason to explain".into(),
-                sentence: sentence.clone(),
-                paragraphs: Vec::new(),
-                remedy: None,
-            });
-            sentence
-        }
-    };
-    Ok(Explained {
-        announcement,
-        statements,
-        notices,
-        ..Explained::default()
-    })
+pub fn statements(waiting: &Waiting) -> Vec<Statement> {
+    let explanations = waiting.explanations.iter().enumerate();
+    let mut statements: Vec<Statement> = explanations.map(statement).collect();
+    statements.extend(waiting.unknown.iter().map(unknown));
+    if let (Some(sentence), Some(first)) = (waiting.summary(), statements.first()) {
+        statements.insert(0, Statement::new(first.tone, "In short", sentence));
+    }
+    statements
 }
 
-fn statement(entry: &Explanation) -> Statement {
-    let mut paragraphs = vec![entry.meaning.to_owned()];
+fn statement((rank, entry): (usize, &Explanation)) -> Statement {
+    let tone = match (entry.outlook, entry.role) {
+        (Outlook::Helps, _) => Tone::Yes,
+        (Outlook::MayHelp | Outlook::Unknown, _) => Tone::Open,
+        (_, Role::Note) => Tone::Idle,
+        (_, Role::Hint | Role::Unanswered | Role::Interruption) => Tone::Open,
+        _ => Tone::No,
+    };
+    let mut paragraphs = Vec::new();
+    let sentence = match (entry.role, entry.outlook.in_words()) {
+        (Role::Pending, Some(outlook)) => {
+            paragraphs.push(entry.meaning.into());
+            outlook
+        }
+        _ => entry.meaning,
+    };
     paragraphs.extend(entry.here.clone());
+    let quote = entry.quote.as_ref();
     Statement {
-        tone: match entry.outlook {
-            Outlook::Helps => Tone::Yes,
-            Outlook::MayHelp => Tone::Open,
-            Outlook::Useless | Outlook::Refused => Tone::No,
-        },
-        label: label(entry),
-        sentence: entry.outlook.in_words().into(),
+        quote: quote.map(|quote| format!("Line {}: {}", quote.line, quote.text)),
         paragraphs,
-        remedy: Some(entry.remedy.into()),
+        remedy: Some(entry.remedy.clone()),
+        docs: entry.docs.map(String::from),
+        ..Statement::new(tone, &label(rank, entry), sentence.into())
     }
 }
 
-fn label(entry: &Explanation) -> String {
-    let named = entry.jobs.get(..JOBS_NAMED).unwrap_or(&entry.jobs);
-    match named {
-        [] => entry.reason.clone(),
-        [job] => format!("{} · job {job}", entry.reason),
-        jobs => format!("{} · jobs {}", entry.reason, jobs.join(", ")),
+fn label(rank: usize, entry: &Explanation) -> String {
+    let kind = match entry.role {
+        Role::Pending if entry.outlook == Outlook::Unknown => "In the queue",
+        Role::Pending => entry.reason,
+        Role::Refusal | Role::GeneralRefusal => "Refused, so waiting will not help",
+        Role::Unanswered => "No answer from Slurm",
+        Role::Note => "Note",
+        _ if rank > 0 && entry.jobs.is_empty() => "Also in the log",
+        Role::Ending | Role::Interruption => "Why it stopped",
+        _ => "What went wrong",
+    };
+    let (named, others) = entry.jobs.split_at(entry.jobs.len().min(JOBS_NAMED));
+    match (named, others.len()) {
+        ([], _) => kind.into(),
+        ([job], _) => format!("{kind} · job {job}"),
+        (jobs, 0) => format!("{kind} · jobs {}", jobs.join(", ")),
+        (jobs, more) => format!("{kind} · jobs {} and {more} more", jobs.join(", ")),
+    }
+}
+
+fn unknown(unknown: &Unknown) -> Statement {
+    Statement {
+        quote: Some(unknown.text.clone()),
+        ..Statement::new(Tone::Open, "Not explained", unknown.advice().into())
     }
 }

@@ -1,11 +1,16 @@
 //! What is worth saying about the jobs that `sacct` shows.
 
+use super::fitting::{Ceiling, Resource};
+use super::suggestion::{Caveat, longest};
 use super::{Group, advice};
+use crate::engine::aftermath::messages::{self, Message, Role};
 use crate::engine::aftermath::sacct::{self, Attempt, Job};
 use crate::engine::finding::{Finding, rules};
+use crate::engine::limits::FINDINGS_OF_A_KIND;
 use crate::engine::policy::Policy;
 use crate::engine::table::Column;
-use crate::engine::text::{counted, decimal, listed};
+use crate::engine::text::{code, counted, decimal, listed};
+use crate::engine::units::Duration;
 
 rules! {
     /// Plain `sacct` shows neither time nor memory, and `-X` hides the steps, which hold MaxRSS. Run the command that
@@ -17,6 +22,15 @@ rules! {
     /// The job was killed for using more memory than it asked for. MaxRSS is sampled and can miss the peak, so the
     /// suggestion doubles the request. Submit it again with a larger `--mem`.
     OUT_OF_MEMORY = "out-of-memory", Warning, Runs, "A job ran out of memory.";
+    /// The job ran out of time or memory, and its partition, QOS or nodes do not allow twice as much. Use a partition
+    /// that does. Or write checkpoints and resume from them, or split the work into smaller jobs.
+    AT_THE_LIMIT = "at-the-limit", Warning, Runs, "A job may need more than its partition allows.";
+    /// The job failed, was cancelled, or lost its node. `sacct` shows the state and the exit code, but seldom the
+    /// cause. Paste the job's log into the explainer, and mend that before you size the job from this run.
+    ENDED_EARLY = "ended-early", Warning, Runs, "A job ended before its work was done.";
+    /// A job starts only in a gap that its whole time limit fits, and before maintenance only if it would end in
+    /// time. Ask for a little more time than the job took, and it starts sooner.
+    OVERSIZED_TIME = "oversized-time", Note, Runs, "A job asked for far more time than it took.";
     /// An attempt that is preempted or requeued still counts towards fair-share. Only `sacct -D` shows it. Write
     /// checkpoints so that less is lost, or use a partition where jobs are not preempted.
     LOST_ATTEMPTS = "lost-attempts", Note, Runs, "Attempts were lost to preemption or requeue.";
@@ -31,6 +45,9 @@ rules! {
 /// Below these parts of what it asked for, a job is oversized.
 const LOW_CPU_EFFICIENCY: f64 = 0.5;
 pub(super) const LOW_MEMORY_EFFICIENCY: f64 = 0.3;
+const LOW_TIME_EFFICIENCY: f64 = 0.2;
+/// In seconds. Less time than this left over costs little.
+const SPARE_TIME: f64 = 3600.0;
 /// In per cent.
 const IDLE_GPU_USE: f64 = 5.0;
 /// A message counts any further jobs.
@@ -38,13 +55,14 @@ const JOBS_NAMED: usize = 5;
 
 pub fn missing_columns(groups: &[Group], missing: &[Column]) -> Option<Finding> {
     let any_completed = last_runs(groups).any(Attempt::is_completed);
-    let any_peak = last_runs(groups).any(|run| run.peak_memory.is_some());
+    let any_peak = last_runs(groups)
+        .any(|run| run.memory.total.is_some() || run.is_from_seff || !run.steps.is_empty());
     let lacking = if !missing.is_empty() {
         let titles: Vec<String> = missing.iter().map(|column| column.title().into()).collect();
         listed(&titles, "and")
     } else if any_completed && !any_peak {
         "the step rows, which hold MaxRSS".into()
-    } else if last_runs(groups).any(|run| run.tasks_unknown) {
+    } else if last_runs(groups).any(Attempt::has_unknown_tasks) {
         "NTasks, so memory is not lowered for jobs with `srun` steps".into()
     } else {
         return None;
@@ -70,32 +88,135 @@ pub fn lost_attempts(jobs: &[Job]) -> Option<Finding> {
     )))
 }
 
-/// Requests that were too small or too large.
-pub fn wrong_sizes(groups: &[Group], policy: &Policy) -> Vec<Finding> {
+/// Requests that were too small.
+pub fn shortages(groups: &[Group]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    if let Some(jobs) = name_jobs(groups, |group| group.any(|run| run.timed_out())) {
+    if let Some(jobs) = name_jobs(groups, &|group| group.any(|run| run.timed_out())) {
         findings.push(TIMED_OUT.says(format!("{jobs} ran out of time.")));
     }
-    if let Some(jobs) = name_jobs(groups, |group| group.any(|run| run.out_of_memory)) {
+    if let Some(jobs) = name_jobs(groups, &|group| group.any(|run| run.ran_out_of_memory())) {
         findings.push(OUT_OF_MEMORY.says(format!("{jobs} ran out of memory.")));
     }
-    if let Some(jobs) = name_jobs(groups, is_oversized) {
+    for ceiling in distinct(groups.iter().flat_map(|group| &group.ceilings)) {
+        let jobs = name_jobs(groups, &|group| group.ceilings.contains(ceiling));
+        findings.extend(jobs.map(|jobs| at_the_limit(&jobs, ceiling)));
+    }
+    findings
+}
+
+fn at_the_limit(jobs: &str, ceiling: &Ceiling) -> Finding {
+    let (what, otherwise) = match ceiling.resource {
+        Resource::Time => ("time", "write checkpoints and resume from them"),
+        Resource::Memory => ("memory on a node", "work on less data at a time"),
+    };
+    let remedy = match &ceiling.elsewhere {
+        Some(partition) => format!("use the partition {}, or {otherwise}", code(partition)),
+        None => format!("{otherwise}, or ask support"),
+    };
+    let most = &ceiling.most;
+    AT_THE_LIMIT.says(format!(
+        "{jobs} can get no more {what} there than {most}. If that is too little, {remedy}."
+    ))
+}
+
+/// How a run ended early, other than by a shortage.
+#[derive(PartialEq)]
+struct EarlyEnd {
+    name: &'static str,
+    /// A sentence about its exit code, or nothing.
+    exit: String,
+}
+
+fn early_end(run: &Attempt) -> Option<EarlyEnd> {
+    let ending = run
+        .ending()
+        .filter(|_| !run.timed_out() && !run.ran_out_of_memory())?;
+    let exit = match (run.exit_code(), run.signal(), run.possible_signal()) {
+        _ if ending.role <= Role::Interruption => String::new(),
+        (_, Some(signal), _) => format!(" It ended on signal {signal}."),
+        (_, _, Some(code)) => format!(
+            " Its exit code was {code}, which before Slurm 26.05 can also stand for signal {code}."
+        ),
+        (Some(code), ..) => format!(" Its exit code was {code}."),
+        _ => String::new(),
+    };
+    Some(EarlyEnd {
+        name: ending.name,
+        exit,
+    })
+}
+
+pub fn early_ends(groups: &[Group]) -> Vec<Finding> {
+    let finding = |end: EarlyEnd| {
+        let ended_so = |run: &Attempt| early_end(run).as_ref() == Some(&end);
+        let jobs = name_jobs(groups, &|group| group.any(ended_so))?;
+        let Message { cause, remedy, .. } = messages::named(end.name)?;
+        Some(ENDED_EARLY.says(format!("{jobs}: {cause}{} {remedy}", end.exit)))
+    };
+    let ends = distinct(last_runs(groups).filter_map(early_end));
+    ends.into_iter().filter_map(finding).collect()
+}
+
+/// Requests that were too large.
+pub fn waste(groups: &[Group], policy: &Policy) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    if let Some(jobs) = name_jobs(groups, &is_oversized) {
         findings.push(OVERSIZED.says(format!(
             "{jobs} used under half of the CPU time or under 30% of the memory asked for."
         )));
     }
-    if let Some(jobs) = name_jobs(groups, |group| group.any(left_gpus_idle)) {
+    if let Some(jobs) = name_jobs(groups, &has_too_much_time) {
+        let mut at_fault = groups.iter().filter(|group| has_too_much_time(group));
+        let how_much = match (at_fault.next().and_then(times), at_fault.next()) {
+            (Some((asked, took)), None) => {
+                format!("{} and took {}", asked.in_words(), took.in_words())
+            }
+            _ => "over five times the time that they took".into(),
+        };
+        findings.push(OVERSIZED_TIME.says(format!(
+            "{jobs} asked for {how_much}. A shorter `--time` starts sooner."
+        )));
+    }
+    if let Some(jobs) = name_jobs(groups, &|group| group.any(left_gpus_idle)) {
         findings.push(IDLE_GPU.says(format!("{jobs} left the GPUs idle.")));
         findings.extend(advice::on_gpus(policy));
     }
     findings
 }
 
-fn is_oversized(group: &Group) -> bool {
-    let cpu = group.highest(|run| run.cpu_efficiency());
+pub(super) fn is_oversized(group: &Group) -> bool {
+    let cpu = group.highest(|run| run.cpu_efficiency().filter(|_| run.cpus > Some(1.0)));
     let memory = group.highest(|run| run.memory_efficiency());
-    group.last_runs().all(Attempt::is_completed)
-        && (is_below(cpu, LOW_CPU_EFFICIENCY) || is_below(memory, LOW_MEMORY_EFFICIENCY))
+    let is_memory_shown = !group.suggestion.caveats.contains(&Caveat::MemoryUnknown);
+    group.last_runs().all(Attempt::ended_well)
+        && group.any(|run| run.is_sampled())
+        && (is_below(cpu, LOW_CPU_EFFICIENCY)
+            || (is_memory_shown && is_below(memory, LOW_MEMORY_EFFICIENCY)))
+}
+
+/// What it asked for, and what it took.
+fn times(group: &Group) -> Option<(Duration, Duration)> {
+    let asked = group.last_runs().filter_map(|run| run.limit).max()?;
+    Some((asked, Duration(longest(group)? as u64)))
+}
+
+pub(super) fn has_too_much_time(group: &Group) -> bool {
+    let is_far_more = |(asked, took): (Duration, Duration)| {
+        let (asked, took) = (asked.seconds(), took.seconds());
+        took < asked * LOW_TIME_EFFICIENCY && asked - took >= SPARE_TIME
+    };
+    group.last_runs().all(Attempt::ended_well) && times(group).is_some_and(is_far_more)
+}
+
+/// The first few different ones.
+fn distinct<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {
+    let mut kept = Vec::new();
+    for item in all {
+        if kept.len() < FINDINGS_OF_A_KIND && !kept.contains(&item) {
+            kept.push(item);
+        }
+    }
+    kept
 }
 
 fn left_gpus_idle(run: &Attempt) -> bool {
@@ -111,7 +232,7 @@ pub(super) fn last_runs<'a>(groups: &'a [Group]) -> impl Iterator<Item = &'a Att
 }
 
 /// "Jobs 7 and 9", of the groups that are at fault. `None` if none is.
-fn name_jobs(groups: &[Group], is_at_fault: fn(&Group) -> bool) -> Option<String> {
+pub(super) fn name_jobs(groups: &[Group], is_at_fault: &dyn Fn(&Group) -> bool) -> Option<String> {
     let at_fault = groups.iter().filter(|group| is_at_fault(group));
     let mut names: Vec<String> = at_fault.map(|group| group.id.into()).collect();
     let count = names.len();

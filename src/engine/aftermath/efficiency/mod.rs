@@ -2,15 +2,23 @@
 
 mod advice;
 mod findings;
+mod fitting;
+mod headline;
 mod suggestion;
 
 pub use findings::RULES;
+pub use headline::Outcome;
+pub use suggestion::{Caveat, Flags, Suggestion};
 
 use super::printed_partition;
 use super::sacct::{Attempt, Job, Records};
 use crate::engine::finding::Finding;
 use crate::engine::policy::{Capacity, Policy};
+use fitting::{Ceiling, Fitter};
 use std::collections::BTreeMap;
+
+const SAMPLED: &str = "Suggestions add 30% to the most that the job may have used, and hold for the same input. \
+    MaxRSS is sampled, so a brief peak can be higher. `--mem` is for each node, and replaces `--mem-per-cpu`.";
 
 #[derive(Debug)]
 pub struct Review<'a> {
@@ -25,11 +33,41 @@ pub struct Review<'a> {
 pub struct Group<'a> {
     pub id: &'a str,
     pub jobs: Vec<Job<'a>>,
-    /// Enough for its most demanding task. Empty if the runs say nothing about what it needs.
-    pub suggested_flags: String,
+    /// Enough for its most demanding task.
+    pub suggestion: Suggestion,
+    ceilings: Vec<Ceiling>,
+}
+
+impl Review<'_> {
+    /// What holds for all suggestions.
+    pub fn notes(&self) -> Vec<&'static str> {
+        let mut flags = self.groups.iter().map(|group| group.suggestion.flags);
+        Vec::from_iter(flags.any(|its| its != Flags::default()).then_some(SAMPLED))
+    }
+
+    /// Each once, with the jobs that it is for.
+    pub fn caveats(&self) -> Vec<String> {
+        let mut kinds: Vec<Caveat> = Vec::new();
+        for &caveat in self.groups.iter().flat_map(|its| &its.suggestion.caveats) {
+            if !kinds.contains(&caveat) {
+                kinds.push(caveat);
+            }
+        }
+        let worded = |caveat: Caveat| {
+            let has_it = |group: &Group| group.suggestion.caveats.contains(&caveat);
+            let jobs = findings::name_jobs(&self.groups, &has_it)?;
+            Some(format!("{jobs}: {}", caveat.in_words()))
+        };
+        kinds.into_iter().filter_map(worded).collect()
+    }
 }
 
 impl Group<'_> {
+    /// As printed. Empty if the output does not show it.
+    pub fn partition(&self) -> &str {
+        self.last_runs().next().map_or("", |run| run.partition)
+    }
+
     pub fn highest(&self, figure: impl Fn(&Attempt) -> Option<f64>) -> Option<f64> {
         self.last_runs().filter_map(figure).reduce(f64::max)
     }
@@ -52,14 +90,18 @@ pub fn review<'a>(records: Records<'a>, policy: &Policy) -> Review<'a> {
     let cpu_hours = cpu_hours_by_capacity(&records.jobs, policy);
     let lost_attempts = findings::lost_attempts(&records.jobs);
     let mut groups = group_by_array(records.jobs);
+    let mut fitter = Fitter::new(policy);
     for group in &mut groups {
-        group.suggested_flags = suggestion::flags(group);
+        group.suggestion = suggestion::suggest(group);
+        fitter.fit(group);
     }
 
     let mut findings = Vec::new();
-    findings.extend(findings::missing_columns(&groups, &records.missing_columns));
+    findings.extend(findings::shortages(&groups));
+    findings.extend(findings::early_ends(&groups));
     findings.extend(lost_attempts);
-    findings.extend(findings::wrong_sizes(&groups, policy));
+    findings.extend(findings::waste(&groups, policy));
+    findings.extend(findings::missing_columns(&groups, &records.missing_columns));
     findings.extend(advice::on_use(&groups, policy));
     Review {
         groups,
@@ -93,7 +135,8 @@ fn group_by_array(jobs: Vec<Job>) -> Vec<Group> {
             None => groups.push(Group {
                 id,
                 jobs: vec![job],
-                suggested_flags: String::new(),
+                suggestion: Suggestion::default(),
+                ceilings: Vec::new(),
             }),
         }
     }

@@ -1,7 +1,7 @@
 //! What a cluster's policy adds to the meaning of a reason.
 
+use crate::engine::aftermath::messages::Topic;
 use crate::engine::policy::{Partition, Policy};
-use crate::engine::table::reasons::Topic;
 use crate::engine::text::code;
 
 /// Speaks of the job's partition where that is known, and otherwise of all.

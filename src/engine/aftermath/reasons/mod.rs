@@ -1,141 +1,142 @@
-//! Why the jobs in a paste wait, or were refused.
+//! Why the jobs in a paste wait, were refused, or ended.
 
+mod explanation;
 mod here;
+mod lines;
+mod listed;
+mod ranking;
+mod scontrol;
+mod site;
+mod squeue;
 
-use super::printed_partition;
-use crate::engine::policy::{Partition, Policy};
-use crate::engine::table::reasons::{self, Found, Outlook, Source};
-use crate::engine::table::{Column, Header, Row, Table, TableError};
-use std::collections::BTreeMap;
+pub use explanation::{Explanation, Quote};
 
-/// Of a paste that is not a table.
-const MOST_LINES: usize = 10_000;
+use super::messages::{Codes, Index, MESSAGES, Outlook, Role};
+use crate::engine::policy::Policy;
+use crate::engine::table::TableError;
+use crate::engine::text;
+use std::collections::BTreeSet;
+
 const MOST_EXPLANATIONS: usize = 100;
 const MOST_UNKNOWN_REASONS: usize = 20;
-const RUNNING_STATES: &[&str] = &["R", "RUNNING", "CG", "COMPLETING"];
-
-/// One reason in one partition.
-#[derive(Clone, Debug)]
-pub struct Explanation<'a> {
-    /// Slurm's own words, without any name in them.
-    pub reason: String,
-    pub outlook: Outlook,
-    pub meaning: &'static str,
-    pub remedy: &'static str,
-    pub jobs: Vec<String>,
-    pub partition: Option<&'a Partition>,
-    /// What the policy adds.
-    pub here: Option<String>,
-}
 
 #[derive(Debug, Default)]
 pub struct Waiting<'a> {
+    /// The answer first.
     pub explanations: Vec<Explanation<'a>>,
     pub running: u64,
-    /// Reasons that the table does not have.
-    pub unknown: Vec<String>,
+    pub unknown: Vec<Unknown>,
+    /// It lists jobs, or has the header of such a list.
+    pub is_list: bool,
 }
 
-/// Explains the output of `squeue`, or else each reason and error message in the text.
+/// A reason or error that the table does not have.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unknown {
+    pub text: String,
+    /// It may be the start of several that the table has.
+    pub is_cut: bool,
+}
+
+impl Unknown {
+    pub fn advice(&self) -> &'static str {
+        match self.is_cut {
+            true => "This reason is cut short. Run `squeue --me -o \"%i %P %T %r\"`.",
+            false => "This reason is not known here. Ask support.",
+        }
+    }
+}
+
+/// The state of reading one paste.
+struct Reader<'a> {
+    policy: &'a Policy,
+    codes: Codes,
+    wordings: Index,
+    /// The numbers of the lines that are rows or records, whose words are no messages.
+    taken: BTreeSet<usize>,
+    waiting: Waiting<'a>,
+}
+
+/// Explains the jobs that `squeue` or `scontrol` lists, and each message in the rest of the text.
 pub fn explain<'a>(text: &str, policy: &'a Policy) -> Result<Waiting<'a>, TableError> {
-    Ok(match Table::find(text, Column::SQUEUE_MARKS)? {
-        Some(table) => explain_queue(&table, policy),
-        None => explain_messages(text, policy),
-    })
+    explain_beside(text, BTreeSet::new(), policy)
 }
 
-fn explain_messages<'a>(text: &str, policy: &'a Policy) -> Waiting<'a> {
-    let mut waiting = Waiting::default();
-    let lines = text.split(['\n', '\r']);
-    let filled = lines.filter(|line| !line.trim().is_empty());
-    for line in filled.take(MOST_LINES) {
-        if let Some(found) = reasons::find(line, Source::FreeText) {
-            let mut words = line.split([' ', '=']);
-            let partition = words.find_map(|word| policy.partition(word));
-            waiting.explanation_of(&found, partition, policy);
-        }
+/// As `explain`, without the lines of these numbers.
+pub(super) fn explain_beside<'a>(
+    text: &str,
+    taken: BTreeSet<usize>,
+    policy: &'a Policy,
+) -> Result<Waiting<'a>, TableError> {
+    let numbered = MESSAGES.iter().enumerate();
+    let mut wordings =
+        numbered.flat_map(|(owner, message)| message.wordings().map(move |text| (owner, text)));
+    let mut reader = Reader {
+        policy,
+        codes: Codes::all(),
+        wordings: Index::new(&mut wordings),
+        taken,
+        waiting: Waiting::default(),
+    };
+    let table = reader.read_squeue(text);
+    reader.read_scontrol(text);
+    reader.read_lines(text);
+    ranking::settle(&mut reader.waiting);
+    // A log can hold anything, also what looks like a broken table.
+    if !reader.waiting.is_of_a_log() {
+        table?;
     }
-    waiting
-}
-
-fn explain_queue<'a>(table: &Table, policy: &'a Policy) -> Waiting<'a> {
-    let mut waiting = Waiting::default();
-    // A long queue repeats a few reasons, so each is looked up once.
-    let mut looked_up = BTreeMap::new();
-    for row in &table.rows {
-        let job = row.cell(Column::JobId);
-        if table.header.has(Column::JobId) && !job.starts_with(|c: char| c.is_ascii_digit()) {
-            continue;
-        }
-        let Some(reason) = printed_reason(&table.header, row) else {
-            waiting.running += 1;
-            continue;
-        };
-        let found = looked_up
-            .entry(reason.clone())
-            .or_insert_with(|| reasons::find(&reason, Source::ReasonCell));
-        let Some(found) = found else {
-            waiting.add_unknown(reason);
-            continue;
-        };
-        let partition = printed_partition(policy, row.cell(Column::Partition));
-        if let Some(explanation) = waiting.explanation_of(found, partition, policy)
-            && !job.is_empty()
-        {
-            explanation.jobs.push(job.into());
-        }
-    }
-    waiting
-}
-
-/// The row from its reason on. `None` if the job runs.
-fn printed_reason(header: &Header, row: &Row) -> Option<String> {
-    let column = header.first_of(&[Column::Reason, Column::NodeListOrReason]);
-    let earliest = column.and_then(|column| header.position(column));
-    let rest = row.cells.get(earliest.unwrap_or(0)..).unwrap_or_default();
-    // A job's name can hold spaces, so the bracket is a surer mark than the column.
-    if let Some(bracket) = rest.iter().position(|cell| cell.starts_with('(')) {
-        return Some(rest.get(bracket..)?.join(" "));
-    }
-    let state = row.first_of(&[Column::ShortState, Column::State]);
-    let is_waiting = header.has(Column::Reason) && !RUNNING_STATES.contains(&state);
-    is_waiting.then(|| rest.join(" "))
+    Ok(reader.waiting)
 }
 
 impl<'a> Waiting<'a> {
-    /// Adds the explanation if it is new. `None` if there is no room for it.
-    fn explanation_of(
-        &mut self,
-        found: &Found,
-        partition: Option<&'a Partition>,
-        policy: &Policy,
-    ) -> Option<&mut Explanation<'a>> {
-        let name = |partition: Option<&'a Partition>| Some(&partition?.name);
-        let position = self.explanations.iter().position(|known| {
-            known.reason == found.words && name(known.partition) == name(partition)
-        });
-        if let Some(position) = position {
-            return self.explanations.get_mut(position);
-        }
-        if self.explanations.len() >= MOST_EXPLANATIONS {
-            return None;
-        }
-        let topic = found.topic();
-        self.explanations.push(Explanation {
-            reason: found.words.clone(),
-            outlook: found.reason.outlook,
-            meaning: found.reason.meaning,
-            remedy: found.reason.remedy,
-            jobs: Vec::new(),
-            partition,
-            here: topic.and_then(|topic| here::on_this_cluster(topic, partition, policy)),
-        });
-        self.explanations.last_mut()
+    pub fn is_empty(&self) -> bool {
+        self.explanations.is_empty() && self.unknown.is_empty() && !self.is_list
     }
 
-    fn add_unknown(&mut self, reason: String) {
-        if self.unknown.len() < MOST_UNKNOWN_REASONS && !self.unknown.contains(&reason) {
-            self.unknown.push(reason);
+    /// For a queue with several reasons, how many jobs need their owner's help.
+    pub fn summary(&self) -> Option<String> {
+        let listed = self.explanations.iter();
+        let pending = listed.filter(|its| its.role == Role::Pending && !its.jobs.is_empty());
+        pending.clone().nth(1)?;
+        let count = |outlook| {
+            let of_outlook = pending.clone().filter(|its| its.outlook == outlook);
+            of_outlook.map(|its| its.jobs.len()).sum::<usize>()
+        };
+        let kinds = [
+            (Outlook::Useless, "will not start by waiting"),
+            (Outlook::MayHelp, "may start in time"),
+            (Outlook::Unknown, "cannot be judged from this output"),
+            (Outlook::Helps, "will start in time"),
+        ];
+        let all: usize = kinds.iter().map(|&(outlook, _)| count(outlook)).sum();
+        let part =
+            |(outlook, words)| (count(outlook) > 0).then(|| format!("{} {words}", count(outlook)));
+        let parts: Vec<String> = kinds.into_iter().filter_map(part).collect();
+        Some(format!(
+            "Of {all} waiting jobs, {}.",
+            text::listed(&parts, "and")
+        ))
+    }
+
+    fn is_of_a_log(&self) -> bool {
+        let mut all = self.explanations.iter();
+        all.any(|its| its.role.is_of_a_run() && its.position > 0)
+    }
+
+    /// One that is there already only gains its jobs.
+    fn add(&mut self, new: Explanation<'a>) {
+        let has_room = self.explanations.len() < MOST_EXPLANATIONS;
+        match self.explanations.iter_mut().find(|its| its.is_like(&new)) {
+            Some(known) => known.absorb(new),
+            None if has_room => self.explanations.push(new),
+            None => {}
+        }
+    }
+
+    fn add_unknown(&mut self, unknown: Unknown) {
+        if self.unknown.len() < MOST_UNKNOWN_REASONS && !self.unknown.contains(&unknown) {
+            self.unknown.push(unknown);
         }
     }
 }

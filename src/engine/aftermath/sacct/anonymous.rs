@@ -1,45 +1,37 @@
 //! The output of `sacct` as a link may carry it.
 
-use super::cells::{GPU_USE, GPUS, mebibytes, resource, seconds, state_word};
+use super::cells::{
+    CANCELLED_BY_SLURM, GPU_USE, GPUS, exit_code, known_state, mebibytes, moment, resource, seconds,
+};
 use super::job_table;
+use super::step::{Kind, Sorter};
+use crate::engine::aftermath::{printed_partition, public_name};
+use crate::engine::policy::Policy;
 use crate::engine::table::Column;
-use crate::engine::text::number;
+use crate::engine::text::before;
 use crate::engine::units::Duration;
 
-const STATES: &[&str] = &[
-    "BOOT_FAIL",
-    "CANCELLED",
-    "COMPLETED",
-    "COMPLETING",
-    "CONFIGURING",
-    "DEADLINE",
-    "FAILED",
-    "NODE_FAIL",
-    "OUT_OF_MEMORY",
-    "PENDING",
-    "PREEMPTED",
-    "REQUEUED",
-    "RESIZING",
-    "REVOKED",
-    "RUNNING",
-    "SUSPENDED",
-    "TIMEOUT",
-];
-/// Fewer letters than this are not taken for the start of a state.
-const SHORTEST_STATE: usize = 4;
 const RESOURCES: &[&str] = &["cpu", "mem", "node", GPUS, GPU_USE];
 
-/// The same table with only its figures: no job, user or account names. `public_name` gives what
-/// may be shown of a partition's.
-pub fn anonymous(text: &str, public_name: impl Fn(&str) -> String) -> Option<String> {
+/// The same table with only its figures, and the names that the policy has made public.
+pub fn anonymous(text: &str, policy: &Policy) -> Option<String> {
     let table = job_table(text).ok()?;
     let columns = table.header.all_of(Column::SACCT);
     let mut lines = vec![Column::header_line(&columns)];
+    let mut sorter = Sorter::default();
     for row in &table.rows {
+        let step = sorter.step_in(row);
         let shown = |&column: &Column| match (column, row.cell(column)) {
             (_, "") => String::new(),
-            (Column::Partition, name) => public_name(name),
-            (Column::JobId | Column::JobIdRaw, id) => anonymous_id(id),
+            (Column::Partition, name) => {
+                printed_partition(policy, name).map_or("unlisted".into(), public_name)
+            }
+            (Column::Qos, name) => policy
+                .find_qos(name)
+                .map_or("unlisted", |qos| &qos.name)
+                .into(),
+            (Column::JobId | Column::JobIdRaw, id) => anonymous_id(id, step),
+            (Column::State, CANCELLED_BY_SLURM) => CANCELLED_BY_SLURM.into(),
             (Column::State, state) => known_state(state).into(),
             (Column::AllocTres | Column::TresUsageInAve, list) => known_resources(list),
             (_, figure) if is_figure(figure) => figure.into(),
@@ -52,13 +44,12 @@ pub fn anonymous(text: &str, public_name: impl Fn(&str) -> String) -> Option<Str
 }
 
 /// A job's number, and which kind of step the row is.
-fn anonymous_id(id: &str) -> String {
-    let Some((job, step)) = id.split_once('.') else {
-        return job_number(id);
-    };
-    let is_slurms_name = number(step).is_some() || matches!(step, "batch" | "extern");
-    let step = if is_slurms_name { step } else { "step" };
-    format!("{}.{step}", job_number(job))
+fn anonymous_id(id: &str, step: Option<Kind>) -> String {
+    let job = job_number(before(id, '.'));
+    match step {
+        Some(step) => format!("{job}.{}", step.name()),
+        None => job,
+    }
 }
 
 /// With an array's indices or a component's offset.
@@ -66,15 +57,6 @@ fn job_number(id: &str) -> String {
     id.chars()
         .take_while(|&c| c.is_ascii_digit() || "_+-[],%:".contains(c))
         .collect()
-}
-
-/// The state that a cell names, perhaps cut short.
-fn known_state(cell: &str) -> &'static str {
-    let word = state_word(cell).to_ascii_uppercase();
-    STATES
-        .iter()
-        .find(|state| word.len() >= SHORTEST_STATE && state.starts_with(&word))
-        .unwrap_or(&"UNKNOWN")
 }
 
 fn known_resources(list: &str) -> String {
@@ -91,5 +73,9 @@ fn known_resources(list: &str) -> String {
 
 fn is_figure(cell: &str) -> bool {
     let bare = cell.trim_end_matches(['c', 'n']);
-    seconds(bare).is_some() || mebibytes(bare).is_some() || Duration::from_slurm(bare).is_some()
+    exit_code(cell).is_some()
+        || moment(cell).is_some()
+        || seconds(bare).is_some()
+        || mebibytes(bare).is_some()
+        || Duration::from_slurm(bare).is_some()
 }

@@ -1,5 +1,7 @@
 //! A job as the accounting records it.
 
+use super::memory::MemoryUse;
+use super::step::Step;
 use crate::engine::units::Duration;
 
 /// The states of an attempt that was stopped through no fault of its own.
@@ -44,9 +46,12 @@ impl<'a> Job<'a> {
 /// One run of a job. Times are in seconds, and memory is in MiB.
 #[derive(Clone, Debug, Default)]
 pub struct Attempt<'a> {
-    /// As printed, which may be cut short or be a state that is not known here.
+    /// In full and in capitals.
     pub state: &'a str,
     pub partition: &'a str,
+    pub qos: &'a str,
+    /// With 128 added to a signal.
+    pub exit: Option<u32>,
     pub elapsed: Option<f64>,
     pub limit: Option<Duration>,
     pub cpus: Option<f64>,
@@ -55,30 +60,30 @@ pub struct Attempt<'a> {
     pub gpus: f64,
     /// In per cent.
     pub gpu_use: Option<f64>,
+    /// For all nodes together.
     pub requested_memory: Option<f64>,
-    /// The largest step's MaxRSS, times its tasks where they are shown.
-    pub peak_memory: Option<f64>,
-    /// A step may have had several tasks, and MaxRSS shows only the largest.
-    pub tasks_unknown: bool,
-    pub several_tasks: bool,
-    pub out_of_memory: bool,
+    /// `None` unless each node is known to have had the same.
+    pub memory_of_each_node: Option<f64>,
+    pub memory: MemoryUse,
+    pub steps: Vec<Step<'a>>,
+    pub is_from_seff: bool,
 }
 
 impl Attempt<'_> {
     pub fn is_pending(&self) -> bool {
-        self.state.eq_ignore_ascii_case("PENDING")
+        self.state == "PENDING"
     }
 
     pub fn is_running(&self) -> bool {
-        self.state.eq_ignore_ascii_case("RUNNING")
+        self.state == "RUNNING"
     }
 
     pub fn is_completed(&self) -> bool {
-        self.state.eq_ignore_ascii_case("COMPLETED")
+        self.state == "COMPLETED"
     }
 
     pub fn timed_out(&self) -> bool {
-        self.state.eq_ignore_ascii_case("TIMEOUT")
+        self.state == "TIMEOUT"
     }
 
     /// `sacct` counts a step's CPU time only when it has ended.
@@ -90,7 +95,7 @@ impl Attempt<'_> {
     }
 
     pub fn memory_efficiency(&self) -> Option<f64> {
-        ratio(self.peak_memory?, self.requested_memory?)
+        ratio(self.memory.total?, self.requested_memory?)
     }
 
     pub fn time_efficiency(&self) -> Option<f64> {

@@ -2,20 +2,27 @@
 
 mod anonymous;
 mod cells;
+mod ending;
 mod job;
+mod memory;
+pub mod seff;
+mod step;
 
 pub use anonymous::anonymous;
+pub use cells::exit_code;
 pub use job::{Attempt, Job};
+pub use memory::SHORTEST_SAMPLED;
 
 use crate::engine::table::{Column, Header, Row, Table, TableError};
-use crate::engine::text::{code, number};
+use crate::engine::text::{before, code, number};
 use crate::engine::units::{Duration, Memory};
-use cells::{GPU_USE, GPUS, mebibytes, resource, seconds, state_word};
+use cells::{CANCELLED_BY_SLURM, GPU_USE, GPUS, known_state, mebibytes, moment, resource, seconds};
 use std::collections::BTreeMap;
 use std::fmt;
+use step::{Kind, Sorter, Step};
 
 pub const COMMAND: &str = "sacct -D -P -S now-7days -o JobID,Partition,State,Elapsed,Timelimit,\
-    TotalCPU,AllocCPUS,ReqMem,MaxRSS,NTasks,AllocTRES,TRESUsageInAve";
+    TotalCPU,AllocCPUS,ReqMem,MaxRSS,NTasks,AllocTRES,TRESUsageInAve,ExitCode,Start,End";
 
 const ID: &[Column] = &[Column::JobId, Column::JobIdRaw];
 const ELAPSED: &[Column] = &[Column::Elapsed, Column::ElapsedRaw];
@@ -36,6 +43,8 @@ const NEEDED: &[&[Column]] = &[
 pub struct Records<'a> {
     pub jobs: Vec<Job<'a>>,
     pub missing_columns: Vec<Column>,
+    /// The numbers of the lines that they were read from.
+    pub(super) lines: Vec<usize>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -68,35 +77,45 @@ pub fn parse(text: &str) -> Result<Records<'_>, SacctError> {
     let table = job_table(text)?;
     let mut jobs: Vec<Job> = Vec::new();
     let mut positions: BTreeMap<&str, usize> = BTreeMap::new();
+    let mut sorter = Sorter::default();
+    let mut latest = 0;
     for row in &table.rows {
-        let printed = row.first_of(ID);
-        let (id, step) = printed.split_once('.').unwrap_or((printed, ""));
-        let known = positions.get(id).and_then(|&at| jobs.get_mut(at));
-        if !step.is_empty() {
-            if let Some(job) = known {
-                add_step(&mut job.last, step, row)?;
+        let id = before(row.first_of(ID), '.');
+        // Ids that were cut short may differ in what is lost.
+        let is_cut = id.ends_with('+');
+        let position = positions.get(id).copied().filter(|_| !is_cut);
+        if let Some(kind) = sorter.step_in(row) {
+            let position = position.or(is_cut.then_some(latest));
+            if let Some(job) = position.and_then(|at| jobs.get_mut(at)) {
+                add_step(&mut job.last, kind, row)?;
             }
             continue;
         }
         let attempt = read_attempt(row)?;
-        match known {
-            // Ids that were cut short may differ in what is lost.
-            Some(job) if !id.ends_with('+') => job.add(attempt),
-            _ => {
-                positions.insert(id, jobs.len());
+        latest = position.unwrap_or(jobs.len());
+        match jobs.get_mut(latest) {
+            Some(job) => job.add(attempt),
+            None => {
+                positions.insert(id, latest);
                 jobs.push(Job::new(id, attempt));
             }
+        }
+    }
+    for job in &mut jobs {
+        for run in job.earlier.iter_mut().chain([&mut job.last]) {
+            run.measure_memory();
         }
     }
     Ok(Records {
         jobs,
         missing_columns: missing_columns(&table.header),
+        lines: table.rows.iter().map(|row| row.line).collect(),
     })
 }
 
 /// The table, with only the rows of jobs and their steps.
 fn job_table(text: &str) -> Result<Table<'_>, SacctError> {
-    let mut table = Table::find(text, Column::SACCT)
+    let mut table = Table::find(text, Column::SACCT_MARKS)
         .map_err(SacctError::Table)?
         .filter(|table| table.header.has_any(ID))
         .ok_or(SacctError::NoHeader)?;
@@ -117,32 +136,55 @@ fn missing_columns(header: &Header) -> Vec<Column> {
 }
 
 fn read_attempt<'a>(row: &Row<'a>) -> Result<Attempt<'a>, SacctError> {
-    let allocated = |name| resource(row.cell(Column::AllocTres), name).and_then(number);
-    let cpus = figure(row, CPUS, number)?.or(allocated("cpu"));
-    let nodes = number(row.cell(Column::NNodes))
-        .or(allocated("node"))
-        .unwrap_or(1.0);
-    let out_of_memory = is_out_of_memory(row);
-    let state = if out_of_memory {
-        "OUT_OF_MEMORY"
-    } else {
-        state_word(row.cell(Column::State))
-    };
+    let cpus = cpus(row)?;
+    let nodes = nodes(row).unwrap_or(1.0).max(1.0);
     let limit = Duration::from_slurm(row.cell(Column::TimeLimit));
-    Ok(Attempt {
-        state,
+    let requested_memory = requested_memory(row, cpus, nodes)?;
+    let is_even = nodes <= 1.0 || row.cell(Column::ReqMem).ends_with('n');
+    let mut attempt = Attempt {
+        state: known_state(row.cell(Column::State)),
         partition: row.cell(Column::Partition),
-        elapsed: figure(row, ELAPSED, seconds)?,
+        qos: row.cell(Column::Qos),
+        exit: exit_code(row.cell(Column::ExitCode)),
+        elapsed: elapsed(row)?,
         limit: limit.filter(|&limit| limit != Duration::UNLIMITED),
         cpus,
         cpu_seconds: figure(row, &[Column::TotalCpu], seconds)?,
-        nodes: nodes.max(1.0),
-        gpus: allocated(GPUS).unwrap_or(0.0),
-        requested_memory: requested_memory(row, cpus, nodes)?,
-        peak_memory: figure(row, &[Column::MaxRss], mebibytes)?,
-        out_of_memory,
+        nodes,
+        gpus: allocated(row, GPUS).unwrap_or(0.0),
+        requested_memory,
+        memory_of_each_node: requested_memory.filter(|_| is_even).map(|all| all / nodes),
         ..Attempt::default()
-    })
+    };
+    // Some tools put the largest step's MaxRSS on the job's own row.
+    attempt.memory.least = figure(row, &[Column::MaxRss], mebibytes)?;
+    attempt.memory.total = attempt.memory.least;
+    Ok(attempt)
+}
+
+fn allocated(row: &Row, name: &str) -> Option<f64> {
+    resource(row.cell(Column::AllocTres), name).and_then(number)
+}
+
+fn allocated_memory(row: &Row) -> Option<f64> {
+    resource(row.cell(Column::AllocTres), "mem").and_then(Memory::fractional)
+}
+
+fn cpus(row: &Row) -> Result<Option<f64>, SacctError> {
+    Ok(figure(row, CPUS, number)?.or(allocated(row, "cpu")))
+}
+
+fn nodes(row: &Row) -> Option<f64> {
+    number(row.cell(Column::NNodes)).or(allocated(row, "node"))
+}
+
+fn period(row: &Row) -> Option<(f64, f64)> {
+    moment(row.cell(Column::Start)).zip(moment(row.cell(Column::End)))
+}
+
+fn elapsed(row: &Row) -> Result<Option<f64>, SacctError> {
+    let by_period = period(row).map(|(start, end)| (end - start).max(0.0));
+    Ok(figure(row, ELAPSED, seconds)?.or(by_period))
 }
 
 /// For the whole job.
@@ -157,32 +199,41 @@ fn requested_memory(row: &Row, cpus: Option<f64>, nodes: f64) -> Result<Option<f
         Memory::fractional(cell.trim_end_matches(['c', 'n']))
     })?;
     let requested = each.map(|size| size * times).filter(|&size| size > 0.0);
-    let allocated = resource(row.cell(Column::AllocTres), "mem").and_then(Memory::fractional);
-    Ok(requested.or(allocated))
+    // A job gets more where memory goes by the CPU, and it is given more CPUs than it asked for.
+    Ok(requested
+        .into_iter()
+        .chain(allocated_memory(row))
+        .reduce(f64::max))
 }
 
-fn add_step(attempt: &mut Attempt, step: &str, row: &Row) -> Result<(), SacctError> {
-    let tasks = number(row.cell(Column::NTasks));
-    let largest_task = figure(row, &[Column::MaxRss], mebibytes)?;
-    let memory = largest_task.map(|size| size * tasks.unwrap_or(1.0).max(1.0));
-    if memory > attempt.peak_memory {
-        attempt.peak_memory = memory;
-    }
-    let gpu_use = resource(row.cell(Column::TresUsageInAve), GPU_USE).and_then(number);
+fn add_step<'a>(attempt: &mut Attempt<'a>, kind: Kind, row: &Row<'a>) -> Result<(), SacctError> {
+    let average = |name| resource(row.cell(Column::TresUsageInAve), name);
+    let gpu_use = average(GPU_USE).and_then(number);
     if gpu_use > attempt.gpu_use {
         attempt.gpu_use = gpu_use;
     }
-    let is_from_srun = number(step).is_some();
-    attempt.tasks_unknown |= tasks.is_none() && is_from_srun && attempt.cpus > Some(1.0);
-    attempt.several_tasks |= tasks > Some(1.0);
-    attempt.out_of_memory |= is_out_of_memory(row);
+    // The script has all of its node's memory.
+    let on_first_node = allocated_memory(row).filter(|_| kind == Kind::Batch);
+    if on_first_node.is_some_and(|its| Some(its * attempt.nodes) == attempt.requested_memory) {
+        attempt.memory_of_each_node = on_first_node;
+    }
+    let average_task = figure(row, &[Column::AverageRss], mebibytes)?;
+    attempt.steps.push(Step {
+        kind,
+        state: known_state(row.cell(Column::State)),
+        is_cancelled_by_slurm: row
+            .cell(Column::State)
+            .eq_ignore_ascii_case(CANCELLED_BY_SLURM),
+        exit: exit_code(row.cell(Column::ExitCode)),
+        elapsed: elapsed(row)?,
+        period: period(row),
+        cpus: cpus(row)?,
+        tasks: number(row.cell(Column::NTasks)),
+        nodes: nodes(row),
+        largest_task: figure(row, &[Column::MaxRss], mebibytes)?,
+        average_task: average_task.or(average("mem").and_then(mebibytes)),
+    });
     Ok(())
-}
-
-/// The default width cuts the state to `OUT_OF_ME+`.
-fn is_out_of_memory(row: &Row) -> bool {
-    let state = row.cell(Column::State).to_ascii_uppercase();
-    state.starts_with("OUT_OF_ME")
 }
 
 /// The figure in the first of these columns. `None` where `sacct` has none, or has cut it short.

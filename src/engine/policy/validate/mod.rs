@@ -4,7 +4,7 @@ mod resources;
 mod rules;
 mod tariff;
 
-use super::{ACCOUNT, Enforced, Fact, LINK_KEYS, Node, Partition, Policy, Slurm};
+use super::{ACCOUNT, Enforced, Fact, LINK_KEYS, Node, Partition, Policy, SiteMessage, Slurm};
 use crate::engine::limits::FINDINGS_OF_A_KIND;
 use crate::engine::text::{closest, code};
 use std::collections::BTreeSet;
@@ -67,6 +67,9 @@ impl Policy {
                 &defined.partitions,
             );
         }
+        for (table, message) in keyed("message", &self.messages) {
+            flaws.check_message(&table, message);
+        }
         for name in self.slurm.plugin_options.iter().flat_map(|all| all.keys()) {
             let is_in_name = |c: char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.');
             if !name.starts_with(char::is_alphanumeric) || !name.chars().all(is_in_name) {
@@ -101,6 +104,26 @@ impl Flaws {
             key: key.into(),
             message: message.into(),
         });
+    }
+
+    fn check_message(&mut self, table: &str, message: &SiteMessage) {
+        const PLAIN_START: usize = 6;
+        let text = message
+            .text
+            .trim_start_matches(|c: char| !c.is_ascii_alphanumeric());
+        let start: Vec<char> = text.chars().take(PLAIN_START).collect();
+        if start.len() < PLAIN_START
+            || start.iter().any(|c| "*#$".contains(*c))
+            || text.trim().contains('\n')
+        {
+            let why = format!(
+                "`text` must be one line that starts with {PLAIN_START} characters other than `*`, `#` and `$`"
+            );
+            self.add(table, why);
+        }
+        if message.cause.trim().is_empty() || message.remedy.trim().is_empty() {
+            self.add(table, "this message needs a `cause` and a `remedy`");
+        }
     }
 
     fn define<'a>(

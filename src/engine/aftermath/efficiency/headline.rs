@@ -1,0 +1,139 @@
+//! The review in a sentence or two.
+
+use super::findings::{has_too_much_time, is_oversized};
+use super::{Group, Review};
+use crate::engine::aftermath::messages::Role;
+use crate::engine::aftermath::sacct::Attempt;
+use crate::engine::policy::Capacity;
+use crate::engine::text::{counted, decimal, listed};
+
+/// How a job went, with the most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    OutOfMemory,
+    OutOfTime,
+    Failed,
+    Interrupted,
+    Cancelled,
+    Oversized,
+    Unfinished,
+    Fitting,
+    Completed,
+    Unknown,
+}
+
+impl Outcome {
+    const ALL: [Self; 10] = [
+        Self::OutOfMemory,
+        Self::OutOfTime,
+        Self::Failed,
+        Self::Interrupted,
+        Self::Cancelled,
+        Self::Oversized,
+        Self::Unfinished,
+        Self::Fitting,
+        Self::Completed,
+        Self::Unknown,
+    ];
+
+    /// Of one job in the group.
+    fn of(run: &Attempt, is_too_large: bool) -> Self {
+        let figures = [run.cpu_efficiency(), run.memory_efficiency()];
+        let is_measured = run.is_sampled() && figures.iter().all(Option::is_some);
+        match run.ending() {
+            _ if run.timed_out() => Self::OutOfTime,
+            _ if run.ran_out_of_memory() => Self::OutOfMemory,
+            _ if run.state == "CANCELLED" => Self::Cancelled,
+            Some(ending) if ending.role == Role::Interruption => Self::Interrupted,
+            Some(_) => Self::Failed,
+            None if run.is_completed() && is_too_large => Self::Oversized,
+            None if run.is_completed() && is_measured => Self::Fitting,
+            None if run.is_completed() => Self::Completed,
+            None if run.is_pending() || run.is_running() => Self::Unfinished,
+            None => Self::Unknown,
+        }
+    }
+
+    fn in_words(self, count: usize) -> &'static str {
+        let is_one = count == 1;
+        match self {
+            Self::OutOfMemory => "ran out of memory",
+            Self::OutOfTime => "ran out of time",
+            Self::Failed => "ended with an error",
+            Self::Interrupted if is_one => "was interrupted",
+            Self::Interrupted => "were interrupted",
+            Self::Cancelled if is_one => "was cancelled",
+            Self::Cancelled => "were cancelled",
+            Self::Oversized => "completed with far more than needed",
+            Self::Unfinished if is_one => "has not ended yet",
+            Self::Unfinished => "have not ended yet",
+            Self::Fitting => "completed with a fitting request",
+            Self::Completed => "completed",
+            Self::Unknown => "cannot be judged from this output",
+        }
+    }
+}
+
+impl Group<'_> {
+    fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+        let is_too_large = is_oversized(self) || has_too_much_time(self);
+        self.last_runs()
+            .map(move |run| Outcome::of(run, is_too_large))
+    }
+
+    /// The most pressing of its jobs'.
+    pub fn outcome(&self) -> Outcome {
+        self.outcomes().min().unwrap_or(Outcome::Unknown)
+    }
+}
+
+impl Review<'_> {
+    pub fn headline(&self) -> String {
+        let outcomes: Vec<Outcome> = self.groups.iter().flat_map(Group::outcomes).collect();
+        match (self.groups.as_slice(), outcomes.as_slice()) {
+            ([], _) => return "This output lists no job.".into(),
+            ([group], &[outcome]) => return of_one(group, outcome),
+            _ => {}
+        }
+        let part = |outcome: Outcome| {
+            let count = outcomes.iter().filter(|&&its| its == outcome).count();
+            (count > 0).then(|| format!("{count} {}", outcome.in_words(count)))
+        };
+        let parts: Vec<String> = Outcome::ALL.into_iter().filter_map(part).collect();
+        format!("Of {} jobs, {}.", outcomes.len(), listed(&parts, "and"))
+    }
+
+    /// What the jobs held, by whose hardware it was. `None` if that is nothing.
+    pub fn totals(&self) -> Option<String> {
+        let hours: f64 = self.cpu_hours.values().sum();
+        let jobs = self.groups.iter().map(|group| group.jobs.len() as u64);
+        let mut sentence = format!(
+            "{} held {} CPU-hours",
+            counted(jobs.sum(), "job"),
+            decimal(hours, 2)
+        );
+        if self.cpu_hours.keys().any(Option::is_some) {
+            let part = |(capacity, &hours): (&Option<Capacity>, &f64)| {
+                format!(
+                    "{} {}",
+                    decimal(hours, 2),
+                    capacity.map_or("elsewhere", Capacity::label)
+                )
+            };
+            let parts: Vec<String> = self.cpu_hours.iter().rev().map(part).collect();
+            sentence += &format!(": {}", listed(&parts, "and"));
+        }
+        (hours >= 0.005).then_some(sentence + ".")
+    }
+}
+
+fn of_one(group: &Group, outcome: Outcome) -> String {
+    let ending = group.last_runs().next().and_then(Attempt::ending);
+    let sentence = format!("Job {} {}.", group.id, outcome.in_words(1));
+    match (outcome, ending) {
+        (Outcome::Failed | Outcome::Interrupted, Some(ending)) if ending.role != Role::Symptom => {
+            format!("{sentence} {}", ending.cause)
+        }
+        _ => sentence,
+    }
+}

@@ -1,0 +1,219 @@
+//! Finds messages in free text: a job's log, or what a terminal showed.
+
+use super::explanation::STAND_IN;
+use super::site::SiteMessages;
+use super::{Explanation, Quote, Reader, Unknown};
+use crate::engine::aftermath::messages::{self, Code, MESSAGES, Outlook, Role, plain};
+use crate::engine::shell::after_prompt;
+use crate::engine::table::filled_lines;
+use crate::engine::text::{contains_any, starts_with_any};
+
+/// In a paste of no more lines than this, the reader has picked out a message, and may have left off its start.
+const LINES_OF_AN_EXCERPT: usize = 3;
+const WORDS_SEARCHED: usize = 60;
+/// These and the next are as `plain` has them.
+const SPEAKERS: &[&str] = &[
+    "sbatch: ",
+    "salloc: ",
+    "srun: ",
+    "scontrol: ",
+    "submission failed: ",
+    "allocation failure: ",
+];
+const COMPLAINTS: &[&str] = &["error: ", "fatal: "];
+
+/// A line, or the part of one between two carriage returns.
+struct Line<'t> {
+    number: usize,
+    text: &'t str,
+    plain: String,
+    is_from_slurm: bool,
+    is_in_excerpt: bool,
+}
+
+impl<'t> Line<'t> {
+    fn new(number: usize, text: &'t str, is_in_excerpt: bool) -> Self {
+        let plain = plain(text);
+        Self {
+            number,
+            text,
+            is_from_slurm: contains_any(&plain, SPEAKERS),
+            plain,
+            is_in_excerpt,
+        }
+    }
+
+    /// A command, a comment or a trace can quote any message.
+    fn is_input(&self) -> bool {
+        let is_command = after_prompt(self.text).is_some_and(|_| !self.is_complaint());
+        is_command || starts_with_any(&self.plain, &["#", "+ "])
+    }
+
+    fn is_complaint(&self) -> bool {
+        contains_any(&self.plain, COMPLAINTS)
+    }
+
+    /// Links hold a reply's wording in brackets.
+    fn may_be_reply(&self) -> bool {
+        let first_word = self.plain.split(' ').next().unwrap_or_default();
+        let is_from_another = first_word.ends_with(':') && first_word != "error:";
+        self.is_from_slurm
+            || self.plain.starts_with('(')
+            || (self.is_in_excerpt && !is_from_another)
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn read_lines(&mut self, text: &str) {
+        let site = SiteMessages::of(self.policy);
+        let is_excerpt = filled_lines(text).nth(LINES_OF_AN_EXCERPT).is_none();
+        let mut unknown = Vec::new();
+        let mut is_refusal_explained = false;
+        for whole in filled_lines(text) {
+            if self.taken.contains(&whole.number) {
+                continue;
+            }
+            for part in whole.text.split('\r') {
+                let line = Line::new(whole.number, part, is_excerpt);
+                let found = self.explanations_in(&line, &site);
+                if found.is_empty() && line.is_from_slurm && line.is_complaint() {
+                    unknown.push((line.number, part));
+                }
+                is_refusal_explained &= line.is_from_slurm;
+                for explanation in found {
+                    is_refusal_explained |= explanation.role == Role::Refusal;
+                    if explanation.role != Role::GeneralRefusal || !is_refusal_explained {
+                        self.add_from(&line, explanation);
+                    }
+                }
+            }
+        }
+        self.add_unknown_complaints(&unknown);
+        self.refuse_limits();
+        for explanation in &mut self.waiting.explanations {
+            explanation.add_what_holds_here(self.policy);
+        }
+    }
+
+    fn add_from(&mut self, line: &Line, mut explanation: Explanation<'a>) {
+        explanation.position = line.number;
+        if explanation.role != Role::Pending && !line.text.starts_with(STAND_IN) {
+            explanation.quote = Some(Quote::of(line.number, line.text));
+        }
+        self.waiting.add(explanation);
+    }
+
+    fn explanations_in(&self, line: &Line, site: &SiteMessages<'a>) -> Vec<Explanation<'a>> {
+        if line.is_input() {
+            return Vec::new();
+        }
+        let own = site.find(&line.plain, line.may_be_reply());
+        // The site's words replace ours, but do not undo that Slurm stopped the job.
+        let stands = |known: &Explanation| own.is_none() || known.role <= Role::Interruption;
+        let known = self.known_in(line).filter(stands);
+        own.into_iter().chain(known).collect()
+    }
+
+    fn known_in(&self, line: &Line) -> Option<Explanation<'a>> {
+        let explanation = match line.text.strip_prefix(STAND_IN) {
+            Some(rest) => Explanation::of(messages::named(rest.split_whitespace().next()?)?),
+            None => self.by_wording(line).or_else(|| self.by_code(line))?,
+        };
+        if explanation.role != Role::Pending {
+            return Some(explanation);
+        }
+        let mut words = line.text.split([' ', '=']).take(WORDS_SEARCHED);
+        Some(explanation.in_partition(words.find_map(|word| self.policy.partition(word))))
+    }
+
+    fn by_wording(&self, line: &Line) -> Option<Explanation<'a>> {
+        let may_be_reply = line.may_be_reply();
+        let counts = |owner: usize| {
+            may_be_reply || MESSAGES.get(owner).is_some_and(|its| !its.role.is_reply())
+        };
+        let message = MESSAGES.get(self.wordings.find(&line.plain, &counts)?)?;
+        // A refusal's code can share a line with the words that close it.
+        let is_general = message.role == Role::GeneralRefusal;
+        let refusing_code = is_general.then(|| self.code_in(line)).flatten();
+        Some(refusing_code.map_or_else(|| Explanation::of(message), Explanation::of_refusing_code))
+    }
+
+    fn by_code(&self, line: &Line) -> Option<Explanation<'a>> {
+        let code = self.code_in(line)?;
+        Some(match line.is_from_slurm && line.is_complaint() {
+            true => Explanation::of_refusing_code(code),
+            false => Explanation::of_code(code),
+        })
+    }
+
+    /// Some codes are everyday words, so one counts only where a reason would stand.
+    fn code_in(&self, line: &Line) -> Option<Code> {
+        let mut previous = "";
+        for word in line.text.split_whitespace().take(WORDS_SEARCHED) {
+            let value = word.strip_prefix("Reason=");
+            let bare = value.unwrap_or(word);
+            let bare = bare.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+            let is_bracketed = word.starts_with('(') && word.ends_with([')', ',']);
+            let is_introduced = value.is_some()
+                || previous.eq_ignore_ascii_case("reason:")
+                || (line.is_from_slurm && previous.eq_ignore_ascii_case("error:"));
+            let is_picked_out = line.is_in_excerpt
+                && (is_bracketed || line.plain.eq_ignore_ascii_case(bare) || is_camel_case(bare));
+            if is_bracketed && previous.is_empty() {
+                return self.codes.in_cell(bare);
+            }
+            let is_unmistakable = is_bracketed && is_camel_case(bare);
+            if (is_introduced || is_picked_out || is_unmistakable)
+                && let Some(code) = self.codes.exactly(bare)
+            {
+                return Some(code);
+            }
+            previous = word;
+        }
+        None
+    }
+
+    /// Beside a known cause they are mostly the rest of its message.
+    fn add_unknown_complaints(&mut self, lines: &[(usize, &str)]) {
+        let mut known = self.waiting.explanations.iter();
+        if known.any(|its| its.role < Role::GeneralRefusal) {
+            return;
+        }
+        for &(number, text) in lines {
+            self.waiting.add_unknown(Unknown {
+                text: Quote::of(number, text).text,
+                is_cut: false,
+            });
+        }
+    }
+
+    /// A limit's bare code above a refusal is its ground, and no reason to wait.
+    fn refuse_limits(&mut self) {
+        let all = &mut self.waiting.explanations;
+        let is_closing = |its: &&Explanation| its.role == Role::GeneralRefusal;
+        let closing: Vec<usize> = all
+            .iter()
+            .filter(is_closing)
+            .map(|its| its.position)
+            .collect();
+        let mut explained = Vec::new();
+        for explanation in all.iter_mut() {
+            let (position, next) = (explanation.position, explanation.position + 1);
+            if position > 0
+                && closing.contains(&next)
+                && explanation.outlook != Outlook::NotQueued
+                && let Some(code) = self.codes.exactly(explanation.reason)
+            {
+                *explanation = Explanation::of_refusing_code(code);
+                explanation.position = position;
+                explained.push(next);
+            }
+        }
+        all.retain(|its| !explained.contains(&its.position));
+    }
+}
+
+fn is_camel_case(word: &str) -> bool {
+    word.chars().skip(1).any(|c| c.is_ascii_uppercase())
+        && word.chars().any(|c| c.is_ascii_lowercase())
+}
