@@ -13,8 +13,6 @@ use crate::engine::routing::{Decision, Trial, is_fact};
 use crate::engine::text::code;
 use std::fmt;
 
-/// The value of `by`.
-const ASSOCIATIONS: &str = "associations";
 /// A carried refusal can change the release of Slurm that answers, and so what else must be carried.
 const MOST_ROUNDS: usize = 3;
 
@@ -56,6 +54,10 @@ pub fn job_state(policy: &Policy, input: &Input, report: &Report) -> State {
 
 /// The same with all of the reader's text.
 pub fn whole_job_state(policy: &Policy, input: &Input, report: &Report) -> State {
+    // An empty file is a job, and an empty paste is none.
+    if input.text().trim().is_empty() {
+        return job_state(policy, input, report);
+    }
     let mut shared = without_associations(input);
     let other = other_answer(policy, input, &shared, report);
     shared.carried.by_associations |= other.is_some();
@@ -154,9 +156,6 @@ fn fields(shared: &Input, keeps_fact: &dyn Fn(&str) -> bool) -> State {
         .with("paste", &shared.paste)
         .with("answers", &shared.answers.letters())
         .with("found", &found::write(&shared.carried));
-    if shared.carried.by_associations {
-        state.put("by", ASSOCIATIONS);
-    }
     for (name, answer) in shared.facts.entries() {
         if keeps_fact(name) {
             state.put(name, if answer { "yes" } else { "no" });
@@ -191,7 +190,6 @@ pub fn job_input(policy: &Policy, state: &State) -> (Input, Vec<Ignored>) {
         carried: found::read(state.text("found")),
         ..Input::default()
     };
-    input.carried.by_associations = state.text("by") == ASSOCIATIONS;
     let mut ignored = Vec::new();
     match Answers::parse(state.text("answers")) {
         Ok(answers) => input.answers = answers,
