@@ -52,7 +52,7 @@ impl Widget {
                 "See when your group is back at its share, from a few numbers or from the output of sshare."
             }
             Self::Explainer => {
-                "Why is it waiting, or refused? Was the request the right size? Paste squeue, an error message, or sacct."
+                "Why is it waiting, why was it refused, or why did it die? Was the request the right size? Paste a log, an error, squeue or sacct."
             }
             Self::Interruption => {
                 "See what happens to your job, second by second, when its nodes are reclaimed, and how much work is lost."

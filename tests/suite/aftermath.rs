@@ -18,7 +18,9 @@ const RELEASES: [&str; 2] = ["22.05", "24.11"];
 fn every_sample_of_sacct_and_squeue_is_read() {
     let policy = policy("essen");
     let mut seen = 0;
-    for entry in walkdir::WalkDir::new(root().join("tests/data")) {
+    // The tests of `explain` hold those recordings against what each job really did.
+    let entries = walkdir::WalkDir::new(root().join("tests/data")).into_iter();
+    for entry in entries.filter_entry(|entry| entry.file_name() != "aftermath") {
         let entry = entry.unwrap();
         let name = entry.file_name().to_string_lossy();
         let output = std::fs::read_to_string(entry.path()).unwrap_or_default();

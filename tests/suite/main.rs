@@ -7,6 +7,8 @@ mod architecture;
 mod associations;
 mod centres;
 mod cost;
+mod explain_jobs;
+mod explain_messages;
 mod export;
 mod export_private;
 mod export_round_trip;

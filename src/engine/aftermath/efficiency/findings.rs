@@ -81,10 +81,12 @@ pub fn lost_attempts(jobs: &[Job]) -> Option<Finding> {
     if count == 0 {
         return None;
     }
+    let mut lost = counted(count, "attempt");
+    if cpu_hours > 0.0 {
+        lost += &format!(" with {} CPU-hours", decimal(cpu_hours, 2));
+    }
     Some(LOST_ATTEMPTS.says(format!(
-        "Lost to preemption or requeue, and still charged: {} with {} CPU-hours.",
-        counted(count, "attempt"),
-        decimal(cpu_hours, 2)
+        "Lost to preemption or requeue, and still charged: {lost}."
     )))
 }
 
@@ -132,7 +134,7 @@ fn early_end(run: &Attempt) -> Option<EarlyEnd> {
         .ending()
         .filter(|_| !run.timed_out() && !run.ran_out_of_memory())?;
     let exit = match (run.exit_code(), run.signal(), run.possible_signal()) {
-        _ if ending.role <= Role::Interruption => String::new(),
+        _ if ending.role != Role::Symptom => String::new(),
         (_, Some(signal), _) => format!(" It ended on signal {signal}."),
         (_, _, Some(code)) => format!(
             " Its exit code was {code}, which before Slurm 26.05 can also stand for signal {code}."

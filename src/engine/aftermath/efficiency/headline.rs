@@ -112,7 +112,10 @@ impl Review<'_> {
             counted(jobs.sum(), "job"),
             decimal(hours, 2)
         );
-        if self.cpu_hours.keys().any(Option::is_some) {
+        let kinds: Vec<Option<Capacity>> = self.cpu_hours.keys().copied().collect();
+        if let [Some(only)] = kinds.as_slice() {
+            sentence += &format!(", all {}", only.label());
+        } else if kinds.len() > 1 {
             let part = |(capacity, &hours): (&Option<Capacity>, &f64)| {
                 format!(
                     "{} {}",

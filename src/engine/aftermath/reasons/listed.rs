@@ -40,13 +40,21 @@ pub(super) fn is_state(word: &str) -> bool {
     states().any(|state| state == word)
 }
 
-/// In any case, and perhaps cut short.
-pub(super) fn state_in(cell: &str) -> Option<&'static str> {
-    let cell = cell.trim().to_ascii_uppercase();
-    let is_cut = |state: &&str| cell.len() >= SHORTEST_CUT_STATE && state.starts_with(&cell);
-    states()
-        .find(|&state| state == cell)
-        .or_else(|| states().find(is_cut))
+/// The state in the cells `near` its column, where a job's name can look like one, or else in `all` of the row.
+pub(super) fn state_among(near: &[&str], all: &[&str]) -> Option<&'static str> {
+    let find = |cells: &[&str], fits: &dyn Fn(&str, &str) -> bool| {
+        let mut cells = cells.iter().map(|cell| cell.trim());
+        cells.find_map(|cell| states().find(|state| fits(cell, state)))
+    };
+    let is_long = |word: &str| word.len() >= SHORTEST_CUT_STATE;
+    let is_cut = |cell: &str, state: &str| is_long(cell) && state.starts_with(cell);
+    // `squeue -O` puts no space after a name that fills its column.
+    let is_joined = |cell: &str, state: &str| is_long(state) && cell.ends_with(state);
+    find(near, &|cell, state| cell == state)
+        .or_else(|| find(near, &is_cut))
+        .or_else(|| find(near, &is_joined))
+        .or_else(|| find(all, &|cell, state| cell == state))
+        .or_else(|| find(near, &|cell, state| cell.eq_ignore_ascii_case(state)))
 }
 
 impl<'a> Reader<'a> {
@@ -92,6 +100,7 @@ impl<'a> Reader<'a> {
     fn by_reason_or_unknown(&mut self, reason: &str) -> Option<Explanation<'a>> {
         let explanation = self.by_reason(reason);
         if explanation.is_none() {
+            self.waiting.unexplained_jobs += 1;
             self.waiting.add_unknown(Unknown {
                 text: reason.into(),
                 is_cut: self.codes.could_be_cut(reason),

@@ -26,6 +26,8 @@ pub struct Waiting<'a> {
     pub explanations: Vec<Explanation<'a>>,
     pub running: u64,
     pub unknown: Vec<Unknown>,
+    /// The listed jobs whose reason is among those.
+    unexplained_jobs: usize,
     /// It lists jobs, or has the header of such a list.
     pub is_list: bool,
 }
@@ -101,7 +103,11 @@ impl<'a> Waiting<'a> {
         pending.clone().nth(1)?;
         let count = |outlook| {
             let of_outlook = pending.clone().filter(|its| its.outlook == outlook);
-            of_outlook.map(|its| its.jobs.len()).sum::<usize>()
+            let explained: usize = of_outlook.map(|its| its.jobs.len()).sum();
+            match outlook {
+                Outlook::Unknown => explained + self.unexplained_jobs,
+                _ => explained,
+            }
         };
         let kinds = [
             (Outlook::Useless, "will not start by waiting"),

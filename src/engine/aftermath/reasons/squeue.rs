@@ -1,7 +1,7 @@
 //! Reads `squeue`, with any columns and with or without its header.
 
 use super::Reader;
-use super::listed::{Listed, is_state, state_in};
+use super::listed::{Listed, is_state, state_among};
 use crate::engine::aftermath::printed_partition;
 use crate::engine::shell::after_prompt;
 use crate::engine::table::{Column, Row, Table, TableError, filled_lines, has_queue_header};
@@ -43,7 +43,7 @@ impl Reader<'_> {
             Some(cells) => cells.iter().copied().find(|cell| is_job_id(cell))?,
             None => "",
         };
-        let state = near(STATE).map(|cells| cells.iter().find_map(|cell| state_in(cell)));
+        let state = near(STATE).map(|near| state_among(near, cells.all));
         let reason = match (near(&[Column::Reason]), near(&[Column::NodeListOrReason])) {
             (Some(cells), _) => self.reason_among(cells),
             (None, Some(cells)) => bracketed(cells),
@@ -53,7 +53,7 @@ impl Reader<'_> {
         let state = match state {
             Some(Some(state)) => state.into(),
             // Prose below the table has no state.
-            Some(None) if id.is_empty() || !cells.fit() => return None,
+            Some(None) if id.is_empty() || self.by_reason(&reason).is_none() => return None,
             None if id.is_empty() && !cells.fit() && self.by_reason(&reason).is_none() => {
                 return None;
             }

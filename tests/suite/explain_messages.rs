@@ -1,0 +1,396 @@
+//! Pending reasons, refusals and the messages in logs.
+
+use crate::explain_jobs::RELEASES;
+use crate::support::*;
+use clusterdocs::engine::aftermath::explain;
+use clusterdocs::engine::aftermath::messages::{MESSAGES, Outlook};
+use clusterdocs::engine::policy::Policy;
+use serde_json::Value;
+use std::collections::BTreeSet;
+
+const OVER_A_LIMIT: &str = "sbatch: error: Batch job submission failed: Job violates accounting/QOS policy \
+    (job submit limit, user's size and/or time limits)";
+
+/// Each explanation's name and outlook, which its link must reopen to as well.
+fn explained_under(policy: &Policy, text: &str) -> Vec<(String, Outlook)> {
+    let of = |text: &str| {
+        let Ok(answer) = explain(text, policy) else {
+            return (Vec::new(), String::new());
+        };
+        let all = answer.messages.explanations.iter();
+        let all = all.map(|its| match its.name {
+            "" => (its.reason.to_owned(), its.outlook),
+            name => (name.to_owned(), its.outlook),
+        });
+        (all.collect(), answer.anonymous(text, policy))
+    };
+    let (all, link) = of(text);
+    assert!(!link.to_lowercase().contains("secret"), "{link}");
+    assert_eq!(of(&link).0, all, "{text}\nreopens from\n{link}");
+    all
+}
+
+fn explained(text: &str) -> Vec<(String, Outlook)> {
+    explained_under(&Policy::of_any_cluster(), text)
+}
+
+fn names(text: &str) -> Vec<String> {
+    explained(text).into_iter().map(|(name, _)| name).collect()
+}
+
+#[test]
+fn every_reason_of_slurm_is_known_wherever_it_stands() {
+    for reason in data("slurm-26.05/reasons.txt").lines() {
+        let bare = explained(reason);
+        assert_eq!(bare.len(), 1, "{reason}");
+        for text in [
+            format!("JOBID ST NODELIST(REASON)\n1 PD ({reason})"),
+            format!("JOBID STATE REASON NAME\n1 PENDING {reason} my secret job"),
+            format!("1 PENDING {reason}"),
+            format!(
+                "JobId=1 JobName=secret\n   JobState=PENDING Reason={reason} Dependency=(null)"
+            ),
+        ] {
+            assert_eq!(explained(&text), bare, "{text}");
+        }
+        let refusal = explained(&format!("sbatch: error: {reason}\n{OVER_A_LIMIT}"));
+        assert_eq!(refusal, [(bare[0].0.clone(), Outlook::Refused)]);
+    }
+}
+
+#[test]
+fn reasons_in_several_words_are_known() {
+    for (reason, name) in [
+        (
+            "ReqNodeNotAvail, UnavailableNodes:secret[1-2]",
+            "node-unavailable",
+        ),
+        (
+            "ReqNodeNotAvail, May be reserved for other job",
+            "node-unavailable",
+        ),
+        ("ReqNodeNotAvail, Reserved for maintenance", "maintenance"),
+        (
+            "Nodes required for job are DOWN, DRAINED or reserved for jobs in higher priority partitions",
+            "nodes-promised",
+        ),
+        (
+            "launch failure limit exceeded requeued held",
+            "launch-failed",
+        ),
+        ("user env retrieval failed requeued held", "launch-failed"),
+        ("job requeued in held state", "requeued-held"),
+        ("Reservation secret was deleted", "reservation-gone"),
+        (
+            "Job's QOS not permitted to use this partition (secret allows a not b)",
+            "qos-not-allowed",
+        ),
+    ] {
+        for text in [
+            format!("JOBID NAME ST TIME NODELIST(REASON)\n1 secret (a) b PD 0:00 ({reason})"),
+            format!("JOBID REASON ST\n1 {reason} PD"),
+            format!(
+                "JobId=1 JobState=PENDING Reason={}",
+                reason.replace(' ', "_")
+            ),
+        ] {
+            assert_eq!(names(&text), [name], "{text}");
+        }
+    }
+}
+
+#[test]
+fn every_message_reopens_from_its_link() {
+    for message in MESSAGES {
+        assert_eq!(
+            names(&format!("Known message: {}", message.name)),
+            [message.name]
+        );
+    }
+}
+
+fn errors_in(value: &Value, errors: &mut BTreeSet<String>) {
+    match value {
+        Value::String(text)
+            if ["sbatch: ", "salloc: ", "srun: "]
+                .iter()
+                .any(|its| text.starts_with(its)) =>
+        {
+            errors.insert(text.clone());
+        }
+        Value::Array(all) => all.iter().for_each(|its| errors_in(its, errors)),
+        Value::Object(all) => all.values().for_each(|its| errors_in(its, errors)),
+        _ => {}
+    }
+}
+
+#[test]
+fn every_recorded_error_has_its_own_explanation_also_below_a_prompt() {
+    let mut errors = BTreeSet::new();
+    let data_folder = root().join("tests/data");
+    for entry in walkdir::WalkDir::new(&data_folder) {
+        let path = entry.unwrap().into_path();
+        let name = path.strip_prefix(&data_folder).unwrap().to_str().unwrap();
+        if name.ends_with(".jsonl") && name.contains("slurm") {
+            jsonl(name)
+                .iter()
+                .for_each(|case| errors_in(case, &mut errors));
+        }
+    }
+    assert!(errors.len() > 88);
+    for error in errors {
+        let alone = explained(&error);
+        let [(name, outlook)] = alone.as_slice() else {
+            panic!("{error}: {alone:?}");
+        };
+        assert_ne!(name, "refused", "{error}");
+        let is_only_a_warning = error.contains("Warning: ") || error.contains("#SLURM");
+        assert_eq!(*outlook == Outlook::Refused, !is_only_a_warning, "{error}");
+        let session = format!(
+            "$ cd secret\n$ ls\njob.sh\nme@login:~$ sbatch -p secret job.sh\n{error}\nme@login:~$ "
+        );
+        assert_eq!(explained(&session), alone, "{error}");
+    }
+}
+
+#[test]
+fn a_refused_job_is_never_told_to_wait() {
+    for text in [
+        format!("sbatch: error: QOSMaxSubmitJobPerUserLimit\n{OVER_A_LIMIT}"),
+        format!(
+            "srun: job 5 queued and waiting for resources\nsrun: error: AssocGrpCpuLimit\n{OVER_A_LIMIT}"
+        ),
+        // As links once held it.
+        "(AssocGrpCpuLimit) \n(violates accounting/QOS policy)".into(),
+    ] {
+        let out = Folder::with(&[("error.txt", &text)])
+            .ok("explain error.txt")
+            .out;
+        has(&out, "refused");
+        assert!(!out.contains("Waiting") && !out.contains("Wait "), "{out}");
+    }
+}
+
+#[test]
+fn every_format_of_squeue_tells_what_the_default_does() {
+    let policy = Policy::of_any_cluster();
+    for release in RELEASES {
+        let read = |name: &str| {
+            let output = data(&format!("aftermath/{release}/squeue/{name}.txt"));
+            let messages = explain(&output, &policy).unwrap().messages;
+            let each_job = messages
+                .explanations
+                .iter()
+                .flat_map(|its| its.jobs.iter().map(|_| its.name));
+            let mut names: Vec<&str> = each_job.collect();
+            names.sort_unstable();
+            (names, messages.running, messages.unknown)
+        };
+        let usual = read("default");
+        assert_eq!((usual.0.len(), usual.1), (11, 6));
+        for name in [
+            "long",
+            "o-reason",
+            "o-reason-alone",
+            "o-reason-pipes",
+            "o-no-state",
+            "o-no-header",
+            "O-reason",
+            "O-reasonlist",
+        ] {
+            assert_eq!(read(name), usual, "{release} {name}");
+        }
+        assert_eq!(read("start").0, usual.0);
+        for name in ["o-no-reason", "O-no-reason"] {
+            assert_eq!(
+                read(name),
+                (vec!["not-shown"; 11], 6, Vec::new()),
+                "{release} {name}"
+            );
+        }
+        // `QOSMaxCpuPer` could be a limit for the job or for the user.
+        let (known, _, unknown) = read("o-reason-cut");
+        assert_eq!(
+            (known.len(), unknown.len(), unknown[0].is_cut),
+            (10, 1, true)
+        );
+    }
+}
+
+#[test]
+fn scontrol_is_read_in_any_state() {
+    let policy = inline_policy(
+        "[[partition]]\nname = \"main\"\n[[qos]]\nname = \"small\"\nper_user = { cpus = 2 }",
+    );
+    for release in RELEASES {
+        let record =
+            |name: &str| data(&format!("aftermath/{release}/scontrol-show-job-{name}.txt"));
+        let over = record("pending");
+        assert_eq!(explained(&over), [("user-share".into(), Outlook::MayHelp)]);
+        assert_eq!(
+            explained_under(&policy, &over),
+            [("user-share".into(), Outlook::Useless)]
+        );
+        for name in ["running", "running-oneline"] {
+            let running = record(name);
+            has(
+                &explain(&running, &policy).unwrap().headline(),
+                "1 job running",
+            );
+            for (state, exit, cause) in [
+                ("TIMEOUT", "0:15", "time-limit"),
+                ("OUT_OF_MEMORY", "0:125", "out-of-memory"),
+                ("FAILED", "127:0", "missing-command"),
+                ("FAILED", "1:0", "failed"),
+                ("COMPLETED", "0:0", "completed"),
+                ("SUSPENDED", "0:0", "suspended"),
+            ] {
+                let text = running
+                    .replace("RUNNING", state)
+                    .replace("ExitCode=0:0", &format!("ExitCode={exit}"));
+                assert_eq!(names(&text), [cause]);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_log_leads_with_its_cause() {
+    let stopped = |why| {
+        format!(
+            "slurmstepd: error: *** JOB 8 ON secret CANCELLED AT 2026-03-02T10:00:21 DUE TO {why} ***"
+        )
+    };
+    let cases: &[(&str, &[&str])] = &[
+        (
+            "slurmstepd: error: Detected 1 oom_kill event in StepId=7.0. Some of the step tasks have been OOM Killed.\nsrun: error: secret: task 0: Out Of Memory",
+            &["out-of-memory"],
+        ),
+        (
+            "/secret/slurm_script: line 9: 71 Killed python secret.py\nslurmstepd: error: Detected 1 oom-kill event(s) in StepId=7.batch.",
+            &["out-of-memory"],
+        ),
+        (
+            "Traceback (most recent call last):\n  secret(None)\ntorch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2 GiB\nsrun: error: n1: task 0: Exited with exit code 1",
+            &["gpu-out-of-memory"],
+        ),
+        (
+            "Lmod has detected the following error: The following module(s) are unknown: \"secret\"\nline 5: secret: command not found",
+            &["missing-module", "missing-command"],
+        ),
+        (
+            "OSError: [Errno 122] Disk quota exceeded: '/secret'",
+            &["quota"],
+        ),
+        (
+            "cp: error writing 'secret': No space left on device",
+            &["disk-full"],
+        ),
+        (
+            "srun: fatal: SLURM_MEM_PER_CPU, SLURM_MEM_PER_GPU, and SLURM_MEM_PER_NODE are mutually exclusive.",
+            &["inherited-memory"],
+        ),
+        (
+            "srun: error: Unable to create step for job 5: More processors requested than permitted",
+            &["step-too-large"],
+        ),
+        (
+            "srun: error: secret: tasks 0-3: Exited with exit code 139",
+            &["segmentation-fault"],
+        ),
+        (
+            "srun: error: secret: task 0: Exited with exit code 13",
+            &["failed"],
+        ),
+        (
+            "\u{1b}[31mSegmentation fault\u{1b}[0m (core dumped)",
+            &["segmentation-fault"],
+        ),
+        (
+            &format!(
+                " 1%|#  | 1/99\r 2%|## | 2/99 [00:01<00:50]{}",
+                stopped("TIME LIMIT")
+            ),
+            &["time-limit"],
+        ),
+        (
+            &format!("secret: command not found\n{}", stopped("TIME LIMIT")),
+            &["time-limit", "missing-command"],
+        ),
+        (
+            &format!(
+                "{}\nattempt 1\nsecret: command not found",
+                stopped("PREEMPTION")
+            ),
+            &["missing-command", "preempted"],
+        ),
+        (
+            &format!(
+                "JobId=8 JobName=secret\n   JobState=RUNNING Reason=None\n{}",
+                stopped("TIME LIMIT")
+            ),
+            &["time-limit"],
+        ),
+        (
+            &format!("{}{}", "step\n".repeat(100_000), stopped("TIME LIMIT")),
+            &["time-limit"],
+        ),
+    ];
+    for (log, causes) in cases {
+        assert_eq!(names(log), *causes, "{log}");
+        assert_eq!(names(&log.replace('\n', "\r\n")), *causes, "{log}");
+    }
+}
+
+#[test]
+fn other_programs_words_are_not_taken_for_slurms() {
+    for text in [
+        "python: unrecognized option '--fast'",
+        "epoch 1\nweights (None)\nPriority\nResources\nInvalid --level\ndone",
+        "#!/bin/bash\n#SBATCH --mem=1G\n# avoids CUDA out of memory\nsrun train",
+        "$ grep 'DUE TO TIME LIMIT' slurm-1.out",
+    ] {
+        assert_eq!(names(text), [""; 0], "{text}");
+    }
+}
+
+#[test]
+fn a_policy_adds_its_own_messages_and_those_of_its_rules() {
+    let policy = inline_policy(
+        r#"[[partition]]
+name = "spare"
+[[rule]]
+when = { partition = "spare", absent = "time" }
+then = "refuse"
+message = "`{partition}` needs an explicit time limit. Add `--time`."
+[[message]]
+text = "scratch of * was purged"
+cause = "The folder was cleared."
+remedy = "Copy the input again.""#,
+    );
+    let log = "start\nERROR: Scratch of /secret was purged: No such file or directory";
+    assert_eq!(
+        explained_under(&policy, log),
+        [("site-message".into(), Outlook::NotQueued)]
+    );
+    assert_eq!(
+        explain(log, &policy).unwrap().headline(),
+        "The folder was cleared."
+    );
+    for said in [
+        "`spare` needs an explicit time limit. Add `--time`.",
+        "spare needs an explicit time limit. Add --time",
+    ] {
+        let refusal = format!(
+            "sbatch: error: {said}\nsbatch: error: Batch job submission failed: Access/permission denied"
+        );
+        assert_eq!(
+            explained_under(&policy, &refusal),
+            [("site-rule".into(), Outlook::Refused)]
+        );
+    }
+    let flawed = "format = 2\n[cluster]\nname = \"A\"\n[[message]]\ntext = \"a*\"\n";
+    let run = Folder::with(&[("a.toml", flawed)]).run("policy check a.toml");
+    has(&run.err, "`text` must be one line");
+    has(&run.err, "needs a `cause`");
+}
