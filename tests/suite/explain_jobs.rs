@@ -253,6 +253,11 @@ fn a_suggestion_stops_at_what_the_partition_allows() {
     let at_limit = job("TIMEOUT", "1-00:00:00", "64G");
     assert_eq!(flags(&at_limit), rest);
     assert!(finding_codes(&at_limit).contains(&"at-the-limit"));
+    // It must have had several nodes, since none has this much.
+    assert_eq!(
+        flags(&job("TIMEOUT", "01:00:00", "200G")),
+        "--time=02:00:00"
+    );
     // Without the column it may have run in `long`, which allows a week.
     let anywhere = "JobID|State|Elapsed|Timelimit\n7|TIMEOUT|5-00:00:10|5-00:00:00\n";
     assert_eq!(flags(anywhere), "--time=7-00:00:00");
@@ -364,4 +369,10 @@ JobID|State|Elapsed|Timelimit|TotalCPU|AllocCPUS|ReqMem|MaxRSS|NTasks|AllocTRES
     ] {
         has(&out, part);
     }
+}
+
+#[test]
+fn a_damaged_table_names_its_line() {
+    let text = "JobID|State|AllocCPUS\n7|COMPLETED|n/a\n8|COMPLETED|4\n";
+    has(&explain(text, &small()).unwrap_err().to_string(), "Line 2");
 }

@@ -169,10 +169,33 @@ fn a_bad_or_stale_link_says_so() {
 }
 
 /// Part of a stored answer that was wrong, and what its link says instead.
-const CORRECTED: &[(&str, &str)] = &[(
-    "it loses 0 seconds",
-    "Stopped after 2 hours 50 minutes, it loses all of that. With checkpoints it loses 10 minutes",
-)];
+const CORRECTED: &[(&str, &str)] = &[
+    (
+        "it loses 0 seconds",
+        "Stopped after 2 hours 50 minutes, it loses all of that. With checkpoints it loses 10 minutes",
+    ),
+    ("13 jobs; CPU-hours", "Of 13 jobs, 1 ran out of time"),
+];
+
+#[test]
+fn the_frozen_link_to_sacct_keeps_its_totals_below_the_headline() {
+    let loaded = file::load(&root().join("tests/frozen/format-1.toml")).unwrap();
+    let links = repository_file("tests/frozen/links-1.tsv");
+    let line = links
+        .lines()
+        .find(|line| line.contains("CPU-hours"))
+        .unwrap();
+    let (fragment, _) = line
+        .strip_prefix("explain/#")
+        .unwrap()
+        .split_once('\t')
+        .unwrap();
+    let view = view("explain", host(&[loaded.policy]), &state_of(fragment));
+    has(
+        &view.html,
+        "13 jobs held 0.19 CPU-hours: 0.16 shared and 0.03 elsewhere.",
+    );
+}
 
 /// Never edit these files: they stand for what users have stored.
 #[test]

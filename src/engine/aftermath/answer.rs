@@ -61,8 +61,11 @@ pub fn explain<'a>(text: &'a str, policy: &'a Policy) -> Result<Answer<'a>, Unex
     };
     let taken = records.iter().flat_map(|its| its.lines.clone()).collect();
     let messages = reasons::explain_beside(text, taken, policy).map_err(Unexplained::Table)?;
+    if let Some(fault) = fault.filter(|_| !messages.is_of_a_log()) {
+        return Err(fault);
+    }
     if records.is_none() && messages.is_empty() {
-        return Err(fault.unwrap_or(Unexplained::NothingKnown));
+        return Err(Unexplained::NothingKnown);
     }
     let review = records.map(|records| efficiency::review(records, policy));
     Ok(Answer { messages, review })

@@ -1,11 +1,11 @@
 //! What is worth saying about the jobs that `sacct` shows.
 
 use super::fitting::{Ceiling, Resource};
-use super::suggestion::{Caveat, longest};
+use super::suggestion::{Caveat, Flags, longest};
 use super::{Group, advice};
 use crate::engine::aftermath::messages::{self, Message, Role};
 use crate::engine::aftermath::sacct::{self, Attempt, Job};
-use crate::engine::finding::{Finding, rules};
+use crate::engine::finding::{Finding, Rule, rules};
 use crate::engine::limits::FINDINGS_OF_A_KIND;
 use crate::engine::policy::Policy;
 use crate::engine::table::Column;
@@ -93,12 +93,27 @@ pub fn lost_attempts(jobs: &[Job]) -> Option<Finding> {
 /// Requests that were too small.
 pub fn shortages(groups: &[Group]) -> Vec<Finding> {
     let mut findings = Vec::new();
-    if let Some(jobs) = name_jobs(groups, &|group| group.any(|run| run.timed_out())) {
-        findings.push(TIMED_OUT.says(format!("{jobs} ran out of time.")));
-    }
-    if let Some(jobs) = name_jobs(groups, &|group| group.any(|run| run.ran_out_of_memory())) {
-        findings.push(OUT_OF_MEMORY.says(format!("{jobs} ran out of memory.")));
-    }
+    // Without the columns, no flag says what to change.
+    let is_unsized =
+        |group: &Group| group.ceilings.is_empty() && group.suggestion.flags == Flags::default();
+    let mut add =
+        |rule: &'static Rule, what: &str, option: &str, has_run_out: fn(&Attempt) -> bool| {
+            let Some(jobs) = name_jobs(groups, &|group| group.any(has_run_out)) else {
+                return;
+            };
+            let mut message = format!("{jobs} ran out of {what}.");
+            if groups
+                .iter()
+                .any(|group| group.any(has_run_out) && is_unsized(group))
+            {
+                message += &format!(" Ask for more with `{option}`.");
+            }
+            findings.push(rule.says(message));
+        };
+    add(&TIMED_OUT, "time", "--time", |run| run.timed_out());
+    add(&OUT_OF_MEMORY, "memory", "--mem", |run| {
+        run.ran_out_of_memory()
+    });
     for ceiling in distinct(groups.iter().flat_map(|group| &group.ceilings)) {
         let jobs = name_jobs(groups, &|group| group.ceilings.contains(ceiling));
         findings.extend(jobs.map(|jobs| at_the_limit(&jobs, ceiling)));

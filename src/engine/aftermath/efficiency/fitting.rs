@@ -76,6 +76,37 @@ impl<'p> Fitter<'p> {
     }
 
     pub fn fit(&mut self, group: &mut Group) {
+        self.hold_back(group);
+        let Some(partition) = printed_partition(self.policy, group.partition()) else {
+            return;
+        };
+        self.drop_what_no_node_has(group, partition);
+        let limit = self.policy.time_limit(partition);
+        if limit.is_some_and(|limit| group.suggestion.flags.time > Some(limit.value)) {
+            group.suggestion.caveats.push(Caveat::AboveLimit);
+        }
+    }
+
+    /// Without the number of nodes, the whole job's CPUs and memory were taken for those of one.
+    fn drop_what_no_node_has(&mut self, group: &mut Group, partition: &Partition) {
+        let flags = group.suggestion.flags;
+        let time_alone = Flags {
+            time: flags.time,
+            ..Flags::default()
+        };
+        if flags != time_alone
+            && self.obstacles.len() < MOST_CHECKS
+            && !self.fits(group, &[partition], time_alone, flags)
+        {
+            group.suggestion.flags = time_alone;
+            group
+                .suggestion
+                .caveats
+                .retain(|&its| its != Caveat::OneTask);
+        }
+    }
+
+    fn hold_back(&mut self, group: &mut Group) {
         let wanted = group.suggestion.flags;
         let had = as_it_ran(group, wanted);
         if wanted == had {

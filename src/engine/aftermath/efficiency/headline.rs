@@ -93,6 +93,10 @@ impl Review<'_> {
         match (self.groups.as_slice(), outcomes.as_slice()) {
             ([], _) => return "This output lists no job.".into(),
             ([group], &[outcome]) => return of_one(group, outcome),
+            (_, [first, rest @ ..]) if rest.iter().all(|its| its == first) => {
+                let count = outcomes.len();
+                return format!("All {count} jobs {}.", first.in_words(count));
+            }
             _ => {}
         }
         let part = |outcome: Outcome| {

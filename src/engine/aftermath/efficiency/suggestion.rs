@@ -1,6 +1,7 @@
 //! What to ask for next time. A figure is lowered only as far as the runs prove that it would have done.
 
 use super::Group;
+use super::findings::has_too_much_time;
 use crate::engine::aftermath::sacct::{Attempt, Job, SHORTEST_SAMPLED};
 use crate::engine::units::{Duration, Memory};
 use std::fmt;
@@ -48,6 +49,7 @@ pub enum Caveat {
     UnevenNodes,
     OneTask,
     NotChecked,
+    AboveLimit,
 }
 
 impl Caveat {
@@ -73,6 +75,9 @@ impl Caveat {
             }
             Self::OneTask => {
                 "`--cpus-per-task` is for a job of one task. With `--ntasks` or MPI, leave it out."
+            }
+            Self::AboveLimit => {
+                "Its time is above the partition's limit, as it was before. It needs the QOS that allowed that."
             }
             Self::NotChecked => "This was not held against a partition's limits.",
         }
@@ -123,8 +128,10 @@ pub fn suggest(group: &Group) -> Suggestion {
     let memory = memory_per_node(group, evidence(out_of_memory), &mut caveats);
     // Memory that goes by the CPU would shrink with them.
     let cpus_per_task = memory.and_then(|_| cpus_per_task(group, overall));
+    // A brief run shows that days are too many, but not how many minutes are enough.
+    let is_time_open = overall == Evidence::Partial && has_too_much_time(group);
     let flags = Flags {
-        time: time(group, evidence(out_of_time), cpus_per_task),
+        time: time(group, evidence(out_of_time), cpus_per_task).filter(|_| !is_time_open),
         cpus_per_task,
         memory,
     };

@@ -105,7 +105,11 @@ impl<'a> Reader<'a> {
 
     fn explanations_in(&self, line: &Line, site: &SiteMessages<'a>) -> Vec<Explanation<'a>> {
         if line.is_input() {
-            return Vec::new();
+            // People note a reason beside their command.
+            let noted = self
+                .by_wording(line)
+                .filter(|its| its.role == Role::Pending);
+            return Vec::from_iter(noted);
         }
         let own = site.find(&line.plain, line.may_be_reply());
         // The site's words replace ours, but do not undo that Slurm stopped the job.

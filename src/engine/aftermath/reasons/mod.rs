@@ -125,7 +125,7 @@ impl<'a> Waiting<'a> {
         ))
     }
 
-    fn is_of_a_log(&self) -> bool {
+    pub(super) fn is_of_a_log(&self) -> bool {
         let mut all = self.explanations.iter();
         all.any(|its| its.role.is_of_a_run() && its.position > 0)
     }

@@ -5,6 +5,7 @@ use super::listed::{Listed, is_state, state_among};
 use crate::engine::aftermath::printed_partition;
 use crate::engine::shell::after_prompt;
 use crate::engine::table::{Column, Row, Table, TableError, filled_lines, has_queue_header};
+use crate::engine::text::split_while;
 
 const STATE: &[Column] = &[Column::ShortState, Column::State];
 /// What `squeue` prints for an empty value.
@@ -87,11 +88,18 @@ impl Reader<'_> {
         }
         for (number, job) in jobs {
             self.taken.insert(number);
-            self.add_listed(&job);
+            let is_step = job.id.contains('.');
+            if !is_step {
+                self.add_listed(&job);
+            }
         }
     }
 
     fn bare_row<'t>(&self, line: &'t str) -> Option<Listed<'t>> {
+        // A line of a log can start with a number, and end in Slurm's `CANCELLED AT`.
+        if line.contains("error: ") {
+            return None;
+        }
         let mut words = line.split([' ', '\t', '|']).filter(|word| !word.is_empty());
         let id = words.next().filter(|word| is_job_id(word))?;
         let cells: Vec<&str> = words.take(MOST_CELLS).collect();
@@ -173,9 +181,10 @@ impl<'r, 't> Cells<'r, 't> {
 }
 
 fn is_job_id(cell: &str) -> bool {
+    let (number, rest) = split_while(cell.trim(), |c| c.is_ascii_digit());
     let is_in_id = |c: char| c.is_ascii_digit() || "_+-[],%:.".contains(c);
-    let cell = cell.trim();
-    cell.starts_with(|c: char| c.is_ascii_digit()) && cell.chars().all(is_in_id)
+    let ends_well = rest.is_empty() || rest.starts_with(['_', '+', '.']);
+    !number.is_empty() && ends_well && rest.chars().all(is_in_id)
 }
 
 /// What stands in the brackets that end a row, or nothing.

@@ -53,7 +53,10 @@ pub fn mebibytes(cell: &str) -> Option<f64> {
 
 /// The state that a cell names, such as `CANCELLED by 1000` or `OUT_OF_ME+`. Empty for an empty cell.
 pub fn known_state(cell: &str) -> &'static str {
-    let word = cell.split([' ', '+']).next().unwrap_or_default();
+    let word = cell
+        .split(|c: char| c.is_whitespace() || c == '+')
+        .next()
+        .unwrap_or_default();
     let word = word.to_ascii_uppercase();
     let is_it = |state: &&str| word.len() >= SHORTEST_STATE && state.starts_with(&word);
     let otherwise = if cell.is_empty() { "" } else { "UNKNOWN" };

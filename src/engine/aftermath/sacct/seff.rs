@@ -3,6 +3,7 @@
 use super::cells::{known_state, seconds};
 use super::memory::MemoryUse;
 use super::{Attempt, Job, Records};
+use crate::engine::aftermath::messages::plain;
 use crate::engine::table::filled_lines;
 use crate::engine::text::{decimal, number};
 use crate::engine::units::{Duration, Memory};
@@ -16,9 +17,7 @@ pub fn parse(text: &str) -> Option<Records<'_>> {
         let Some((label, value)) = line.text.split_once(':') else {
             continue;
         };
-        let label = label
-            .trim_start_matches(['>', '-', ' ', '\t'])
-            .to_ascii_lowercase();
+        let label = plain(label.trim_start_matches(['>', '-']));
         if label == "job id" {
             jobs.extend(std::mem::take(&mut report).into_job());
         }
@@ -92,14 +91,14 @@ impl<'a> Report<'a> {
             }
             "state" => {
                 run.state = known_state(value);
-                run.exit = after("exit code ").trim_end_matches(')').parse().ok();
+                run.exit = after("code").trim().trim_end_matches(')').parse().ok();
             }
             "nodes" => run.nodes = number(value).unwrap_or(1.0),
             "cores" | "cores per node" => self.cores_per_node = number(value),
             "cpu utilized" => run.cpu_seconds = seconds(value),
             "job wall-clock time" => run.elapsed = seconds(value),
             "memory utilized" => run.memory.total = size(value),
-            "memory efficiency" => run.requested_memory = size(after("of ")),
+            "memory efficiency" => run.requested_memory = size(after("of")),
             _ => return false,
         }
         true
