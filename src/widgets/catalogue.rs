@@ -52,7 +52,7 @@ impl Widget {
                 "See when your group is back at its share, from a few numbers or from the output of sshare."
             }
             Self::Explainer => {
-                "Why is it waiting, why was it refused, or why did it die? Was the request the right size? Paste a log, an error, squeue or sacct."
+                "See why a job waits, was refused or died, and what to ask for next time."
             }
             Self::Interruption => {
                 "See what happens to your job, second by second, when its nodes are reclaimed, and how much work is lost."

@@ -251,7 +251,7 @@ fn a_suggestion_stops_at_what_the_partition_allows() {
     );
     // The same time again would fail again.
     let at_limit = job("TIMEOUT", "1-00:00:00", "64G");
-    assert_eq!(flags(&at_limit), rest);
+    assert_eq!(flags(&at_limit), "");
     assert!(finding_codes(&at_limit).contains(&"at-the-limit"));
     // It must have had several nodes, since none has this much.
     assert_eq!(

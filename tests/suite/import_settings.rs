@@ -18,7 +18,7 @@ fn is_read_by_import(path: &Path) -> bool {
     let name = path.file_name().unwrap().to_str().unwrap();
     name == "slurm.conf"
         || OUTPUTS.iter().any(|output| name == format!("{output}.txt"))
-        || name.starts_with("scontrol-show-")
+        || (name.starts_with("scontrol-show-") && !name.starts_with("scontrol-show-job-"))
         || name.starts_with("sacctmgr-show-")
 }
 

@@ -193,7 +193,7 @@ fn the_frozen_link_to_sacct_keeps_its_totals_below_the_headline() {
     let view = view("explain", host(&[loaded.policy]), &state_of(fragment));
     has(
         &view.html,
-        "13 jobs held 0.19 CPU-hours: 0.16 shared and 0.03 elsewhere.",
+        "CPU-hours held by 13 jobs: 0.16 shared and 0.03 elsewhere.",
     );
 }
 

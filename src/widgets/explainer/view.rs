@@ -14,7 +14,7 @@ use crate::widgets::session::Session;
 use crate::widgets::{Host, Widget};
 use leptos::prelude::*;
 
-const LABEL: &str = "A job's log, an error, or the output of squeue, sacct or seff";
+const LABEL: &str = "A log, an error, squeue, sacct or seff";
 const INVITATION: &str = "For a job that died, paste its log or drop it on the box. For waiting jobs, paste the \
     output of `squeue --me`. To size your next job, that of:";
 const PRIVACY: &str = "The link holds the kinds of message, Slurm's reasons, and the jobs' numbers and figures. It \
@@ -133,11 +133,9 @@ fn card(session: Session, statement: Statement) -> AnyView {
 
 /// Not a table's row, whose last cell a phone would put off the screen.
 fn job(session: Session, summary: JobSummary) -> AnyView {
-    let mut lines = vec![
-        paragraph("title", summary.title),
-        paragraph("usage", summary.usage),
-    ];
+    let mut lines = vec![paragraph("title", summary.title)];
     lines.extend(summary.next_time.map(|flags| next_time(session, flags)));
+    lines.push(paragraph("usage", summary.usage));
     lines.push(paragraph("small", summary.caveats));
     lines.into_any()
 }

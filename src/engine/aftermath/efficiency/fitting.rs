@@ -1,7 +1,7 @@
 //! Runs a suggestion through the checker, and holds it back where the cluster would not take it.
 
 use super::Group;
-use super::suggestion::{Caveat, Flags, as_asked, longest};
+use super::suggestion::{Caveat, Flags, Suggestion, as_asked, longest};
 use crate::engine::aftermath::{printed_partition, public_name};
 use crate::engine::check::{Input, check_request};
 use crate::engine::finding::Verdict;
@@ -153,6 +153,11 @@ impl<'p> Fitter<'p> {
         };
         if fitted.time >= wanted.time && self.fits(group, &places, had, with_cpus) {
             fitted = with_cpus;
+        }
+        if fitted == had && !exhausted.is_empty() {
+            // The same request would end the same way.
+            group.suggestion = Suggestion::default();
+            return;
         }
         for resource in exhausted {
             fitted = resource.set(fitted, None);

@@ -7,6 +7,9 @@ use crate::engine::aftermath::sacct::Attempt;
 use crate::engine::policy::Capacity;
 use crate::engine::text::{counted, decimal, listed};
 
+/// Fewer are shown as 0.
+const FEWEST_HOURS: f64 = 0.005;
+
 /// How a job went, with the most pressing first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
@@ -111,26 +114,14 @@ impl Review<'_> {
     pub fn totals(&self) -> Option<String> {
         let hours: f64 = self.cpu_hours.values().sum();
         let jobs = self.groups.iter().map(|group| group.jobs.len() as u64);
-        let mut sentence = format!(
-            "{} held {} CPU-hours",
-            counted(jobs.sum(), "job"),
-            decimal(hours, 2)
-        );
-        let kinds: Vec<Option<Capacity>> = self.cpu_hours.keys().copied().collect();
-        if let [Some(only)] = kinds.as_slice() {
-            sentence += &format!(", all {}", only.label());
-        } else if kinds.len() > 1 {
-            let part = |(capacity, &hours): (&Option<Capacity>, &f64)| {
-                format!(
-                    "{} {}",
-                    decimal(hours, 2),
-                    capacity.map_or("elsewhere", Capacity::label)
-                )
-            };
-            let parts: Vec<String> = self.cpu_hours.iter().rev().map(part).collect();
-            sentence += &format!(": {}", listed(&parts, "and"));
-        }
-        (hours >= 0.005).then_some(sentence + ".")
+        let part = |(capacity, &hours): (&Option<Capacity>, &f64)| match capacity {
+            Some(capacity) => format!("{} {}", decimal(hours, 2), capacity.label()),
+            None if self.cpu_hours.len() > 1 => format!("{} elsewhere", decimal(hours, 2)),
+            None => decimal(hours, 2),
+        };
+        let parts: Vec<String> = self.cpu_hours.iter().rev().map(part).collect();
+        let (jobs, parts) = (counted(jobs.sum(), "job"), listed(&parts, "and"));
+        (hours >= FEWEST_HOURS).then(|| format!("CPU-hours held by {jobs}: {parts}."))
     }
 }
 

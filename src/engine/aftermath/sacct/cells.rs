@@ -7,6 +7,7 @@ use crate::engine::units::Memory;
 pub const GPUS: &str = "gres/gpu";
 pub const GPU_USE: &str = "gres/gpuutil";
 
+pub const UNKNOWN_STATE: &str = "UNKNOWN";
 pub const CANCELLED_BY_SLURM: &str = "CANCELLED by 0";
 
 const STATES: &[&str] = &[
@@ -59,7 +60,7 @@ pub fn known_state(cell: &str) -> &'static str {
         .unwrap_or_default();
     let word = word.to_ascii_uppercase();
     let is_it = |state: &&str| word.len() >= SHORTEST_STATE && state.starts_with(&word);
-    let otherwise = if cell.is_empty() { "" } else { "UNKNOWN" };
+    let otherwise = if cell.is_empty() { "" } else { UNKNOWN_STATE };
     STATES.iter().copied().find(is_it).unwrap_or(otherwise)
 }
 

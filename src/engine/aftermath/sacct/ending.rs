@@ -43,6 +43,9 @@ impl Attempt<'_> {
         if self.state == FAILED || (self.is_completed() && has_failed_step) {
             return self.by_exit_code().or(messages::of_state(FAILED));
         }
+        if self.is_completed() {
+            return None;
+        }
         messages::of_state(self.state).filter(|its| its.role <= Role::Interruption)
     }
 

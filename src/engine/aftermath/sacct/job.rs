@@ -46,7 +46,7 @@ impl<'a> Job<'a> {
 /// One run of a job. Times are in seconds, and memory is in MiB.
 #[derive(Clone, Debug, Default)]
 pub struct Attempt<'a> {
-    /// In full and in capitals.
+    /// In full and in capitals, or as printed if it is not known here.
     pub state: &'a str,
     pub partition: &'a str,
     pub qos: &'a str,

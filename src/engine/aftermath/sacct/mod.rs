@@ -16,7 +16,10 @@ pub use memory::SHORTEST_SAMPLED;
 use crate::engine::table::{Column, Header, Row, Table, TableError};
 use crate::engine::text::{before, code, number};
 use crate::engine::units::{Duration, Memory};
-use cells::{CANCELLED_BY_SLURM, GPU_USE, GPUS, known_state, mebibytes, moment, resource, seconds};
+use cells::{
+    CANCELLED_BY_SLURM, GPU_USE, GPUS, UNKNOWN_STATE, known_state, mebibytes, moment, resource,
+    seconds,
+};
 use std::collections::BTreeMap;
 use std::fmt;
 use step::{Kind, Sorter, Step};
@@ -142,7 +145,10 @@ fn read_attempt<'a>(row: &Row<'a>) -> Result<Attempt<'a>, SacctError> {
     let requested_memory = requested_memory(row, cpus, nodes)?;
     let is_even = nodes <= 1.0 || row.cell(Column::ReqMem).ends_with('n');
     let mut attempt = Attempt {
-        state: known_state(row.cell(Column::State)),
+        state: match known_state(row.cell(Column::State)) {
+            UNKNOWN_STATE => row.cell(Column::State),
+            known => known,
+        },
         partition: row.cell(Column::Partition),
         qos: row.cell(Column::Qos),
         exit: exit_code(row.cell(Column::ExitCode)),
