@@ -1,6 +1,8 @@
 //! `clusterdocs explain`.
 
-use super::{Answer, Format, Outcome, PolicyChoice, print, read_output};
+use super::{Answer, Format, Outcome, PolicyChoice, print};
+use crate::diagnostic::read_lossy;
+use crate::engine::limits;
 use crate::engine::aftermath::efficiency::{Group, Review};
 use crate::engine::aftermath::messages::{Outlook, Role};
 use crate::engine::aftermath::reasons::{Explanation, Waiting};
@@ -22,7 +24,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let policy = arguments.policy.load()?;
-    let text = read_output(&arguments.file)?;
+    let saved = read_lossy(&arguments.file, limits::OUTPUT_BYTES)?;
+    let text = anstream::adapter::strip_str(&saved).to_string();
     let answer = aftermath::explain(&text, &policy)?;
     match arguments.format {
         Format::Text => print(answer_text(&answer)),

@@ -2,7 +2,7 @@
 
 mod read;
 
-pub use read::{read_bytes, read_text};
+pub use read::{read_bytes, read_lossy, read_text};
 
 use crate::engine::finding::Severity;
 use crate::engine::text::Span;

@@ -33,6 +33,12 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String, Failure> {
     Ok(text.into_owned())
 }
 
+/// As `read_text`, for a log, into which a program can write any bytes.
+pub fn read_lossy(path: &Path, limit: usize) -> Result<String, Failure> {
+    let bytes = read_bytes(path, limit)?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
 fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     if path == Path::new("-") {

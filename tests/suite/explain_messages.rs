@@ -389,8 +389,18 @@ remedy = "Copy the input again.""#,
             [("site-rule".into(), Outlook::Refused)]
         );
     }
+    let refusal = "sbatch: error: spare needs an explicit time limit. Add --time.";
+    has(&explain(refusal, &policy).unwrap().messages.explanations[0].remedy, "`spare` needs");
     let flawed = "format = 2\n[cluster]\nname = \"A\"\n[[message]]\ntext = \"a*\"\n";
     let run = Folder::with(&[("a.toml", flawed)]).run("policy check a.toml");
     has(&run.err, "`text` must be one line");
     has(&run.err, "needs a `cause`");
+}
+
+#[test]
+fn a_log_may_hold_bytes_that_are_no_text() {
+    let log = r"printf 'caf\351\nslurmstepd: error: Exceeded job memory limit\n'";
+    let run = Folder::with(&[]).shell(&format!("{log} | \"$0\" explain -"));
+    has(&run.out, "Line 2: slurmstepd");
+    has(&run.out, "--mem");
 }

@@ -86,9 +86,9 @@ fn is_squeues(header: &str) -> bool {
         return false;
     }
     let is_in_capitals = !header.bytes().any(|byte| byte.is_ascii_lowercase());
-    has(&[Column::ShortState])
+    has(&[Column::ShortState, Column::Reason])
         || is_in_capitals
-        || (has(&[Column::Reason, Column::Time, Column::Name]) && !is_spelled("JobID"))
+        || (has(&[Column::Time, Column::Name]) && !is_spelled("JobID"))
 }
 
 fn is_message(line: &str) -> bool {
@@ -110,7 +110,10 @@ fn is_reason(cell: &str) -> bool {
     let is_code = has_inner_capital
         && word.bytes().all(|byte| byte.is_ascii_alphabetic())
         && starts_with_any(word, REASON_STARTS);
-    is_code || PLAIN_REASONS.contains(&word)
+    let is_bracketed = cell.starts_with('(')
+        && word.starts_with(|c: char| c.is_ascii_uppercase())
+        && word.bytes().all(|byte| byte.is_ascii_alphabetic());
+    is_code || is_bracketed || PLAIN_REASONS.contains(&word)
 }
 
 fn first_lines(text: &str) -> impl Iterator<Item = &str> {

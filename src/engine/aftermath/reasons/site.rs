@@ -23,6 +23,14 @@ impl<'a> SiteMessages<'a> {
         Self { policy, index }
     }
 
+    /// What to call the job's partition in a rule's message.
+    fn partition_in(&self, line: &str) -> &'a str {
+        let names = self.policy.partitions.iter().map(|its| its.name.as_str());
+        let mut words = line.split([' ', ',', '.', ':']);
+        let found = words.find_map(|word| names.clone().find(|name| name.eq_ignore_ascii_case(word)));
+        found.unwrap_or("PARTITION")
+    }
+
     /// In a `plain` line. A rule's message counts only where Slurm may have printed it.
     pub fn find(&self, line: &str, may_be_reply: bool) -> Option<Explanation<'a>> {
         let own = &self.policy.messages;
@@ -30,7 +38,7 @@ impl<'a> SiteMessages<'a> {
         let owner = self.index.find(line, &counts)?;
         match own.get(owner) {
             Some(message) => Some(of_own(message)),
-            None => self.policy.rules.get(owner - own.len()).map(of_rule),
+            None => self.policy.rules.get(owner - own.len()).map(|rule| of_rule(rule, self.partition_in(line))),
         }
     }
 }
@@ -69,7 +77,7 @@ fn of_own(message: &SiteMessage) -> Explanation<'_> {
     }
 }
 
-fn of_rule(rule: &SiteRule) -> Explanation<'_> {
+fn of_rule<'a>(rule: &'a SiteRule, partition: &str) -> Explanation<'a> {
     let (role, meaning) = match rule.then {
         Action::Refuse | Action::RefuseUnlessRestartSafe => {
             (Role::Refusal, "A rule of this site refuses the job.")
@@ -79,19 +87,10 @@ fn of_rule(rule: &SiteRule) -> Explanation<'_> {
     Explanation {
         reason: "site-rule",
         meaning,
-        remedy: rule.message_for(partition_in(rule)),
+        remedy: rule.message_for(partition),
         docs: rule.docs.as_deref(),
-        stand_in: format!("{REFUSING} {}", first_line(rule)),
+        stand_in: format!("{REFUSING} {}", first_line(rule).replace(PARTITION, partition)),
         ..blank(role)
-    }
-}
-
-/// What to call the job's partition in the rule's message.
-fn partition_in(rule: &SiteRule) -> &str {
-    let mut named = rule.when.partition.iter();
-    match (named.next(), named.next()) {
-        (Some(only), None) => only,
-        _ => "PARTITION",
     }
 }
 
