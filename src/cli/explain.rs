@@ -2,12 +2,12 @@
 
 use super::{Answer, Format, Outcome, PolicyChoice, print};
 use crate::diagnostic::read_lossy;
-use crate::engine::limits;
 use crate::engine::aftermath::efficiency::{Group, Review};
 use crate::engine::aftermath::messages::{Outlook, Role};
 use crate::engine::aftermath::reasons::{Explanation, Waiting};
 use crate::engine::aftermath::{self, sacct::Job};
 use crate::engine::finding::{Finding, Severity};
+use crate::engine::limits;
 use crate::engine::policy::Capacity;
 use serde_json::{Value, json};
 use std::path::PathBuf;

@@ -390,7 +390,10 @@ remedy = "Copy the input again.""#,
         );
     }
     let refusal = "sbatch: error: spare needs an explicit time limit. Add --time.";
-    has(&explain(refusal, &policy).unwrap().messages.explanations[0].remedy, "`spare` needs");
+    has(
+        &explain(refusal, &policy).unwrap().messages.explanations[0].remedy,
+        "`spare` needs",
+    );
     let flawed = "format = 2\n[cluster]\nname = \"A\"\n[[message]]\ntext = \"a*\"\n";
     let run = Folder::with(&[("a.toml", flawed)]).run("policy check a.toml");
     has(&run.err, "`text` must be one line");

@@ -27,7 +27,8 @@ impl<'a> SiteMessages<'a> {
     fn partition_in(&self, line: &str) -> &'a str {
         let names = self.policy.partitions.iter().map(|its| its.name.as_str());
         let mut words = line.split([' ', ',', '.', ':']);
-        let found = words.find_map(|word| names.clone().find(|name| name.eq_ignore_ascii_case(word)));
+        let found =
+            words.find_map(|word| names.clone().find(|name| name.eq_ignore_ascii_case(word)));
         found.unwrap_or("PARTITION")
     }
 
@@ -38,7 +39,11 @@ impl<'a> SiteMessages<'a> {
         let owner = self.index.find(line, &counts)?;
         match own.get(owner) {
             Some(message) => Some(of_own(message)),
-            None => self.policy.rules.get(owner - own.len()).map(|rule| of_rule(rule, self.partition_in(line))),
+            None => self
+                .policy
+                .rules
+                .get(owner - own.len())
+                .map(|rule| of_rule(rule, self.partition_in(line))),
         }
     }
 }
@@ -89,7 +94,10 @@ fn of_rule<'a>(rule: &'a SiteRule, partition: &str) -> Explanation<'a> {
         meaning,
         remedy: rule.message_for(partition),
         docs: rule.docs.as_deref(),
-        stand_in: format!("{REFUSING} {}", first_line(rule).replace(PARTITION, partition)),
+        stand_in: format!(
+            "{REFUSING} {}",
+            first_line(rule).replace(PARTITION, partition)
+        ),
         ..blank(role)
     }
 }
