@@ -4,9 +4,8 @@
 //! pause.
 
 use super::analyser::{Analyser, Analysis};
-use super::answer::{Answer, Effort, Shares};
+use super::answer::{Answer, Effort, OwnRows, Shares};
 use super::job::Job;
-use crate::engine::association::{Associations, OwnError};
 use crate::engine::check;
 use crate::engine::link::State;
 use crate::web::timer::Timer;
@@ -20,9 +19,6 @@ use std::time::Duration;
 
 const PAUSE: Duration = Duration::from_millis(200);
 const NOT_LOADED: &str = "Part of the checker did not load, so a script's body and your accounts are not checked. Look at your connection, then edit the job or reload the page.";
-
-/// `None` if the reader gave none, or they are not read yet.
-type OwnRows = Option<Result<Associations, OwnError>>;
 
 #[derive(Clone, Copy)]
 pub struct Desk {
@@ -52,14 +48,14 @@ impl Desk {
         // A job can name another of the site's clusters.
         let cluster = Memo::new(move |_| {
             session.with_policy(|chosen| {
-                check::policy_for(&policies, chosen, &job.read().input)
+                check::policy_for(&policies, chosen, &job.read().draft.input)
                     .id
                     .clone()
             })
         });
-        let pasted_rows = Memo::new(move |_| job.read().associations.clone());
+        let pasted_rows = Memo::new(move |_| job.read().associations_in_use().map(String::from));
         let associations = Memo::new(move |_| {
-            let text = Some(pasted_rows.get()).filter(|text| !text.trim().is_empty())?;
+            let text = pasted_rows.get()?;
             let read = analysis.get()?.read_associations;
             Some(read(&text, session.host().policy(&cluster.get())?))
         });
@@ -68,8 +64,7 @@ impl Desk {
             let Some(policy) = host.policy(&cluster.get()) else {
                 return Answer::default();
             };
-            let own = associations.get().and_then(Result::ok);
-            Answer::to(&job.read(), policy, own, effort(), earlier)
+            Answer::to(&job.read(), policy, associations.get(), effort(), earlier)
         };
         let desk = Self {
             session,
@@ -90,7 +85,7 @@ impl Desk {
             return;
         };
         Effect::new(move || {
-            if analysis.get_untracked().is_some() || !self.needs_analysis() {
+            if analysis.get_untracked().is_some() || !self.answer.read().is_partial {
                 return;
             }
             spawn_local(async move {
@@ -106,10 +101,6 @@ impl Desk {
         });
     }
 
-    fn needs_analysis(self) -> bool {
-        self.answer.read().is_partial || !self.job.read().associations.trim().is_empty()
-    }
-
     pub fn type_in(self, edit: Edit) {
         self.is_typing.set(true);
         self.pause.start(PAUSE, Box::new(move || self.settle()));
@@ -117,7 +108,7 @@ impl Desk {
     }
 
     pub fn choose(self, change: impl FnOnce(&mut Job)) {
-        self.session.edit(self.job, change);
+        self.session.edit(self.job, |job| job.choose(change));
     }
 
     /// A change that Back undoes.
