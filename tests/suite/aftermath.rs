@@ -3,11 +3,11 @@
 use crate::centres::reported;
 use crate::support::*;
 use clusterdocs::engine::aftermath::interruption::{Moment, Stage, loss, timeline};
+use clusterdocs::engine::aftermath::messages::Outlook;
 use clusterdocs::engine::aftermath::queue::{self, Example};
 use clusterdocs::engine::aftermath::{reasons, sacct};
 use clusterdocs::engine::check::check;
 use clusterdocs::engine::policy::Policy;
-use clusterdocs::engine::table::reasons::Outlook;
 use clusterdocs::engine::table::{Output, recognise};
 use clusterdocs::engine::units::Duration;
 use serde_json::{Value, json};
@@ -18,7 +18,9 @@ const RELEASES: [&str; 2] = ["22.05", "24.11"];
 fn every_sample_of_sacct_and_squeue_is_read() {
     let policy = policy("essen");
     let mut seen = 0;
-    for entry in walkdir::WalkDir::new(root().join("tests/data")) {
+    // The tests of `explain` hold those recordings against what each job really did.
+    let entries = walkdir::WalkDir::new(root().join("tests/data")).into_iter();
+    for entry in entries.filter_entry(|entry| entry.file_name() != "aftermath") {
         let entry = entry.unwrap();
         let name = entry.file_name().to_string_lossy();
         let output = std::fs::read_to_string(entry.path()).unwrap_or_default();
@@ -76,7 +78,7 @@ fn every_recorded_reason_and_refusal_is_explained() {
     }
     let maintenance = &explain(&reported("R17"))[0];
     has(maintenance.meaning, "fair-share is not the cause");
-    has(maintenance.remedy, "less time");
+    has(&maintenance.remedy, "less time");
     assert_eq!(explain("PartitionTimeLimit")[0].outlook, Outlook::Useless);
 }
 
