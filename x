@@ -51,6 +51,12 @@ need_browser() {
     need_node
 }
 
+need_firefox() {
+    FIREFOX=${FIREFOX:-$(command -v firefox-esr || command -v firefox || true)}
+    [ -n "$FIREFOX" ] || { need_packages firefox-esr firefox-esr && FIREFOX=$(command -v firefox-esr); }
+    export FIREFOX
+}
+
 # need_python FOLDER PACKAGE...
 need_python() {
     folder=$cache/$1
@@ -92,6 +98,7 @@ test)
     build
     need_bindgen
     need_browser
+    need_firefox
     need_packages lua5.1 lua5.1
     cargo test --release --locked --lib --test suite
     need_packages python3 python3

@@ -1,158 +1,106 @@
 // Measures the widgets in Chromium. Given a site's folder, it weighs that
 // site's page and first search instead.
-import { openSite, searchFor, sum } from "./harness.js";
+import assert from "node:assert/strict";
+import { check, jobBox } from "./support/checker.js";
+import { SiteInChromium } from "./support/chromium.js";
+import { longScript, shareTree } from "./support/large-samples.js";
+import { medianPasteTime, medianTimes, slowCpu } from "./support/latency.js";
+import { searchFor } from "./support/search.js";
+import { BUDGETS, checkScript, useAllTools } from "./support/sizes.js";
+import { copiedLink } from "./support/widgets.js";
 
-/** @import { Page } from "playwright-core" */
-/** @typedef {Awaited<ReturnType<typeof openSite>>} Site */
+/** Each changes the time limit, and with it the cost in the answer. */
+const DIGITS = "123456789012345";
 
-/** With four lines a step and four above them, a script has 200 lines. */
-const SCRIPT_STEPS = 49;
-const KEYSTROKES = 15;
-const GROUP_SIZE = 20;
+const JOBS = [
+  { name: "a 200-line script", text: longScript(), aim: 50 },
+  {
+    name: "a command line",
+    text: "sbatch -c 8 --mem=24G -t 10 job.sh",
+    aim: 16,
+  },
+];
+
+const site = new SiteInChromium();
 
 /**
- * @template Item
- * @param {number} length
- * @param {(index: number) => Item} make
+ * @param {string} name
+ * @param {number} [budget]
  */
-function listOf(length, make) {
-  return Array.from({ length }, (_, index) => make(index));
+function reportSize(name, budget) {
+  const allowed = budget ? ` (budget ${budget})` : "";
+  console.log(`${name}: ${site.weigh()} bytes gzipped${allowed}`);
 }
 
 /**
- * The milliseconds from each edit of the box to the updated and laid-out
- * answer. This runs in the page, so it can use nothing else from this file.
- * @param {HTMLTextAreaElement} box
- * @param {string[]} texts
- */
-async function timeEdits(box, texts) {
-  const SETTLING_MS = 700;
-  const times = [];
-  for (const text of texts) {
-    box.value = text;
-    await new Promise((settled) => setTimeout(settled, SETTLING_MS));
-    const parts = /** @type {Element} */ (document.querySelector(".parts"));
-    const changed = new Promise((seen) => {
-      const observer = new MutationObserver(seen);
-      observer.observe(parts, { childList: true, subtree: true });
-    });
-    const start = performance.now();
-    box.dispatchEvent(new Event("input", { bubbles: true }));
-    await changed;
-    await new Promise((drawn) => setTimeout(drawn));
-    // Asking for a size forces the layout.
-    document.body.getBoundingClientRect();
-    times.push(performance.now() - start);
-  }
-  return times;
-}
-
-/**
- * @param {Page} page
- * @param {string[]} texts
- */
-async function medianLatency(page, texts) {
-  const times = await page.locator("textarea").evaluate(timeEdits, texts);
-  times.sort((one, other) => one - other);
-  return times[Math.floor(times.length / 2)].toFixed(0);
-}
-
-/** @param {number} n */
-function scriptStep(n) {
-  return `if [ ! -f results/s${n}.bam ]; then
-  bwa mem ref.fa reads/s${n}.fq > results/s${n}.tmp
-  mv results/s${n}.tmp results/s${n}.bam
-fi
-`;
-}
-
-/** @param {number} minutes */
-function jobScript(minutes) {
-  return `#!/bin/bash
-#SBATCH -p group_borrow
-#SBATCH -t ${minutes} --requeue
-set -e
-${listOf(SCRIPT_STEPS, scriptStep).join("")}`;
-}
-
-/**
- * Output of sshare, in which the first user has used the most.
- * @param {number} users
- * @param {number} heaviestUsage
- */
-function shareTree(users, heaviestUsage) {
-  let rows = "";
-  let total = 0;
-  for (let group = 0; group < users / GROUP_SIZE; group++) {
-    const usage = listOf(GROUP_SIZE, (member) => {
-      const user = group * GROUP_SIZE + member;
-      // A prime scatters the others' usage, the same way on every run.
-      return user === 0 ? heaviestUsage : (user * 7919) % 100_000;
-    });
-    rows += ` g${group}||1|${sum(usage)}\n`;
-    for (const [member, used] of usage.entries()) {
-      rows += `  g${group}|u${group}x${member}|1|${used}\n`;
-    }
-    total += sum(usage);
-  }
-  return `Account|User|RawShares|RawUsage
-root|||${total}
- root|root|1|0
-${rows}`;
-}
-
-/**
- * @param {Site} site
  * @param {string} path
  * @param {string} query
  */
-async function weighPageAndSearch(site, path, query) {
+async function weighPageAndSearch(path, query) {
   const page = await site.visit(path);
-  console.log(`A page without widgets: ${site.weigh()} bytes gzipped`);
+  reportSize("A page without widgets", BUDGETS.page);
 
   await page.keyboard.press("/");
   await searchFor(page, query);
-  const bytes = site.weigh();
+  reportSize("The first search", BUDGETS.firstSearch);
   const title = await page.locator(".search b").first().textContent();
-  console.log(`The first search adds ${bytes}; its first result is "${title}"`);
+  console.log(`Its first result is "${title}"`);
 }
 
-/** @param {Site} site */
-async function measureChecker(site) {
-  const page = await site.visit("check/");
-  const wasmName = [...site.served.keys()].find((name) =>
-    name.endsWith(".wasm"),
-  );
-  const wasmBytes = wasmName && site.served.get(wasmName);
-  console.log(
-    `The checker's WebAssembly: ${wasmBytes}; the checker's first visit: ${site.weigh()}`,
-  );
-
-  const devTools = await page.context().newCDPSession(page);
-  await devTools.send("Emulation.setCPUThrottlingRate", { rate: 4 });
-  const scripts = listOf(KEYSTROKES, (edit) => jobScript(10 + edit));
-  const ms = await medianLatency(page, scripts);
-  console.log(`A keystroke in 200 lines, CPU slowed four times: ${ms} ms`);
+async function weighTools() {
+  await site.visit("check/");
+  reportSize("The checker's first visit", BUDGETS.firstVisitOfTool);
+  await checkScript(site);
+  reportSize("The same, with a script pasted");
+  await useAllTools(site);
+  reportSize("All tools together", BUDGETS.allTools);
+  await site.closeTabs();
 }
 
-/** @param {Site} site */
-async function measureCalculator(site) {
+async function timeChecker() {
+  for (const { name, text, aim } of JOBS) {
+    const page = await check(site, text);
+    // The link waits until the whole program has arrived.
+    await copiedLink(page);
+    await slowCpu(page, 4);
+    const lastDigit = text.indexOf("-t 10") + "-t 1".length;
+    const { keystroke, pause } = await medianTimes(
+      jobBox(page),
+      lastDigit,
+      DIGITS,
+    );
+    console.log(
+      `A keystroke in ${name}, CPU slowed four times: ${keystroke} ms (aim ${aim}), and ${pause} ms at the pause`,
+    );
+    await site.closeTabs();
+  }
+}
+
+async function timeCalculator() {
   const heaviestUsages = [21e6, 22e6, 23e6, 24e6, 25e6];
   for (const users of [1000, 10_000, 100_000]) {
     const page = await site.visit("fair-share/");
+    await page.getByRole("radio", { name: "A paste of sshare" }).check();
+    const box = page.getByRole("textbox", { name: "The output of sshare" });
     const trees = heaviestUsages.map((usage) => shareTree(users, usage));
-    const ms = await medianLatency(page, trees);
+    const ms = await medianPasteTime(box, trees);
     console.log(`A 60-day forecast for ${users} users: ${ms} ms`);
+    await site.closeTabs();
   }
 }
 
 const [source, path = "", query = "job"] = process.argv.slice(2);
-const site = await openSite(source);
-if (source) {
-  await weighPageAndSearch(site, path, query);
-} else {
-  await weighPageAndSearch(site, "rcc/sharing/", query);
-  await measureChecker(site);
-  await measureCalculator(site);
+await site.open(source);
+try {
+  if (source) {
+    await weighPageAndSearch(path, query);
+  } else {
+    await weighPageAndSearch("rcc/sharing/", query);
+    await weighTools();
+    await timeChecker();
+    await timeCalculator();
+    assert.deepEqual(site.faults, []);
+  }
+} finally {
+  await site.close();
 }
-await site.close();

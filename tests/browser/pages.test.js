@@ -1,0 +1,36 @@
+// What every page has: the search, copy buttons and the menu.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { useSite } from "./support/harness.js";
+import { PHONE, button, clipboardText, link } from "./support/widgets.js";
+
+const site = useSite();
+
+test("search finds options, survives a typo, and works by keyboard", async () => {
+  const searches = [
+    { query: "--exclusive", found: "HKUST" },
+    { query: "snakmeake", found: "Snakemake" },
+    { query: "--rerun-incomplete", found: "Snakemake" },
+  ];
+  const page = await site.visit("about/");
+  await page.keyboard.press("/");
+  for (const { query, found } of searches) {
+    await page.getByRole("searchbox").fill(query);
+    const best = page.locator(".search li:first-child", { hasText: found });
+    await best.locator("mark").first().waitFor();
+  }
+
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(/#.*snakemake/);
+});
+
+test("code is copied, and the menu opens on a phone", async () => {
+  const page = await site.visit("rcc/sharing/", PHONE);
+  await button(page, "Copy").click();
+  assert.match(await clipboardText(page), /^#!\/bin\/bash\n#SBATCH/);
+
+  await button(page, "Pages").click();
+  await link(page, "About this site").click();
+  await page.waitForURL(/about/);
+});
