@@ -6,6 +6,7 @@
 
 mod catalogue;
 pub mod checker;
+mod explainer;
 mod host;
 mod interruption;
 pub mod parts;
