@@ -1,5 +1,6 @@
 //! Each tool's outermost component, apart, so that the browser can load one without the others.
 
+use super::calculator::Calculator;
 use super::checker::{ANALYSIS, Analyser, Checker};
 use super::explainer::Explainer;
 use super::interruption::InterruptionCost;
@@ -13,15 +14,20 @@ pub type Root = Box<dyn FnOnce(Host, State) -> AnyView>;
 
 pub fn of(widget: Widget) -> Root {
     match widget {
-        Widget::Explainer => explainer(),
         Widget::Checker => checker(Analyser::Ready(ANALYSIS)),
+        Widget::Calculator => calculator(),
+        Widget::Explainer => explainer(),
         Widget::Interruption => interruption(),
-        _ => queue(),
+        Widget::Queue => queue(),
     }
 }
 
 pub fn checker(analyser: Analyser) -> Root {
     Box::new(move |host, first| view! { <Checker host first analyser /> }.into_any())
+}
+
+pub fn calculator() -> Root {
+    Box::new(|host, first| view! { <Calculator host first /> }.into_any())
 }
 
 pub fn explainer() -> Root {
