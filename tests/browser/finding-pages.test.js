@@ -33,7 +33,10 @@ withCacheOffAndOn((site) => {
     const page = await check(site, script);
     await follow(link(page, "late-directive"));
     const text = await page.getByRole("main").innerText();
-    assert.match(text, /\bMove\b.*Wrong.*#SBATCH.*Right.*#SBATCH/s);
+    assert.match(
+      text,
+      /Put all directives first.*Wrong.*#SBATCH.*Right.*#SBATCH/s,
+    );
 
     await site.goBack(page);
     await holds(jobBox(page), script);

@@ -49,13 +49,13 @@ test("all tools together stay within their budget", async () => {
 
 test("a page of prose loads none of the program until a widget comes near", async () => {
   const page = await site.newTab({ viewport: { width: 360, height: 400 } });
-  await page.goto("centres/oldenburg/", { waitUntil: "networkidle" });
+  await page.goto("rcc/suitable/", { waitUntil: "networkidle" });
   assert.deepEqual([...site.served].filter(isOfProgram), []);
   servedWithin(BUDGETS.page);
-  await announces(page, "your job starts");
+  await announces(page, "group_borrow");
 
   await startAllWidgets(page);
   assert.notDeepEqual([...site.served].filter(isOfProgram), []);
   await jobBox(page).fill("sbatch --mem=1.5G job.sh");
-  await page.getByText("Refused", { exact: true }).first().waitFor();
+  await announces(page, "Slurm refuses this job");
 });

@@ -8,7 +8,6 @@ const site = useSite();
 test("the interruption follows its field, and its link reopens", async () => {
   const page = await site.visit("rcc/requeue/");
   await startAllWidgets(page);
-  await page.getByLabel("Hours run when it is stopped").fill("1.5");
   await page.getByLabel("Minutes between").fill("60");
   await reopens(site, page, "it loses 30 minutes");
 });

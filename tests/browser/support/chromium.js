@@ -106,7 +106,9 @@ export class SiteInChromium extends Site {
   async goBack(page) {
     // A restored page fires no load event.
     await page.goBack({ waitUntil: "commit" });
-    await page.waitForFunction("globalThis.wasRestored !== undefined");
+    await page.waitForFunction(
+      () => Reflect.get(globalThis, "wasRestored") !== undefined,
+    );
     const wasRestored = await page.evaluate("globalThis.wasRestored");
     if (wasRestored !== this.hasBackForwardCache) {
       throw new Error(`restored from the back/forward cache: ${wasRestored}`);

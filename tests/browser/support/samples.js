@@ -21,8 +21,8 @@ export const PLAIN_SCRIPT = `#!/bin/bash
 `;
 
 /** The user `ann` of the account `geology` may have four cores in a job. */
-export const ASSOCIATIONS = `User|Def Acct|Account|Partition|QOS|MaxTRES
-ann|geology|geology||normal|cpu=4
+export const ASSOCIATIONS = `User|Def Acct|Cluster|Account|Partition|QOS|Def QOS|GrpJobs|GrpSubmit|GrpWall|GrpTRES|GrpTRESMins|GrpTRESRunMins|MaxJobs|MaxSubmit|MaxWall|MaxTRES|MaxTRESPerNode|MaxTRESMins
+ann|geology|essen|geology||normal|||||||||||cpu=4||
 `;
 
 /**
