@@ -135,10 +135,8 @@ test("the search, the pages in the menu and a finding's page", async () => {
 for (const [name, path] of Object.entries(STATES)) {
   test(name, async () => {
     const page = await site.visit(path);
-    // The address follows once the answer is complete.
-    if (path.includes("#paste")) {
-      await page.waitForURL(/cluster=/);
-    }
+    // A script makes the checker load more of its program.
+    await page.waitForLoadState("networkidle");
     assert.deepEqual(await violations(page, ALL_SCREENS), []);
   });
 }
