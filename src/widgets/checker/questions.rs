@@ -62,7 +62,9 @@ impl Questions {
     pub(super) fn of(checked: &Checked, earlier: Option<&Self>) -> Self {
         let mut restart = restart(checked);
         let lender = earlier.and_then(|earlier| earlier.restart.as_ref());
-        if let (Some(own), Some(lender), true) = (&mut restart, lender, checked.report.is_pending) {
+        if checked.report.is_pending
+            && let Some((own, lender)) = restart.as_mut().zip(lender)
+        {
             for (own, lent) in own.questions.iter_mut().zip(&lender.questions) {
                 own.evidence.clone_from(&lent.evidence);
             }
@@ -168,7 +170,9 @@ fn conclusion(checked: &Checked) -> &'static str {
     let mut decisions = report.decisions.iter();
     let is_left_alone = decisions.all(|decision| decision.interruption <= Interruption::Suspend);
     match report.restart {
-        Suitability::Unsuitable if is_denied => "Not for capacity that can be reclaimed.",
+        Suitability::Unsuitable if is_denied => {
+            "With that, the job must not run where it can be stopped and restarted."
+        }
         _ if report.is_pending && checked.input.answers.vouch() => "Reading the script…",
         Suitability::Suitable if report.body.checked => {
             "Suitable for capacity that can be reclaimed: your answers are yes, and nothing in the script speaks against them. What its programs do is not checked."
