@@ -177,7 +177,8 @@ fn shown_findings(
     let is_pending = checked.report.is_pending;
     let own = checked.report.findings.iter();
     let mut shown: Vec<Placed> = own
-        .filter(|finding| !is_asked(finding) && !(is_pending && finding.is_from_body))
+        .filter(|finding| !is_asked(finding))
+        .filter(|finding| !(is_pending && finding.is_from_body))
         .map(|finding| Placed {
             finding: finding.clone(),
             line: checked.line_of(finding),

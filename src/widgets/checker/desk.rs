@@ -6,6 +6,7 @@
 use super::analyser::{Analyser, Analysis};
 use super::answer::{Answer, Effort, OwnRows, Shares};
 use super::job::Job;
+use super::questions::Questions;
 use crate::engine::check;
 use crate::engine::link::State;
 use crate::web::timer::Timer;
@@ -25,6 +26,8 @@ pub struct Desk {
     pub session: Session,
     pub job: RwSignal<Job>,
     pub answer: Memo<Answer>,
+    /// Those of the answer, which most keystrokes leave as they are.
+    pub questions: Memo<Questions>,
     /// As they count for the job's cluster.
     pub associations: Memo<OwnRows>,
     pub text_box: NodeRef<Textarea>,
@@ -44,32 +47,38 @@ impl Desk {
             true => Effort::Typing,
             false => Effort::Paused(analysis.get().map(|its| its.analyse)),
         };
-        let policies = session.host().policies;
         // A job can name another of the site's clusters.
         let cluster = Memo::new(move |_| {
+            let policies = session.host().policies;
             session.with_policy(|chosen| {
-                check::policy_for(&policies, chosen, &job.read().draft.input)
-                    .id
-                    .clone()
+                let named = check::policy_for(&policies, chosen, &job.read().draft.input);
+                policies
+                    .iter()
+                    .position(|policy| std::ptr::eq(policy, named))
             })
         });
         let pasted_rows = Memo::new(move |_| job.read().associations_in_use().map(String::from));
         let associations = Memo::new(move |_| {
             let text = pasted_rows.get()?;
             let read = analysis.get()?.read_associations;
-            Some(read(&text, session.host().policy(&cluster.get())?))
+            Some(read(&text, session.host().policies.get(cluster.get()?)?))
         });
         let answer = move |earlier: Option<&Answer>| {
             let host = session.host();
-            let Some(policy) = host.policy(&cluster.get()) else {
+            let Some(policy) = cluster
+                .get()
+                .and_then(|position| host.policies.get(position))
+            else {
                 return Answer::default();
             };
             Answer::to(&job.read(), policy, associations.get(), effort(), earlier)
         };
+        let answer = Memo::new_with_compare(answer, |_, _| true);
         let desk = Self {
             session,
             job,
-            answer: Memo::new_with_compare(answer, |_, _| true),
+            answer,
+            questions: Memo::new(move |_| answer.read().questions.clone()),
             associations,
             text_box: NodeRef::new(),
             is_typing,

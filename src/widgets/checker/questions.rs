@@ -11,14 +11,14 @@ use crate::engine::rules::restart_answers::NOT_RESTART_SAFE;
 const MOST_AGAINST: usize = 5;
 const MOST_IN_FAVOUR: usize = 3;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Questions {
     pub facts: Vec<FactQuestion>,
     /// Only a batch job can be restarted.
     pub restart: Option<Restart>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct FactQuestion {
     pub name: String,
     pub text: String,
@@ -26,7 +26,7 @@ pub struct FactQuestion {
     pub answer: Option<bool>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Restart {
     /// The job can be restarted, or asks for capacity that demands it.
     pub matters: bool,
@@ -36,21 +36,21 @@ pub struct Restart {
     pub conclusion: &'static str,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct RestartQuestion {
     pub question: Question,
     pub reply: Reply,
     pub evidence: Vec<Evidence>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Reply {
     OfReader(Option<bool>),
     OfOptions(&'static str),
 }
 
 /// What a line of the script says for or against a yes.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Evidence {
     pub is_in_favour: bool,
     pub line: Option<usize>,

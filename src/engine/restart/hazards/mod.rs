@@ -90,6 +90,7 @@ pub struct Kind {
 }
 
 /// Made while compiling, so that a page can name a hazard before it has loaded the analysis.
+#[expect(clippy::indexing_slicing, reason = "a wrong index fails the build")]
 pub static KINDS: [Kind; ALL.len()] = {
     let mut kinds = [Kind {
         rules: &[],

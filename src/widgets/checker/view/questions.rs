@@ -38,7 +38,7 @@ pub fn FactQuestions(desk: Desk) -> AnyView {
             .into_any()
     };
     live(move || {
-        let facts = desk.answer.read().questions.facts.clone();
+        let facts = desk.questions.read().facts.clone();
         Vec::from_iter(facts.into_iter().enumerate().map(ask)).into_any()
     })
 }
@@ -54,16 +54,15 @@ fn answered(facts: &Facts, name: &str, answer: Option<bool>) -> Facts {
 pub fn RestartFold(desk: Desk) -> AnyView {
     let session = desk.session;
     let matters = Memo::new(move |_| {
-        let answer = desk.answer.read();
-        answer
-            .questions
+        let questions = desk.questions.read();
+        questions
             .restart
             .as_ref()
             .is_some_and(|restart| restart.matters)
     });
-    let is_asked = Memo::new(move |_| desk.answer.read().questions.restart.is_some());
+    let is_asked = Memo::new(move |_| desk.questions.read().restart.is_some());
     let questions = move || {
-        let Some(restart) = desk.answer.read().questions.restart.clone() else {
+        let Some(restart) = desk.questions.read().restart.clone() else {
             return ().into_any();
         };
         let each = restart.questions.into_iter();
