@@ -6,7 +6,7 @@ import { SiteInChromium } from "./support/chromium.js";
 import { longScript, shareTree } from "./support/large-samples.js";
 import { medianPasteTime, medianTimes, slowCpu } from "./support/latency.js";
 import { searchFor } from "./support/search.js";
-import { BUDGETS, checkScript, useAllTools } from "./support/sizes.js";
+import { AIMS, BUDGETS, checkScript, useAllTools } from "./support/sizes.js";
 import { copiedLink } from "./support/widgets.js";
 
 /** Each changes the time limit, and with it the cost in the answer. */
@@ -25,10 +25,10 @@ const site = new SiteInChromium();
 
 /**
  * @param {string} name
- * @param {number} [budget]
+ * @param {number} [aim]
  */
-function reportSize(name, budget) {
-  const allowed = budget ? ` (budget ${budget})` : "";
+function reportSize(name, aim) {
+  const allowed = aim ? ` (aim ${aim})` : "";
   console.log(`${name}: ${site.weigh()} bytes gzipped${allowed}`);
 }
 
@@ -49,11 +49,11 @@ async function weighPageAndSearch(path, query) {
 
 async function weighTools() {
   await site.visit("check/");
-  reportSize("The checker's first visit", BUDGETS.firstVisitOfTool);
+  reportSize("The checker's first visit", AIMS.checker);
   await checkScript(site);
   reportSize("The same, with a script pasted");
   await useAllTools(site);
-  reportSize("All tools together", BUDGETS.allTools);
+  reportSize("All tools together", AIMS.allTools);
   await site.closeTabs();
 }
 

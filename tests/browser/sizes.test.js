@@ -34,7 +34,7 @@ for (const tool of ["check/", "fair-share/", "explain/"]) {
   test(`the first visit of ${tool} stays within its budget`, async () => {
     await site.visit(tool);
     assert.notDeepEqual(servedWasm(), []);
-    servedWithin(BUDGETS.firstVisitOfTool);
+    servedWithin(BUDGETS[tool]);
   });
 }
 

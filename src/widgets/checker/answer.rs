@@ -15,6 +15,7 @@ use crate::engine::request::directives::NOT_A_DIRECTIVE;
 use crate::engine::request::late::LATE_DIRECTIVE;
 use crate::engine::table::Output;
 use crate::engine::text::LineIndex;
+use std::sync::Arc;
 
 /// `None` if the reader gave none, or they are not read yet.
 pub type OwnRows = Option<Result<Associations, OwnError>>;
@@ -28,7 +29,8 @@ pub struct Answer {
     /// Without those that only ask a question which the page asks itself.
     pub findings: Vec<Placed>,
     pub questions: Questions,
-    pub details: Details,
+    /// These follow at the first pause.
+    pub details: Arc<Details>,
     /// The text with every safe fix applied.
     pub fixed: Option<String>,
     /// The analyser has more to say.
@@ -119,7 +121,12 @@ impl Answer {
             report: &report,
             lines: LineIndex::new(&input.paste),
         };
-        let earlier = earlier.filter(|earlier| is_partial && earlier.edition == job.draft.edition);
+        let earlier = earlier.filter(|earlier| earlier.edition == job.draft.edition);
+        let details = match (effort, earlier) {
+            (Effort::Typing, Some(earlier)) => earlier.details.clone(),
+            _ => Arc::new(Details::of(&checked)),
+        };
+        let earlier = earlier.filter(|_| is_partial);
         let questions = Questions::of(&checked, earlier.map(|earlier| &earlier.questions));
         let findings = shown_findings(&checked, &questions, earlier);
         let is_settled = !is_partial && matches!(effort, Effort::Paused(_));
@@ -127,7 +134,7 @@ impl Answer {
             edition: job.draft.edition,
             content: content(&checked),
             summary: Summary::of(&checked, &findings, earlier.map(|earlier| &earlier.summary)),
-            details: Details::of(&checked),
+            details,
             fixed: fixed.or_else(|| earlier?.fixed.clone()),
             shares: is_settled.then(|| shares(&checked)),
             findings,

@@ -175,8 +175,9 @@ pub fn FixButtons(desk: Desk) -> AnyView {
 
 #[component]
 fn FromLink(desk: Desk) -> AnyView {
+    let has_findings = Memo::new(move |_| desk.job.read().draft.input.carried.has_findings());
     live(move || {
-        if !desk.job.read().draft.input.carried.has_findings() {
+        if !has_findings.get() {
             return ().into_any();
         }
         let on_press = move |event| {

@@ -56,11 +56,11 @@ fn OpenInChecker(desk: Desk) -> AnyView {
 #[component]
 pub fn SharingOptions(desk: Desk) -> AnyView {
     let name = desk.session.id("whole");
+    let shares_text = Memo::new(move |_| desk.job.read().draft.shares_text);
     let choice = live(move || {
-        let job = desk.job.read();
-        let is_checked = job.draft.shares_text;
+        let is_checked = shares_text.get();
         let on_tick = move |is_ticked| desk.choose(|job| job.draft.shares_text = is_ticked);
-        let preview = is_checked.then(|| view! { <Code text=job.text() /> }.into_any());
+        let preview = is_checked.then(|| view! { <Code text=desk.job.read().text() /> }.into_any());
         view! {
             <Checkbox name=name.clone() label="Put my whole text in the link" is_checked on_tick />
             <Small text=if is_checked { WITH_TEXT } else { WITHOUT_TEXT } />
