@@ -98,7 +98,7 @@ def readings(name: str, value: str | int, options: Options, job: Job) -> list[Op
         tasks = int(job["NumTasks"]) if job["NumTasks"].isdigit() else 1
         each = int(job["CPUs/Task"]) if job["CPUs/Task"].isdigit() else 1
         rest = without(options, "cpus-per-gpu", "ntasks-per-node", "ntasks-per-gpu")
-        # A rule can turn on `--cpus-per-task`, so it is added only where it says something.
+        # A rule can turn on `--cpus-per-task`, so a needless one is left out.
         width: Options = {"cpus-per-task": each} if each > 1 else {}
         return [
             rest | {"ntasks": -(-int(value) // each)} | width,
