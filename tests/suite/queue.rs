@@ -40,6 +40,14 @@ fn holds(cause: &Cause, run: &Run, runs: &[Run], jobs: &[Job]) -> bool {
             usage,
             others_usage,
         } => starts_later(other) && job(other).submitted < own.submitted && usage < others_usage,
+        Cause::WaitedBehind {
+            other,
+            usage,
+            others_usage,
+        } => {
+            let went_first = |its: &Run| (own.submitted..now).contains(&its.hours.start);
+            runs_of(other).any(went_first) && usage > others_usage
+        }
         Cause::FreedBy(others) => {
             own.submitted < now && others.iter().all(|&its| ends_here(its, false))
         }
@@ -115,4 +123,12 @@ fn a_long_job_waits_beside_an_idle_node_for_a_larger_one() {
         causes(Example::Backfill, 3, YOURS),
         [Cause::FitsBefore { other, hour: 4 }]
     );
+}
+
+#[test]
+fn a_group_that_is_far_over_its_share_is_told_so() {
+    let mut runs = play(&Example::UsedUpShare.jobs(3, 400)).into_iter();
+    let causes = runs.find(|run| run.job == YOURS).unwrap().causes;
+    let is_for_usage = |cause: &Cause| matches!(cause, Cause::WaitedBehind { usage: 400, .. });
+    assert!(causes.iter().any(is_for_usage), "{causes:?}");
 }

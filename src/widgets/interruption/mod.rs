@@ -32,7 +32,7 @@ pub fn InterruptionCost(host: Host, first: State) -> AnyView {
             <Block class="fields">{live(move || times(session, scenario))}</Block>
             {live(move || answer(outcome.get()))}
             <Block class="row"><CopyLink session /></Block>
-            <Small text="The link holds the resource options and these two numbers." />
+            <Small text="The link holds the account and resource options, and these two numbers." />
         </Frame>
     }
     .into_any()

@@ -60,7 +60,10 @@ impl Outcome {
         let limit = decision.time().map(|time| time.value);
         let limit = limit.filter(|&limit| limit != Duration::UNLIMITED);
         let interval = scenario.interval.value().map(minutes);
-        let interval = interval.filter(|its| its.0 > 0).unwrap_or(USUAL_INTERVAL);
+        let interval = interval.unwrap_or(USUAL_INTERVAL);
+        if interval.0 == 0 {
+            return Self::saying("The time between checkpoints must be above 0.");
+        }
         let ran = match scenario.ran.value() {
             Some(hours) => minutes(hours * 60.0),
             None => typical_stop(limit, interval),
@@ -81,7 +84,7 @@ impl Outcome {
                 "Stopped after {}, it loses all of that. With checkpoints it loses {}, and never more than {}.",
                 ran.in_words(),
                 saved.in_words(),
-                interval.in_words()
+                interval.min(limit.unwrap_or(interval)).in_words()
             ),
             losses: vec![
                 row("Without checkpoints".into(), loss(ran, None)),

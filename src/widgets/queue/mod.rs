@@ -104,8 +104,8 @@ fn sliders(session: Session, scene: RwSignal<Scene>) -> AnyView {
     let set_hours = move |hours| session.edit(scene, |scene| scene.hours = hours);
     let set_usage = move |usage| session.edit(scene, |scene| scene.usage = usage);
     view! {
-        <Slider id=session.id("hours") label="Your time limit" range=HOURS step=1 value=hours on_slide=set_hours />
-        <Slider id=session.id("usage") label="Your group's usage" range=USAGE step=USAGE_STEP value=usage on_slide=set_usage />
+        <Slider id=session.id("hours") label=format!("Your time limit: {}", counted(hours.into(), "hour")) range=HOURS step=1 value=hours on_slide=set_hours />
+        <Slider id=session.id("usage") label=format!("Your group's usage: {usage}% of its share") range=USAGE step=USAGE_STEP value=usage on_slide=set_usage />
     }
     .into_any()
 }
@@ -120,11 +120,15 @@ fn answer(scene: Scene) -> AnyView {
         }
         view! { <Prose text /> }.into_any()
     };
+    let caption = match scene.example {
+        Example::OwnerReturns => format!("The lower two nodes are the owner's. {CAVEAT}"),
+        Example::Backfill | Example::UsedUpShare => CAVEAT.into(),
+    };
     let items = runs.iter().map(start).collect();
     view! {
         <Card tone=Tone::Idle label="In this example" sentence=scene.sentence() />
         <Picture runs />
-        <Small text=CAVEAT />
+        <Small text=caption />
         <List class="numbered" items />
     }
     .into_any()

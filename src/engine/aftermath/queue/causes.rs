@@ -22,6 +22,12 @@ pub enum Cause {
         usage: u32,
         others_usage: u32,
     },
+    /// Earlier, this job went first, by its group's usage.
+    WaitedBehind {
+        other: &'static str,
+        usage: u32,
+        others_usage: u32,
+    },
     FreedBy(Vec<&'static str>),
     NodesAreFree,
     /// Earlier, enough nodes were idle, but promised to this job.
@@ -35,6 +41,7 @@ pub enum Cause {
 /// The queue just after one pass of the scheduler.
 pub(super) struct Pass<'a> {
     pub now: u32,
+    pub jobs: &'a [Job],
     /// In the order in which they were tried.
     pub queue: &'a [Job],
     pub runs: &'a [Run],
@@ -68,6 +75,7 @@ impl Pass<'_> {
         if causes.is_empty() {
             causes.push(Cause::NodesAreFree);
         }
+        causes.extend(self.outranking(job));
         if let Some(other) = job.kept_waiting_for {
             let hours = job.hours;
             causes.push(Cause::WouldHaveDelayed { other, hours });
@@ -92,6 +100,24 @@ impl Pass<'_> {
             }),
             None => ahead().next().map(|promise| Cause::FitsBeside(promise.job)),
         }
+    }
+
+    /// The last job that started while this one waited, and came first for its lower usage.
+    fn outranking(&self, job: &Job) -> Option<Cause> {
+        let waited = job.submitted..self.now;
+        let runs = self.runs.iter().rev();
+        let mut rivals =
+            runs.filter(|run| waited.contains(&run.hours.start) && run.is_in_pool_of(job));
+        let other = rivals.find_map(|run| {
+            let other = self.jobs.iter().find(|other| other.name == run.job)?;
+            let is_ahead = other.priority(run.hours.start) > job.priority(run.hours.start);
+            (is_ahead && other.usage < job.usage && other.claim == job.claim).then_some(other)
+        })?;
+        Some(Cause::WaitedBehind {
+            other: other.name,
+            usage: job.usage,
+            others_usage: other.usage,
+        })
     }
 
     fn overtaking(&self, job: &Job) -> Option<Cause> {
@@ -121,7 +147,7 @@ impl fmt::Display for Cause {
             Self::Owns(stopped) if stopped.is_empty() => {
                 write!(
                     f,
-                    "It owns these nodes, so it goes ahead of every borrower."
+                    "It owns these nodes, so it starts at once, whatever its priority."
                 )
             }
             Self::Owns(stopped) => write!(
@@ -145,6 +171,14 @@ impl fmt::Display for Cause {
             } => write!(
                 f,
                 "It goes before {other}, which came earlier: its group has used {usage}% of its share, and the other {others_usage}%."
+            ),
+            Self::WaitedBehind {
+                other,
+                usage,
+                others_usage,
+            } => write!(
+                f,
+                "It waited behind {other}: its group has used {usage}% of its share, and the other {others_usage}%."
             ),
             Self::FreedBy(jobs) => write!(f, "It gets the nodes of {}.", all(jobs)),
             Self::NodesAreFree => write!(

@@ -103,6 +103,7 @@ impl Scheduler<'_> {
     fn explain(&mut self, job: &Job, index: usize, queue: &[Job]) -> Option<()> {
         let pass = Pass {
             now: self.now,
+            jobs: self.jobs,
             queue,
             runs: &self.runs,
             promised: &self.promised,
