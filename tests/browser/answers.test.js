@@ -7,6 +7,7 @@ import {
   answerYesToAll,
   check,
   choice,
+  clusterPicker,
   jobBox,
   restartRepliesAre,
   result,
@@ -115,6 +116,42 @@ withCacheOffAndOn((site) => {
     assert.match(explanation, /^- 1\. .*\? Yes\.$/m);
     assert.match(explanation, /^- 2\. .*\? No\.$/m);
     assert.match(explanation, /^- 3\. .*\? Not answered\.$/m);
+  });
+
+  test("answers go with the last of the commands that they were given for", async () => {
+    const page = await checkWithYeses(BORROWING_SCRIPT);
+    await wholeTextTick(page).check();
+    await jobBox(page).press("ControlOrMeta+End");
+    await page.keyboard.type("./another");
+    await restartRepliesAre(page, "Yes");
+
+    for (const key of ["ArrowUp", "Home", "Shift+End", "Delete"]) {
+      await page.keyboard.press(key);
+    }
+    await restartRepliesAre(page, "Not sure");
+    assert.ok(!(await wholeTextTick(page).isChecked()));
+  });
+
+  test("an example can be taken back, with the answers", async () => {
+    const page = await checkWithYeses(BORROWING_SCRIPT);
+    await button(page, "A GPU").click();
+    await button(page, "Back to the job before").click();
+    await holds(jobBox(page), BORROWING_SCRIPT);
+    await announces(page, BORROWING_ANSWER);
+  });
+
+  test("associations count on another cluster only if the reader says so", async () => {
+    const page = await check(site, "sbatch -c 8 -t 12:00:00 job.sh");
+    await unfold(page, "Your accounts and limits");
+    const box = page.getByRole("textbox", { name: "Your associations" });
+    await pasteOver(box, ASSOCIATIONS);
+    await verdictIs(page, "Never starts");
+
+    await clusterPicker(page).selectOption("yale");
+    await verdictIs(page, "Runs");
+    await holds(box, ASSOCIATIONS);
+    await button(page, "Use them here").click();
+    await verdictIs(page, "Never starts");
   });
 
   test("the reader's associations count, and stay out of links", async () => {

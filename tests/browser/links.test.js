@@ -91,6 +91,15 @@ withCacheOffAndOn((site) => {
     await verdictIs(reopened, "Runs");
   });
 
+  test("undoing a paste brings a link's finding back", async () => {
+    const page = await check(site, SCRIPTS["stray-word"]);
+    const reopened = await site.visit(await copiedLink(page));
+    await pasteOver(jobBox(reopened), PLAIN_SCRIPT);
+    await verdictIs(reopened, "Runs");
+    await reopened.keyboard.press("ControlOrMeta+Z");
+    await verdictIs(reopened, "Refused");
+  });
+
   test("a whole script opens from its link, and is never in the address bar", async () => {
     const page = await check(site, BORROWING_SCRIPT);
     const withoutText = await copiedLink(page);

@@ -11,7 +11,7 @@ use crate::engine::text::{LineIndex, code, listed};
 use crate::engine::unchecked::Unchecked;
 
 /// The notice for `Carried::by_associations`.
-pub const BY_ASSOCIATIONS: &str = "Whoever made this link got another answer with their own accounts and limits. A link never holds those, so this is the answer without them.";
+pub const BY_ASSOCIATIONS: &str = "Whoever made this link got another answer with their own associations (their accounts and limits). A link never holds those, so this is the answer without them.";
 
 pub fn verdict(verdict: Verdict) -> &'static str {
     match verdict {

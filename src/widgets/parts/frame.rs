@@ -20,7 +20,7 @@ pub fn Frame(
     });
     let said = live(move || announcement.run(()).replace('`', "").into_any());
     view! {
-        <div class=format!("tool {}", session.widget().name()) on:focusout=move |_| session.save_if_due()>
+        <div class=format!("tool {}", session.widget().name()) on:focusout=move |_| session.save_state_if_due()>
             <div role="alert">{notices}</div>
             {children()}
             <p class="unseen" role="status">{said}</p>

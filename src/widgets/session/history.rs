@@ -45,21 +45,19 @@ impl Session {
                 self.follow_tab();
             }
         });
-        window_event_listener(ev::beforeunload, move |_| self.save_state_if_due());
-    }
-
-    /// The address stays: if it changed during a reload, the browser would drop the state.
-    fn save_state_if_due(self) {
-        if self.saving.is_running() {
+        window_event_listener(ev::beforeunload, move |_| {
+            self.save_state_if_due();
             self.saving.cancel();
-            tab::keep(&self.host().id, &self.kept(), None, Entry::Same);
-        }
+        });
+        // After Back, the address may lag behind.
+        window_event_listener(ev::pageshow, move |_| self.save_soon());
     }
 
-    /// For when the reader may be about to leave.
-    pub fn save_if_due(self) {
+    /// For when the reader may be about to leave. The address waits: working it out could move what is being clicked,
+    /// and if it changed during a reload, the browser would drop the state.
+    pub fn save_state_if_due(self) {
         if self.saving.is_running() {
-            self.save();
+            tab::keep(&self.host().id, &self.kept(), None, Entry::Same);
         }
     }
 
