@@ -102,7 +102,7 @@ impl Desk {
                     Some(_) if analysis.get_untracked().is_some() => {}
                     Some(loaded) => {
                         analysis.set(Some(loaded));
-                        self.session.save_soon();
+                        self.session.save();
                     }
                     None => self.session.notices.set(vec![NOT_LOADED.into()]),
                 }

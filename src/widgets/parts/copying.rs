@@ -76,6 +76,8 @@ pub fn CopyButton(
 #[component]
 pub fn CopyLink(session: Session) -> AnyView {
     let link = move |()| {
+        // The address bar then shows the same link.
+        session.save();
         Some(tab::absolute(
             &session.url_of(session.widget(), &session.shared()?),
         ))

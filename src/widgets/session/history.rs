@@ -11,7 +11,7 @@ use std::time::Duration;
 const PAUSE: Duration = Duration::from_millis(250);
 
 impl Session {
-    pub fn save_soon(self) {
+    pub(super) fn save_soon(self) {
         self.saving.start(PAUSE, Box::new(move || self.save()));
     }
 

@@ -16,6 +16,8 @@ pub fn CopyBar(desk: Desk) -> AnyView {
     let script = move |()| Some(desk.job.read_untracked().text().to_owned());
     let link = move |()| {
         let shares = desk.settled_shares()?;
+        // The address bar then shows the same job.
+        session.save();
         let state = match desk.job.read_untracked().draft.shares_text {
             true => shares.link_with_text,
             false => shares.link,
