@@ -55,8 +55,6 @@ fn a_quarter_of_the_cores_is_the_share_of_one_group_in_four() {
         "Your group is exactly at its share, so there is nothing to recover."
     );
     has(&page.html, "The share is worth about 100 cores");
-    let alone = calculator(&state_of("groups=1&cores=400&ran=100"));
-    has(&alone.announcement, "exactly at its share");
 }
 
 #[test]
@@ -267,7 +265,13 @@ fn dampening_is_read_from_the_factors() {
 fn a_value_at_fault_is_named_at_its_field() {
     for (fragment, key, cause) in [
         ("groups=many", "groups", "Type a number"),
-        ("groups=0", "groups", "The least is 1."),
+        ("groups=0", "groups", "The least is 2."),
+        ("groups=1", "groups", "nothing to share"),
+        ("groups=2.5", "groups", "whole number"),
+        ("groups=20&added=-25", "added", "The least is -19."),
+        ("cores=2000&rate=5000", "rate", "no more cores"),
+        ("cores=2000&ran=600&busy=10", "busy", "at least 30"),
+        ("ran=1.000", "ran", "Write 1000"),
         ("busy=120", "busy", "The most is 100."),
         ("cores=400&ran=401", "ran", "The most is 400."),
         ("days=1,5", "days", "comma"),
@@ -313,4 +317,113 @@ fn what_cannot_be_read_is_told_why() {
     ] {
         has(&sshare::parse(paste).unwrap_err().to_string(), cause);
     }
+}
+
+fn table(rows: &str) -> String {
+    format!("Account|User|RawShares|RawUsage\n{rows}")
+}
+
+#[test]
+fn without_a_rival_account_the_user_counts() {
+    for admin in ["", " root|root|1|0\n"] {
+        let output = table(&format!(
+            "root|||1000000000\n{admin} users||1|1000000000\n  users|ann|1|900000000\n  users|ben|1|50000000\n  users|cy|1|50000000\n"
+        ));
+        let answer = terminal(&output, "--account users --user ann");
+        has(text(&answer["answer"]), "ann is at 2.7 times");
+        assert!(!text(&answer["answer"]).contains("above"));
+        // 7 × log2(2.7).
+        assert!((days(&answer, "recovers_in_seconds") - 10.03).abs() < 0.02);
+    }
+}
+
+#[test]
+fn an_account_above_that_recovers_later_has_its_date_in_the_headline() {
+    let output = table(
+        "root|||1050000000\n phys||1|900000000\n  small||1|100000000\n   small|ann|1|100000000\n  huge||1|800000000\n   huge|ben|1|800000000\n chem||1|150000000\n  chem|cat|1|150000000\n",
+    );
+    // Once ben stops, phys falls from 6/7 towards ann's 2/5, and is at 1/2 after 7 × log2(4.571) days.
+    for (user, course, legend) in [
+        ("ann", "It stays over it", " above it is never back"),
+        ("ben", "in 15.4 days", " above it is back at the share"),
+    ] {
+        let page = calculator(&pasted_state(&output).with("search", user));
+        has(
+            &page.announcement,
+            "phys above it is at 1.71 times its share, and that counts first. It ",
+        );
+        has(&page.announcement, course);
+        has(&page.html, legend);
+    }
+}
+
+#[test]
+fn a_guessed_row_is_called_a_guess() {
+    let output = recorded("tree-nested", 720, "sshare-a");
+    has(
+        &calculator(&pasted_state(&output)).html,
+        "is a guess, as it has",
+    );
+    let prompted = calculator(&pasted_state(&format!(
+        "[bob@login1 ~]$ sshare -a\n{output}"
+    )));
+    has(&prompted.announcement, "project-one is");
+    has(&prompted.html, "name in your prompt");
+    let dave = calculator(&pasted_state(&output).with("search", "dave")).html;
+    has(&dave, "usage is that of");
+    for wrong in ["a guess", "more than your own", " 0 cores"] {
+        assert!(!dave.contains(wrong), "{wrong}");
+    }
+}
+
+#[test]
+fn nothing_holds_back_an_idle_user_under_depth_oblivious() {
+    let output = data("slurm-22.05/commands/sshare-depth-oblivious.txt");
+    let answer = terminal(&output, "--account geo --user daemon");
+    has(text(&answer["answer"]), "Nothing holds daemon back now");
+}
+
+#[test]
+fn going_on_at_the_share_has_no_date() {
+    let page = calculator(&state_of("groups=20&cores=2000&busy=90&ran=600&rate=90"));
+    has(&page.html, "never quite back");
+    has(&page.html, "Of 100,800 core-hours");
+}
+
+#[test]
+fn input_is_read_as_people_write_it() {
+    let output = recorded("tree-nested", 720, "sshare-a");
+    let said = |state: State| calculator(&state).announcement;
+    assert_eq!(
+        said(pasted_state(&output.replace(' ', "\u{a0}"))),
+        said(pasted_state(&output))
+    );
+    assert_eq!(
+        said(State::default().with("busy", "80%")),
+        said(state_of("busy=80"))
+    );
+    let job = |text| said(State::default().with("job", text));
+    assert_eq!(job("4 GPUs for 2 days"), job("--gpus=4 --time=2-0"));
+}
+
+#[test]
+fn a_large_tree_shows_ones_neighbours() {
+    let mut rows = String::from("root|||200000\n");
+    for group in 0..100 {
+        rows +=
+            &format!(" g{group}||1|2000\n  g{group}|u{group}|1|1000\n  g{group}|v{group}|1|1000\n");
+    }
+    let page = calculator(&pasted_state(&table(&rows)).with("search", "u90"));
+    has(&page.html, ">v90<");
+    has(&page.html, ">g91<");
+}
+
+#[test]
+fn what_ifs_are_hidden_without_a_forecast() {
+    let is_hidden = |form| {
+        let html = calculator(&pasted_state(&recorded("tree-nested", 720, form))).html;
+        let mut tags = html.split('<');
+        tags.any(|tag| tag.contains("\"what-ifs\"") && tag.contains("hidden"))
+    };
+    assert!(is_hidden("sshare-U") && !is_hidden("sshare-a"));
 }

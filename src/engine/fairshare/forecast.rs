@@ -13,6 +13,8 @@ const SECONDS_AHEAD_WITHOUT_DECAY: f64 = 1e10;
 const BISECTIONS: usize = 64;
 /// A standing this little above 1 is within the share.
 const ROUNDING: f64 = 1e-9;
+/// A standing that ends this close to 1 only tends to the share, and rounding would pick the day.
+const LEVEL_WITH_SHARE: f64 = 1e-6;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -154,6 +156,9 @@ impl<'a> Forecast<'a> {
         // A row that is within its share now may be over it when the planned job ends.
         let job_end = self.job.map(|job| job.length.seconds());
         let start = job_end.filter(|&end| !is_within_share(end)).unwrap_or(0.0);
+        if !is_within_share(start) && self.tends_to_share(index) {
+            return Recovery::Never;
+        }
         match first_second(start..start + self.horizon(), is_within_share) {
             Some(time) => Recovery::In(time),
             None => Recovery::Never,
@@ -174,6 +179,10 @@ impl<'a> Forecast<'a> {
     /// The standing at which a row levels off.
     pub fn in_the_end(&self, index: usize) -> f64 {
         self.standing(index, self.horizon())
+    }
+
+    pub(super) fn tends_to_share(&self, index: usize) -> bool {
+        (self.in_the_end(index) - 1.0).abs() < LEVEL_WITH_SHARE
     }
 
     /// The steady billing of a row, with everything below it.
@@ -210,7 +219,7 @@ impl<'a> Forecast<'a> {
     }
 }
 
-fn is_within(standing: f64) -> bool {
+pub(super) fn is_within(standing: f64) -> bool {
     standing <= 1.0 + ROUNDING
 }
 

@@ -1,6 +1,6 @@
 //! Finds rows in a tree.
 
-use super::{Row, Tree};
+use super::{Row, Sight, Tree, sshare};
 use crate::engine::policy::FairShare;
 use crate::engine::text::code;
 use std::fmt;
@@ -90,14 +90,36 @@ impl Tree {
         twins.map(|(index, _)| index).collect()
     }
 
-    /// The row whose share is asked about: a user's account, unless it has no share or shares go by user.
+    /// The row whose share is asked about: a user's account, unless it has no share, only the user has a rival, or
+    /// shares go by user.
     pub fn subject(&self, index: usize, site: Option<&FairShare>) -> usize {
         let by_user = site.is_some_and(|site| site.by_user);
         let user = self.rows.get(index).filter(|row| row.is_user() && !by_user);
-        let account = user.and_then(|user| user.parent);
-        account
-            .filter(|&account| self.holder(account) != Self::ROOT)
+        let competes = self.holder(index) == index && self.has_rival(index);
+        let counts = |&account: &usize| {
+            let holder = self.holder(account);
+            holder != Self::ROOT && (self.has_rival(holder) || !competes)
+        };
+        user.and_then(|user| user.parent)
+            .filter(counts)
             .unwrap_or(index)
+    }
+
+    /// Whether others at the row's level hold shares, or may. The idle administrator, whom every tree has, is none.
+    pub(super) fn has_rival(&self, index: usize) -> bool {
+        const ALL_SHARES: f64 = 1.0 - 1e-5;
+        let Some(row) = self.rows.get(index) else {
+            return false;
+        };
+        let above = row.level_parent.and_then(|above| self.rows.get(above));
+        let level = above.into_iter().flat_map(|above| &above.level);
+        let unclaimed: f64 = level
+            .filter_map(|&other| self.rows.get(other))
+            .filter(|other| other.user.as_deref() == Some(sshare::ROOT) && other.usage == 0.0)
+            .map(|other| other.share)
+            .sum();
+        let is_unseen = row.implied || row.is_unplaced || row.sight != Sight::Whole;
+        is_unseen || row.share + unclaimed < ALL_SHARES
     }
 }
 

@@ -1,8 +1,9 @@
 //! What else weighs on the reader, and what a forecast had to assume or leave out.
 
-use super::{Recovery, Sight, Teller, sshare};
+use super::telling::level;
+use super::{Sight, Teller, sshare};
 use crate::engine::policy::{Algorithm, FairShare};
-use crate::engine::text::{code, decimal};
+use crate::engine::text::code;
 
 /// A printed standing that is further from the forecast's than this part of it is worth a note.
 const DISAGREEMENT: f64 = 0.05;
@@ -36,22 +37,22 @@ impl Teller<'_> {
             return None;
         }
         let times = tree.standing(self.row, Algorithm::FairTree, &|index| tree.usage(index));
-        let cause = match (self.forecast.is_over(subject), times > 1.0) {
-            (true, true) => " So both you and your group weigh on your priority.",
-            (true, false)
-                if self.forecast.settings.algorithm == Algorithm::DepthOblivious
-                    && times == 0.0 =>
-            {
-                " Here the group's usage holds you back only once you have some of your own."
-            }
-            (true, false) => {
-                " So it is your group's usage, more than your own, that holds you back."
-            }
-            (false, _) => "",
+        let (own, groups) = (tree.usage(self.row), tree.usage(subject));
+        if own > 0.0 && own >= groups {
+            return Some(format!("All of the group's usage is that of {user}."));
+        }
+        let cause = if !self.forecast.is_over(subject) || self.is_spared() {
+            ""
+        } else if times > 1.0 {
+            " So both you and your group weigh on your priority."
+        } else if own > groups / 2.0 {
+            " Still, most of the usage that holds the group back is yours."
+        } else {
+            " So it is your group's usage, more than your own, that holds you back."
         };
         Some(format!(
-            "Within the group, {user} is at {} times their part.{cause}",
-            decimal(times, 2)
+            "Within the group, {user} {}.{cause}",
+            level(times, "their part")
         ))
     }
 
@@ -79,15 +80,16 @@ impl Teller<'_> {
     }
 
     fn above(&self, account: usize) -> String {
-        let course = match self.forecast.recovery(account) {
-            Recovery::In(time) => format!(" It is back at its share {}.", (self.when)(time)),
-            Recovery::Never => " It stays over it while the others in it go on.".into(),
-            Recovery::Unknown => String::new(),
+        let whom = if self.is_spared() {
+            "everyone below who has usage"
+        } else {
+            "everyone below"
         };
         format!(
-            "The account above it, {}, is {}, which weighs on everyone below.{course}",
+            "The account above it, {}, {}, which weighs on {whom}.{}",
             self.who(account),
-            self.level(account)
+            self.level(account),
+            self.course(account)
         )
     }
 
@@ -134,7 +136,9 @@ impl Teller<'_> {
 
     fn part_of_tree(&self) -> String {
         let lack = match self.forecast.settings.algorithm {
-            Algorithm::FairTree => ", which is not enough to forecast a Fair Tree rank",
+            Algorithm::FairTree => {
+                ", which is not enough to forecast your place among all users, from which Slurm takes your FairShare"
+            }
             Algorithm::Classic | Algorithm::DepthOblivious => "",
         };
         let tree = self.tree();
@@ -156,10 +160,10 @@ impl Teller<'_> {
         let own = self.forecast.present(holder)?;
         ((own - printed).abs() > DISAGREEMENT * printed.max(1.0)).then(|| {
             format!(
-                "Slurm's own figure for {} is {} times its share. \
+                "By Slurm's own figure, {} {}. \
                  It dates from the last recalculation, while this forecast starts from the usage as printed.",
                 self.who(holder),
-                decimal(printed, 2)
+                level(printed, "its share")
             )
         })
     }

@@ -1,5 +1,6 @@
 //! A forecast's answer in a sentence or two, for the terminal and the page alike.
 
+use super::forecast::is_within;
 use super::{Forecast, Recovery, Row, Tree, sshare};
 use crate::engine::policy::Algorithm;
 use crate::engine::text::decimal;
@@ -14,6 +15,8 @@ pub enum Position {
     /// Within its own share, and the paste does not show all that is above it.
     WithinAsShown,
     Over(Recovery),
+    /// Over its share, but the reader has no usage, and the depth-oblivious formula spares such a user.
+    Spared,
     Unknown,
 }
 
@@ -45,10 +48,34 @@ impl Teller<'_> {
     pub(super) fn over_above(&self) -> Vec<usize> {
         let tree = self.tree();
         let above = tree.lineage(tree.holder(self.forecast.subject)).skip(1);
-        let is_over = |&index: &usize| tree.holder(index) == index && self.forecast.is_over(index);
+        let is_over = |&index: &usize| {
+            tree.holder(index) == index && tree.has_rival(index) && self.forecast.is_over(index)
+        };
         let mut accounts: Vec<usize> = above.filter(is_over).collect();
         accounts.reverse();
         accounts
+    }
+
+    /// Under Fair Tree, the account above that stays over its share the longest, if it outlasts the subject. The
+    /// other algorithms have the accounts above in the row's own figure.
+    pub fn holding_back(&self) -> Option<usize> {
+        if self.forecast.settings.algorithm != Algorithm::FairTree {
+            return None;
+        }
+        let wait = |index: usize| match self.forecast.recovery(index) {
+            Recovery::In(time) => time,
+            Recovery::Never | Recovery::Unknown => Duration::UNLIMITED,
+        };
+        let subject = self.forecast.subject;
+        let accounts = self.over_above().into_iter().rev();
+        let last = accounts.max_by_key(|&account| wait(account))?;
+        (!self.forecast.is_over(subject) || wait(last) >= wait(subject)).then_some(last)
+    }
+
+    pub(super) fn is_spared(&self) -> bool {
+        self.forecast.settings.algorithm == Algorithm::DepthOblivious
+            && self.tree().rows.get(self.row).is_some_and(Row::is_user)
+            && self.forecast.present(self.row) == Some(0.0)
     }
 
     pub fn position(&self) -> Position {
@@ -56,28 +83,34 @@ impl Teller<'_> {
         if self.forecast.present(subject).is_none() {
             return Position::Unknown;
         }
+        if self.forecast.is_over(subject) && self.is_spared() {
+            return Position::Spared;
+        }
         if self.forecast.is_over(subject) {
             return Position::Over(self.forecast.recovery(subject));
         }
-        // The other algorithms have the accounts above in the row's own figure.
         if self.forecast.settings.algorithm != Algorithm::FairTree {
             return Position::Within;
         }
-        match self.over_above().first() {
-            Some(&account) => Position::HeldBack(account),
+        match self.holding_back() {
+            Some(account) => Position::HeldBack(account),
             None if self.tree().hides_above(subject) => Position::WithinAsShown,
             None => Position::Within,
         }
     }
 
-    /// "at 2.5 times its share".
+    /// "is at 2.5 times its share".
     pub(super) fn level(&self, index: usize) -> String {
-        let standing = self.forecast.present(index).unwrap_or(0.0);
-        match decimal(standing, 2) {
-            _ if standing.is_infinite() => "without any share".into(),
-            times if times != "1" => format!("at {times} times its share"),
-            _ if self.forecast.is_over(index) => "just over its share".into(),
-            _ => "exactly at its share".into(),
+        level(self.forecast.present(index).unwrap_or(0.0), "its share")
+    }
+
+    /// A sentence on when an account above is back, with a space before it.
+    pub(super) fn course(&self, account: usize) -> String {
+        match self.forecast.recovery(account) {
+            Recovery::In(time) => format!(" It is back at its share {}.", (self.when)(time)),
+            Recovery::Never if self.forecast.standing(account, 0.0).is_infinite() => String::new(),
+            Recovery::Never => " It stays over it while the others in it go on.".into(),
+            Recovery::Unknown => String::new(),
         }
     }
 
@@ -86,8 +119,8 @@ impl Teller<'_> {
         let holder = self.tree().holder(subject);
         let (who, level) = (self.who(subject), self.level(subject));
         match self.who(holder) {
-            _ if holder == subject => format!("{who} is {level}"),
-            holder => format!("{who} draws on the share of {holder}, which is {level}"),
+            _ if holder == subject => format!("{who} {level}"),
+            holder => format!("{who} draws on the share of {holder}, which {level}"),
         }
     }
 
@@ -95,7 +128,7 @@ impl Teller<'_> {
     pub fn headline(&self, link: &str) -> String {
         let stands = self.stands();
         let command = sshare::COMMAND;
-        let sentence = match self.position() {
+        let mut sentence = match self.position() {
             Position::Unknown => return self.unknown(),
             Position::Within => match self.forecast.passing(self.forecast.subject) {
                 Some(time) => format!(
@@ -104,10 +137,11 @@ impl Teller<'_> {
                 ),
                 None => format!("{stands}, so there is nothing to recover."),
             },
-            Position::HeldBack(account) => format!(
-                "{stands}. But {} above it is {}, and that counts first.",
-                self.who(account),
-                self.level(account)
+            Position::HeldBack(_) => format!("{stands}."),
+            Position::Spared => format!(
+                "Nothing holds {} back now: here a user without usage has the highest FairShare. \
+                 The group counts once they run, and {stands}.",
+                self.who(self.row)
             ),
             Position::WithinAsShown if self.assumes_topmost() => format!("{stands}."),
             Position::WithinAsShown => format!(
@@ -123,6 +157,14 @@ impl Teller<'_> {
                 );
             }
         };
+        if let Some(account) = self.holding_back() {
+            sentence += &format!(
+                " But {} above it {}, and that counts first.{}",
+                self.who(account),
+                self.level(account),
+                self.course(account)
+            );
+        }
         if self.assumes_topmost() {
             return format!(
                 "{sentence} That holds if no other account stands above it, which this output does not show."
@@ -153,16 +195,18 @@ impl Teller<'_> {
         if self.row == subject || self.forecast.present(self.row).is_none() {
             return format!("This output does not show the share of {group}. Run `{command}`.");
         }
-        let times = decimal(self.forecast.present(self.row).unwrap_or(0.0), 2);
+        let standing = self.forecast.present(self.row).unwrap_or(0.0);
         if self.forecast.settings.algorithm == Algorithm::FairTree {
             format!(
-                "This shows only the place of {user} within the group {group}: {times} times their part. \
-                 The group's own share counts first, and is not shown. Run `{command}`."
+                "This shows only the place of {user} within the group {group}: {user} {}. \
+                 The group's own share counts first, and is not shown. Run `{command}`.",
+                level(standing, "their part")
             )
         } else {
             format!(
-                "This shows only the figure of {user} within the group {group}: {times} times their share, \
-                 with part of the group's usage counted in. The group's own share is not shown. Run `{command}`."
+                "This shows only the figure of {user} within the group {group}: {user} {}, \
+                 with part of the group's usage counted in. The group's own share is not shown. Run `{command}`.",
+                level(standing, "their share")
             )
         }
     }
@@ -202,8 +246,20 @@ impl Teller<'_> {
         }
     }
 
-    /// What becomes of a row, as the end of a sentence.
-    pub fn outcome(&self, index: usize) -> String {
+    /// What becomes of the subject, and of an account that holds it back, as the end of a sentence.
+    pub fn outcome(&self) -> String {
+        let own = self.outcome_of(self.forecast.subject);
+        match self.holding_back() {
+            Some(account) => format!(
+                "{own}; {} above it is {}",
+                self.who(account),
+                self.outcome_of(account)
+            ),
+            None => own,
+        }
+    }
+
+    fn outcome_of(&self, index: usize) -> String {
         let when = self.when;
         let end = || decimal(self.forecast.in_the_end(index), 2);
         match (self.forecast.passing(index), self.forecast.recovery(index)) {
@@ -216,13 +272,32 @@ impl Teller<'_> {
                     when(back)
                 )
             }
+            (Some(over), _) if end() == "1" => format!(
+                "passes the share {}, and levels off just over it",
+                when(over)
+            ),
             (Some(over), _) => format!(
                 "passes the share {}, and levels off at {} times",
                 when(over),
                 end()
             ),
+            (None, Recovery::Never) if self.forecast.tends_to_share(index) => {
+                "ever closer to the share, but never quite back".into()
+            }
             (None, Recovery::Never) => "never back at the share".into(),
             (None, Recovery::Unknown) => "not known from this output".into(),
         }
+    }
+}
+
+/// "is at 2.5 times their part", where `share` is "their part".
+pub(super) fn level(standing: f64, share: &str) -> String {
+    match decimal(standing, 2).as_str() {
+        _ if standing.is_infinite() => "has no share at all".into(),
+        _ if standing == 0.0 => format!("has used none of {share}"),
+        "0" => format!("has used almost none of {share}"),
+        "1" if is_within(standing) => format!("is exactly at {share}"),
+        "1" => format!("is just over {share}"),
+        times => format!("is at {times} times {share}"),
     }
 }

@@ -1,7 +1,7 @@
 //! The accounts and users around the reader's row, and who overtakes whom.
 
 use super::outlook::Outlook;
-use crate::engine::fairshare::{Row, Sight, Tree};
+use crate::engine::fairshare::{Row, Sight};
 use crate::engine::text::{code, decimal};
 use crate::engine::units::Duration;
 use crate::widgets::parts::Cell;
@@ -44,27 +44,36 @@ pub fn around(outlook: &Outlook) -> Accounts {
         }
     };
 
+    let is_near = |row: &Row| {
+        let is_in_path = row.parent.is_some_and(|parent| path.contains(&parent));
+        is_in_path && !row.implied && !row.name().is_empty()
+    };
+    let near = || tree.rows.iter().enumerate().filter(|(_, row)| is_near(row));
+    let others: Vec<usize> = near()
+        .map(|(index, _)| index)
+        .filter(|index| !path.contains(index))
+        .collect();
+    let left_out = others.len().saturating_sub(MOST_OTHERS);
+    // The reader's own row is in the middle of those shown.
+    let before = others.partition_point(|&index| index < inputs.row);
+    let first = before.saturating_sub(MOST_OTHERS / 2).min(left_out);
+    let shown = others
+        .get(first..others.len().min(first + MOST_OTHERS))
+        .unwrap_or_default();
+
     let mut rows = Vec::new();
-    let mut others = 0;
-    for (index, row) in tree.rows.iter().enumerate() {
-        let is_near = row.parent.is_some_and(|parent| path.contains(&parent));
-        if index == Tree::ROOT || row.implied || row.name().is_empty() || !is_near {
-            continue;
-        }
-        let is_other = !path.contains(&index);
-        others += usize::from(is_other);
-        if is_other && others > MOST_OTHERS {
-            continue;
-        }
+    for (index, row) in near().filter(|(index, _)| path.contains(index) || shown.contains(index)) {
         let indent = "\u{2003}".repeat(tree.lineage(index).count().saturating_sub(2));
         let share = match row.shares {
             Some(_) if row.sight != Sight::Whole => String::new(),
             Some(_) => format!("{}%", decimal(row.share * 100.0, 1)),
             None => "parent".into(),
         };
-        let standing = stop
-            .present(index)
-            .map_or("not shown".into(), |times| decimal(times, 2));
+        let standing = match stop.present(index) {
+            Some(times) if times.is_infinite() => "no share".into(),
+            Some(times) => decimal(times, 2),
+            None => "not shown".into(),
+        };
         let cells = [
             indent + &code(row.name()),
             share,
@@ -73,8 +82,5 @@ pub fn around(outlook: &Outlook) -> Accounts {
         ];
         rows.push(cells.map(Cell::from).into());
     }
-    Accounts {
-        rows,
-        left_out: others.saturating_sub(MOST_OTHERS),
-    }
+    Accounts { rows, left_out }
 }

@@ -109,6 +109,11 @@ fn read_paste(text: &str, assumed: Algorithm) -> Pasted {
 }
 
 impl Answer {
+    /// Whether the what-ifs can change anything, or one of them needs mending.
+    pub fn takes_what_ifs(&self) -> bool {
+        !self.faults.is_empty() || self.outlook.as_ref().is_ok_and(|its| its.has_forecast())
+    }
+
     fn new(
         form: &Form,
         pasted: Option<Pasted>,

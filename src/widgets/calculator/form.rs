@@ -3,6 +3,7 @@
 use super::calendar;
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
+use crate::engine::text::number;
 use crate::widgets::Widget;
 use crate::widgets::session::Tool;
 use std::sync::Arc;
@@ -58,6 +59,10 @@ impl Key {
         }
     }
 
+    pub fn is_count(self) -> bool {
+        matches!(self, Self::Groups | Self::Cores | Self::Ran | Self::Rate)
+    }
+
     /// Whether it is one of the numbers that stand in for a paste.
     pub fn is_plain(self) -> bool {
         matches!(
@@ -111,18 +116,31 @@ impl Form {
         }
     }
 
+    /// The reader's row stays chosen for as long as the paste names the same rows.
     pub fn set_paste(&mut self, text: &str) {
+        if !names(text).eq(names(&self.paste)) {
+            self.row = None;
+            self.search.clear();
+        }
+        if text.trim() != self.paste.trim() {
+            self.as_of = None;
+        }
         self.paste = text.into();
-        self.row = None;
-        self.as_of = None;
     }
 
-    pub fn set_search(&mut self, text: String) {
+    /// `found` is the number of the best match. Without one, the row stays.
+    pub fn set_search(&mut self, text: String, found: Option<usize>) {
         if !text.trim().is_empty() {
-            self.row = None;
+            self.row = found.or(self.row);
         }
         self.search = text;
     }
+}
+
+/// The words of a paste, without its figures.
+fn names(paste: &str) -> impl Iterator<Item = &str> {
+    let words = paste.split(|c: char| c == '|' || c.is_whitespace());
+    words.filter(|word| !word.is_empty() && !word.contains('=') && number(word).is_none())
 }
 
 impl Tool for Form {
@@ -167,6 +185,22 @@ impl Tool for Form {
 mod tests {
     use super::*;
     use crate::engine::units::Duration;
+
+    #[test]
+    fn a_choice_lasts_until_the_paste_has_other_rows() {
+        let mut form = Form::read(
+            &State::default(),
+            &Policy::of_any_cluster(),
+            &mut Vec::new(),
+        );
+        form.set_paste("lab|bob|1|50");
+        form.set_search("bob".into(), Some(4));
+        form.set_search("bobx".into(), None);
+        form.set_paste("lab|bob|1|55\n");
+        assert_eq!(form.row, Some(4));
+        form.set_paste("lab|ann|1|50");
+        assert_eq!((form.row, form.search.as_str()), (None, ""));
+    }
 
     #[test]
     fn new_usage_counts_from_today_and_a_links_own_date_is_named() {

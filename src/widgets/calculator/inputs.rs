@@ -2,9 +2,10 @@
 
 use super::form::{Form, Key};
 use super::reading::{Fault, LARGEST, Reader};
-use super::rows;
+use super::rows::{self, Basis};
 use crate::engine::fairshare::{Decay, Forecast, Plan, PlannedJob, Rate, Settings, Tree};
 use crate::engine::policy::{FairShare, Policy};
+use crate::engine::text::decimal;
 use crate::engine::units::Duration;
 use std::sync::Arc;
 
@@ -27,7 +28,7 @@ pub struct History {
 
 impl History {
     fn read(reader: &mut Reader, site: &FairShare) -> Option<Self> {
-        let groups = reader.plain(Key::Groups, site, 1.0..=LARGEST);
+        let groups = reader.plain(Key::Groups, site, 2.0..=LARGEST);
         let cluster_cores = reader.plain(Key::Cores, site, 1.0..=LARGEST);
         let per_cent = reader.plain(Key::Busy, site, 0.0..=100.0);
         let cores = reader.plain(
@@ -37,14 +38,24 @@ impl History {
         );
         let days = reader.plain(Key::Days, site, 0.0..=LARGEST);
         let days_ago = reader.plain(Key::Ago, site, 0.0..=LARGEST);
-        Some(Self {
+        let history = Self {
             groups: groups?,
             cluster_cores: cluster_cores?,
             busy: cluster_cores? * per_cent? / 100.0,
             cores: cores?,
             seconds: days? * DAY,
             ago: days_ago? * DAY,
-        })
+        };
+        if history.cores > history.busy {
+            let message = format!(
+                "You alone used {} of the {} cores, so this is at least {}. Raise it, or lower the cores that you used.",
+                decimal(history.cores, 2),
+                decimal(history.cluster_cores, 0),
+                decimal((100.0 * history.cores / history.cluster_cores).ceil(), 0)
+            );
+            return reader.refuse(Key::Busy, message);
+        }
+        Some(history)
     }
 
     pub fn tree(self, decay: Decay) -> Tree {
@@ -75,6 +86,7 @@ pub struct Inputs {
     pub is_half_life_assumed: bool,
     /// The row that the reader chose.
     pub row: usize,
+    pub basis: Basis,
     /// The row whose share is asked about: that one's account, or the user where shares go by user.
     pub subject: usize,
     pub rate: Option<f64>,
@@ -101,19 +113,23 @@ impl Inputs {
         settings.decay.period = period.unwrap_or(settings.decay.period);
         settings.dampening = dampening.unwrap_or(settings.dampening);
 
-        let rate = reader.number(Key::Rate, 0.0..=LARGEST);
         let added = reader.whole_number(Key::Added).unwrap_or(0);
         let job = reader.job(policy);
         let history = match pasted {
             Some(_) => None,
             None => History::read(&mut reader, &site),
         };
+        let most_cores = history.map_or(LARGEST, |history| history.cluster_cores);
+        let rate = reader.number(Key::Rate, 0.0..=most_cores);
         if !reader.faults.is_empty() {
             return Err(reader.faults);
         }
 
-        let (tree, row) = match history {
-            Some(history) => (Arc::new(history.tree(settings.decay)), OWN_GROUP),
+        let (tree, (row, basis)) = match history {
+            Some(history) => (
+                Arc::new(history.tree(settings.decay)),
+                (OWN_GROUP, Basis::Chosen),
+            ),
             None => {
                 let tree = pasted.unwrap_or_default();
                 let row = rows::chosen(&tree, form);
@@ -122,7 +138,7 @@ impl Inputs {
         };
         let is_published = site.half_life.is_some_and(|its| !its.is_illustrative());
         let has_cores = !tree.is_relative;
-        Ok(Self {
+        let inputs = Self {
             form: form.clone(),
             is_half_life_assumed: half_life.is_none() && !is_published,
             subject: tree.subject(row, Some(&site)),
@@ -131,15 +147,32 @@ impl Inputs {
             settings,
             site,
             row,
+            basis,
             rate: rate.filter(|_| has_cores),
             job: job.filter(|_| has_cores),
             added,
-        })
+        };
+        if f64::from(added) < -inputs.others() {
+            let others = decimal(inputs.others(), 0);
+            let message = format!("More cannot leave than there are. The least is -{others}.");
+            return Err(vec![Fault {
+                key: Key::Added,
+                message,
+            }]);
+        }
+        Ok(inputs)
     }
 
-    /// Whether past usage tells how many cores were in use.
+    /// How many of the subject's size hold the other shares at its level.
+    pub fn others(&self) -> f64 {
+        let holder = self.tree.rows.get(self.tree.holder(self.subject));
+        holder.map_or(0.0, |row| (1.0 / row.share - 1.0).round())
+    }
+
+    /// Whether past usage tells how many cores were in use. Less than one in all means that it has not yet built up.
     pub fn knows_cores(&self) -> bool {
-        self.history.is_some() || !(self.tree.is_relative || self.settings.decay.is_off())
+        let is_measured = !(self.tree.is_relative || self.settings.decay.is_off());
+        self.history.is_some() || (is_measured && self.cluster_cores() >= 1.0)
     }
 
     /// The cores with which the subject goes on: as typed, or else as before.

@@ -27,6 +27,8 @@ impl Outlook {
     }
 
     pub fn has_forecast(&self) -> bool {
-        self.inputs.tree.sight(self.inputs.subject) == Sight::Whole
+        let Inputs { tree, subject, .. } = &self.inputs;
+        let holder = tree.rows.get(tree.holder(*subject));
+        tree.sight(*subject) == Sight::Whole && holder.is_some_and(|row| row.share > 0.0)
     }
 }

@@ -16,16 +16,18 @@ pub fn read(text: &str, policy: &Policy) -> Result<PlannedJob, String> {
     }
     let report = report(text, policy);
     from_report(&report).ok_or_else(|| {
-        let why = match report.verdict.is_no() {
-            true => format!(" {}", wording::headline(&report)),
-            false => String::new(),
-        };
-        format!("Type `{EXAMPLE}`, or the options of a job that can run, with a time limit and a known cost.{why}")
+        if report.verdict.is_no() {
+            let why = wording::headline(&report);
+            return format!("{why} Change the job, or type a size such as `{EXAMPLE}`.");
+        }
+        format!("The cost of this job is not known. Type a size such as `{EXAMPLE}`, or options such as `-p NAME --gpus=4 -t 2-0`.")
     })
 }
 
 pub fn report<'a>(text: &str, policy: &'a Policy) -> Report<'a> {
-    let (input, _) = job_input(policy, &State::default().with("paste", text));
+    let options = gpu_options(text);
+    let state = State::default().with("paste", options.as_deref().unwrap_or(text));
+    let (input, _) = job_input(policy, &state);
     check_request(policy, &input)
 }
 
@@ -37,15 +39,28 @@ pub fn in_words(job: PlannedJob) -> String {
     )
 }
 
-fn from_words(text: &str) -> Option<PlannedJob> {
+/// The count and the time of "4 GPUs for 2 days", if it counts one of `nouns`.
+fn size(text: &str, nouns: &[&str]) -> Option<(f64, Duration)> {
     let text = text.to_ascii_lowercase();
     let (size, length) = text.split_once(" for ")?;
     let size = size.trim().trim_end_matches('s');
-    let count = size.strip_suffix("core").or(size.strip_suffix("cpu"))?;
-    Some(PlannedJob {
-        billing: number(count)?,
-        length: Duration::from_words(length)?,
-    })
+    let count = nouns.iter().find_map(|noun| size.strip_suffix(noun))?;
+    Some((number(count)?, Duration::from_words(length)?))
+}
+
+fn from_words(text: &str) -> Option<PlannedJob> {
+    let (billing, length) = size(text, &["core", "cpu"])?;
+    Some(PlannedJob { billing, length })
+}
+
+/// Only the policy knows what a GPU costs, so these go through the checker.
+fn gpu_options(text: &str) -> Option<String> {
+    let (count, length) = size(text, &["gpu"])?;
+    Some(format!(
+        "--gpus={} --time={}",
+        decimal(count, 2),
+        length.0.div_ceil(60)
+    ))
 }
 
 /// All parts and array tasks, spread over the time of the longest.

@@ -37,6 +37,13 @@ pub fn preset(key: Key, site: &FairShare) -> f64 {
     }
 }
 
+/// As `1.000` is in much of Europe.
+fn may_be_thousands(text: &str) -> bool {
+    text.split_once('.').is_some_and(|(first, last)| {
+        (1..=3).contains(&first.len()) && !first.starts_with('0') && last.len() == 3
+    })
+}
+
 /// Each of its methods gives `None` for a field that is empty or at fault.
 pub struct Reader<'a> {
     form: &'a Form,
@@ -63,11 +70,30 @@ impl<'a> Reader<'a> {
 
     pub fn number(&mut self, key: Key, range: RangeInclusive<f64>) -> Option<f64> {
         let text = self.given(key)?;
+        let text = match key {
+            Key::Busy => text.trim_end_matches('%'),
+            _ => text,
+        };
+        let is_whole = matches!(key, Key::Groups | Key::Cores);
+        let is_of_cluster = matches!(key, Key::Ran | Key::Rate) && *range.end() < LARGEST;
         let message = match number(text) {
+            Some(value) if key.is_count() && may_be_thousands(text) => format!(
+                "This can be read in two ways. Write {} without the point, or {} for the small number.",
+                text.replace('.', ""),
+                decimal(value, 2)
+            ),
+            Some(value) if is_whole && value.fract() != 0.0 => "Type a whole number.".into(),
             Some(value) if range.contains(&value) => return Some(value),
+            Some(value) if key == Key::Groups && value < *range.start() => {
+                "The least is 2. With nobody else, there is nothing to share.".into()
+            }
             Some(value) if value < *range.start() => {
                 format!("The least is {}.", decimal(*range.start(), 2))
             }
+            Some(_) if is_of_cluster => format!(
+                "The most is {}. The cluster has no more cores than that.",
+                decimal(*range.end(), 2)
+            ),
             Some(_) => format!("The most is {}.", decimal(*range.end(), 2)),
             None if text.contains(',') => {
                 "Leave out the comma: write 1500, or 1.5 for a fraction.".into()
@@ -90,7 +116,10 @@ impl<'a> Reader<'a> {
     pub fn whole_number(&mut self, key: Key) -> Option<i16> {
         let text = self.given(key)?;
         let message = || format!("Type a whole number such as 3 or -2, not {}.", code(text));
-        text.parse().ok().or_else(|| self.refuse(key, message()))
+        text.replace('−', "-")
+            .parse()
+            .ok()
+            .or_else(|| self.refuse(key, message()))
     }
 
     /// A bare number counts in `unit`.

@@ -63,17 +63,44 @@ pub fn matching(tree: &Tree, search: &str) -> Vec<usize> {
     whole
 }
 
-/// As picked, or else the best match of the search, or else the heaviest user.
-pub fn chosen(tree: &Tree, form: &Form) -> usize {
+/// Why a row is taken for the reader's.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Basis {
+    /// By the reader, or because there is no other.
+    Chosen,
+    Prompt,
+    Guess,
+}
+
+/// As picked, or else the best match of the search, or else the user of a pasted prompt, or else the heaviest user.
+pub fn chosen(tree: &Tree, form: &Form) -> (usize, Basis) {
     let numbered = |number| candidates(tree).find(|(_, row)| row.number == number);
     let picked = form.row.and_then(numbered).map(|(index, _)| index);
     let found = || match form.search.trim() {
         "" => None,
         search => matching(tree, search).first().copied(),
     };
-    let heaviest = || {
-        let row = candidates(tree).max_by_key(|(_, row)| (row.is_user(), row.usage.to_bits()));
-        row.map_or(Tree::ROOT, |(index, _)| index)
+    if let Some(index) = picked.or_else(found) {
+        return (index, Basis::Chosen);
+    }
+    let login = prompts_user(&form.paste);
+    let is_login = |row: &Row| login.is_some() && row.user.as_deref() == login;
+    let likeliest =
+        candidates(tree).max_by_key(|(_, row)| (is_login(row), row.is_user(), row.usage.to_bits()));
+    let Some((index, row)) = likeliest else {
+        return (Tree::ROOT, Basis::Chosen);
     };
-    picked.or_else(found).unwrap_or_else(heaviest)
+    let alike = candidates(tree).filter(|(_, other)| other.is_user() == row.is_user());
+    match alike.count() {
+        1 => (index, Basis::Chosen),
+        _ if is_login(row) => (index, Basis::Prompt),
+        _ => (index, Basis::Guess),
+    }
+}
+
+/// The `alice` of `[alice@login1 ~]$ sshare -a`.
+fn prompts_user(paste: &str) -> Option<&str> {
+    let (before, _) = paste.split_once("sshare")?;
+    let (start, _) = before.lines().last()?.split_once('@')?;
+    start.rsplit([' ', '[', '(']).next()
 }

@@ -5,7 +5,7 @@ use super::form::Key;
 use super::inputs::{DAY, Inputs};
 use crate::engine::fairshare::{Forecast, Position, Recovery, Row, Sight, Teller, reset_note};
 use crate::engine::policy::Algorithm;
-use crate::engine::text::{code, decimal};
+use crate::engine::text::{Unit, code, decimal};
 use crate::engine::units::Duration;
 use crate::widgets::parts::Tone;
 
@@ -19,6 +19,7 @@ pub struct Headline {
 
 pub fn cores(count: f64) -> String {
     match decimal(count, if count < 10.0 { 1 } else { 0 }) {
+        figure if figure == "0" && count > 0.0 => "less than 0.1 cores".into(),
         figure if figure == "1" => "1 core".into(),
         figure => format!("{figure} cores"),
     }
@@ -41,7 +42,7 @@ fn tell<R>(
 ) -> R {
     let name = |row: &Row| match inputs.history {
         None => code(row.name()),
-        Some(_) if inputs.site.by_user => "Your usage".into(),
+        Some(_) if inputs.site.by_user => "Your user account".into(),
         Some(_) => "Your group".into(),
     };
     work(&Teller {
@@ -53,19 +54,19 @@ fn tell<R>(
 }
 
 pub fn outcome(inputs: &Inputs, forecast: &Forecast, dates: Dates) -> String {
-    tell(inputs, forecast, dates, |teller| {
-        teller.outcome(inputs.subject)
-    })
+    tell(inputs, forecast, dates, |teller| teller.outcome())
 }
 
 pub fn headline(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Headline {
-    let (position, mut sentence) = tell(inputs, stop, dates, |teller| {
+    let (position, holding_back, mut sentence) = tell(inputs, stop, dates, |teller| {
         (
             teller.position(),
+            teller.holding_back(),
             teller.headline(". If it stops now, it is"),
         )
     });
-    let times = decimal(stop.present(inputs.subject).unwrap_or(0.0), 2);
+    let standing = stop.present(inputs.subject).unwrap_or(0.0);
+    let times = decimal(standing, 2);
     let day = |time: Duration| dates.day(time.seconds() / DAY);
     let going_on = inputs.forecast(&inputs.plan(inputs.going_on(), None));
     let passing = going_on.passing(inputs.subject);
@@ -80,10 +81,13 @@ pub fn headline(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Headline {
         Position::Within => (Tone::Yes, "Within the share"),
         Position::HeldBack(_) => (Tone::Open, "Held back from above"),
         Position::WithinAsShown => (Tone::Open, "Only part of the answer"),
+        Position::Spared => (Tone::Yes, "Not held back now"),
+        Position::Over(_) if standing.is_infinite() => (Tone::Open, "No share"),
         Position::Over(_) => (Tone::Open, "Over the share"),
         Position::Unknown => (Tone::Open, "The paste cannot tell"),
     };
     let brief = match (position, passing) {
+        _ if standing.is_infinite() => label.into(),
         (Position::Within, Some(time)) => format!("At {times}× now, over from {}", day(time)),
         (Position::Within, None) => format!("{label}, at {times}×"),
         (Position::Over(Recovery::In(time)), _) => {
@@ -91,6 +95,11 @@ pub fn headline(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Headline {
         }
         (Position::Over(_), _) => format!("{label}, at {times}×"),
         _ => label.into(),
+    };
+    let brief = match holding_back.map(|account| stop.recovery(account)) {
+        Some(Recovery::In(time)) => format!("Held back from above until {}", day(time)),
+        Some(Recovery::Never | Recovery::Unknown) => "Held back from above".into(),
+        None => brief,
     };
     Headline {
         tone,
@@ -103,15 +112,20 @@ pub fn headline(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Headline {
 pub fn remarks(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Vec<String> {
     let mut lines = tell(inputs, stop, dates, |teller| teller.surroundings());
     if let Some(history) = inputs.history {
+        let hours = |seconds: f64| Unit::named("core-hours").figure((seconds / 3600.0).round());
         lines.push(format!(
             "Of {} core-hours used, {} still count.",
-            decimal(history.cores * history.seconds / 3600.0, 0),
-            decimal(inputs.tree.usage(inputs.subject) / 3600.0, 0)
+            hours(history.cores * history.seconds),
+            hours(inputs.tree.usage(inputs.subject))
         ));
     }
-    if let Some(rate) = stop.sustainable_rate().filter(|&rate| rate > 0.0) {
+    if let Some(rate) = stop
+        .sustainable_rate()
+        .filter(|&rate| rate > 0.0 && inputs.knows_cores())
+    {
         lines.push(format!(
-            "The share is worth about {} running day and night. Memory and GPUs can count as extra cores.",
+            "The share is worth {}{} running day and night. Memory and GPUs can count as extra cores.",
+            if rate < 0.05 { "" } else { "about " },
             cores(rate)
         ));
     }

@@ -9,7 +9,8 @@ const GROUP: &str = "group";
 
 /// The same table with numbers in place of all names.
 pub fn anonymous(text: &str) -> Option<String> {
-    let table = table(text).ok()?;
+    let text = super::with_plain_spaces(text);
+    let table = table(&text).ok()?;
     let listing = Listing::of(&table).ok()?;
     let mut columns = table.header.all_of(Column::SSHARE);
     columns.extend(table.header.first_of(&[Column::Partition]));

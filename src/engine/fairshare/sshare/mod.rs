@@ -23,7 +23,7 @@ use printed::Printed;
 pub const COMMAND: &str = "sshare -a -l -P";
 
 /// The name of the topmost account, and of the administrator.
-const ROOT: &str = "root";
+pub(super) const ROOT: &str = "root";
 /// What RawShares says of a row that has no shares of its own.
 const PARENT_SHARES: &str = "parent";
 
@@ -33,7 +33,7 @@ pub fn parse(text: &str) -> Result<Tree, SshareError> {
 
 /// The same columns mean other things under each algorithm. `assumed` counts where the text shows none.
 pub fn parse_assuming(text: &str, assumed: Algorithm) -> Result<Tree, SshareError> {
-    let mut listing = Listing::read(text)?;
+    let mut listing = Listing::read(&with_plain_spaces(text))?;
     let shown = algorithm::shown(&listing, assumed);
     let algorithm = shown.algorithm.unwrap_or(assumed);
     for entry in &mut listing.entries {
@@ -71,4 +71,9 @@ pub fn parse_assuming(text: &str, assumed: Algorithm) -> Result<Tree, SshareErro
     }
     sight::limit(&mut tree, &printed, &orphans, algorithm);
     Ok(tree)
+}
+
+/// Mail and web pages put no-break spaces in place of those that align the columns.
+fn with_plain_spaces(text: &str) -> String {
+    text.replace(['\u{a0}', '\u{2007}', '\u{202f}'], " ")
 }

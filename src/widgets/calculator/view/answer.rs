@@ -1,9 +1,12 @@
 //! The answer in words, and its link.
 
 use crate::engine::fairshare::sshare;
+use crate::engine::text::code;
 use crate::widgets::calculator::bench::{Answer, Bench, Obstacle};
 use crate::widgets::calculator::calendar;
+use crate::widgets::calculator::inputs::Inputs;
 use crate::widgets::calculator::outlook::Outlook;
+use crate::widgets::calculator::rows::{self, Basis};
 use crate::widgets::parts::{
     Block, Button, Card, CarryingLink, CopyLink, HandOver, Heading, List, Paragraph, Prose, Small,
     Tone, live,
@@ -70,9 +73,12 @@ pub fn Verdict(bench: Bench) -> AnyView {
                 let headline = &outlook.headline;
                 let earlier = (!answer.faults.is_empty())
                     .then(|| view! { <Small text=EARLIER /> }.into_any());
+                let guessed =
+                    guess(&outlook.inputs).map(|text| view! { <Small text /> }.into_any());
                 let dated = other_start(bench, outlook);
                 let (label, sentence) = (headline.label, headline.sentence.clone());
-                view! { <Card tone=headline.tone label sentence>{earlier}{dated}</Card> }.into_any()
+                view! { <Card tone=headline.tone label sentence>{guessed}{earlier}{dated}</Card> }
+                    .into_any()
             }
             Err(Obstacle::OtherOutput(output)) => {
                 view! { <HandOver session=bench.session output=Some(*output) /> }.into_any()
@@ -88,12 +94,24 @@ pub fn Verdict(bench: Bench) -> AnyView {
     })
 }
 
+fn guess(inputs: &Inputs) -> Option<String> {
+    let why = match inputs.basis {
+        Basis::Chosen => return None,
+        Basis::Prompt => "from the name in your prompt",
+        Basis::Guess => "as it has the most usage",
+    };
+    let row = code(&rows::label(inputs.tree.rows.get(inputs.row)?));
+    Some(format!(
+        "That you are {row} is a guess, {why}. Choose your row under “Which one is you?”."
+    ))
+}
+
 fn other_start(bench: Bench, outlook: &Outlook) -> Option<AnyView> {
     let start = calendar::long(outlook.dates.other_start()?);
     let text = format!("These figures are from {start}, so “now” means that day. ");
     let on_press = move |_| bench.edit(|form| form.as_of = None);
     let view = view! {
-        <Paragraph class="small" text><Button label="Count from today" on_press /></Paragraph>
+        <Paragraph class="small" text><Button label="Treat these figures as today's" on_press /></Paragraph>
     };
     Some(view.into_any())
 }

@@ -1,10 +1,10 @@
-//! The chart, with a pointer whose readings stand in the legend.
+//! The chart, with a pointer that reads off one day.
 
 use super::plot;
 use crate::widgets::calculator::bench::Bench;
 use crate::widgets::calculator::curves::{Curve, STEPS};
 use crate::widgets::calculator::outlook::Outlook;
-use crate::widgets::parts::{Block, List, Paragraph, live};
+use crate::widgets::parts::{Block, List, Paragraph, Prose, live};
 use leptos::ev::PointerEvent;
 use leptos::prelude::*;
 use web_sys::Element;
@@ -21,13 +21,8 @@ pub fn Chart(bench: Bench) -> AnyView {
         let stop = (position.get() * stops as f64).round() as usize;
         let step = stop * STEPS / stops;
         let day = outlook.dates.day(outlook.curves.day_at(step));
-        let items = outlook
-            .curves
-            .all
-            .iter()
-            .map(|curve| key(curve, step))
-            .collect();
-        let caption = format!("Usage ÷ share on {day}. Point at the chart for another day.");
+        let items = outlook.curves.all.iter().map(key).collect();
+        let caption = "Usage ÷ share. Point at the chart to read off a day.";
         let (marks, pointer) = (plot::marks(&outlook), plot::pointer(&outlook, step));
         let control = control(position, stop, stops, spoken(&outlook, &day, step));
         view! {
@@ -48,7 +43,7 @@ pub fn Chart(bench: Bench) -> AnyView {
 fn spoken(outlook: &Outlook, day: &str, step: usize) -> String {
     let mut text = format!("{day}.");
     for curve in &outlook.curves.all {
-        text += &format!(" {}: {} times the share.", curve.name, curve.reading(step));
+        text += &format!(" {}: {}× the share.", curve.name, curve.reading(step));
     }
     text
 }
@@ -81,12 +76,11 @@ fn control(position: RwSignal<f64>, stop: usize, stops: usize, spoken: String) -
     .into_any()
 }
 
-fn key(curve: &Curve, step: usize) -> AnyView {
+fn key(curve: &Curve) -> AnyView {
     let sample = plot::path(plot::style_of(curve), "M0 4H36".into());
     view! {
         <svg viewBox="0 0 36 8" aria-hidden="true">{sample}</svg>
-        <b class="reading">{curve.reading(step) + "×"}</b>
-        <span><b>{format!("{}:", curve.name)}</b>{format!(" {}", curve.outcome)}</span>
+        <span><b>{format!("{}:", curve.name)}</b><Prose text=format!(" {}", curve.outcome) /></span>
     }
     .into_any()
 }

@@ -8,7 +8,7 @@ use crate::widgets::calculator::form::Key;
 use crate::widgets::calculator::inputs::{DAY, Inputs};
 use crate::widgets::calculator::planned;
 use crate::widgets::calculator::reading::{cores, members, preset};
-use crate::widgets::parts::{Block, Field, Fold, Heading, live};
+use crate::widgets::parts::{Block, Field, Fold, Heading, Small, live};
 use leptos::prelude::*;
 use std::ops::RangeInclusive;
 
@@ -26,10 +26,21 @@ fn label(key: Key, site: &FairShare) -> String {
         Key::Ago => "Ending how many days ago".into(),
         Key::HalfLife => "Half-life, in days".into(),
         Key::Period => "Recalculated every".into(),
-        Key::Dampening => "Dampening (classic only)".into(),
+        Key::Dampening => "Dampening factor".into(),
         Key::Rate => "We go on with this many cores".into(),
-        Key::Added => format!("{who} that join (or leave: -2)"),
+        Key::Added => format!("{who} that join or leave"),
         Key::Job => "We run this job".into(),
+    }
+}
+
+fn explanation(key: Key) -> Option<&'static str> {
+    match key {
+        Key::Added => Some("Type 3 if three join, or -2 if two leave."),
+        Key::HalfLife => Some("The time after which past usage counts only half."),
+        Key::Dampening => Some(
+            "Above 1, usage lowers FairShare less. It moves no date, and Fair Tree, Slurm's usual method, ignores it.",
+        ),
+        _ => None,
     }
 }
 
@@ -59,13 +70,21 @@ impl Lever {
     fn of(key: Key, inputs: &Inputs) -> Option<Self> {
         let all_cores = inputs.cluster_cores().ceil().max(1.0);
         let (name, range, value) = match key {
-            Key::Ran => ("Cores used", 0.0..=all_cores, inputs.history?.cores),
+            Key::Ran => (
+                "Cores used",
+                0.0..=inputs.history?.busy.floor(),
+                inputs.history?.cores,
+            ),
             Key::Days => ("Days of use", 0.0..=90.0, inputs.history?.seconds / DAY),
             Key::Ago => ("Days since", 0.0..=90.0, inputs.history?.ago / DAY),
             Key::Rate if inputs.knows_cores() => {
                 ("Cores from now on", 0.0..=all_cores, inputs.going_on())
             }
-            Key::Added => ("Newcomers", -10.0..=10.0, inputs.added.into()),
+            Key::Added => (
+                "Newcomers",
+                -inputs.others().min(10.0)..=10.0,
+                inputs.added.into(),
+            ),
             Key::HalfLife => (
                 "Days to halve",
                 1.0..=60.0,
@@ -120,6 +139,7 @@ fn field(bench: Bench, key: Key) -> AnyView {
             <Block class=format!("entry {}", key.name())>
                 <Field id=bench.session.id(key.name()) label value hint fault on_edit />
                 {lever}
+                {explanation(key).map(|text| view! { <Small text /> }.into_any())}
             </Block>
         }
         .into_any()

@@ -23,13 +23,16 @@ pub fn Calculator(host: Host, first: State) -> AnyView {
     let bench = Bench::open(host, first);
     let session = bench.session;
     let announcement = move |()| answer::announcement(&bench.answer.read());
+    let is_idle = move || !bench.answer.read().takes_what_ifs();
     view! {
         <Frame session announcement>
             <Block class="bench">
                 <Brief bench />
-                <Block class="usage"><ClusterPicker session /><Usage bench /></Block>
-                <Block class="outlook"><Verdict bench /><Chart bench /></Block>
-                <Block class="what-ifs"><WhatIfs bench /></Block>
+                <Block class="panes">
+                    <Block class="usage"><ClusterPicker session /><Usage bench /></Block>
+                    <Block class="outlook"><Verdict bench /><Chart bench /></Block>
+                    <div class="what-ifs" hidden=is_idle><WhatIfs bench /></div>
+                </Block>
                 <Block class="more"><Remarks bench /><Details bench /><Sharing bench /></Block>
             </Block>
         </Frame>

@@ -10,6 +10,8 @@ const LEFT: f64 = 50.0;
 const WIDTH: f64 = 420.0;
 const TOP: f64 = 24.0;
 const HEIGHT: f64 = 190.0;
+/// The height of a line of text on a phone.
+const LINE: f64 = 18.0;
 const MOST_LEVELS: f64 = 5.0;
 
 #[derive(Clone, Copy)]
@@ -93,12 +95,6 @@ pub fn marks(outlook: &Outlook) -> Vec<AnyView> {
         marks.push(label("middle", x(step), TOP + HEIGHT + 22.0, day));
     }
     marks.push(across("share", 1.0));
-    marks.push(label(
-        "end",
-        LEFT + WIDTH,
-        scale.y(1.0) - 6.0,
-        "your share".into(),
-    ));
     for curve in &curves.all {
         let values = curve.values.iter().enumerate();
         let points: Vec<String> = values
@@ -106,6 +102,7 @@ pub fn marks(outlook: &Outlook) -> Vec<AnyView> {
             .collect();
         marks.push(path(style_of(curve), format!("M{}", points.join("L"))));
     }
+    marks.push(share_label(&curves.all, scale));
     let crossings = [
         ("recovery", "Back", curves.recovery),
         ("passing", "Over", curves.passing),
@@ -126,6 +123,24 @@ pub fn marks(outlook: &Outlook) -> Vec<AnyView> {
     marks
 }
 
+/// Beside the share's line, where the curves keep furthest from it.
+fn share_label(curves: &[Curve], scale: Scale) -> AnyView {
+    const STEPS_WIDE: usize = STEPS / 4;
+    let share = scale.y(1.0);
+    let clearance = |&(first, baseline): &(usize, f64)| {
+        let values = curves
+            .iter()
+            .flat_map(|curve| curve.values.iter().skip(first).take(STEPS_WIDE));
+        let gaps = values.map(|&value| (scale.y(value) - (baseline - LINE / 4.0)).abs());
+        gaps.fold(LINE, f64::min) as u32
+    };
+    let places = (0..4)
+        .flat_map(|quarter| [share + LINE - 2.0, share - 6.0].map(|y| (quarter * STEPS_WIDE, y)));
+    let inside = places.filter(|&(_, baseline)| baseline < TOP + HEIGHT);
+    let (first, baseline) = inside.max_by_key(clearance).unwrap_or((0, share));
+    label("end", x(first + STEPS_WIDE), baseline, "your share".into())
+}
+
 pub fn pointer(outlook: &Outlook, step: usize) -> Vec<AnyView> {
     let curves = &outlook.curves.all;
     let scale = Scale::of(curves);
@@ -138,5 +153,27 @@ pub fn pointer(outlook: &Outlook, step: usize) -> Vec<AnyView> {
         let value = curve.values.get(step).copied().unwrap_or(0.0);
         marks.push(dot(&style_of(curve), point(x(step), scale.y(value))));
     }
+    marks.push(readings(outlook, step));
     marks
+}
+
+/// The day and its values from the top down, on the side of the pointer that has room.
+fn readings(outlook: &Outlook, step: usize) -> AnyView {
+    let curves = outlook.curves.all.iter();
+    let mut values: Vec<f64> = curves
+        .filter_map(|curve| curve.values.get(step).copied())
+        .collect();
+    values.sort_unstable_by(|one, other| other.total_cmp(one));
+    let mut figures: Vec<String> = values
+        .iter()
+        .map(|&value| decimal(value, 2) + "×")
+        .collect();
+    figures.dedup();
+    let day = outlook.dates.day(outlook.curves.day_at(step));
+    let text = format!("{day}: {}", figures.join(", "));
+    if step > STEPS / 2 {
+        label("end reading", x(step) - 8.0, TOP + LINE, text)
+    } else {
+        label("reading", x(step) + 8.0, TOP + LINE, text)
+    }
 }

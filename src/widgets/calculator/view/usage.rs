@@ -95,7 +95,13 @@ fn row_picker(bench: Bench) -> AnyView {
 
 fn search_field(bench: Bench, value: String, found: usize) -> AnyView {
     let fault = (found == 0).then(|| "No row has this name.".to_owned());
-    let on_edit = move |text| bench.edit(|form| form.set_search(text));
+    let on_edit = move |text: String| {
+        let best = bench.outlook().and_then(|outlook| {
+            let tree = &outlook.inputs.tree;
+            Some(tree.rows.get(*rows::matching(tree, &text).first()?)?.number)
+        });
+        bench.edit(|form| form.set_search(text, best));
+    };
     let id = bench.session.id("search");
     view! { <Field id label="Find your row" value hint="Your user name or account" fault on_edit /> }.into_any()
 }
