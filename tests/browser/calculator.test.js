@@ -45,3 +45,15 @@ test("sshare's output in the checker leads to the calculator", async () => {
   await announces(page, "group-beta is at");
   assert.doesNotMatch(await copiedLink(page), /carol|beta/);
 });
+
+test("the answer that stays in view ends above the notes", async () => {
+  const page = await site.visit("fair-share/");
+  await announces(page, "back at its share");
+  await page.setViewportSize({ width: 1280, height: 860 });
+  await page
+    .getByRole("button", { name: "Copy link" })
+    .scrollIntoViewIfNeeded();
+  const answer = await page.locator(".bench .outlook").boundingBox();
+  const notes = await page.locator(".bench .more").boundingBox();
+  assert.ok(answer.y + answer.height <= notes.y);
+});

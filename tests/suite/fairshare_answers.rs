@@ -427,3 +427,25 @@ fn what_ifs_are_hidden_without_a_forecast() {
     };
     assert!(is_hidden("sshare-U") && !is_hidden("sshare-a"));
 }
+
+#[test]
+fn none_one_and_no_share_are_told_in_words() {
+    let output = table(
+        "root|||900\n lab||1|600\n  lab|idle|1|0\n  lab|even|1|200\n  lab|busy|1|400\n zero||0|100\n  zero|zoe|1|100\n rest||1|200\n  rest|ray|1|200\n",
+    );
+    for (search, words) in [
+        ("idle", "has used none of their part"),
+        ("even", "is exactly at their part"),
+        ("zero", "has no share at all"),
+    ] {
+        let html = calculator(&pasted_state(&output).with("search", search)).html;
+        has(&html, words);
+        assert!(!html.contains('∞'), "{search}");
+    }
+}
+
+#[test]
+fn the_pointer_names_its_day_and_value() {
+    let page = calculator(&state_of("asof=2027-01-01"));
+    has(&page.html, "1 Jan: 3.33×");
+}

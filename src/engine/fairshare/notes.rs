@@ -1,5 +1,6 @@
 //! What else weighs on the reader, and what a forecast had to assume or leave out.
 
+use super::forecast::is_within;
 use super::telling::level;
 use super::{Sight, Teller, sshare};
 use crate::engine::policy::{Algorithm, FairShare};
@@ -43,7 +44,7 @@ impl Teller<'_> {
         }
         let cause = if !self.forecast.is_over(subject) || self.is_spared() {
             ""
-        } else if times > 1.0 {
+        } else if !is_within(times) {
             " So both you and your group weigh on your priority."
         } else if own > groups / 2.0 {
             " Still, most of the usage that holds the group back is yours."
