@@ -8,6 +8,7 @@ use std::path::Path;
 const TABLE: &str = "src/engine/aftermath/messages/messages.txt";
 const KEYS: &[&str] = &[
     "text", "code", "state", "exit", "outlook", "topic", "unless", "cause", "remedy", "refused",
+    "title",
 ];
 /// As `KEY_BYTES` in the search.
 const PLAIN_START: usize = 4;
@@ -112,7 +113,8 @@ impl<'a> Entry<'a> {
         };
         format!(
             "Message {{ name: {:?}, role: Role::{}, outlook: Outlook::{outlook}, topic: {topic}, wordings: {:?}, \
-             codes: {:?}, states: {:?}, exits: &[{}], unless: {:?}, cause: {:?}, remedy: {:?}, if_refused: {:?} }},\n",
+             codes: {:?}, states: {:?}, exits: &[{}], unless: {:?}, cause: {:?}, remedy: {:?}, if_refused: {:?}, \
+             title: {:?} }},\n",
             self.name,
             variant(self.role),
             self.parts("text", " | ").join("\n"),
@@ -123,6 +125,7 @@ impl<'a> Entry<'a> {
             self.text("cause"),
             self.text("remedy"),
             self.text("refused"),
+            self.text("title"),
         )
     }
 }

@@ -149,7 +149,7 @@ fn messages_text(messages: &Waiting) -> Vec<String> {
     for explanation in &messages.explanations {
         let heading = match &explanation.quote {
             Some(quote) => format!("Line {}: {}", quote.line, quote.text),
-            None => format!("{} {}", explanation.reason, explanation.jobs.join(", ")),
+            None => format!("{} {}", explanation.title, explanation.jobs.join(", ")),
         };
         paragraphs.push(format!(
             "{}\n  {}",
@@ -164,7 +164,8 @@ fn messages_text(messages: &Waiting) -> Vec<String> {
 }
 
 fn message(explanation: &Explanation) -> String {
-    let mut sentences = vec![explanation.meaning];
+    let mut sentences = Vec::from_iter(explanation.hedge());
+    sentences.push(explanation.meaning);
     sentences.extend(explanation.here.as_deref());
     sentences.extend(explanation.outlook.in_words());
     sentences.push(&explanation.remedy);

@@ -53,7 +53,7 @@ enum Command {
     Check(check::Arguments),
     /// Forecast fair-share from the output of sshare
     Fairshare(fairshare::Arguments),
-    /// Explain the output of sacct or squeue, or an error from sbatch
+    /// Explain a job's log, an error from sbatch, or the output of squeue, scontrol, sacct or seff
     Explain(explain::Arguments),
     /// Import, compare, test and export policy files
     #[command(subcommand)]

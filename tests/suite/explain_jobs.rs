@@ -112,7 +112,7 @@ fn every_recorded_log_gets_its_true_cause_alone() {
                     assert_eq!(log.lines().nth(quote.line - 1), Some(quote.text.as_str()));
                     assert_eq!(
                         answer.anonymous(&log, &policy),
-                        format!("Known message: {cause}")
+                        format!("# From a link: {} · {cause}", all[0].meaning)
                     );
                 }
                 (Err(why @ Unexplained::NothingKnown), None) => {
@@ -375,4 +375,94 @@ JobID|State|Elapsed|Timelimit|TotalCPU|AllocCPUS|ReqMem|MaxRSS|NTasks|AllocTRES
 fn a_damaged_table_names_its_line() {
     let text = "JobID|State|AllocCPUS\n7|COMPLETED|n/a\n8|COMPLETED|4\n";
     has(&explain(text, &small()).unwrap_err().to_string(), "Line 2");
+}
+
+/// The headline, findings and caveats of these rows.
+fn said(rows: &str) -> String {
+    let (text, policy) = (format!("{HEADER}|ExitCode\n{rows}"), small());
+    let review = review(&text, &policy);
+    let mut all = vec![review.headline()];
+    all.extend(review.findings.iter().map(|its| its.message.clone()));
+    all.extend(review.caveats());
+    all.join("\n")
+}
+
+#[test]
+fn an_unmeasured_step_never_lowers_memory() {
+    let step = |name, peak| format!("7.{name}||COMPLETED|01:00:00|||8||{peak}|1||\n");
+    for steps in [
+        step("batch", "0"),
+        step("extern", "4M"),
+        step("batch", "0") + &step("extern", "4K"),
+        step("batch", "5M") + &step("0", "0"),
+        step("batch", "5M") + &step("0", ""),
+        step("batch", "5M") + &step("0", "1G") + &step("1", "4K"),
+    ] {
+        let rows = format!("7|cpu|COMPLETED|01:00:00|04:00:00|00:00:00|8|64G||||\n{steps}");
+        has(&flags(&format!("{HEADER}|ExitCode\n{rows}")), "--mem=64G");
+        assert!(
+            said(&rows).starts_with("Job 7 completed.\n"),
+            "{}",
+            said(&rows)
+        );
+        has(&said(&rows), "recorded no memory");
+    }
+}
+
+#[test]
+fn the_headline_agrees_with_the_figures() {
+    let run = |id, state, took, peak| {
+        format!(
+            "{id}|cpu|{state}|{took}|1-00:00:00|{took}|1|40G||||\n{id}.batch||{state}|{took}||{took}|1||{peak}|1||\n"
+        )
+    };
+    let small_one = run("7", "COMPLETED", "08:00:00", "3G");
+    has(
+        &said(&small_one),
+        "Job 7 used under 30% of the memory asked for.",
+    );
+    let again = said(&(run("7", "REQUEUED", "08:00:00", "30G") + &small_one));
+    has(&again, "completed with a fitting request");
+    has(&again, "An earlier attempt used more");
+    let array = said(
+        &(run("7_1", "COMPLETED", "01:00:00", "3G")
+            + &run("7_2", "OUT_OF_MEMORY", "01:00:00", "40G")),
+    );
+    has(&array, "and 1 completed.\nJob 7_2 ran out of memory.");
+    let close = said(&run("7", "COMPLETED", "23:50:00", "20G"));
+    has(&close, "little to spare");
+    has(&close, "use the partition `long`");
+    has(
+        &said(&run("7", "CANCELLED by 50123", "01:00:00", "3G")),
+        "`id -un 50123`",
+    );
+    has(
+        &said(&run("7", "NODE_FAIL", "01:00:00", "3G")),
+        "`sacct -D -j 7`",
+    );
+}
+
+#[test]
+fn seff_says_what_its_memory_figure_shows() {
+    let policy = small();
+    let report = |state, used| {
+        format!(
+            "Job ID: 5\nState: {state}\nCores: 16\nJob Wall-clock time: 02:00:00\n\
+             Memory Utilized: {used} GB\nMemory Efficiency: 1% of 10.00 GB"
+        )
+    };
+    has(
+        &review(&report("FAILED (exit code 137)", "9.99"), &policy).headline(),
+        "99.9% of its memory",
+    );
+    has(
+        &review(&report("FAILED (exit code 137)", "1"), &policy).headline(),
+        "cannot show by whom",
+    );
+    has(
+        &review(&report("COMPLETED (exit code 0)", "1"), &policy)
+            .caveats()
+            .join(" "),
+        "Memory is not lowered",
+    );
 }

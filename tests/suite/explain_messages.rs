@@ -103,7 +103,7 @@ fn reasons_in_several_words_are_known() {
 fn every_message_reopens_from_its_link() {
     for message in MESSAGES {
         assert_eq!(
-            names(&format!("Known message: {}", message.name)),
+            names(&format!("# From a link: Any words. · {}", message.name)),
             [message.name]
         );
     }
@@ -406,4 +406,186 @@ fn a_log_may_hold_bytes_that_are_no_text() {
     let run = Folder::with(&[]).shell(&format!("{log} | \"$0\" explain -"));
     has(&run.out, "Line 2: slurmstepd");
     has(&run.out, "--mem");
+}
+
+#[test]
+fn any_three_pieces_reopen_to_the_same_answer() {
+    let policy = parsed_policy(&repository_file("tests/policies/small.toml"));
+    let pieces = [
+        "sbatch: error: Batch job submission failed: Requested node configuration is not available",
+        "sbatch: error: QOSMaxCpuPerUserLimit",
+        "sbatch: error: spare needs an explicit time limit.",
+        "Submitted batch job 12",
+        "(Priority)",
+        "JOBID PARTITION ST NODELIST(REASON)\n12 cpu PD (Priority)\n13 cpu PD (JobHeldUser)\n14 cpu PD (Secret)\n15 cpu R n1",
+        "JobId=9 JobState=PENDING Reason=Resources Partition=cpu TimeLimit=2-00:00:00 NumNodes=1 NumCPUs=1",
+        "/secret/.bashrc: line 1: secret: command not found",
+        "Traceback (most recent call last):\nFileNotFoundError: secret",
+        "Segmentation fault",
+        "slurmstepd: error: *** JOB 8 ON secret CANCELLED AT 2026-03-02T10:00:21 DUE TO PREEMPTION ***",
+    ];
+    let seen = |text: &str| {
+        let answer = explain(text, &policy).unwrap();
+        let messages = &answer.messages;
+        let each = messages.explanations.iter();
+        let each: Vec<_> = each
+            .map(|its| (its.reason, its.role, its.outlook, &its.jobs, &its.here))
+            .collect();
+        let all = (
+            answer.headline(),
+            messages.summary(),
+            messages.running,
+            each,
+        );
+        (format!("{all:?}"), answer.anonymous(text, &policy))
+    };
+    for first in pieces {
+        for second in pieces {
+            for third in pieces {
+                let text = format!("{first}\n{second}\n{third}");
+                let (answer, link) = seen(&text);
+                assert!(!link.to_lowercase().contains("secret"), "{link}");
+                assert_eq!(seen(&link), (answer, link), "{text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn the_last_fatal_error_leads_and_its_echoes_are_left_out() {
+    let traceback =
+        "Traceback (most recent call last):\n  File \"a.py\", line 3\n    raise KeyError(a)";
+    let others_stopped = "MPI_ABORT was invoked on rank 0\nsrun: Job step aborted: Waiting\n\
+        slurmstepd: error: *** STEP 7.0 ON n1 CANCELLED AT 2026-12-01T10:00:00 ***\nsrun: error: n1: tasks 1-3: Killed";
+    let noise = "line 4: pyenv: command not found";
+    let work = "step\n".repeat(20);
+    let cases: &[(String, &[&str])] = &[
+        (
+            format!("{noise}\n{traceback}\nKeyError: 'a'"),
+            &["program-error", "missing-command"],
+        ),
+        (
+            format!("{noise}\nSegmentation fault"),
+            &["segmentation-fault", "missing-command"],
+        ),
+        (
+            format!("{noise}\n{work}Execution halted"),
+            &["program-error", "missing-command"],
+        ),
+        (
+            format!("{noise}\n{work}Killed"),
+            &["killed", "missing-command"],
+        ),
+        (
+            format!("CUDA out of memory. Retrying\n{traceback}\nFileNotFoundError: a"),
+            &["missing-file", "gpu-out-of-memory"],
+        ),
+        (
+            format!(
+                "{traceback}\nRuntimeError: CUDA out of memory\n{traceback}\nerrors.ChildFailedError:"
+            ),
+            &["gpu-out-of-memory"],
+        ),
+        (
+            "what(): std::bad_alloc\nAborted (core dumped)".into(),
+            &["allocation-failed", "aborted"],
+        ),
+        (others_stopped.into(), &["aborted"]),
+        (
+            format!("No module named 'a'\n{others_stopped}"),
+            &["missing-package", "aborted"],
+        ),
+        (
+            "Process `A (1)` terminated with an error exit status (137)".into(),
+            &["killed"],
+        ),
+        (
+            "$ squeue -j 1\nslurm_load_jobs error: Invalid job id specified".into(),
+            &["job-forgotten"],
+        ),
+        ("Segmentation fault count: 0".into(), &[]),
+    ];
+    for (log, causes) in cases {
+        assert_eq!(names(log), *causes, "{log}");
+    }
+}
+
+#[test]
+fn a_line_that_only_mentions_an_error_is_hedged() {
+    let policy = Policy::of_any_cluster();
+    for (line, is_hedged) in [
+        (
+            "2026-01-01 10:00:00.1: W tensorflow/a.cc:64] dlerror: a.so: cannot open shared object file",
+            true,
+        ),
+        (
+            "INFO: if you see \"CUDA out of memory\", reduce the batch size",
+            true,
+        ),
+        ("[WARNING] No space left on device", true),
+        ("/home/al/.bashrc: line 14: pyenv: command not found", true),
+        ("ERROR: info file: No space left on device", false),
+        (
+            "INFO 50% slurmstepd: error: Detected 1 oom_kill event",
+            false,
+        ),
+    ] {
+        let headline = explain(line, &policy).unwrap().headline();
+        assert_eq!(
+            headline.starts_with("This may be harmless"),
+            is_hedged,
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn a_job_over_a_limit_is_not_told_to_wait_whatever_its_reason() {
+    let policy = parsed_policy(&repository_file("tests/policies/small.toml"));
+    for (rest, outlook) in [
+        (
+            "Reason=Priority TimeLimit=2-00:00:00 QOS=normal",
+            Outlook::Useless,
+        ),
+        (
+            "Reason=Resources TimeLimit=2-00:00:00 QOS=secret",
+            Outlook::Unknown,
+        ),
+        (
+            "Reason=Priority TimeLimit=02:00:00 QOS=normal",
+            Outlook::Helps,
+        ),
+    ] {
+        let text = format!("JobId=9 JobState=PENDING Partition=cpu NumNodes=1 NumCPUs=4 {rest}");
+        assert_eq!(explained_under(&policy, &text)[0].1, outlook, "{rest}");
+    }
+}
+
+#[test]
+fn a_remedy_is_filled_in_from_its_own_line() {
+    let policy = inline_policy(
+        "[[partition]]\nname = \"short\"\n[[partition]]\nname = \"spare\"\n[[rule]]\nwhen = { partition = \"spare\" }\n\
+         then = \"refuse\"\nmessage = \"`{partition}` takes no shells. Use `short`.\"",
+    );
+    for (text, part) in [
+        (
+            "sbatch: error: secret takes no shells. Use short.",
+            "`PARTITION` takes",
+        ),
+        (
+            "sbatch: error: spare takes no shells. Use short.",
+            "`spare` takes",
+        ),
+        ("sbatch: error: QOSMaxCpuPerUserLimit", "number of CPUs"),
+        ("104_[1-9] PD (JobHeldUser)", "`scontrol release 104`"),
+        (
+            "slurmstepd: error: *** JOB 55 ON n1 CANCELLED AT 2026 ***",
+            "`sacct -j 55 ",
+        ),
+    ] {
+        has(
+            &explain(text, &policy).unwrap().messages.explanations[0].remedy,
+            part,
+        );
+    }
 }

@@ -198,7 +198,7 @@ fn the_frozen_link_to_sacct_keeps_its_totals_below_the_headline() {
     let view = view("explain", host(&[loaded.policy]), &state_of(fragment));
     has(
         &view.html,
-        "CPU-hours held by 13 jobs: 0.16 shared and 0.03 elsewhere.",
+        "13 jobs took up 0.16 CPU-hours on shared nodes and 0.03 CPU-hours elsewhere.",
     );
 }
 

@@ -28,7 +28,7 @@ fn wrappings() -> Vec<String> {
          Submitted batch job 7\n"
             .into(),
         "cat job.sh\n#!/bin/bash\n#SBATCH -t 30\n./fit\nsbatch -p cpu_short job.sh".into(),
-        "$ sbatch \\\n> -p cpu_short \\\n> -t 30 job.sh\nsbatch: error: something\n$ ".into(),
+        "$ sbatch \\\n> -p cpu_short \\\n> -t 30 job.sh\nsbatch: something\n$ ".into(),
         "sbatch \\\r\n  -p cpu_short \\\r\n  -t 30 job.sh\r\n".into(),
         "id=$(sbatch --parsable -p cpu_short -t 30 job.sh)".into(),
         "cd work && /usr/bin/sbatch -p cpu_short -t 30 job.sh | tee id".into(),
@@ -233,4 +233,38 @@ fn an_open_option_hides_only_the_sums_that_it_enters() {
     assert!(!is_refused(
         "sbatch --gpus=3 --gpus-per-node=2 --nodes=$COUNT job.sh"
     ));
+}
+
+#[test]
+fn a_job_that_slurm_refused_never_runs() {
+    let command = "al@login:~$ sbatch \\\n> -p cpu_short \\\n> -t 30 job.sh";
+    for reply in [
+        "sbatch: error: something\n$ ",
+        "sbatch: error: QOSMaxSubmitJobPerUserLimit\r\nsbatch: error: Batch job submission failed: Job violates",
+    ] {
+        let got = answer_at("oracle", &format!("{command}\n{reply}"));
+        assert_eq!(got["verdict"], "refused", "{got}");
+        assert_eq!(got["job"]["time_limit_minutes"], 30, "{got}");
+    }
+    let explained = "$ sbatch -t soon job.sh\nsbatch: error: Invalid --time specification";
+    let got = answer_at("oracle", explained);
+    assert_eq!(got["verdict"], "refused");
+    assert!(!got.to_string().contains("refused-by-slurm"), "{got}");
+}
+
+#[test]
+fn logs_and_associations_are_sent_to_their_place() {
+    for (paste, place) in [
+        (
+            "OSError: [Errno 122] Disk quota exceeded",
+            "The explainer reads it",
+        ),
+        ("the model diverged", "use the explainer"),
+        (
+            "User|Def Acct|Cluster|Account|Partition|QOS|MaxJobs\nal|lab|c|lab||normal|",
+            "Your accounts and limits",
+        ),
+    ] {
+        has(&answer_at("oracle", paste).to_string(), place);
+    }
 }

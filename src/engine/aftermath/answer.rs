@@ -5,7 +5,6 @@ use super::messages::Role;
 use super::reasons::{self, Waiting};
 use super::sacct::{self, SacctError, seff};
 use crate::engine::limits;
-use crate::engine::order::sort_by_rank;
 use crate::engine::policy::Policy;
 use crate::engine::table::{Output, TableError, recognise};
 use crate::engine::text::counted;
@@ -79,6 +78,7 @@ impl Answer<'_> {
             (Some(first), Some(_), _) if first.role < Role::Hint => first.in_short(),
             (_, Some(review), _) => review.headline(),
             (None, None, Some(unknown)) => unknown.advice().into(),
+            (None, None, None) if self.messages.running == 0 => "This output lists no job.".into(),
             (None, None, None) => {
                 let running = counted(self.messages.running, "job");
                 format!("No job here is waiting; {running} running.")
@@ -88,12 +88,7 @@ impl Answer<'_> {
 
     /// A text that is explained alike, and has no name and no line of `text`, which this is the answer to.
     pub fn anonymous(&self, text: &str, policy: &Policy) -> String {
-        let mut explanations: Vec<_> = self.messages.explanations.iter().collect();
-        sort_by_rank(&mut explanations, |its| its.position as u64);
-        let mut lines: Vec<String> = explanations
-            .iter()
-            .map(|its| its.stand_in.clone())
-            .collect();
+        let mut lines = self.messages.anonymous();
         if self.review.is_some() {
             lines.extend(match recognise(text) {
                 Some(Output::Accounting) => sacct::anonymous(text, policy),

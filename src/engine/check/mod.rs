@@ -106,6 +106,9 @@ fn answer<'a>(policy: &'a Policy, input: &Input, reading: Reading, bodies: Bodie
         apply_rules(governing, input, &body, &mut parts);
         record(input, job, parts, body, &mut report);
     }
+    if let Some(refusal) = reading.refusal {
+        report.add_refusal(refusal);
+    }
     report.conclude(&input.carried);
     report
 }

@@ -16,13 +16,17 @@ use crate::engine::request::workflow::{self, Workflow};
 use crate::engine::request::{Argument, Opt, Origin, Request, Setting, Tool};
 use crate::engine::routing::site::advice;
 use crate::engine::table::{self, Output};
-use crate::engine::text::{Excerpt, Span};
+use crate::engine::text::{Excerpt, Span, lines_at};
 
 rules! {
     /// The checker reads Slurm options, an `sbatch`, `salloc` or `srun` command, `#SBATCH` lines, or a script that
     /// starts with `#!`. It gives no verdict on text that it did not understand. Paste the command with which you
     /// submit the job, or its whole script.
     NOT_UNDERSTOOD = "not-understood", Warning, Depends, "No Slurm job was found in this text.";
+    /// The text holds an error that Slurm gave for the job, and the checker sees no cause for it in the job's options.
+    /// It may be a limit on your jobs in the queue, or a rule that the policy lacks. Paste the text into the explainer.
+    /// To check a changed job, delete the error's lines.
+    REFUSED_BY_SLURM = "refused-by-slurm", Error, Refused, "The text shows that Slurm refused the job.";
 }
 
 #[derive(Default)]
@@ -31,6 +35,8 @@ pub(super) struct Reading {
     pub findings: Vec<Finding>,
     /// The text is Slurm's output, and no job.
     pub output: Option<Output>,
+    /// For Slurm's own refusal beside a job. It counts unless the job's findings explain that.
+    pub refusal: Option<Finding>,
 }
 
 pub(super) struct Job {
@@ -86,8 +92,20 @@ pub(super) fn read(policy: &Policy, input: &Input) -> Reading {
         for sources in pair(&paste.calls, script.as_ref(), &text) {
             reading.add_submission(policy, sources);
         }
+        reading.refusal = refusal(input);
     }
     reading
+}
+
+fn refusal(input: &Input) -> Option<Finding> {
+    let (at, _) = lines_at(&input.paste).find(|(_, line)| table::is_refusal(line))?;
+    let message = "Slurm refused the job, for a cause that its options do not show. The explainer reads this error. \
+        To check a changed job, delete the error's lines.";
+    Some(
+        REFUSED_BY_SLURM
+            .says(message)
+            .at(Span::at(input.paste_start() + at)),
+    )
 }
 
 fn plugins(policy: &Policy) -> Plugins {
@@ -190,9 +208,17 @@ impl Reading {
             Some(Output::Shares) => {
                 "This is `sshare` output, not a job. The fair-share calculator reads it."
             }
-            Some(_) => "This is output from Slurm, not a job. The explainer reads it.",
+            Some(Output::Associations) => {
+                "These are your associations, not a job. They go under “Your accounts and limits”, or to `--associations`."
+            }
+            Some(Output::Accounting) => {
+                "This is output from Slurm, not a job. The explainer reads it."
+            }
+            Some(Output::Waiting) => {
+                "This is a log or a message from Slurm, not a job. The explainer reads it."
+            }
             None => {
-                "No Slurm job was found here. Paste options, an `sbatch` command, `#SBATCH` lines, or a whole script from its `#!` line."
+                "No Slurm job was found here. Paste options, an `sbatch` command, `#SBATCH` lines, or a whole script from its `#!` line. For a job's log or an error, use the explainer."
             }
         };
         self.findings.push(NOT_UNDERSTOOD.says(message));

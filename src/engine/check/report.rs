@@ -74,6 +74,25 @@ impl Report<'_> {
         self.decisions.iter().flat_map(|decision| &decision.reasons)
     }
 
+    /// Slurm's own word outweighs the checker's. Of several jobs, the text does not show which it was for.
+    pub(super) fn add_refusal(&mut self, refusal: Finding) {
+        if worst(&self.findings) >= Verdict::AgainstPolicy {
+            return;
+        }
+        let least = match self.submitted.len() {
+            1 => refusal.verdict,
+            _ => Verdict::Depends,
+        };
+        for decision in &mut self.decisions {
+            decision.verdict = decision.verdict.max(least);
+        }
+        let is_only_a_command = self.submitted.iter().all(|job| job.script.is_none());
+        if is_only_a_command && !worst(&self.findings).is_no() {
+            self.output = Some(Output::Waiting);
+        }
+        self.findings.push(refusal);
+    }
+
     /// Draws the verdict from the findings, and puts them in order.
     pub(super) fn conclude(&mut self, carried: &Carried) {
         carried.amend(&mut self.findings);

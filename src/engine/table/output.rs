@@ -22,7 +22,23 @@ const MESSAGE_MARKS: &[&str] = &[
     "JobState=",
     "Reason=",
     "CPU Efficiency:",
-    "Known message:",
+    "# From a link: ",
+    "slurm_load_jobs ",
+    "Traceback (most recent call last)",
+    "Error: ",
+    "[Errno ",
+    ": command not found",
+    "Segmentation fault",
+    "out of memory",
+    "quota exceeded",
+    "No space left",
+];
+/// The other errors of `srun` come from a job that ran.
+const REFUSALS: &[&str] = &[
+    "sbatch: error: ",
+    "salloc: error: Job submit/allocate failed",
+    "srun: error: Unable to allocate resources",
+    "allocation failure: ",
 ];
 /// Those that are everyday words. The others are told by their capitals.
 const PLAIN_REASONS: &[&str] = &["Priority", "Resources", "Dependency"];
@@ -47,6 +63,8 @@ pub enum Output {
     Shares,
     /// `sacct`.
     Accounting,
+    /// `sacctmgr`.
+    Associations,
     /// `squeue`, `scontrol show job`, `seff`, a pending reason, an error message or a job's log.
     Waiting,
 }
@@ -58,6 +76,8 @@ pub fn recognise(text: &str) -> Option<Output> {
         Some(Output::Shares)
     } else if has_queue_header(text) {
         Some(Output::Waiting)
+    } else if first_lines(text).any(is_association_header) {
+        Some(Output::Associations)
     } else if has_header(Column::SACCT_MARKS) {
         Some(Output::Accounting)
     } else if first_lines(text).chain(last_lines).any(is_message) {
@@ -65,6 +85,23 @@ pub fn recognise(text: &str) -> Option<Output> {
     } else {
         None
     }
+}
+
+fn is_association_header(line: &str) -> bool {
+    let has = |columns: &[Column]| {
+        words(line).any(|word| columns.iter().any(|column| column.has_title(word)))
+    };
+    let of_others = [Column::JobId, Column::State, Column::FairShare];
+    let own = [Column::Account, Column::User, Column::Cluster, Column::Qos];
+    is_header(line, &own)
+        && has(&[Column::Account])
+        && !has(&of_others)
+        && !has(Column::NOT_OF_SQUEUE)
+}
+
+/// Whether the line is the reply with which `sbatch`, `salloc` or `srun` turns a job down.
+pub fn is_refusal(line: &str) -> bool {
+    starts_with_any(line.trim_start_matches(['>', ' ', '\t']), REFUSALS)
 }
 
 pub fn has_queue_header(text: &str) -> bool {

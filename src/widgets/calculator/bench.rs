@@ -103,7 +103,9 @@ fn read_paste(text: &str, assumed: Algorithm) -> Pasted {
     sshare::parse_assuming(text, assumed)
         .map(Arc::new)
         .map_err(|error| match recognise(text) {
-            Some(Output::Shares) | None => Obstacle::Unreadable(error.to_string()),
+            Some(Output::Shares | Output::Associations) | None => {
+                Obstacle::Unreadable(error.to_string())
+            }
             Some(output) => Obstacle::OtherOutput(output),
         })
 }

@@ -7,10 +7,13 @@ use crate::engine::policy::Policy;
 use crate::engine::table::Output;
 use crate::widgets::parts::Tone;
 
+pub const NOTHING_KNOWN: &str = "This text cannot show what happened to a job.";
+
 #[derive(Clone, Default)]
 pub enum Answer {
     #[default]
     Nothing,
+    NothingKnown,
     /// With the cause.
     Unreadable(String),
     /// For another tool: the checker, if it is no output.
@@ -40,18 +43,24 @@ pub struct Statement {
     pub paragraphs: Vec<String>,
     pub remedy: Option<String>,
     pub docs: Option<String>,
+    pub next_time: Option<NextTime>,
 }
 
 impl Statement {
-    pub fn new(tone: Tone, label: &str, sentence: String) -> Self {
+    /// Only the first sentence is the headline.
+    pub fn new(tone: Tone, label: &str, text: &str) -> Self {
+        let mut sentences = text.split_inclusive(". ");
+        let sentence = sentences.next().unwrap_or_default().trim_end().into();
+        let rest: String = sentences.collect();
         Self {
             tone,
             label: label.into(),
             sentence,
             quote: None,
-            paragraphs: Vec::new(),
+            paragraphs: Vec::from_iter((!rest.is_empty()).then_some(rest)),
             remedy: None,
             docs: None,
+            next_time: None,
         }
     }
 }
@@ -67,6 +76,7 @@ pub struct JobSummary {
 
 #[derive(Clone)]
 pub struct NextTime {
+    pub lead: String,
     pub flags: String,
     /// With what the job had beside them, for the checker.
     pub request: String,
@@ -81,6 +91,7 @@ impl Answer {
             Ok(answer) => Self::Explained(Explained::of(answer, policy)),
             Err(Unexplained::Shares) => Self::Elsewhere(Some(Output::Shares)),
             Err(Unexplained::NothingKnown) if looks_like_a_job(paste) => Self::Elsewhere(None),
+            Err(Unexplained::NothingKnown) => Self::NothingKnown,
             Err(why) => Self::Unreadable(why.to_string()),
         }
     }
@@ -88,6 +99,7 @@ impl Answer {
     pub fn announcement(&self) -> String {
         match self {
             Self::Nothing => String::new(),
+            Self::NothingKnown => NOTHING_KNOWN.into(),
             Self::Unreadable(cause) => cause.clone(),
             Self::Elsewhere(_) => "Another tool reads this.".into(),
             Self::Explained(explained) => explained.announcement.clone(),
@@ -109,7 +121,7 @@ impl Explained {
             let sentence = explained.announcement.clone();
             explained
                 .statements
-                .push(Statement::new(Tone::Yes, "No reason to explain", sentence));
+                .push(Statement::new(Tone::Yes, "No reason to explain", &sentence));
         }
         explained
     }

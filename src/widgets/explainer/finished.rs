@@ -16,14 +16,23 @@ pub fn add(review: Review, policy: &Policy, explained: &mut Explained) {
     let tone = match groups.first().map(|group| group.outcome()) {
         Some(Outcome::OutOfMemory | Outcome::OutOfTime | Outcome::Failed) => Tone::No,
         Some(Outcome::Fitting) => Tone::Yes,
-        Some(Outcome::Interrupted | Outcome::Cancelled | Outcome::Oversized) => Tone::Open,
+        Some(Outcome::Interrupted | Outcome::Cancelled | Outcome::Tight | Outcome::Oversized) => {
+            Tone::Open
+        }
         _ => Tone::Idle,
     };
-    explained
-        .statements
-        .push(Statement::new(tone, "How it went", review.headline()));
     let shown = groups.iter().take(SHOWN_JOBS);
     explained.jobs = shown.map(|group| summary(group, policy)).collect();
+    let mut statement = Statement::new(tone, "How it went", &review.headline());
+    let mut summaries = explained.jobs.iter_mut().zip(&groups);
+    statement.next_time = summaries.find_map(|(summary, group)| {
+        let mut next_time = summary.next_time.take()?;
+        if groups.len() > 1 {
+            next_time.lead = format!("Next time, for job {}: ", group.id);
+        }
+        Some(next_time)
+    });
+    explained.statements.push(statement);
     explained
         .remarks
         .extend(review.notes().into_iter().map(String::from));
@@ -44,6 +53,7 @@ fn summary(group: &Group, policy: &Policy) -> JobSummary {
         title: title(group),
         usage: usage(group),
         next_time: (!flags.is_empty()).then(|| NextTime {
+            lead: "Next time: ".into(),
             flags,
             request: group.request(policy, partition, group.suggestion.flags),
         }),
@@ -73,7 +83,7 @@ fn title(group: &Group) -> String {
 fn usage(group: &Group) -> String {
     let shares = [
         (group.mean(|run| run.cpu_efficiency()), "CPUs"),
-        (group.highest(|run| run.memory_efficiency()), "memory"),
+        (group.memory_efficiency(), "memory"),
         (group.highest(|run| run.time_efficiency()), "time"),
     ];
     let worded = |(share, name): (Option<f64>, &str)| {

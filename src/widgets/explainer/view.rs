@@ -1,14 +1,15 @@
 //! The explainer's page. The paste is on the left, and the answer stays in view on the right.
 
-use super::answer::{Answer, Explained, JobSummary, NextTime, Statement};
+use super::answer::{Answer, Explained, JobSummary, NOTHING_KNOWN, NextTime, Statement};
 use super::examples::EXAMPLES;
 use super::{PASTE, Paste};
 use crate::engine::aftermath::{self, sacct};
+use crate::engine::finding::Finding;
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
 use crate::widgets::parts::{
-    Block, Card, ClusterPicker, Code, CopyLink, Edit, Examples, FindingItem, Findings, Frame,
-    HandOver, Link, List, Notice, Paragraph, ReadMore, Small, TextBox, Tone, live,
+    Block, Card, ClusterPicker, Code, CopyButton, CopyLink, Edit, Examples, FindingItem, Findings,
+    Frame, HandOver, Link, List, Notice, Paragraph, ReadMore, Small, TextBox, Tone, live,
 };
 use crate::widgets::session::Session;
 use crate::widgets::{Host, Widget};
@@ -17,6 +18,8 @@ use leptos::prelude::*;
 const LABEL: &str = "A log, an error, squeue, sacct or seff";
 const INVITATION: &str = "For a job that died, paste its log or drop it on the box. For waiting jobs, paste the \
     output of `squeue --me`. To size your next job, that of:";
+const NEXT_STEP: &str = "It has no message that is known here. The job may have ended well, or a restart may have \
+    overwritten its log. To see how it ended, paste the output of:";
 const PRIVACY: &str = "The link holds the kinds of message, Slurm's reasons, and the jobs' numbers and figures. It \
     holds no line of a log, and no job, user or account name.";
 
@@ -71,11 +74,21 @@ fn shown(session: Session, answer: Answer) -> AnyView {
     match answer {
         Answer::Nothing => view! {
             <Card tone=Tone::Idle label="Waiting for output" sentence=INVITATION>
-                <Code text=sacct::COMMAND />
+                {command()}
             </Card>
         }
         .into_any(),
-        Answer::Unreadable(text) => notice(text),
+        Answer::NothingKnown => view! {
+            <Card tone=Tone::Open label="No cause found" sentence=NOTHING_KNOWN>
+                <Paragraph class="detail" text=NEXT_STEP />
+                {command()}
+            </Card>
+        }
+        .into_any(),
+        Answer::Unreadable(mut text) => {
+            let command = take_command(&mut text);
+            view! { <Notice text />{command} }.into_any()
+        }
         Answer::Elsewhere(output) => view! { <HandOver session output /> }.into_any(),
         Answer::Explained(explained) => explanation(session, explained),
     }
@@ -83,7 +96,10 @@ fn shown(session: Session, answer: Answer) -> AnyView {
 
 fn explanation(session: Session, explained: Explained) -> AnyView {
     let job = |summary| job(session, summary);
-    let finding = |finding| view! { <FindingItem session finding /> }.into_any();
+    let finding = |mut finding: Finding| {
+        let command = take_command(&mut finding.message);
+        view! { <FindingItem session finding>{command}</FindingItem> }.into_any()
+    };
     let remark = |text: String| view! { <Small text /> }.into_any();
     let jobs = explained.jobs.into_iter().map(job).collect();
     let findings = explained.findings.into_iter().map(finding).collect();
@@ -98,8 +114,21 @@ fn explanation(session: Session, explained: Explained) -> AnyView {
     views.into_any()
 }
 
-fn notice(text: String) -> AnyView {
-    view! { <Notice text /> }.into_any()
+fn command() -> AnyView {
+    view! {
+        <Block class="command">
+            <Code text=sacct::COMMAND />
+            <CopyButton label="Copy command" text=|()| Some(sacct::COMMAND.into()) />
+        </Block>
+    }
+    .into_any()
+}
+
+/// The command is too long to stand in a sentence.
+fn take_command(text: &mut String) -> Option<AnyView> {
+    let (before, after) = text.split_once(&format!("`{}`", sacct::COMMAND))?;
+    *text = format!("{before}the command below{after}");
+    Some(command())
 }
 
 fn paragraph(class: &'static str, text: String) -> AnyView {
@@ -118,6 +147,7 @@ fn card(session: Session, statement: Statement) -> AnyView {
             .into_iter()
             .map(|text| paragraph("detail", text)),
     );
+    more.extend(statement.next_time.map(|flags| next_time(session, flags)));
     if let Some(remedy) = statement.remedy {
         let (text, docs) = (format!("What to do: {remedy}"), statement.docs);
         more.push(
@@ -140,10 +170,23 @@ fn job(session: Session, summary: JobSummary) -> AnyView {
     lines.into_any()
 }
 
-fn next_time(session: Session, NextTime { flags, request }: NextTime) -> AnyView {
+fn next_time(
+    session: Session,
+    NextTime {
+        lead,
+        flags,
+        request,
+    }: NextTime,
+) -> AnyView {
     let state = State::default().with(PASTE, &request);
     let state = session.with_policy(|policy| state.stamped(policy));
     let href = session.url_of(Widget::Checker, &state);
     let text = format!("`{}`", flags.replace(' ', "` `"));
-    view! { <Paragraph class="next" text="Next time: "><Link href text /></Paragraph> }.into_any()
+    view! {
+        <Block class="next">
+            <Paragraph text=lead><Link href text /></Paragraph>
+            <CopyButton label="Copy flags" text=move |()| Some(flags.clone()) />
+        </Block>
+    }
+    .into_any()
 }

@@ -12,7 +12,7 @@ pub fn statements(waiting: &Waiting) -> Vec<Statement> {
     let mut statements: Vec<Statement> = explanations.map(statement).collect();
     statements.extend(waiting.unknown.iter().map(unknown));
     if let (Some(sentence), Some(first)) = (waiting.summary(), statements.first()) {
-        statements.insert(0, Statement::new(first.tone, "In short", sentence));
+        statements.insert(0, Statement::new(first.tone, "In short", &sentence));
     }
     statements
 }
@@ -23,36 +23,37 @@ fn statement((rank, entry): (usize, &Explanation)) -> Statement {
         (Outlook::MayHelp | Outlook::Unknown, _) => Tone::Open,
         (_, Role::Note) => Tone::Idle,
         (_, Role::Hint | Role::Unanswered | Role::Interruption) => Tone::Open,
+        _ if rank > 0 && entry.role.is_of_a_run() && entry.jobs.is_empty() => Tone::Idle,
         _ => Tone::No,
     };
-    let mut paragraphs = Vec::new();
-    let sentence = match (entry.role, entry.outlook.in_words()) {
-        (Role::Pending, Some(outlook)) => {
-            paragraphs.push(entry.meaning.into());
-            outlook
-        }
-        _ => entry.meaning,
-    };
-    paragraphs.extend(entry.here.clone());
+    let outlook = entry
+        .outlook
+        .in_words()
+        .filter(|_| entry.role == Role::Pending);
+    let lead = outlook.or(entry.hedge());
+    let mut statement = Statement::new(tone, &label(rank, entry), lead.unwrap_or(entry.meaning));
+    statement
+        .paragraphs
+        .extend(lead.map(|_| entry.meaning.into()));
+    statement.paragraphs.extend(entry.here.clone());
     let quote = entry.quote.as_ref();
     Statement {
         quote: quote.map(|quote| format!("Line {}: {}", quote.line, quote.text)),
-        paragraphs,
         remedy: Some(entry.remedy.clone()),
         docs: entry.docs.map(String::from),
-        ..Statement::new(tone, &label(rank, entry), sentence.into())
+        ..statement
     }
 }
 
 fn label(rank: usize, entry: &Explanation) -> String {
     let kind = match entry.role {
-        Role::Pending if entry.outlook == Outlook::Unknown => "In the queue",
-        Role::Pending => entry.reason,
+        Role::Pending => entry.title,
         Role::Refusal | Role::GeneralRefusal => "Refused, so waiting will not help",
         Role::Unanswered => "No answer from Slurm",
         Role::Note => "Note",
         _ if rank > 0 && entry.jobs.is_empty() => "Also in the log",
         Role::Ending | Role::Interruption => "Why it stopped",
+        Role::Hint => "No sure cause",
         _ => "What went wrong",
     };
     let (named, others) = entry.jobs.split_at(entry.jobs.len().min(JOBS_NAMED));
@@ -67,6 +68,6 @@ fn label(rank: usize, entry: &Explanation) -> String {
 fn unknown(unknown: &Unknown) -> Statement {
     Statement {
         quote: Some(unknown.text.clone()),
-        ..Statement::new(Tone::Open, "Not explained", unknown.advice().into())
+        ..Statement::new(Tone::Open, "Not explained", unknown.advice())
     }
 }

@@ -72,7 +72,13 @@ pub fn HandOver(session: Session, output: Option<Output>) -> AnyView {
     let (widget, sentence) = match output {
         Some(Output::Shares) => (Widget::Calculator, "This is `sshare` output."),
         Some(Output::Accounting) => (Widget::Explainer, "This is `sacct` output."),
-        Some(Output::Waiting) => (Widget::Explainer, "This is a message from Slurm."),
+        Some(Output::Waiting) => (Widget::Explainer, "This is a log, or a message from Slurm."),
+        Some(Output::Associations) => {
+            let sentence =
+                "These are your associations. Paste them under “Your accounts and limits”.";
+            return view! { <Card tone=Tone::Open label="Another box reads this" sentence /> }
+                .into_any();
+        }
         None => (Widget::Checker, "This looks like a job."),
     };
     let stamp = session.with_policy(|policy| State::default().stamped(policy));

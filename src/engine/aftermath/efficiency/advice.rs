@@ -40,7 +40,8 @@ fn applies(rule: &SiteRule, groups: &[Group]) -> bool {
             ended.any(|run| run.elapsed.is_some_and(|its| time.holds(its)))
         }
         [Test::Habit(Habit::MemoryAboveDefault)] => {
-            ended.any(|run| is_below(run.memory_efficiency(), LOW_MEMORY_EFFICIENCY))
+            let is_low = |group: &Group| is_below(group.memory_efficiency(), LOW_MEMORY_EFFICIENCY);
+            groups.iter().any(is_low)
         }
         _ => false,
     }

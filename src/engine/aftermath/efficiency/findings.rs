@@ -1,9 +1,9 @@
 //! What is worth saying about the jobs that `sacct` shows.
 
 use super::fitting::{Ceiling, Resource};
+use super::naming::{name_jobs, name_tasks};
 use super::suggestion::{Caveat, Flags, longest};
 use super::{Group, advice};
-use crate::engine::aftermath::messages::{self, Message, Role};
 use crate::engine::aftermath::sacct::{self, Attempt, Job};
 use crate::engine::finding::{Finding, Rule, rules};
 use crate::engine::limits::FINDINGS_OF_A_KIND;
@@ -22,8 +22,8 @@ rules! {
     /// The job was killed for using more memory than it asked for. MaxRSS is sampled and can miss the peak, so the
     /// suggestion doubles the request. Submit it again with a larger `--mem`.
     OUT_OF_MEMORY = "out-of-memory", Warning, Runs, "A job ran out of memory.";
-    /// The job ran out of time or memory, and its partition, QOS or nodes do not allow twice as much. Use a partition
-    /// that does. Or write checkpoints and resume from them, or split the work into smaller jobs.
+    /// The job ran out of time or memory, or nearly did, and its partition, QOS or nodes leave too little room. Use a
+    /// partition that allows more. Or write checkpoints and resume from them, or split the work into smaller jobs.
     AT_THE_LIMIT = "at-the-limit", Warning, Runs, "A job may need more than its partition allows.";
     /// The job failed, was cancelled, or lost its node. `sacct` shows the state and the exit code, but seldom the
     /// cause. Paste the job's log into the explainer, and mend that before you size the job from this run.
@@ -50,8 +50,6 @@ const LOW_TIME_EFFICIENCY: f64 = 0.2;
 const SPARE_TIME: f64 = 3600.0;
 /// In per cent.
 const IDLE_GPU_USE: f64 = 5.0;
-/// A message counts any further jobs.
-const JOBS_NAMED: usize = 5;
 
 pub fn missing_columns(groups: &[Group], missing: &[Column]) -> Option<Finding> {
     let any_completed = last_runs(groups).any(Attempt::is_completed);
@@ -98,7 +96,7 @@ pub fn shortages(groups: &[Group]) -> Vec<Finding> {
         |group: &Group| group.ceilings.is_empty() && group.suggestion.flags == Flags::default();
     let mut add =
         |rule: &'static Rule, what: &str, option: &str, has_run_out: fn(&Attempt) -> bool| {
-            let Some(jobs) = name_jobs(groups, &|group| group.any(has_run_out)) else {
+            let Some(jobs) = name_tasks(groups, &has_run_out) else {
                 return;
             };
             let mut message = format!("{jobs} ran out of {what}.");
@@ -136,51 +134,13 @@ fn at_the_limit(jobs: &str, ceiling: &Ceiling) -> Finding {
     ))
 }
 
-/// How a run ended early, other than by a shortage.
-#[derive(PartialEq)]
-struct EarlyEnd {
-    name: &'static str,
-    /// A sentence about its exit code, or nothing.
-    exit: String,
-}
-
-fn early_end(run: &Attempt) -> Option<EarlyEnd> {
-    let ending = run
-        .ending()
-        .filter(|_| !run.timed_out() && !run.ran_out_of_memory())?;
-    let exit = match (run.exit_code(), run.signal(), run.possible_signal()) {
-        _ if ending.role != Role::Symptom => String::new(),
-        (_, Some(signal), _) => format!(" It ended on signal {signal}."),
-        (_, _, Some(code)) => format!(
-            " Its exit code was {code}, which before Slurm 26.05 can also stand for signal {code}."
-        ),
-        (Some(code), ..) => format!(" Its exit code was {code}."),
-        _ => String::new(),
-    };
-    Some(EarlyEnd {
-        name: ending.name,
-        exit,
-    })
-}
-
-pub fn early_ends(groups: &[Group]) -> Vec<Finding> {
-    let finding = |end: EarlyEnd| {
-        let ended_so = |run: &Attempt| early_end(run).as_ref() == Some(&end);
-        let jobs = name_jobs(groups, &|group| group.any(ended_so))?;
-        let Message { cause, remedy, .. } = messages::named(end.name)?;
-        Some(ENDED_EARLY.says(format!("{jobs}: {cause}{} {remedy}", end.exit)))
-    };
-    let ends = distinct(last_runs(groups).filter_map(early_end));
-    ends.into_iter().filter_map(finding).collect()
-}
-
 /// Requests that were too large.
 pub fn waste(groups: &[Group], policy: &Policy) -> Vec<Finding> {
     let mut findings = Vec::new();
-    if let Some(jobs) = name_jobs(groups, &is_oversized) {
-        findings.push(OVERSIZED.says(format!(
-            "{jobs} used under half of the CPU time or under 30% of the memory asked for."
-        )));
+    for excess in [Excess::Both, Excess::Cpus, Excess::Memory] {
+        let jobs = name_jobs(groups, &|group| excess_of(group) == Some(excess));
+        let message = jobs.map(|jobs| format!("{jobs} used {} asked for.", excess.in_words()));
+        findings.extend(message.map(|message| OVERSIZED.says(message)));
     }
     if let Some(jobs) = name_jobs(groups, &has_too_much_time) {
         let mut at_fault = groups.iter().filter(|group| has_too_much_time(group));
@@ -194,21 +154,56 @@ pub fn waste(groups: &[Group], policy: &Policy) -> Vec<Finding> {
             "{jobs} asked for {how_much}. A shorter `--time` starts sooner."
         )));
     }
-    if let Some(jobs) = name_jobs(groups, &|group| group.any(left_gpus_idle)) {
+    if let Some(jobs) = name_tasks(groups, &left_gpus_idle) {
         findings.push(IDLE_GPU.says(format!("{jobs} left the GPUs idle.")));
         findings.extend(advice::on_gpus(policy));
     }
     findings
 }
 
-pub(super) fn is_oversized(group: &Group) -> bool {
+/// What a job asked for far too much of.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Excess {
+    Cpus,
+    Memory,
+    Both,
+}
+
+impl Excess {
+    fn in_words(self) -> &'static str {
+        match self {
+            Self::Cpus => "under half of the CPU time",
+            Self::Memory => "under 30% of the memory",
+            Self::Both => "under half of the CPU time and under 30% of the memory",
+        }
+    }
+}
+
+pub(super) fn excess_of(group: &Group) -> Option<Excess> {
+    if !group.last_runs().all(Attempt::ended_well) || !group.any(|run| run.is_sampled()) {
+        return None;
+    }
     let cpu = group.highest(|run| run.cpu_efficiency().filter(|_| run.cpus > Some(1.0)));
-    let memory = group.highest(|run| run.memory_efficiency());
-    let is_memory_shown = !group.suggestion.caveats.contains(&Caveat::MemoryUnknown);
-    group.last_runs().all(Attempt::ended_well)
-        && group.any(|run| run.is_sampled())
-        && (is_below(cpu, LOW_CPU_EFFICIENCY)
-            || (is_memory_shown && is_below(memory, LOW_MEMORY_EFFICIENCY)))
+    let doubts = [
+        Caveat::MemoryUnknown,
+        Caveat::Unmeasured,
+        Caveat::StepsUnknown,
+    ];
+    let is_shown = !group
+        .suggestion
+        .caveats
+        .iter()
+        .any(|its| doubts.contains(its));
+    let memory = group.memory_efficiency().filter(|_| is_shown);
+    match (
+        is_below(cpu, LOW_CPU_EFFICIENCY),
+        is_below(memory, LOW_MEMORY_EFFICIENCY),
+    ) {
+        (true, true) => Some(Excess::Both),
+        (true, false) => Some(Excess::Cpus),
+        (false, true) => Some(Excess::Memory),
+        (false, false) => None,
+    }
 }
 
 /// What it asked for, and what it took.
@@ -226,7 +221,7 @@ pub(super) fn has_too_much_time(group: &Group) -> bool {
 }
 
 /// The first few different ones.
-fn distinct<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {
+pub(super) fn distinct<T: PartialEq>(all: impl Iterator<Item = T>) -> Vec<T> {
     let mut kept = Vec::new();
     for item in all {
         if kept.len() < FINDINGS_OF_A_KIND && !kept.contains(&item) {
@@ -246,20 +241,4 @@ pub(super) fn is_below(figure: Option<f64>, bound: f64) -> bool {
 
 pub(super) fn last_runs<'a>(groups: &'a [Group]) -> impl Iterator<Item = &'a Attempt<'a>> {
     groups.iter().flat_map(|group| group.last_runs())
-}
-
-/// "Jobs 7 and 9", of the groups that are at fault. `None` if none is.
-pub(super) fn name_jobs(groups: &[Group], is_at_fault: &dyn Fn(&Group) -> bool) -> Option<String> {
-    let at_fault = groups.iter().filter(|group| is_at_fault(group));
-    let mut names: Vec<String> = at_fault.map(|group| group.id.into()).collect();
-    let count = names.len();
-    if count == 0 {
-        return None;
-    }
-    if count > JOBS_NAMED {
-        names.truncate(JOBS_NAMED);
-        names.push(format!("{} more", count - JOBS_NAMED));
-    }
-    let noun = if count == 1 { "Job" } else { "Jobs" };
-    Some(format!("{noun} {}", listed(&names, "and")))
 }

@@ -2,6 +2,7 @@
 
 use super::Group;
 use super::suggestion::{Caveat, Flags, Suggestion, as_asked, longest};
+use crate::engine::aftermath::sacct::{Attempt, NEARLY_ALL};
 use crate::engine::aftermath::{printed_partition, public_name};
 use crate::engine::check::{Input, check_request};
 use crate::engine::finding::Verdict;
@@ -51,6 +52,14 @@ impl Resource {
             Self::Time => Duration::minutes(amount).in_words(),
             Self::Memory => Memory(amount).in_words(),
         }
+    }
+
+    fn was_nearly_used_up(self, group: &Group) -> bool {
+        let used = match self {
+            Self::Time => group.highest(|run| run.time_efficiency()),
+            Self::Memory => group.memory_efficiency(),
+        };
+        used >= Some(NEARLY_ALL) && group.last_runs().all(Attempt::ended_well)
     }
 
     fn has_run_out(self, group: &Group) -> bool {
@@ -136,14 +145,15 @@ impl<'p> Fitter<'p> {
             let takes = |amount| self.fits(group, &places, had, resource.set(fitted, Some(amount)));
             let reached = farthest(from, to, takes);
             fitted = resource.set(fitted, Some(reached));
-            if reached < to && resource.has_run_out(group) {
+            let has_run_out = resource.has_run_out(group);
+            if reached < to && (has_run_out || resource.was_nearly_used_up(group)) {
                 let ceiling = Ceiling {
                     resource,
                     most: resource.in_words(reached),
                     elsewhere: self.elsewhere(group, wanted),
                 };
                 group.ceilings.push(ceiling);
-                exhausted.extend((reached == from).then_some(resource));
+                exhausted.extend((has_run_out && reached == from).then_some(resource));
             }
         }
         // Fewer CPUs need the time that was worked out for them.

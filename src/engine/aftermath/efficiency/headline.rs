@@ -1,9 +1,10 @@
 //! The review in a sentence or two.
 
-use super::findings::{has_too_much_time, is_oversized};
+use super::endings::early_end;
+use super::findings::{LOW_MEMORY_EFFICIENCY, excess_of, has_too_much_time, is_below};
 use super::{Group, Review};
 use crate::engine::aftermath::messages::Role;
-use crate::engine::aftermath::sacct::Attempt;
+use crate::engine::aftermath::sacct::{Attempt, NEARLY_ALL};
 use crate::engine::policy::Capacity;
 use crate::engine::text::{counted, decimal, listed};
 
@@ -18,6 +19,7 @@ pub enum Outcome {
     Failed,
     Interrupted,
     Cancelled,
+    Tight,
     Oversized,
     Unfinished,
     Fitting,
@@ -26,12 +28,13 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::OutOfMemory,
         Self::OutOfTime,
         Self::Failed,
         Self::Interrupted,
         Self::Cancelled,
+        Self::Tight,
         Self::Oversized,
         Self::Unfinished,
         Self::Fitting,
@@ -39,8 +42,8 @@ impl Outcome {
         Self::Unknown,
     ];
 
-    /// Of one job in the group.
-    fn of(run: &Attempt, is_too_large: bool) -> Self {
+    /// Of one job in a group, whose request is judged as a `whole`.
+    fn of(run: &Attempt, whole: Self) -> Self {
         let figures = [run.cpu_efficiency(), run.memory_efficiency()];
         let is_measured = run.is_sampled() && figures.iter().all(Option::is_some);
         match run.ending() {
@@ -49,9 +52,8 @@ impl Outcome {
             _ if run.state == "CANCELLED" => Self::Cancelled,
             Some(ending) if ending.role == Role::Interruption => Self::Interrupted,
             Some(_) => Self::Failed,
-            None if run.is_completed() && is_too_large => Self::Oversized,
-            None if run.is_completed() && is_measured => Self::Fitting,
-            None if run.is_completed() => Self::Completed,
+            None if run.is_completed() && whole == Self::Fitting && !is_measured => Self::Completed,
+            None if run.is_completed() => whole,
             None if run.is_pending() || run.is_running() => Self::Unfinished,
             None => Self::Unknown,
         }
@@ -67,6 +69,7 @@ impl Outcome {
             Self::Interrupted => "were interrupted",
             Self::Cancelled if is_one => "was cancelled",
             Self::Cancelled => "were cancelled",
+            Self::Tight => "completed with little to spare",
             Self::Oversized => "completed with far more than needed",
             Self::Unfinished if is_one => "has not ended yet",
             Self::Unfinished => "have not ended yet",
@@ -79,9 +82,26 @@ impl Outcome {
 
 impl Group<'_> {
     fn outcomes(&self) -> impl Iterator<Item = Outcome> {
-        let is_too_large = is_oversized(self) || has_too_much_time(self);
-        self.last_runs()
-            .map(move |run| Outcome::of(run, is_too_large))
+        let whole = self.fit_of_request();
+        self.last_runs().map(move |run| Outcome::of(run, whole))
+    }
+
+    /// An array's tasks share one request, so only all of them together can judge it.
+    fn fit_of_request(&self) -> Outcome {
+        let memory = self.memory_efficiency();
+        if !self.last_runs().all(Attempt::ended_well) {
+            Outcome::Completed
+        } else if self.highest(|run| run.time_efficiency()) >= Some(NEARLY_ALL) {
+            Outcome::Tight
+        } else if excess_of(self).is_some() || has_too_much_time(self) {
+            Outcome::Oversized
+        } else if memory >= Some(NEARLY_ALL) {
+            Outcome::Tight
+        } else if is_below(memory, LOW_MEMORY_EFFICIENCY) {
+            Outcome::Completed
+        } else {
+            Outcome::Fitting
+        }
     }
 
     /// The most pressing of its jobs'.
@@ -114,24 +134,30 @@ impl Review<'_> {
     pub fn totals(&self) -> Option<String> {
         let hours: f64 = self.cpu_hours.values().sum();
         let jobs = self.groups.iter().map(|group| group.jobs.len() as u64);
-        let part = |(capacity, &hours): (&Option<Capacity>, &f64)| match capacity {
-            Some(capacity) => format!("{} {}", decimal(hours, 2), capacity.label()),
-            None if self.cpu_hours.len() > 1 => format!("{} elsewhere", decimal(hours, 2)),
-            None => decimal(hours, 2),
+        let part = |(capacity, &hours): (&Option<Capacity>, &f64)| {
+            let place = match capacity {
+                Some(Capacity::Shared) => " on shared nodes",
+                Some(Capacity::Owner) => " on your group's own nodes",
+                Some(Capacity::Borrowed) => " on borrowed nodes",
+                None if self.cpu_hours.len() > 1 => " elsewhere",
+                None => "",
+            };
+            format!("{} CPU-hours{place}", decimal(hours, 2))
         };
         let parts: Vec<String> = self.cpu_hours.iter().rev().map(part).collect();
         let (jobs, parts) = (counted(jobs.sum(), "job"), listed(&parts, "and"));
-        (hours >= FEWEST_HOURS).then(|| format!("CPU-hours held by {jobs}: {parts}."))
+        (hours >= FEWEST_HOURS).then(|| format!("{jobs} took up {parts}."))
     }
 }
 
 fn of_one(group: &Group, outcome: Outcome) -> String {
-    let ending = group.last_runs().next().and_then(Attempt::ending);
     let sentence = format!("Job {} {}.", group.id, outcome.in_words(1));
-    match (outcome, ending) {
-        (Outcome::Failed | Outcome::Interrupted, Some(ending)) if ending.role != Role::Symptom => {
-            format!("{sentence} {}", ending.cause)
-        }
+    let is_telling = |run: &&Attempt| run.ending().is_some_and(|its| its.role != Role::Symptom);
+    match (
+        outcome,
+        group.last_runs().find(is_telling).and_then(early_end),
+    ) {
+        (Outcome::Failed | Outcome::Interrupted, Some(end)) => format!("{sentence} {}", end.cause),
         _ => sentence,
     }
 }

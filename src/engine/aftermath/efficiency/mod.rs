@@ -1,9 +1,11 @@
 //! Requested against used, and what to ask for next time.
 
 mod advice;
+mod endings;
 mod findings;
 mod fitting;
 mod headline;
+mod naming;
 mod suggestion;
 
 pub use findings::RULES;
@@ -17,7 +19,7 @@ use crate::engine::policy::{Capacity, Policy};
 use fitting::{Ceiling, Fitter};
 use std::collections::BTreeMap;
 
-const SAMPLED: &str = "Suggestions add 30% to the most that the job may have used, and hold for the same input. \
+const SAMPLED: &str = "Suggestions add 30% to the most that the job may have used, and assume similar input. \
     MaxRSS is sampled, so a brief peak can be higher. `--mem` is for each node, and replaces `--mem-per-cpu`.";
 
 #[derive(Debug)]
@@ -55,7 +57,7 @@ impl Review<'_> {
         }
         let worded = |caveat: Caveat| {
             let has_it = |group: &Group| group.suggestion.caveats.contains(&caveat);
-            let jobs = findings::name_jobs(&self.groups, &has_it)?;
+            let jobs = naming::name_jobs(&self.groups, &has_it)?;
             Some(format!("{jobs}: {}", caveat.in_words()))
         };
         kinds.into_iter().filter_map(worded).collect()
@@ -75,6 +77,12 @@ impl Group<'_> {
     pub fn mean(&self, figure: impl Fn(&Attempt) -> Option<f64>) -> Option<f64> {
         let figures: Vec<f64> = self.last_runs().filter_map(figure).collect();
         (!figures.is_empty()).then(|| figures.iter().sum::<f64>() / figures.len() as f64)
+    }
+
+    /// The most that any attempt used of what it asked for.
+    pub fn memory_efficiency(&self) -> Option<f64> {
+        let runs = self.jobs.iter().flat_map(Job::attempts);
+        runs.filter_map(Attempt::memory_efficiency).reduce(f64::max)
     }
 
     fn any(&self, holds: impl Fn(&Attempt) -> bool) -> bool {
@@ -98,7 +106,7 @@ pub fn review<'a>(records: Records<'a>, policy: &Policy) -> Review<'a> {
 
     let mut findings = Vec::new();
     findings.extend(findings::shortages(&groups));
-    findings.extend(findings::early_ends(&groups));
+    findings.extend(endings::early_ends(&groups));
     findings.extend(lost_attempts);
     findings.extend(findings::waste(&groups, policy));
     findings.extend(findings::missing_columns(&groups, &records.missing_columns));

@@ -45,7 +45,10 @@ pub enum Caveat {
     TooShort,
     NotAllEndedWell,
     MemoryUnknown,
+    Unmeasured,
+    EarlierAttempt,
     OnlyLargestStep,
+    StepsUnknown,
     UnevenNodes,
     OneTask,
     NotChecked,
@@ -56,7 +59,7 @@ impl Caveat {
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Doubled => {
-                "What it ran out of is doubled. That is a guess: nothing shows how much it needs."
+                "The suggestion is twice the limit that it hit. That is a guess: nothing shows how much it needs."
             }
             Self::TooShort => {
                 "It ran too briefly to be measured, so nothing is lowered. Its log shows whether it did its work."
@@ -66,6 +69,15 @@ impl Caveat {
             }
             Self::MemoryUnknown => {
                 "The columns cannot tell how much memory its tasks and steps held at once, so that is not lowered."
+            }
+            Self::Unmeasured => {
+                "Slurm recorded no memory for some or all of its work, so memory is not lowered."
+            }
+            Self::EarlierAttempt => {
+                "An earlier attempt used more memory than the last, so the suggestion is sized for that."
+            }
+            Self::StepsUnknown => {
+                "Memory is not lowered: `seff` counts only the largest step, and each core may have run one at once. Paste `sacct` to size it."
             }
             Self::OnlyLargestStep => {
                 "`seff` counts only the largest step, so the memory leaves room for several at once. `sacct` can tell more."
@@ -215,23 +227,31 @@ fn memory_per_node(group: &Group, evidence: Evidence, caveats: &mut Vec<Caveat>)
         caveats.extend((!is_even && average.is_some()).then_some(Caveat::UnevenNodes));
         return Some(rounded((average?.0 as f64).max(least) * 2.0));
     }
+    let has_gap = runs().any(|run| run.memory.has_gap);
+    let earlier = group.jobs.iter().flat_map(|job| &job.earlier);
+    let before = earlier
+        .filter_map(|run| run.memory.most)
+        .fold(least, f64::max);
     let bound = |run: &Attempt| run.memory.most.filter(|_| run.is_sampled());
     let most = group
         .last_runs()
-        .try_fold(least, |most, run| Some(most.max(bound(run)?)));
-    let enough = most.filter(|_| evidence == Evidence::Complete);
+        .try_fold(before, |most, run| Some(most.max(bound(run)?)));
+    let enough = most.filter(|_| evidence == Evidence::Complete && !has_gap);
     let enough = enough.map(|most| rounded(most * HEADROOM));
     let for_sure = rounded(least * HEADROOM);
     if enough.is_some_and(|size| size == for_sure || average.is_none_or(|asked| size <= asked)) {
         let leaves_room = enough != Some(for_sure) && group.any(|run| run.is_from_seff);
         caveats.extend(leaves_room.then_some(Caveat::OnlyLargestStep));
+        let is_by_earlier = group.highest(|run| run.memory.most) < Some(before);
+        caveats.extend(is_by_earlier.then_some(Caveat::EarlierAttempt));
         return enough;
     }
     // What it had was enough, whatever it used.
     let was_tight = average.is_some_and(|asked| least * HEADROOM > asked.0 as f64);
     if evidence == Evidence::Complete && !was_tight {
         caveats.push(match group.any(|run| run.is_from_seff) {
-            true => Caveat::OnlyLargestStep,
+            _ if has_gap => Caveat::Unmeasured,
+            true => Caveat::StepsUnknown,
             false => Caveat::MemoryUnknown,
         });
     }

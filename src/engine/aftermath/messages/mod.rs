@@ -31,6 +31,8 @@ pub struct Message {
     pub remedy: &'static str,
     /// In place of `remedy` if the job was refused, or empty.
     pub if_refused: &'static str,
+    /// A heading in place of its first wording, or empty.
+    pub title: &'static str,
 }
 
 /// What a message tells. Of several in one paste, the earliest role is the answer.
@@ -128,6 +130,19 @@ impl Message {
 
 pub fn named(name: &str) -> Option<&'static Message> {
     MESSAGES.iter().find(|message| message.name == name)
+}
+
+/// A remedy with the job's number in its commands. Of a range of tasks or a cut id, that of the array.
+pub fn with_job(remedy: &str, id: &str) -> String {
+    let is_whole = id.chars().all(|c| c.is_ascii_digit() || c == '_');
+    let number = match id.split_once('_') {
+        Some((array, _)) if !is_whole => array,
+        _ => id,
+    };
+    match number.starts_with(|c: char| c.is_ascii_digit()) && !number.ends_with('+') {
+        true => remedy.replace(" JOBID", &format!(" {number}")),
+        false => remedy.into(),
+    }
 }
 
 /// In capitals, in full or as `squeue` shortens it.

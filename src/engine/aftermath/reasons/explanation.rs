@@ -5,10 +5,18 @@ use crate::engine::aftermath::messages::{Code, Message, Outlook, Role, Topic};
 use crate::engine::aftermath::public_name;
 use crate::engine::policy::{Partition, Policy};
 
-/// In a link, this and a name from the table stand for a line.
-pub(super) const STAND_IN: &str = "Known message:";
-/// What a refusal's line starts with.
-pub(super) const REFUSING: &str = "sbatch: error:";
+/// What the key of a refusing code starts with.
+pub(super) const REFUSED: &str = "refused:";
+const HEDGE: &str = "This may be harmless: a job can go on after such a line.";
+/// Parts of Slurm's codes, and what they stand for. A code can end in `PerNode`, so nodes come last.
+const RESOURCES: &[(&str, &str)] = &[
+    ("Cpu", "number of CPUs"),
+    ("Mem", "memory"),
+    ("GRES", "number of GPUs, or other `--gres`"),
+    ("License", "number of licences"),
+    ("BB", "burst buffer"),
+    ("Node", "number of nodes"),
+];
 /// In characters.
 const LONGEST_QUOTE: usize = 240;
 
@@ -18,6 +26,7 @@ pub struct Explanation<'a> {
     pub name: &'static str,
     /// Slurm's code or wording, or else a name. It is never the reader's text.
     pub reason: &'a str,
+    pub title: &'a str,
     pub role: Role,
     pub outlook: Outlook,
     pub meaning: &'a str,
@@ -29,10 +38,12 @@ pub struct Explanation<'a> {
     /// The section of the site that explains it.
     pub docs: Option<&'a str>,
     pub quote: Option<Quote>,
-    /// A line without the reader's text that is explained alike, for a link.
-    pub stand_in: String,
+    /// What a link knows it by. It has none of the reader's text.
+    pub(super) key: String,
     /// The number of the line that decides its rank. 0 for a listed job.
-    pub(in crate::engine::aftermath) position: usize,
+    pub(super) position: usize,
+    /// The program did not get past its line.
+    pub(super) is_fatal: bool,
     pub(super) topic: Option<Topic>,
 }
 
@@ -61,20 +72,27 @@ impl<'a> Explanation<'a> {
     pub(super) fn of(message: &'static Message) -> Self {
         let wording = message.wordings().next();
         let is_by_wording = !message.role.is_of_a_run() && message.role != Role::Note;
+        let reason = wording.filter(|_| is_by_wording).unwrap_or(message.name);
         Self {
             name: message.name,
-            reason: wording.filter(|_| is_by_wording).unwrap_or(message.name),
+            reason,
+            title: if message.title.is_empty() {
+                reason
+            } else {
+                message.title
+            },
             role: message.role,
             outlook: message.outlook,
             meaning: message.cause,
-            remedy: message.remedy.into(),
+            remedy: with_resource(message.remedy, ""),
             jobs: Vec::new(),
             partition: None,
             here: None,
             docs: None,
             quote: None,
-            stand_in: format!("{STAND_IN} {}", message.name),
+            key: message.name.into(),
             position: 0,
+            is_fatal: message.role == Role::Crash,
             topic: message.topic,
         }
     }
@@ -82,7 +100,9 @@ impl<'a> Explanation<'a> {
     pub(super) fn of_code(code: Code) -> Self {
         Self {
             reason: code.word,
-            stand_in: format!("({})", code.word),
+            title: code.word,
+            remedy: with_resource(code.message.remedy, code.word),
+            key: format!("({})", code.word),
             ..Self::of(code.message)
         }
     }
@@ -97,15 +117,15 @@ impl<'a> Explanation<'a> {
         Self {
             role: Role::Refusal,
             outlook: Outlook::Refused,
-            remedy: remedy.into(),
-            stand_in: format!("{REFUSING} {}", code.word),
+            remedy: with_resource(remedy, code.word),
+            key: format!("{REFUSED} {}", code.word),
             ..Self::of_code(code)
         }
     }
 
     pub(super) fn in_partition(mut self, partition: Option<&'a Partition>) -> Self {
         if let Some(partition) = partition {
-            self.stand_in += &format!(" {}", public_name(partition));
+            self.key += &format!(" {}", public_name(partition));
         }
         Self { partition, ..self }
     }
@@ -117,7 +137,7 @@ impl<'a> Explanation<'a> {
     }
 
     pub(super) fn is_like(&self, other: &Self) -> bool {
-        self.stand_in == other.stand_in
+        self.key == other.key
     }
 
     pub(super) fn absorb(&mut self, later: Self) {
@@ -126,13 +146,28 @@ impl<'a> Explanation<'a> {
         if self.role <= Role::Interruption {
             self.position = self.position.max(later.position);
         }
+        let is_exception = later.is_fatal && later.role == Role::Fault;
+        if later.role < self.role || is_exception {
+            self.role = later.role;
+            self.is_fatal = later.is_fatal;
+            self.position = later.position;
+            self.quote = later.quote;
+        }
+    }
+
+    /// What must be said before its meaning.
+    pub fn hedge(&self) -> Option<&'static str> {
+        (self.role == Role::Hint).then_some(HEDGE)
     }
 
     /// Its meaning, and whether waiting helps.
     pub fn in_short(&self) -> String {
-        match self.outlook.in_words() {
-            Some(outlook) => format!("{} {outlook}", self.meaning),
-            None => self.meaning.into(),
-        }
+        let sentences = [self.hedge(), Some(self.meaning), self.outlook.in_words()];
+        Vec::from_iter(sentences.into_iter().flatten()).join(" ")
     }
+}
+
+fn with_resource(remedy: &str, code: &str) -> String {
+    let named = RESOURCES.iter().find(|(part, _)| code.contains(part));
+    remedy.replace("RESOURCE", named.map_or("request", |&(_, words)| words))
 }

@@ -1,12 +1,12 @@
 //! Finds messages in free text: a job's log, or what a terminal showed.
 
-use super::explanation::STAND_IN;
 use super::site::SiteMessages;
+use super::weight::{self, Traceback};
 use super::{Explanation, Quote, Reader, Unknown};
-use crate::engine::aftermath::messages::{self, Code, MESSAGES, Outlook, Role, plain};
+use crate::engine::aftermath::messages::{Code, MESSAGES, Outlook, Role, plain, with_job};
 use crate::engine::shell::after_prompt;
 use crate::engine::table::filled_lines;
-use crate::engine::text::{contains_any, starts_with_any};
+use crate::engine::text::{contains_any, split_while, starts_with_any};
 
 /// In a paste of no more lines than this, the reader has picked out a message, and may have left off its start.
 const LINES_OF_AN_EXCERPT: usize = 3;
@@ -17,6 +17,7 @@ const SPEAKERS: &[&str] = &[
     "salloc: ",
     "srun: ",
     "scontrol: ",
+    "slurm_load_jobs ",
     "submission failed: ",
     "allocation failure: ",
 ];
@@ -53,7 +54,7 @@ impl<'t> Line<'t> {
         contains_any(&self.plain, COMPLAINTS)
     }
 
-    /// Links hold a reply's wording in brackets.
+    /// Stored links hold a reply's wording in brackets.
     fn may_be_reply(&self) -> bool {
         let first_word = self.plain.split(' ').next().unwrap_or_default();
         let is_from_another = first_word.ends_with(':') && first_word != "error:";
@@ -69,13 +70,19 @@ impl<'a> Reader<'a> {
         let is_excerpt = filled_lines(text).nth(LINES_OF_AN_EXCERPT).is_none();
         let mut unknown = Vec::new();
         let mut is_refusal_explained = false;
+        let mut traceback = Traceback::default();
         for whole in filled_lines(text) {
             if self.taken.contains(&whole.number) {
                 continue;
             }
             for part in whole.text.split('\r') {
                 let line = Line::new(whole.number, part, is_excerpt);
-                let found = self.explanations_in(&line, &site);
+                let mut found = self.explanations_in(&line, &site);
+                if traceback.ends_with(line.text) {
+                    weight::mark_as_exception(&mut found);
+                } else {
+                    found.retain_mut(|its| weight::weigh(its, &line.plain));
+                }
                 if found.is_empty() && line.is_from_slurm && line.is_complaint() {
                     unknown.push((line.number, part));
                 }
@@ -90,15 +97,15 @@ impl<'a> Reader<'a> {
         }
         self.add_unknown_complaints(&unknown);
         self.refuse_limits();
-        for explanation in &mut self.waiting.explanations {
-            explanation.add_what_holds_here(self.policy);
-        }
     }
 
     fn add_from(&mut self, line: &Line, mut explanation: Explanation<'a>) {
         explanation.position = line.number;
-        if explanation.role != Role::Pending && !line.text.starts_with(STAND_IN) {
+        if explanation.role != Role::Pending {
             explanation.quote = Some(Quote::of(line.number, line.text));
+        }
+        if let Some(id) = job_in(&line.plain) {
+            explanation.remedy = with_job(&explanation.remedy, id);
         }
         self.waiting.add(explanation);
     }
@@ -119,10 +126,7 @@ impl<'a> Reader<'a> {
     }
 
     fn known_in(&self, line: &Line) -> Option<Explanation<'a>> {
-        let explanation = match line.text.strip_prefix(STAND_IN) {
-            Some(rest) => Explanation::of(messages::named(rest.split_whitespace().next()?)?),
-            None => self.by_wording(line).or_else(|| self.by_code(line))?,
-        };
+        let explanation = self.by_wording(line).or_else(|| self.by_code(line))?;
         if explanation.role != Role::Pending {
             return Some(explanation);
         }
@@ -215,6 +219,17 @@ impl<'a> Reader<'a> {
         }
         all.retain(|its| !explained.contains(&its.position));
     }
+}
+
+/// The job's number, where Slurm puts it into a line of the log.
+fn job_in(line: &str) -> Option<&str> {
+    let marks = ["*** job ", "*** step ", "stepid=", "/job"];
+    let rest = marks
+        .iter()
+        .find_map(|mark| Some(line.split_once(mark)?.1))?;
+    let number = split_while(rest, |c| c.is_ascii_digit()).0;
+    let is_slurms = !line.contains("/job") || line.contains("/slurm_script");
+    is_slurms.then_some(number.trim_start_matches('0'))
 }
 
 fn is_camel_case(word: &str) -> bool {

@@ -6,12 +6,14 @@ mod lines;
 mod listed;
 mod ranking;
 mod scontrol;
+mod shared;
 mod site;
 mod squeue;
+mod weight;
 
 pub use explanation::{Explanation, Quote};
 
-use super::messages::{Codes, Index, MESSAGES, Outlook, Role};
+use super::messages::{Codes, Index, MESSAGES, Outlook, Role, with_job};
 use crate::engine::policy::Policy;
 use crate::engine::table::TableError;
 use crate::engine::text;
@@ -80,10 +82,19 @@ pub(super) fn explain_beside<'a>(
         taken,
         waiting: Waiting::default(),
     };
+    reader.read_shared(text);
+    let shared = std::mem::take(&mut reader.waiting.explanations);
     let table = reader.read_squeue(text);
     reader.read_scontrol(text);
     reader.read_lines(text);
     ranking::settle(&mut reader.waiting);
+    reader.waiting.explanations.splice(..0, shared);
+    for explanation in &mut reader.waiting.explanations {
+        explanation.add_what_holds_here(policy);
+        if let [id] = explanation.jobs.as_slice() {
+            explanation.remedy = with_job(&explanation.remedy, id);
+        }
+    }
     // A log can hold anything, also what looks like a broken table.
     if !reader.waiting.is_of_a_log() {
         table?;
@@ -111,9 +122,9 @@ impl<'a> Waiting<'a> {
         };
         let kinds = [
             (Outlook::Useless, "will not start by waiting"),
-            (Outlook::MayHelp, "may start in time"),
+            (Outlook::MayHelp, "may start by waiting"),
             (Outlook::Unknown, "cannot be judged from this output"),
-            (Outlook::Helps, "will start in time"),
+            (Outlook::Helps, "will start by waiting"),
         ];
         let all: usize = kinds.iter().map(|&(outlook, _)| count(outlook)).sum();
         let part =

@@ -7,13 +7,15 @@ use crate::engine::aftermath::public_name;
 use crate::engine::aftermath::sacct::exit_code;
 use crate::engine::check::{Input, check_request};
 use crate::engine::finding::{Finding, Verdict};
-use crate::engine::routing::limits;
+use crate::engine::routing::{limits, time};
 use crate::engine::table::filled_lines;
 use crate::engine::text::before;
 use crate::engine::units::{Duration, Memory};
 
 /// Of the waiting jobs, this many are held against the policy.
 const MOST_CHECKED: usize = 50;
+/// The QOS that Slurm gives where a site has set up none, and how it prints no QOS at all.
+const PLAIN_QOS: &[&str] = &["normal", "(null)", ""];
 
 /// A job's fields. The first of a name counts, since its command line comes later and can hold anything.
 #[derive(Default)]
@@ -54,39 +56,55 @@ impl<'a> Reader<'a> {
             let Some(mut explanation) = self.explain_listed(&listed(record)) else {
                 continue;
             };
-            if explanation.outlook == Outlook::MayHelp && index < MOST_CHECKED {
+            if index < MOST_CHECKED {
                 self.hold_against_policy(record, &mut explanation);
             }
             self.waiting.add(explanation);
         }
     }
 
-    /// A limit that the job is over by itself has the same code as one that other jobs have used up.
+    /// From the key that `hold_against_policy` has given it.
+    pub(super) fn explain_record(&mut self, key: &str) -> Option<Explanation<'a>> {
+        let record = Record(key.split(' ').filter_map(field).collect());
+        let mut explanation = self.explain_listed(&listed(&record))?;
+        self.hold_against_policy(&record, &mut explanation);
+        Some(explanation)
+    }
+
+    /// Slurm shows the first obstacle that it met, which need not be the limit that the job is over by itself.
     fn hold_against_policy(
         &self,
         record: &Record,
         explanation: &mut Explanation<'a>,
     ) -> Option<()> {
+        let is_pending = record.get("JobState").eq_ignore_ascii_case("PENDING");
+        if !is_pending || !matches!(explanation.outlook, Outlook::Helps | Outlook::MayHelp) {
+            return None;
+        }
         let partition = public_name(explanation.partition?);
         let time = Duration::from_slurm(record.get("TimeLimit"))?;
         let (nodes, cpus) = (record.count("NumNodes")?, record.count("NumCPUs")?);
         let mut paste =
             format!("--partition={partition} --time={time} --nodes={nodes} --ntasks={cpus}");
-        let mut stand_in = format!(
+        let mut shared = format!(
             "JobState=PENDING Reason={} Partition={partition} TimeLimit={time} NumNodes={nodes} NumCPUs={cpus}",
-            self.codes.exactly(explanation.reason)?.word
+            explanation.reason.replace(' ', "_")
         );
-        // Under another QOS, other limits hold.
-        let qos = &self.policy.find_qos(record.get("QOS"))?.name;
-        paste += &format!(" --qos={qos}");
-        stand_in += &format!(" QOS={qos}");
+        let qos = self.policy.find_qos(record.get("QOS"));
+        let is_qos_known = qos.is_some() || PLAIN_QOS.contains(&record.get("QOS"));
+        if let Some(qos) = qos {
+            paste += &format!(" --qos={}", qos.name);
+            shared += &format!(" QOS={}", qos.name);
+        } else if !is_qos_known {
+            shared += " QOS=unlisted";
+        }
         for (key, option) in [
             ("MinMemoryNode", "--mem"),
             ("MinMemoryCPU", "--mem-per-cpu"),
         ] {
             if let Some(memory) = Memory::from_slurm(record.get(key)) {
                 paste += &format!(" {option}={memory}");
-                stand_in += &format!(" {key}={memory}");
+                shared += &format!(" {key}={memory}");
             }
         }
         let input = Input {
@@ -94,18 +112,27 @@ impl<'a> Reader<'a> {
             ..Input::default()
         };
         let findings = check_request(self.policy, &input).findings;
-        let is_over_limit =
-            |its: &&Finding| its.verdict == Verdict::NeverStarts && is_about_limits(its);
-        explanation.here = Some(findings.iter().find(is_over_limit)?.message.clone());
-        explanation.outlook = Outlook::Useless;
-        explanation.remedy = "Cancel it, and submit a smaller job.".into();
-        explanation.stand_in = stand_in;
+        let is_over_limit = |its: &&Finding| its.verdict.is_no() && is_about_limits(its);
+        let finding = findings.iter().find(is_over_limit)?;
+        // Another QOS has other limits, and a job in the queue has got past the site's submit rules.
+        let (outlook, remedy) = match is_qos_known && finding.verdict != Verdict::AgainstPolicy {
+            true => (Outlook::Useless, "Cancel it, and submit a smaller job."),
+            false => (
+                Outlook::Unknown,
+                "Unless you were granted an exception or a QOS for this, cancel it and submit a smaller job.",
+            ),
+        };
+        explanation.here = Some(finding.message.clone());
+        explanation.outlook = outlook;
+        explanation.remedy = remedy.into();
+        explanation.key = shared;
         Some(())
     }
 }
 
 fn is_about_limits(finding: &Finding) -> bool {
-    limits::RULES.iter().any(|rule| finding.is(rule))
+    let mut rules = limits::RULES.iter().chain(time::RULES);
+    rules.any(|rule| finding.is(rule))
 }
 
 fn field(word: &str) -> Option<(&str, &str)> {

@@ -1,11 +1,12 @@
 //! The messages that a policy adds: its own, and those of its rules.
 
 use super::Explanation;
-use super::explanation::REFUSING;
 use crate::engine::aftermath::messages::{Index, Outlook, Role};
 use crate::engine::policy::rule::{Action, PARTITION};
 use crate::engine::policy::{Policy, SiteMessage, SiteRule};
 
+/// What the key of a message of the policy starts with.
+pub(super) const SITE: &str = "site:";
 /// A shorter one would be found in other messages.
 const SHORTEST_RULE_MESSAGE: usize = 12;
 
@@ -23,13 +24,18 @@ impl<'a> SiteMessages<'a> {
         Self { policy, index }
     }
 
-    /// What to call the job's partition in a rule's message.
-    fn partition_in(&self, line: &str) -> &'a str {
-        let names = self.policy.partitions.iter().map(|its| its.name.as_str());
-        let mut words = line.split([' ', ',', '.', ':']);
-        let found =
-            words.find_map(|word| names.clone().find(|name| name.eq_ignore_ascii_case(word)));
-        found.unwrap_or("PARTITION")
+    /// What to call the job's partition in a rule's message, which may name others too.
+    fn partition_in(&self, line: &str, rule: &SiteRule) -> &'a str {
+        let is_meant = |name: &&str| {
+            let mut words = line.split([' ', ',', '.', ':', '\'', '"', '(', ')']);
+            let filled = wording(&first_line(rule).replace(PARTITION, name));
+            words.any(|word| name.eq_ignore_ascii_case(word))
+                && Index::new(&mut [(0, filled.as_str())].into_iter())
+                    .find(line, &|_| true)
+                    .is_some()
+        };
+        let mut names = self.policy.partitions.iter().map(|its| its.name.as_str());
+        names.find(is_meant).unwrap_or("PARTITION")
     }
 
     /// In a `plain` line. A rule's message counts only where Slurm may have printed it.
@@ -43,7 +49,7 @@ impl<'a> SiteMessages<'a> {
                 .policy
                 .rules
                 .get(owner - own.len())
-                .map(|rule| of_rule(rule, self.partition_in(line))),
+                .map(|rule| of_rule(rule, self.partition_in(line, rule))),
         }
     }
 }
@@ -77,7 +83,7 @@ fn of_own(message: &SiteMessage) -> Explanation<'_> {
         meaning: &message.cause,
         remedy: message.remedy.clone(),
         docs: message.docs.as_deref(),
-        stand_in: message.text.clone(),
+        key: format!("{SITE} {}", message.text),
         ..blank(role)
     }
 }
@@ -94,10 +100,7 @@ fn of_rule<'a>(rule: &'a SiteRule, partition: &str) -> Explanation<'a> {
         meaning,
         remedy: rule.message_for(partition),
         docs: rule.docs.as_deref(),
-        stand_in: format!(
-            "{REFUSING} {}",
-            first_line(rule).replace(PARTITION, partition)
-        ),
+        key: format!("{SITE} {}", first_line(rule).replace(PARTITION, partition)),
         ..blank(role)
     }
 }
@@ -106,6 +109,7 @@ fn blank(role: Role) -> Explanation<'static> {
     Explanation {
         name: "",
         reason: "",
+        title: "A message of this site",
         role,
         outlook: match role {
             Role::Refusal => Outlook::Refused,
@@ -118,8 +122,9 @@ fn blank(role: Role) -> Explanation<'static> {
         here: None,
         docs: None,
         quote: None,
-        stand_in: String::new(),
+        key: String::new(),
         position: 0,
+        is_fatal: false,
         topic: None,
     }
 }

@@ -180,7 +180,7 @@ impl<'r, 't> Cells<'r, 't> {
     }
 }
 
-fn is_job_id(cell: &str) -> bool {
+pub(super) fn is_job_id(cell: &str) -> bool {
     let (number, rest) = split_while(cell.trim(), |c| c.is_ascii_digit());
     let is_in_id = |c: char| c.is_ascii_digit() || "_+-[],%:.".contains(c);
     let ends_well = rest.is_empty() || rest.starts_with(['_', '+', '.']);

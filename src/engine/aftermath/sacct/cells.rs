@@ -64,6 +64,11 @@ pub fn known_state(cell: &str) -> &'static str {
     STATES.iter().copied().find(is_it).unwrap_or(otherwise)
 }
 
+/// The user's number in `CANCELLED by 1000`.
+pub fn canceller(state: &str) -> Option<u32> {
+    state.split_once(" by ")?.1.parse().ok()
+}
+
 /// `CODE:SIGNAL`, as a shell would report it.
 pub fn exit_code(cell: &str) -> Option<u32> {
     let (code, signal) = cell.split_once(':')?;

@@ -8,6 +8,9 @@ const OUT_OF_MEMORY: &str = "OUT_OF_MEMORY";
 const FAILED: &str = "FAILED";
 /// The signals that the exit code of a script could stand for before Slurm 26.05, which took 128 off it.
 const USUAL_SIGNALS: &[u32] = &[6, 9, 11, 15];
+const KILL_SIGNAL: u32 = 9;
+/// From this part of its time or memory on, a job had little to spare.
+pub const NEARLY_ALL: f64 = 0.9;
 
 impl Attempt<'_> {
     /// Without a cgroup, Slurm polls and cancels the step, and the job counts as failed.
@@ -24,6 +27,13 @@ impl Attempt<'_> {
     /// Slurm cancelled a step of its own accord, but the figures do not show why.
     pub fn may_have_run_out_of_memory(&self) -> bool {
         self.state == FAILED && self.steps.iter().any(|step| step.is_cancelled_by_slurm)
+    }
+
+    /// The part of its memory that it had used, if that was nearly all and it was killed without a stated cause.
+    pub fn fullness_when_killed(&self) -> Option<f64> {
+        let is_killed = self.state == FAILED && self.signal() == Some(KILL_SIGNAL);
+        self.memory_efficiency()
+            .filter(|&used| is_killed && used >= NEARLY_ALL)
     }
 
     /// A script that goes on after a failed step counts as completed.

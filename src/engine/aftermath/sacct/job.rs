@@ -52,6 +52,8 @@ pub struct Attempt<'a> {
     pub qos: &'a str,
     /// With 128 added to a signal.
     pub exit: Option<u32>,
+    /// The number of the user.
+    pub cancelled_by: Option<u32>,
     pub elapsed: Option<f64>,
     pub limit: Option<Duration>,
     pub cpus: Option<f64>,
@@ -86,9 +88,9 @@ impl Attempt<'_> {
         self.state == "TIMEOUT"
     }
 
-    /// `sacct` counts a step's CPU time only when it has ended.
+    /// `sacct` counts a step's CPU time only when it has ended, and shows 0 where nothing counts it.
     pub fn cpu_efficiency(&self) -> Option<f64> {
-        if self.is_running() {
+        if self.is_running() || self.cpu_seconds == Some(0.0) {
             return None;
         }
         ratio(self.cpu_seconds?, self.elapsed? * self.cpus?)

@@ -9,6 +9,10 @@ use crate::engine::order::sort_by_rank;
 
 /// Slurm samples memory every 30 seconds unless the site says otherwise, so a shorter run may show next to nothing.
 pub const SHORTEST_SAMPLED: f64 = 60.0;
+/// In seconds. A step that ends sooner, such as `srun hostname`, has no time to fill memory.
+const SHORTEST_WORK: f64 = 5.0;
+/// In MiB. No program is smaller, though a shell that only waits can be.
+const SMALLEST_PROGRAM: f64 = 1.0;
 
 /// In MiB.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,9 +23,21 @@ pub struct MemoryUse {
     pub most: Option<f64>,
     /// The best guess for all nodes together.
     pub total: Option<f64>,
+    /// Some of its work has no figure, or one of 0.
+    pub has_gap: bool,
 }
 
 impl Step<'_> {
+    fn is_unmeasured(&self) -> bool {
+        let peak = self.largest_task.unwrap_or(0.0);
+        let has_worked = self.elapsed.is_none_or(|its| its >= SHORTEST_WORK);
+        match self.kind {
+            Kind::Batch => has_worked && peak <= 0.0,
+            Kind::Launched => has_worked && peak < SMALLEST_PROGRAM,
+            Kind::Extern => false,
+        }
+    }
+
     fn task_count(&self, run: &Attempt) -> Option<f64> {
         match self.kind {
             Kind::Batch => Some(1.0),
@@ -44,11 +60,7 @@ impl Step<'_> {
 
     /// Tasks need not be spread evenly: each other node may have had only one.
     fn most_on_a_node(&self, run: &Attempt) -> Option<f64> {
-        let is_long = self.elapsed.is_none_or(|its| its >= SHORTEST_SAMPLED);
-        let largest = match self.largest_task {
-            None if is_long && self.kind != Kind::Extern => return None,
-            largest => largest.unwrap_or(0.0),
-        };
+        let largest = self.largest_task.unwrap_or(0.0);
         let tasks = match self.kind {
             Kind::Extern => 1.0,
             _ => self.task_count(run)? - (self.nodes.unwrap_or(1.0) - 1.0),
@@ -81,6 +93,9 @@ impl Attempt<'_> {
         let Some(largest) = peaks.reduce(f64::max) else {
             return;
         };
+        let mut working = self.steps.iter().filter(|step| step.kind != Kind::Extern);
+        let has_figure = working.any(|step| step.largest_task >= Some(SMALLEST_PROGRAM));
+        let has_gap = !has_figure || self.steps.iter().any(Step::is_unmeasured);
         let sure = self.surely_at_once(&|step| step.sure_total(self));
         let likely = self.surely_at_once(&|step| step.total(self));
         // Without steps, nothing measured the other nodes.
@@ -90,10 +105,14 @@ impl Attempt<'_> {
             .iter()
             .all(|its| its.most_on_a_node(self).is_some());
         let most = self.perhaps_at_once(&|step| step.most_on_a_node(self).unwrap_or(0.0));
+        let total = likely.min(self.requested_memory.unwrap_or(likely).max(sure));
+        // A part of the whole still shows that a job which died was full.
+        let is_telling = !has_gap || (has_figure && !self.is_completed());
         self.memory = MemoryUse {
             least: Some(largest.max(sure / self.nodes)),
-            most: (is_measured && is_bounded && largest > 0.0).then_some(most),
-            total: Some(likely.min(self.requested_memory.unwrap_or(likely).max(sure))),
+            most: (is_measured && is_bounded && !has_gap).then_some(most),
+            total: is_telling.then_some(total),
+            has_gap,
         };
     }
 

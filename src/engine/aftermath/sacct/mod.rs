@@ -10,6 +10,7 @@ mod step;
 
 pub use anonymous::anonymous;
 pub use cells::exit_code;
+pub use ending::NEARLY_ALL;
 pub use job::{Attempt, Job};
 pub use memory::SHORTEST_SAMPLED;
 
@@ -17,8 +18,8 @@ use crate::engine::table::{Column, Header, Row, Table, TableError};
 use crate::engine::text::{before, code, number};
 use crate::engine::units::{Duration, Memory};
 use cells::{
-    CANCELLED_BY_SLURM, GPU_USE, GPUS, UNKNOWN_STATE, known_state, mebibytes, moment, resource,
-    seconds,
+    CANCELLED_BY_SLURM, GPU_USE, GPUS, UNKNOWN_STATE, canceller, known_state, mebibytes, moment,
+    resource, seconds,
 };
 use std::collections::BTreeMap;
 use std::fmt;
@@ -152,6 +153,7 @@ fn read_attempt<'a>(row: &Row<'a>) -> Result<Attempt<'a>, SacctError> {
         partition: row.cell(Column::Partition),
         qos: row.cell(Column::Qos),
         exit: exit_code(row.cell(Column::ExitCode)),
+        cancelled_by: canceller(row.cell(Column::State)),
         elapsed: elapsed(row)?,
         limit: limit.filter(|&limit| limit != Duration::UNLIMITED),
         cpus,

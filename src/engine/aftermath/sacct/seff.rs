@@ -122,6 +122,7 @@ impl<'a> Report<'a> {
                 .zip(self.cores_per_node)
                 .map(|(total, cores)| total * cores),
             total,
+            has_gap: total.is_none(),
         };
         Some(Job::new(
             if self.id.is_empty() { "0" } else { self.id },
