@@ -16,7 +16,7 @@ use crate::engine::request::workflow::{self, Workflow};
 use crate::engine::request::{Argument, Opt, Origin, Request, Setting, Tool};
 use crate::engine::routing::site::advice;
 use crate::engine::table::{self, Output};
-use crate::engine::text::{Excerpt, Span, lines_at};
+use crate::engine::text::{Excerpt, Span};
 
 rules! {
     /// The checker reads Slurm options, an `sbatch`, `salloc` or `srun` command, `#SBATCH` lines, or a script that
@@ -98,8 +98,8 @@ pub(super) fn read(policy: &Policy, input: &Input) -> Reading {
 }
 
 fn refusal(input: &Input) -> Option<Finding> {
-    let (at, _) = lines_at(&input.paste).find(|(_, line)| table::is_refusal(line))?;
-    let message = "Slurm refused the job, for a cause that its options do not show. The explainer reads this error. \
+    let at = table::find_refusal(&input.paste)?;
+    let message = "The text has Slurm's own error, whose cause the options do not show. The explainer reads it. \
         To check a changed job, delete the error's lines.";
     Some(
         REFUSED_BY_SLURM
@@ -209,7 +209,7 @@ impl Reading {
                 "This is `sshare` output, not a job. The fair-share calculator reads it."
             }
             Some(Output::Associations) => {
-                "These are your associations, not a job. They go under “Your accounts and limits”, or to `--associations`."
+                "These are your associations, not a job. They go under “Your accounts and limits”, or to `--assoc`."
             }
             Some(Output::Accounting) => {
                 "This is output from Slurm, not a job. The explainer reads it."

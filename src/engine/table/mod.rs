@@ -10,7 +10,7 @@ mod rows;
 pub use column::Column;
 pub use error::TableError;
 pub use header::Header;
-pub use output::{Output, has_queue_header, is_refusal, recognise};
+pub use output::{Output, find_refusal, has_queue_header, recognise};
 pub use rows::{Row, Table, filled_lines};
 
 const BYTE_ORDER_MARK: char = '\u{feff}';

@@ -4,7 +4,8 @@
 
 use super::header::{is_header, words};
 use super::{BYTE_ORDER_MARK, Column};
-use crate::engine::text::{contains_any, starts_with_any};
+use crate::engine::shell::after_prompt;
+use crate::engine::text::{contains_any, lines_at, starts_with_any};
 
 /// How far into a text its kind must show.
 const LINES_SEARCHED: usize = 400;
@@ -99,9 +100,27 @@ fn is_association_header(line: &str) -> bool {
         && !has(Column::NOT_OF_SQUEUE)
 }
 
-/// Whether the line is the reply with which `sbatch`, `salloc` or `srun` turns a job down.
-pub fn is_refusal(line: &str) -> bool {
-    starts_with_any(line.trim_start_matches(['>', ' ', '\t']), REFUSALS)
+/// Where the reply starts with which `sbatch`, `salloc` or `srun` turned a job down. It stands below a prompt or the
+/// command, or at the text's end. Elsewhere, or after a colon, a script or a manual only quotes it.
+pub fn find_refusal(text: &str) -> Option<usize> {
+    let mut is_transcript = false;
+    let mut previous = "";
+    let mut closing = None;
+    for (at, line) in lines_at(text).filter(|(_, line)| !line.trim().is_empty()) {
+        let is_refusal = starts_with_any(line.trim_start_matches(['>', ' ', '\t']), REFUSALS);
+        if is_refusal && !previous.ends_with(':') {
+            if is_transcript || starts_with_any(previous, &["sbatch ", "salloc ", "srun "]) {
+                return Some(at);
+            }
+            closing = closing.or(Some(at));
+        }
+        if !is_refusal {
+            is_transcript |= after_prompt(line).is_some();
+            previous = line.trim();
+            closing = None;
+        }
+    }
+    closing
 }
 
 pub fn has_queue_header(text: &str) -> bool {

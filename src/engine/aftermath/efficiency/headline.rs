@@ -142,7 +142,9 @@ impl Review<'_> {
                 None if self.cpu_hours.len() > 1 => " elsewhere",
                 None => "",
             };
-            format!("{} CPU-hours{place}", decimal(hours, 2))
+            let hours = decimal(hours, 2);
+            let plural = if hours == "1" { "" } else { "s" };
+            format!("{hours} CPU-hour{plural}{place}")
         };
         let parts: Vec<String> = self.cpu_hours.iter().rev().map(part).collect();
         let (jobs, parts) = (counted(jobs.sum(), "job"), listed(&parts, "and"));
