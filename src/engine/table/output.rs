@@ -4,7 +4,8 @@
 
 use super::header::{is_header, words};
 use super::{BYTE_ORDER_MARK, Column};
-use crate::engine::text::{contains_any, starts_with_any};
+use crate::engine::shell::after_prompt;
+use crate::engine::text::{contains_any, lines_at, starts_with_any};
 
 /// How far into a text its kind must show.
 const LINES_SEARCHED: usize = 400;
@@ -22,7 +23,23 @@ const MESSAGE_MARKS: &[&str] = &[
     "JobState=",
     "Reason=",
     "CPU Efficiency:",
-    "Known message:",
+    "# From a link: ",
+    "slurm_load_jobs ",
+    "Traceback (most recent call last)",
+    "Error: ",
+    "[Errno ",
+    ": command not found",
+    "Segmentation fault",
+    "out of memory",
+    "quota exceeded",
+    "No space left",
+];
+/// The other errors of `srun` come from a job that ran.
+const REFUSALS: &[&str] = &[
+    "sbatch: error: ",
+    "salloc: error: Job submit/allocate failed",
+    "srun: error: Unable to allocate resources",
+    "allocation failure: ",
 ];
 /// Those that are everyday words. The others are told by their capitals.
 const PLAIN_REASONS: &[&str] = &["Priority", "Resources", "Dependency"];
@@ -47,6 +64,8 @@ pub enum Output {
     Shares,
     /// `sacct`.
     Accounting,
+    /// `sacctmgr`.
+    Associations,
     /// `squeue`, `scontrol show job`, `seff`, a pending reason, an error message or a job's log.
     Waiting,
 }
@@ -58,6 +77,8 @@ pub fn recognise(text: &str) -> Option<Output> {
         Some(Output::Shares)
     } else if has_queue_header(text) {
         Some(Output::Waiting)
+    } else if first_lines(text).any(is_association_header) {
+        Some(Output::Associations)
     } else if has_header(Column::SACCT_MARKS) {
         Some(Output::Accounting)
     } else if first_lines(text).chain(last_lines).any(is_message) {
@@ -65,6 +86,41 @@ pub fn recognise(text: &str) -> Option<Output> {
     } else {
         None
     }
+}
+
+fn is_association_header(line: &str) -> bool {
+    let has = |columns: &[Column]| {
+        words(line).any(|word| columns.iter().any(|column| column.has_title(word)))
+    };
+    let of_others = [Column::JobId, Column::State, Column::FairShare];
+    let own = [Column::Account, Column::User, Column::Cluster, Column::Qos];
+    is_header(line, &own)
+        && has(&[Column::Account])
+        && !has(&of_others)
+        && !has(Column::NOT_OF_SQUEUE)
+}
+
+/// Where the reply starts with which `sbatch`, `salloc` or `srun` turned a job down. It stands below a prompt or the
+/// command, or at the text's end. Elsewhere, or after a colon, a script or a manual only quotes it.
+pub fn find_refusal(text: &str) -> Option<usize> {
+    let mut is_transcript = false;
+    let mut previous = "";
+    let mut closing = None;
+    for (at, line) in lines_at(text).filter(|(_, line)| !line.trim().is_empty()) {
+        let is_refusal = starts_with_any(line.trim_start_matches(['>', ' ', '\t']), REFUSALS);
+        if is_refusal && !previous.ends_with(':') {
+            if is_transcript || starts_with_any(previous, &["sbatch ", "salloc ", "srun "]) {
+                return Some(at);
+            }
+            closing = closing.or(Some(at));
+        }
+        if !is_refusal {
+            is_transcript |= after_prompt(line).is_some();
+            previous = line.trim();
+            closing = None;
+        }
+    }
+    closing
 }
 
 pub fn has_queue_header(text: &str) -> bool {
