@@ -58,6 +58,22 @@ fn a_quarter_of_the_cores_is_the_share_of_one_group_in_four() {
 }
 
 #[test]
+fn a_burst_may_pass_the_clusters_usual_load() {
+    let after = |days: u32| {
+        let numbers = format!("groups=4&cores=400&busy=50&ran=300&days={days}&ago=0&half-life=7d");
+        calculator(&state_of(&numbers))
+    };
+    // One half-life builds half of 300 cores' usage: 150 of the cluster's 200, for a share of a quarter.
+    let burst = after(7);
+    has(&burst.announcement, "3 times");
+    assert!(!burst.html.contains("more than the whole cluster"));
+
+    let contradiction = after(70);
+    has(&contradiction.announcement, "4 times");
+    has(&contradiction.html, "more than the whole cluster");
+}
+
+#[test]
 fn a_users_own_rows_show_only_their_place_in_the_group() {
     for series in ["tree-nested", "classic-nested"] {
         let output = recorded(series, 720, "sshare-U");
@@ -270,7 +286,6 @@ fn a_value_at_fault_is_named_at_its_field() {
         ("groups=2.5", "groups", "whole number"),
         ("groups=20&added=-25", "added", "The least is -19."),
         ("cores=2000&rate=5000", "rate", "no more cores"),
-        ("cores=2000&ran=600&busy=10", "busy", "at least 30"),
         ("ran=1.000", "ran", "Write 1000"),
         ("busy=120", "busy", "The most is 100."),
         ("cores=400&ran=401", "ran", "The most is 400."),

@@ -38,39 +38,38 @@ impl History {
         );
         let days = reader.plain(Key::Days, site, 0.0..=LARGEST);
         let days_ago = reader.plain(Key::Ago, site, 0.0..=LARGEST);
-        let history = Self {
+        Some(Self {
             groups: groups?,
             cluster_cores: cluster_cores?,
             busy: cluster_cores? * per_cent? / 100.0,
             cores: cores?,
             seconds: days? * DAY,
             ago: days_ago? * DAY,
-        };
-        if history.cores > history.busy {
-            let message = format!(
-                "You alone used {} of the {} cores, so this is at least {}. Raise it, or lower the cores that you used.",
-                decimal(history.cores, 2),
-                decimal(history.cluster_cores, 0),
-                decimal((100.0 * history.cores / history.cluster_cores).ceil(), 0)
-            );
-            return reader.refuse(Key::Busy, message);
-        }
-        Some(history)
+        })
     }
 
-    pub fn tree(self, decay: Decay) -> Tree {
-        let own = self.cores * decay.built(self.seconds) * decay.kept(self.ago);
+    fn own_usage(self, decay: Decay) -> f64 {
+        self.cores * decay.built(self.seconds) * decay.kept(self.ago)
+    }
+
+    fn cluster_usage(self, decay: Decay) -> f64 {
         // Where nothing fades, usage counts from the reader's first day.
         let of_one_core = if decay.is_off() {
             self.seconds + self.ago
         } else {
             decay.plateau()
         };
-        let others = if self.groups > 1.0 {
-            (self.busy * of_one_core - own).max(0.0)
-        } else {
-            0.0
-        };
+        self.busy * of_one_core
+    }
+
+    /// A short burst may pass the cluster's usual load, but a long one contradicts it.
+    pub fn exceeds_cluster(self, decay: Decay) -> bool {
+        self.own_usage(decay) > self.cluster_usage(decay)
+    }
+
+    pub fn tree(self, decay: Decay) -> Tree {
+        let own = self.own_usage(decay);
+        let others = (self.cluster_usage(decay) - own).max(0.0);
         Tree::of_equal_groups(self.groups, own, others)
     }
 }
@@ -195,8 +194,7 @@ impl Inputs {
             billing: rate,
         };
         // In plain numbers the others' load is given, whatever their past usage.
-        let with_others = self.history.filter(|history| history.groups > 1.0);
-        let others = with_others.map(|history| Rate {
+        let others = self.history.map(|history| Rate {
             row: OTHER_GROUPS,
             billing: (history.busy - rate).max(0.0),
         });

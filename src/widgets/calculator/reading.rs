@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
         (!text.is_empty()).then_some(text)
     }
 
-    pub fn refuse<T>(&mut self, key: Key, message: String) -> Option<T> {
+    fn refuse<T>(&mut self, key: Key, message: String) -> Option<T> {
         self.faults.push(Fault { key, message });
         None
     }

@@ -112,6 +112,9 @@ pub fn headline(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Headline {
 pub fn remarks(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Vec<String> {
     let mut lines = tell(inputs, stop, dates, |teller| teller.surroundings());
     if let Some(history) = inputs.history {
+        if history.exceeds_cluster(inputs.settings.decay) {
+            lines.push("By these numbers you used more than the whole cluster did, so all past usage counts as yours. Check the per cent in use.".into());
+        }
         let hours = |seconds: f64| Unit::named("core-hours").figure((seconds / 3600.0).round());
         lines.push(format!(
             "Of {} core-hours used, {} still count.",
