@@ -193,11 +193,11 @@ async fn the_checker_works_inside_a_shadow_root() {
 }
 
 #[wasm_bindgen_test]
-async fn the_calculator_refuses_an_idle_cluster_on_which_one_ran() {
+async fn the_calculator_says_never_when_nobody_else_runs() {
     let calculator = Mounted::new(Widget::Calculator, "");
     calculator.announces("back at its share on").await;
     calculator.enter("Per cent of them in use", "0").await;
-    calculator.announces("You alone used").await;
+    calculator.announces("never").await;
 }
 
 #[wasm_bindgen_test]
@@ -219,7 +219,7 @@ async fn the_interruption_follows_its_field() {
 async fn the_explainer_follows_its_box() {
     let explainer = Mounted::new(Widget::Explainer, "");
     explainer
-        .enter("Output of", "(DependencyNeverSatisfied)")
+        .enter("A log, an error", "(DependencyNeverSatisfied)")
         .await;
     explainer.announces("will not help").await;
 }

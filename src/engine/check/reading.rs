@@ -25,7 +25,7 @@ rules! {
     NOT_UNDERSTOOD = "not-understood", Warning, Depends, "No Slurm job was found in this text.";
     /// The text holds an error that Slurm gave for the job, and the checker sees no cause for it in the job's options.
     /// It may be a limit on your jobs in the queue, or a rule that the policy lacks. Paste the text into the explainer.
-    /// To check a changed job, delete the error's lines.
+    /// To check a changed job, paste it without the error.
     REFUSED_BY_SLURM = "refused-by-slurm", Error, Refused, "The text shows that Slurm refused the job.";
 }
 
@@ -100,7 +100,7 @@ pub(super) fn read(policy: &Policy, input: &Input) -> Reading {
 fn refusal(input: &Input) -> Option<Finding> {
     let at = table::find_refusal(&input.paste)?;
     let message = "The text has Slurm's own error, whose cause the options do not show. The explainer reads it. \
-        To check a changed job, delete the error's lines.";
+        To check a changed job, paste it without the error.";
     Some(
         REFUSED_BY_SLURM
             .says(message)
