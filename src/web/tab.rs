@@ -28,14 +28,14 @@ pub fn absolute(path: &str) -> String {
     web_sys::Url::new_with_base(path, &here).map_or(path.into(), |url| url.href())
 }
 
-fn key_of(widget: &str) -> JsValue {
-    format!("clusterdocs-{widget}").into()
+fn key_of(widget: &str) -> String {
+    format!("clusterdocs-{widget}")
 }
 
 /// What this history entry holds for the widget with this id.
 pub fn kept(widget: &str) -> Option<State> {
     let entry = window().history().ok()?.state().ok()?;
-    from_pairs(Reflect::get(&entry, &key_of(widget)).ok()?)
+    from_pairs(Reflect::get(&entry, &key_of(widget).into()).ok()?)
 }
 
 /// Beside what the page or its other widgets keep there. Without a `fragment`, the address stays.
@@ -45,7 +45,7 @@ pub fn keep(widget: &str, state: &State, fragment: Option<&str>, entry: Entry) -
     if let Ok(earlier) = history.state().ok()?.dyn_into::<Object>() {
         Object::assign(&all, &earlier);
     }
-    Reflect::set(&all, &key_of(widget), &pairs(state)).ok()?;
+    Reflect::set(&all, &key_of(widget).into(), &pairs(state)).ok()?;
     let address = fragment.map(|fragment| format!("#{fragment}"));
     let write = |kept: &JsValue| match entry {
         Entry::Same => history.replace_state_with_url(kept, "", address.as_deref()),
@@ -57,19 +57,45 @@ pub fn keep(widget: &str, state: &State, fragment: Option<&str>, entry: Entry) -
 
 /// Leaves a state for the page at this address, which the tab is about to open.
 pub fn hand_over(address: &str, state: &State) -> Option<()> {
-    let parcel = Array::of2(&absolute(address).into(), &pairs(state));
-    let text = String::from(JSON::stringify(&parcel).ok()?);
-    let storage = window().session_storage().ok()??;
-    storage.set_item(HANDED_OVER, &text).ok()
+    store(HANDED_OVER, &absolute(address), state)
 }
 
 /// Once, and only at the address that it was left for.
 pub fn handed_over() -> Option<State> {
+    take(HANDED_OVER, &window().location().href().ok()?)
+}
+
+/// For a page that is closing. A reload reads the history entry as it begins, and misses what is written after that.
+pub fn leave_behind(widget: &str, state: &State) -> Option<()> {
+    store(&key_of(widget), &entry_key()?, state)
+}
+
+/// Once, and only in the history entry where it was left.
+pub fn left_behind(widget: &str) -> Option<State> {
+    take(&key_of(widget), &entry_key()?)
+}
+
+/// It outlasts a reload and a change of address.
+fn entry_key() -> Option<String> {
+    let navigation = Reflect::get(&window(), &"navigation".into()).ok()?;
+    let entry = Reflect::get(&navigation, &"currentEntry".into()).ok()?;
+    Reflect::get(&entry, &"key".into()).ok()?.as_string()
+}
+
+fn store(slot: &str, addressee: &str, state: &State) -> Option<()> {
+    let parcel = Array::of2(&addressee.into(), &pairs(state));
+    let text = String::from(JSON::stringify(&parcel).ok()?);
     let storage = window().session_storage().ok()??;
-    let text = storage.get_item(HANDED_OVER).ok()??;
-    storage.remove_item(HANDED_OVER).ok()?;
+    storage.set_item(slot, &text).ok()
+}
+
+/// Empties the slot, whoever its state was meant for.
+fn take(slot: &str, addressee: &str) -> Option<State> {
+    let storage = window().session_storage().ok()??;
+    let text = storage.get_item(slot).ok()??;
+    storage.remove_item(slot).ok()?;
     let parcel: Array = JSON::parse(&text).ok()?.dyn_into().ok()?;
-    let is_for_here = parcel.get(0).as_string() == window().location().href().ok();
+    let is_for_here = parcel.get(0).as_string()? == addressee;
     from_pairs(parcel.get(1)).filter(|_| is_for_here)
 }
 

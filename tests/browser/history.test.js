@@ -105,6 +105,13 @@ withCacheOffAndOn((site) => {
     await holds(jobBox(page), `${PLAIN_SCRIPT}#`);
   });
 
+  test("the last keystroke before a reload is kept", async () => {
+    const page = await check(site, PLAIN_SCRIPT);
+    await page.keyboard.type("#");
+    await reload(page);
+    await holds(jobBox(page), `${PLAIN_SCRIPT}#`);
+  });
+
   test("another tab of the same profile never sees the script", async () => {
     const page = await check(site, PLAIN_SCRIPT);
     const address = await copiedLink(page);

@@ -32,6 +32,9 @@ impl Session {
     /// Takes up what the tab or the address holds, and follows both from now on.
     pub fn go_live(self) {
         self.is_live.set(true);
+        if let Some(state) = tab::left_behind(&self.host().id) {
+            tab::keep(&self.host().id, &state, None, Entry::Same);
+        }
         let handed_over = (!self.is_embedded()).then(tab::handed_over).flatten();
         match handed_over {
             Some(state) => self.load_and_save(&state),
@@ -49,12 +52,18 @@ impl Session {
             self.save_state_if_due();
             self.saving.cancel();
         });
-        // After Back, the address may lag behind.
-        window_event_listener(ev::pageshow, move |_| self.save_soon());
+        window_event_listener(ev::pagehide, move |_| {
+            tab::leave_behind(&self.host().id, &self.kept());
+        });
+        window_event_listener(ev::pageshow, move |_| {
+            // The page has come back whole, so what it left would only grow stale.
+            tab::left_behind(&self.host().id);
+            // The address may lag behind.
+            self.save_soon();
+        });
     }
 
-    /// For when the reader may be about to leave. The address waits: working it out could move what is being clicked,
-    /// and if it changed during a reload, the browser would drop the state.
+    /// For when the reader may be about to leave. The address waits: working it out could move what is being clicked.
     pub fn save_state_if_due(self) {
         if self.saving.is_running() {
             tab::keep(&self.host().id, &self.kept(), None, Entry::Same);
