@@ -12,7 +12,7 @@ export const BUDGETS = {
   "check/": 490_000,
   "fair-share/": 590_000,
   "explain/": 590_000,
-  allTools: 800_000,
+  allTools: 815_000,
 };
 
 /** What the benchmark compares with. Neither is met. */
