@@ -119,7 +119,8 @@ withCacheOffAndOn((site) => {
   });
 
   test("answers go with the last of the commands that they were given for", async () => {
-    const page = await checkWithYeses(BORROWING_SCRIPT);
+    const script = BORROWING_SCRIPT.replace("./", "module load R\n./");
+    const page = await checkWithYeses(script);
     await wholeTextTick(page).check();
     await jobBox(page).press("ControlOrMeta+End");
     await page.keyboard.type("./another");

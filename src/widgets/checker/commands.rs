@@ -2,18 +2,45 @@
 
 use crate::widgets::parts::Kept;
 
+/// Many jobs have these in common, so they do not make one the same job.
+const PREPARING: &[&str] = &[
+    ".", "cd", "conda", "date", "echo", "export", "hostname", "mamba", "mkdir", "ml", "module",
+    "set", "source", "spack", "ulimit", "unset",
+];
+
+/// How much a line says of what a job does. Only those that say most count as its commands.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Comment,
+    Preparation,
+    Work,
+}
+
+impl Weight {
+    fn of(line: &str) -> Self {
+        let mut words = line.split_whitespace();
+        let first = words.next().unwrap_or("#");
+        let is_assignment = first.contains('=') && words.next().is_none();
+        if first.starts_with('#') {
+            Self::Comment
+        } else if is_assignment || PREPARING.contains(&first) {
+            Self::Preparation
+        } else {
+            Self::Work
+        }
+    }
+}
+
 /// For each UTF-16 unit in the box, as the browser counts, whether it belonged to a command then.
 #[derive(Clone, Default)]
 pub struct Commands(Vec<bool>);
 
 impl Commands {
     pub fn of(text: &str) -> Self {
-        let is_command = |line: &str| !line.trim_start().starts_with('#');
-        let mut lines = text.lines();
-        let has_commands = lines.any(|line| is_command(line) && !line.trim().is_empty());
+        let weightiest = text.lines().map(Weight::of).max();
         let mut marks = Vec::new();
         for line in text.lines() {
-            let counts = is_command(line) || !has_commands;
+            let counts = Some(Weight::of(line)) == weightiest;
             for c in line.chars().chain(['\n']) {
                 let mark = counts && !c.is_whitespace();
                 marks.extend(std::iter::repeat_n(mark, c.len_utf16()));
