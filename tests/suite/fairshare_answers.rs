@@ -464,3 +464,22 @@ fn the_pointer_names_its_day_and_value() {
     let page = calculator(&state_of("asof=2027-01-01"));
     has(&page.html, "1 Jan: 3.33×");
 }
+
+#[test]
+fn a_planned_job_says_what_it_counts_as() {
+    let page = calculator(&State::default().with("job", "-p gpu_nodes --gpus=4 -c 2 -t 2-0"));
+    has(
+        &page.html,
+        "The job counts as 2 cores for 2 days. That leaves out its GPUs",
+    );
+}
+
+#[test]
+fn a_half_life_without_a_unit_is_said_to_be_minutes() {
+    let folder = Folder::with(&[(
+        "s.txt",
+        "Account|User|RawShares|RawUsage\nroot|||4\n a||1|3\n b||1|1\n",
+    )]);
+    let answer = folder.ok("fairshare s.txt --account a --half-life 7");
+    has(&answer.out, "read as 7 minutes");
+}

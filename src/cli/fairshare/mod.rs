@@ -82,6 +82,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
     let mut notes = teller.surroundings();
     notes.extend(arguments.assumed_half_life(settings, site));
+    notes.extend(arguments.brief_half_life());
     notes.extend(teller.gaps(site));
     notes.extend(site.and_then(reset_note));
     if policy.is_some() && site.is_none() {
@@ -134,6 +135,16 @@ impl Arguments {
             plan.rates.push(rate(text, tree)?);
         }
         Ok(plan)
+    }
+
+    /// A bare number is minutes to Slurm, but days to most people.
+    fn brief_half_life(&self) -> Option<String> {
+        let unusual = Duration::minutes(1)..=Duration::minutes(60);
+        let brief = self.half_life.filter(|time| unusual.contains(time))?;
+        Some(format!(
+            "The half-life was read as {}. For days, write it as in --half-life 7d.",
+            brief.in_words()
+        ))
     }
 
     fn assumed_half_life(&self, settings: Settings, site: Option<&FairShare>) -> Option<String> {

@@ -72,8 +72,8 @@ impl Curves {
                 &going_on,
             ),
         ];
-        if inputs.job.is_some() {
-            let forecast = inputs.forecast(&inputs.plan(0.0, inputs.job));
+        if let Some(planned) = inputs.planned {
+            let forecast = inputs.forecast(&inputs.plan(0.0, Some(planned.job)));
             all.push(curve(
                 WhatIf::Job,
                 "We run the job, then stop".into(),

@@ -1,6 +1,7 @@
 //! The model that the form describes.
 
 use super::form::{Form, Key};
+use super::planned::Planned;
 use super::reading::{Fault, LARGEST, Reader};
 use super::rows::{self, Basis};
 use crate::engine::fairshare::{Decay, Forecast, Plan, PlannedJob, Rate, Settings, Tree};
@@ -89,7 +90,7 @@ pub struct Inputs {
     /// The row whose share is asked about: that one's account, or the user where shares go by user.
     pub subject: usize,
     pub rate: Option<f64>,
-    pub job: Option<PlannedJob>,
+    pub planned: Option<Planned>,
     /// Groups that join, or leave if below zero.
     pub added: i16,
 }
@@ -113,7 +114,7 @@ impl Inputs {
         settings.dampening = dampening.unwrap_or(settings.dampening);
 
         let added = reader.whole_number(Key::Added).unwrap_or(0);
-        let job = reader.job(policy);
+        let planned = reader.job(policy);
         let history = match pasted {
             Some(_) => None,
             None => History::read(&mut reader, &site),
@@ -148,7 +149,7 @@ impl Inputs {
             row,
             basis,
             rate: rate.filter(|_| has_cores),
-            job: job.filter(|_| has_cores),
+            planned: planned.filter(|_| has_cores),
             added,
         };
         if f64::from(added) < -inputs.others() {

@@ -35,13 +35,13 @@ pub fn shared(inputs: &Inputs, policy: &Policy, today: Option<i64>) -> State {
 
 /// Its options without names, or else, if those decide what it costs, its bare size.
 fn job(text: &str, policy: &Policy) -> String {
-    let Ok(job) = planned::read(text, policy) else {
+    let Ok(typed) = planned::read(text, policy) else {
         return String::new();
     };
     let options = anonymous_job(policy, &planned::report(text, policy));
-    if planned::read(&options, policy) == Ok(job) {
+    if planned::read(&options, policy) == Ok(typed) {
         options
     } else {
-        planned::in_words(job)
+        planned::in_words(typed.job)
     }
 }

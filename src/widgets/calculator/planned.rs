@@ -10,9 +10,17 @@ use crate::widgets::wording;
 
 pub const EXAMPLE: &str = "64 cores for 2 days";
 
-pub fn read(text: &str, policy: &Policy) -> Result<PlannedJob, String> {
+#[derive(Clone, Copy, PartialEq)]
+pub struct Planned {
+    pub job: PlannedJob,
+    /// It has GPUs for which the policy gives no rate.
+    pub omits_gpus: bool,
+}
+
+pub fn read(text: &str, policy: &Policy) -> Result<Planned, String> {
     if let Some(job) = from_words(text) {
-        return Ok(job);
+        let omits_gpus = false;
+        return Ok(Planned { job, omits_gpus });
     }
     let report = report(text, policy);
     from_report(&report).ok_or_else(|| {
@@ -64,18 +72,22 @@ fn gpu_options(text: &str) -> Option<String> {
 }
 
 /// All parts and array tasks, spread over the time of the longest.
-fn from_report(report: &Report) -> Option<PlannedJob> {
+fn from_report(report: &Report) -> Option<Planned> {
+    let mut omits_gpus = false;
     let mut usage = 0.0;
     let mut length = Duration(0);
     for decision in &report.decisions {
         let tasks = decision.request.array_tasks().unwrap_or(1);
         let time = decision.time()?.value;
-        usage += decision.trial()?.cost?.rate.most * tasks as f64 * time.seconds();
+        let trial = decision.trial()?;
+        omits_gpus |= trial.charge.as_ref().is_ok_and(|charge| charge.omits_gpus);
+        usage += trial.cost?.rate.most * tasks as f64 * time.seconds();
         length = length.max(time);
     }
     let can_run = !report.verdict.is_no() && length.0 > 0 && length != Duration::UNLIMITED;
-    can_run.then(|| PlannedJob {
+    let job = PlannedJob {
         billing: usage / length.seconds(),
         length,
-    })
+    };
+    can_run.then_some(Planned { job, omits_gpus })
 }

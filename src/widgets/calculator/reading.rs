@@ -1,8 +1,7 @@
 //! From a field's text to its value, or to what is wrong with it.
 
 use super::form::{Form, Key};
-use super::planned;
-use crate::engine::fairshare::PlannedJob;
+use super::planned::{self, Planned};
 use crate::engine::policy::{FairShare, Figure, Policy};
 use crate::engine::text::{code, decimal, number};
 use crate::engine::units::Duration;
@@ -135,7 +134,7 @@ impl<'a> Reader<'a> {
         self.refuse(key, message)
     }
 
-    pub fn job(&mut self, policy: &Policy) -> Option<PlannedJob> {
+    pub fn job(&mut self, policy: &Policy) -> Option<Planned> {
         match planned::read(self.given(Key::Job)?, policy) {
             Ok(job) => Some(job),
             Err(message) => self.refuse(Key::Job, message),

@@ -3,6 +3,7 @@
 use super::calendar::Dates;
 use super::form::Key;
 use super::inputs::{DAY, Inputs};
+use super::planned::Planned;
 use crate::engine::fairshare::{Forecast, Position, Recovery, Row, Sight, Teller, reset_note};
 use crate::engine::policy::Algorithm;
 use crate::engine::text::{Unit, code, decimal};
@@ -132,6 +133,7 @@ pub fn remarks(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Vec<String> {
             cores(rate)
         ));
     }
+    lines.extend(inputs.planned.map(size_of_job));
     let has_date = inputs.tree.sight(inputs.subject) == Sight::Whole;
     if inputs.is_half_life_assumed && has_date {
         lines.push(assumed_half_life(inputs, dates));
@@ -154,6 +156,17 @@ pub fn remarks(inputs: &Inputs, stop: &Forecast, dates: Dates) -> Vec<String> {
     }
     lines.extend(reset_note(&inputs.site));
     lines
+}
+
+fn size_of_job(Planned { job, omits_gpus }: Planned) -> String {
+    let size = format!("{} for {}", cores(job.billing), job.length.in_words());
+    if omits_gpus {
+        format!(
+            "The job counts as {size}. That leaves out its GPUs, for which the policy gives no rate, so it may cost far more."
+        )
+    } else {
+        format!("The job counts as {size}.")
+    }
 }
 
 fn assumed_half_life(inputs: &Inputs, dates: Dates) -> String {
