@@ -110,7 +110,7 @@ JobID|Partition|State|Elapsed|Timelimit|TotalCPU|AllocCPUS|ReqMem|MaxRSS|TRESUsa
     // double of that, and no less of the rest.
     let flags = [
         "--time=03:15:00 --cpus-per-task=3 --mem=11G",
-        "--time=02:00:00 --cpus-per-task=4 --mem=8G",
+        "--time=02:00:00 --mem=8G",
         "--time=1-00:00:00 --cpus-per-task=1 --mem=8G",
     ];
     assert_eq!(

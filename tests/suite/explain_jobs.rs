@@ -213,11 +213,11 @@ fn memory_is_sized_for_the_fullest_node() {
     let job = |step: &str| {
         format!(
             "{HEADER}\n810|cpu|COMPLETED|01:00:00|02:00:00|30:00:00|32|120G|||cpu=32,mem=120G,node=2\n\
-             810.batch||COMPLETED|01:00:00||15:00:00|16||40G|1|cpu=16,mem=60G,node=1\n{step}"
+             810.batch||COMPLETED|01:00:00||29:00:00|16||40G|1|cpu=16,mem=60G,node=1\n{step}"
         )
     };
     let step =
-        |size, tasks| format!("810.0||COMPLETED|01:00:00||15:00:00|32||{size}|{tasks}|node=2\n");
+        |size, tasks| format!("810.0||COMPLETED|01:00:00||01:00:00|32||{size}|{tasks}|node=2\n");
     // 40 GiB and one task of 1 GiB, times 1.3.
     assert_eq!(flags(&job(&step("1G", "2"))), "--time=01:20:00 --mem=54G");
     // One node may have had 31 of the tasks, there may have been any number, or nothing measured the second node.
@@ -405,7 +405,7 @@ fn an_unmeasured_step_never_lowers_memory() {
             "{}",
             said(&rows)
         );
-        has(&said(&rows), "recorded no memory");
+        has(&said(&rows), "shows no memory");
     }
 }
 
@@ -465,4 +465,72 @@ fn seff_says_what_its_memory_figure_shows() {
             .join(" "),
         "Memory is not lowered",
     );
+}
+
+/// Two hours on 8 CPUs and 64 GiB, with 15 hours of CPU time, and steps that each have an id, CPU time and MaxRSS.
+fn job_with_steps(id: &str, steps: &[(&str, &str, &str)]) -> String {
+    let mut text = format!("{HEADER}\n{id}|cpu|COMPLETED|02:00:00|1-00:00:00|15:00:00|8|64G|||\n");
+    for (step, cpu_time, peak) in steps {
+        text += &format!("{id}.{step}||COMPLETED|02:00:00||{cpu_time}|8||{peak}|1|\n");
+    }
+    text
+}
+
+#[test]
+fn memory_is_not_lowered_where_steps_were_left_out() {
+    let batch = ("batch", "00:00:01", "1G");
+    let half = |number| (number, "07:30:00", "4G");
+    // 1 + 4 + 4 GiB, times 1.3.
+    has(
+        &flags(&job_with_steps("7", &[batch, half("0"), half("1")])),
+        "--mem=12G",
+    );
+    for steps in [
+        &[batch][..],
+        &[batch, half("0")],
+        &[batch, half("0"), half("7")],
+    ] {
+        assert_eq!(
+            flags(&job_with_steps("7", steps)),
+            "--time=02:40:00 --mem=64G"
+        );
+    }
+}
+
+#[test]
+fn cpus_that_may_be_tasks_get_no_flag_unless_there_are_too_many() {
+    let text = job_with_steps("7", &[("batch", "15:00:00", "10G")]);
+    assert_eq!(flags(&text), "--time=02:40:00 --mem=13G");
+}
+
+#[test]
+fn a_job_with_an_error_in_its_log_is_not_sized() {
+    let table = job_with_steps("7", &[("batch", "15:00:00", "4G")]);
+    for log in [
+        "slurmstepd: error: Detected 1 oom_kill event in StepId=7.batch.",
+        "OSError: [Errno 122] Disk quota exceeded",
+    ] {
+        let text = format!("{log}\n{table}");
+        assert_eq!(flags(&text), "");
+        assert!(finding_codes(&text).is_empty());
+        let caveats = review(&text, &small()).groups[0].suggestion.caveats.clone();
+        assert_eq!(caveats, [Caveat::ErrorInLog]);
+    }
+    let requeued = "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2027-01-01T10:00:00 DUE TO JOB REQUEUE ***";
+    assert_eq!(flags(&format!("{requeued}\n{table}")), flags(&table));
+}
+
+#[test]
+fn an_array_is_not_sized_by_one_task() {
+    let lone = job_with_steps("7_3", &[("batch", "15:00:00", "4G")]);
+    assert_eq!(flags(&lone), "--time=1-00:00:00 --mem=64G");
+
+    let report = |task: u32, time: &str, used: &str| {
+        format!(
+            "Job ID: 41{task}\nArray Job ID: 400_{task}\nState: COMPLETED (exit code 0)\nCores: 1\n\
+             Job Wall-clock time: {time}\nMemory Utilized: {used}\nMemory Efficiency: 1% of 32.00 GB\n"
+        )
+    };
+    let both = report(1, "00:10:00", "1.00 GB") + &report(2, "05:00:00", "20.00 GB");
+    assert_eq!(flags(&both), "--time=06:30:00 --cpus-per-task=1 --mem=26G");
 }

@@ -589,3 +589,67 @@ fn a_remedy_is_filled_in_from_its_own_line() {
         );
     }
 }
+
+#[test]
+fn a_missing_command_does_not_hide_what_ended_the_job_later() {
+    let after = |command: &str, rest: &str| {
+        names(&format!(
+            "slurm_script: line 3: {command}: command not found\nstep 1 done\n{rest}"
+        ))
+    };
+    assert_eq!(
+        after(
+            "conda",
+            "Error in read.table(f) : no lines available\nExecution halted"
+        ),
+        ["program-error", "conda-not-ready"]
+    );
+    assert_eq!(
+        after(
+            "nvidia-smi",
+            "Error: cannot allocate vector of size 37.3 Gb\nExecution halted"
+        ),
+        ["allocation-failed", "missing-command"]
+    );
+    assert_eq!(
+        after(
+            "nvidia-smi",
+            "ERROR: Lost atoms\nsrun: error: n1: task 0: Exited with exit code 1"
+        ),
+        ["missing-command", "failed"]
+    );
+}
+
+#[test]
+fn a_stop_keeps_its_cause_wherever_its_line_is_wrapped() {
+    let start = "slurmstepd: error: *** JOB 7 ON n1 CANCELLED AT 2027-01-01T10:00:00";
+    for (end, cause) in [
+        (" DUE TO TIME LIMIT ***", "time-limit"),
+        (" DUE TO PREEMPTION ***", "preempted"),
+        (" ***", "cancelled"),
+    ] {
+        let line = format!("{start}{end}");
+        for width in "slurmstepd: error: *** JOB 7".len()..line.len() - 2 {
+            let (first, second) = line.split_at(width);
+            assert_eq!(names(&format!("{first}\n{second}")), [cause], "{first}");
+        }
+    }
+    assert_eq!(names(&format!("{start} DUE")), ["cut-short"]);
+}
+
+#[test]
+fn a_queued_job_over_its_partitions_time_is_not_told_that_waiting_helps() {
+    let policy = parsed_policy(&repository_file("tests/policies/small.toml"));
+    let outlook =
+        |header: &str, row: &str| explained_under(&policy, &format!("{header}\n{row}"))[0].1;
+    let long = "JOBID PARTITION NAME USER STATE TIME TIME_LIMI NODES NODELIST(REASON)";
+    let row = |time: &str| format!("7 cpu my secret job me PENDING 0:00 {time} 1 (Priority)");
+    assert_eq!(outlook(long, &row("1-00:00:00")), Outlook::Helps);
+    // Its QOS may lift the limit.
+    assert_eq!(outlook(long, &row("3-00:00:00")), Outlook::Unknown);
+    let with_qos = "JOBID PARTITION QOS ST TIME_LIMIT REASON";
+    assert_eq!(
+        outlook(with_qos, "7 cpu normal PD 3-00:00:00 Priority"),
+        Outlook::Useless
+    );
+}

@@ -50,7 +50,7 @@ pub fn explain<'a>(text: &'a str, policy: &'a Policy) -> Result<Answer<'a>, Unex
     if text.len() > limits::OUTPUT_BYTES {
         return Err(Unexplained::Table(TableError::TooLarge));
     }
-    let (records, fault) = match recognise(text) {
+    let (mut records, fault) = match recognise(text) {
         Some(Output::Shares) => return Err(Unexplained::Shares),
         Some(Output::Accounting) => match sacct::parse(text) {
             Ok(records) => (Some(records), None),
@@ -65,6 +65,10 @@ pub fn explain<'a>(text: &'a str, policy: &'a Policy) -> Result<Answer<'a>, Unex
     }
     if records.is_none() && messages.is_empty() {
         return Err(Unexplained::NothingKnown);
+    }
+    let has_error_in_log = messages.shows_an_error();
+    for job in records.iter_mut().flat_map(|its| &mut its.jobs) {
+        job.last.has_error_in_log = has_error_in_log;
     }
     let review = records.map(|records| efficiency::review(records, policy));
     Ok(Answer { messages, review })

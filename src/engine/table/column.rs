@@ -91,6 +91,8 @@ columns! {
     State = "State",
     Time = "Time",
     TimeLimit = "Timelimit",
+    TimeLimitCut = "TIME_LIMI",
+    TimeLimitInQueue = "TIME_LIMIT",
     TotalCpu = "TotalCPU",
     TresUsageInAve = "TRESUsageInAve",
     UsageFactor = "UsageFactor",

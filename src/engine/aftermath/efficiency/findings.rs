@@ -180,7 +180,7 @@ impl Excess {
 }
 
 pub(super) fn excess_of(group: &Group) -> Option<Excess> {
-    if !group.last_runs().all(Attempt::ended_well) || !group.any(|run| run.is_sampled()) {
+    if !group.is_whole() || !group.any(|run| run.is_sampled()) {
         return None;
     }
     let cpu = group.highest(|run| run.cpu_efficiency().filter(|_| run.cpus > Some(1.0)));
@@ -217,7 +217,7 @@ pub(super) fn has_too_much_time(group: &Group) -> bool {
         let (asked, took) = (asked.seconds(), took.seconds());
         took < asked * LOW_TIME_EFFICIENCY && asked - took >= SPARE_TIME
     };
-    group.last_runs().all(Attempt::ended_well) && times(group).is_some_and(is_far_more)
+    group.is_whole() && times(group).is_some_and(is_far_more)
 }
 
 /// The first few different ones.

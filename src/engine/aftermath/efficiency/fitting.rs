@@ -108,10 +108,6 @@ impl<'p> Fitter<'p> {
             && !self.fits(group, &[partition], time_alone, flags)
         {
             group.suggestion.flags = time_alone;
-            group
-                .suggestion
-                .caveats
-                .retain(|&its| its != Caveat::OneTask);
         }
     }
 

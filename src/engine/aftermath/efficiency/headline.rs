@@ -89,7 +89,7 @@ impl Group<'_> {
     /// An array's tasks share one request, so only all of them together can judge it.
     fn fit_of_request(&self) -> Outcome {
         let memory = self.memory_efficiency();
-        if !self.last_runs().all(Attempt::ended_well) {
+        if !self.is_whole() {
             Outcome::Completed
         } else if self.highest(|run| run.time_efficiency()) >= Some(NEARLY_ALL) {
             Outcome::Tight
@@ -116,6 +116,9 @@ impl Review<'_> {
         match (self.groups.as_slice(), outcomes.as_slice()) {
             ([], _) => return "This output lists no job.".into(),
             ([group], &[outcome]) => return of_one(group, outcome),
+            (_, [first, second]) if first == second => {
+                return format!("Both jobs {}.", first.in_words(2));
+            }
             (_, [first, rest @ ..]) if rest.iter().all(|its| its == first) => {
                 let count = outcomes.len();
                 return format!("All {count} jobs {}.", first.in_words(count));

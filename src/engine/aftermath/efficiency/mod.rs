@@ -85,8 +85,18 @@ impl Group<'_> {
         runs.filter_map(Attempt::memory_efficiency).reduce(f64::max)
     }
 
+    /// The other tasks of its array share its request, and may have needed more.
+    fn is_lone_task(&self) -> bool {
+        matches!(self.jobs.as_slice(), [job] if job.is_task())
+    }
+
     fn any(&self, holds: impl Fn(&Attempt) -> bool) -> bool {
         self.last_runs().any(holds)
+    }
+
+    /// Whether its runs show all that it does with its request.
+    fn is_whole(&self) -> bool {
+        self.last_runs().all(Attempt::ended_well) && !self.is_lone_task()
     }
 
     fn last_runs(&self) -> impl Iterator<Item = &Attempt<'_>> {
@@ -102,6 +112,7 @@ pub fn review<'a>(records: Records<'a>, policy: &Policy) -> Review<'a> {
     for group in &mut groups {
         group.suggestion = suggestion::suggest(group);
         fitter.fit(group);
+        suggestion::finish(group);
     }
 
     let mut findings = Vec::new();

@@ -43,6 +43,8 @@ impl fmt::Display for Flags {
 pub enum Caveat {
     Doubled,
     TooShort,
+    LoneTask,
+    ErrorInLog,
     NotAllEndedWell,
     MemoryUnknown,
     Unmeasured,
@@ -64,6 +66,12 @@ impl Caveat {
             Self::TooShort => {
                 "It ran too briefly to be measured, so nothing is lowered. Its log shows whether it did its work."
             }
+            Self::LoneTask => {
+                "Only one task of the array is shown, so nothing is lowered. Paste `sacct` for all of them."
+            }
+            Self::ErrorInLog => {
+                "The log shows an error, so it may have stopped before its work was done. Mend that first, then size it."
+            }
             Self::NotAllEndedWell => {
                 "Not all of its tasks have ended well, so they cannot show what is enough."
             }
@@ -71,7 +79,7 @@ impl Caveat {
                 "The columns cannot tell how much memory its tasks and steps held at once, so that is not lowered."
             }
             Self::Unmeasured => {
-                "Slurm recorded no memory for some or all of its work, so memory is not lowered."
+                "The output shows no memory for some or all of its work, so that is not lowered. If you left rows out, paste them all."
             }
             Self::EarlierAttempt => {
                 "An earlier attempt used more memory than the last, so the suggestion is sized for that."
@@ -122,15 +130,18 @@ pub fn suggest(group: &Group) -> Suggestion {
         caveats.push(Caveat::Doubled);
         Evidence::Partial
     } else if !group.last_runs().all(Attempt::ended_well) {
-        caveats.extend(
-            group
-                .any(|run| run.ended_well())
-                .then_some(Caveat::NotAllEndedWell),
-        );
+        if group.any(|run| run.ended_well()) {
+            caveats.push(Caveat::NotAllEndedWell);
+        } else if group.any(|run| run.is_completed() && run.has_error_in_log) {
+            caveats.push(Caveat::ErrorInLog);
+        }
         let flags = Flags::default();
         return Suggestion { flags, caveats };
     } else if longest(group).is_some_and(|seconds| seconds < SHORTEST_SAMPLED) {
         caveats.push(Caveat::TooShort);
+        Evidence::Partial
+    } else if group.is_lone_task() {
+        caveats.push(Caveat::LoneTask);
         Evidence::Partial
     } else {
         Evidence::Complete
@@ -147,13 +158,25 @@ pub fn suggest(group: &Group) -> Suggestion {
         cpus_per_task,
         memory,
     };
-    if cpus_per_task > Some(1) && !group.any(|run| run.launched().next().is_some()) {
-        caveats.push(Caveat::OneTask);
-    }
     if flags == Flags::default() {
         caveats.clear();
     }
     Suggestion { flags, caveats }
+}
+
+/// For flags that will change no more.
+pub fn finish(group: &mut Group) {
+    // Without steps, the CPUs may have been those of as many tasks under MPI, and `--cpus-per-task` would multiply them.
+    let may_be_tasks = !group.any(|run| run.launched().next().is_some());
+    let asked = as_asked(group).cpus_per_task;
+    let Suggestion { flags, caveats } = &mut group.suggestion;
+    if may_be_tasks && flags.cpus_per_task > Some(1) {
+        if flags.cpus_per_task == asked {
+            flags.cpus_per_task = None;
+        } else {
+            caveats.push(Caveat::OneTask);
+        }
+    }
 }
 
 /// The request as it was, as far as the columns show it.
@@ -211,6 +234,7 @@ fn is_one_task(run: &Attempt) -> bool {
     let mut steps = run.launched();
     run.nodes <= 1.0
         && !run.has_unknown_tasks()
+        && !run.lacks_steps()
         && steps.all(|step| step.tasks <= Some(1.0) && step.cpus.is_some() && step.cpus == run.cpus)
 }
 

@@ -42,6 +42,8 @@ pub struct Explanation<'a> {
     pub(super) key: String,
     /// The number of the line that decides its rank. 0 for a listed job.
     pub(super) position: usize,
+    /// How many lines above it are a program's own output.
+    pub(super) output_above: usize,
     /// The program did not get past its line.
     pub(super) is_fatal: bool,
     pub(super) topic: Option<Topic>,
@@ -92,6 +94,7 @@ impl<'a> Explanation<'a> {
             quote: None,
             key: message.name.into(),
             position: 0,
+            output_above: 0,
             is_fatal: message.role == Role::Crash,
             topic: message.topic,
         }
@@ -151,6 +154,7 @@ impl<'a> Explanation<'a> {
             self.role = later.role;
             self.is_fatal = later.is_fatal;
             self.position = later.position;
+            self.output_above = later.output_above;
             self.quote = later.quote;
         }
     }

@@ -3,7 +3,7 @@
 use super::site::SiteMessages;
 use super::weight::{self, Traceback};
 use super::{Explanation, Quote, Reader, Unknown};
-use crate::engine::aftermath::messages::{Code, MESSAGES, Outlook, Role, plain, with_job};
+use crate::engine::aftermath::messages::{self, Code, MESSAGES, Outlook, Role, plain, with_job};
 use crate::engine::shell::after_prompt;
 use crate::engine::table::filled_lines;
 use crate::engine::text::{contains_any, split_while, starts_with_any};
@@ -22,6 +22,9 @@ const SPEAKERS: &[&str] = &[
     "allocation failure: ",
 ];
 const COMPLAINTS: &[&str] = &["error: ", "fatal: "];
+/// Slurm puts this around its line on why it stopped a job or a step.
+const STARS: &str = "***";
+const STOPS: &[&str] = &["*** job ", "*** step "];
 
 /// A line, or the part of one between two carriage returns.
 struct Line<'t> {
@@ -41,6 +44,19 @@ impl<'t> Line<'t> {
             is_from_slurm: contains_any(&plain, SPEAKERS),
             plain,
             is_in_excerpt,
+        }
+    }
+
+    fn is_cut_short(&self) -> bool {
+        contains_any(&self.plain, STOPS) && self.plain.matches(STARS).count() == 1
+    }
+
+    /// Takes the end of a wrapped line back from the `next`.
+    fn rejoin(&mut self, next: &str) {
+        let (start, end) = (&self.plain, plain(next));
+        if end.contains(STARS) && !contains_any(&end, STOPS) {
+            // The break may have split a word, or have taken the place of a space.
+            self.plain = format!("{start}{end} {start} {end}");
         }
     }
 
@@ -71,12 +87,17 @@ impl<'a> Reader<'a> {
         let mut unknown = Vec::new();
         let mut is_refusal_explained = false;
         let mut traceback = Traceback::default();
-        for whole in filled_lines(text) {
+        let mut output = 0;
+        let mut lines = filled_lines(text).peekable();
+        while let Some(whole) = lines.next() {
             if self.taken.contains(&whole.number) {
                 continue;
             }
             for part in whole.text.split('\r') {
-                let line = Line::new(whole.number, part, is_excerpt);
+                let mut line = Line::new(whole.number, part, is_excerpt);
+                if let Some(next) = lines.peek().filter(|_| line.is_cut_short()) {
+                    line.rejoin(next.text);
+                }
                 let mut found = self.explanations_in(&line, &site);
                 if traceback.ends_with(line.text) {
                     weight::mark_as_exception(&mut found);
@@ -86,8 +107,10 @@ impl<'a> Reader<'a> {
                 if found.is_empty() && line.is_from_slurm && line.is_complaint() {
                     unknown.push((line.number, part));
                 }
+                output += usize::from(found.is_empty() && !line.is_from_slurm);
                 is_refusal_explained &= line.is_from_slurm;
-                for explanation in found {
+                for mut explanation in found {
+                    explanation.output_above = output;
                     is_refusal_explained |= explanation.role == Role::Refusal;
                     if explanation.role != Role::GeneralRefusal || !is_refusal_explained {
                         self.add_from(&line, explanation);
@@ -127,6 +150,10 @@ impl<'a> Reader<'a> {
 
     fn known_in(&self, line: &Line) -> Option<Explanation<'a>> {
         let explanation = self.by_wording(line).or_else(|| self.by_code(line))?;
+        // Every stop of a job starts with the words of a cancellation.
+        if explanation.name == "cancelled" && line.is_cut_short() {
+            return messages::named("cut-short").map(Explanation::of);
+        }
         if explanation.role != Role::Pending {
             return Some(explanation);
         }

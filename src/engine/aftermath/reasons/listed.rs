@@ -16,7 +16,7 @@ const ENDING: &[&str] = &[
     "RS",
     "RESIZING",
 ];
-const PENDING: &str = "PENDING";
+pub(super) const PENDING: &str = "PENDING";
 const SHORTEST_CUT_STATE: usize = 4;
 const NO_REASON: &str = "None";
 

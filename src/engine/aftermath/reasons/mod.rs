@@ -5,6 +5,7 @@ mod here;
 mod lines;
 mod listed;
 mod ranking;
+mod record;
 mod scontrol;
 mod shared;
 mod site;
@@ -58,6 +59,8 @@ struct Reader<'a> {
     wordings: Index,
     /// The numbers of the lines that are rows or records, whose words are no messages.
     taken: BTreeSet<usize>,
+    /// How many listed jobs have been held against the policy.
+    checks: usize,
     waiting: Waiting<'a>,
 }
 
@@ -80,6 +83,7 @@ pub(super) fn explain_beside<'a>(
         codes: Codes::all(),
         wordings: Index::new(&mut wordings),
         taken,
+        checks: 0,
         waiting: Waiting::default(),
     };
     reader.read_shared(text);
@@ -134,6 +138,13 @@ impl<'a> Waiting<'a> {
             "Of {all} waiting jobs, {}.",
             text::listed(&parts, "and")
         ))
+    }
+
+    /// In a line, not of a listed job. An interrupted job may have run again.
+    pub(super) fn shows_an_error(&self) -> bool {
+        let of_lines = self.explanations.iter().filter(|its| its.jobs.is_empty());
+        let mut roles = of_lines.map(|its| its.role);
+        roles.any(|role| role.is_of_a_run() && !matches!(role, Role::Interruption | Role::Hint))
     }
 
     pub(super) fn is_of_a_log(&self) -> bool {

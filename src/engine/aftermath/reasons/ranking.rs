@@ -11,6 +11,10 @@ const NEAR: usize = 10;
 const AFTERMATH: usize = 50;
 /// These end a program, but often only because of the error above them.
 const SEQUELS: &[&str] = &["aborted", "killed", PROGRAM_ERROR];
+/// A script goes on after these.
+const SHELL_FAULTS: &[&str] = &[MISSING_COMMAND, "missing-module-command", "conda-not-ready"];
+/// Unlike the other two, it seldom causes an error that is known here.
+const MISSING_COMMAND: &str = "missing-command";
 
 pub(super) fn settle(waiting: &mut Waiting) {
     let all = &mut waiting.explanations;
@@ -18,9 +22,12 @@ pub(super) fn settle(waiting: &mut Waiting) {
     *all = kept.cloned().collect();
 
     // Of endings the last is the job's. Of errors, the first tends to cause the others.
+    let most_output = all.iter().map(|its| its.output_above).max();
+    let is_outlived = |fault: &Explanation| Some(fault.output_above) < most_output;
     sort_by_rank(all, |its| match its.role {
         Role::Ending | Role::Interruption => descending(its.position as u64),
         Role::Pending => its.outlook as u64,
+        _ if its.name == MISSING_COMMAND && is_outlived(its) => u64::MAX,
         _ => its.position as u64,
     });
     let last_fault = all.iter().filter(|its| is_fault(its));
@@ -52,9 +59,14 @@ fn ended_the_program(explanation: &Explanation, all: &[Explanation]) -> bool {
     }
     let is_its_cause = |other: &Explanation| {
         let reach = if other.is_fatal { AFTERMATH } else { NEAR };
-        is_fault(other) && follows(explanation, other, reach)
+        is_fault(other) && follows(explanation, other, reach) && !went_on(other, explanation)
     };
     !all.iter().any(is_its_cause)
+}
+
+/// Whether the script got past the `fault`, so that something else may have brought the `end`.
+fn went_on(fault: &Explanation, end: &Explanation) -> bool {
+    SHELL_FAULTS.contains(&fault.name) && fault.output_above < end.output_above
 }
 
 fn follows(later: &Explanation, earlier: &Explanation, lines: usize) -> bool {
@@ -76,6 +88,7 @@ fn is_left_out(explanation: &Explanation, all: &[Explanation]) -> bool {
         Role::Echo if other.is_fatal => follows(explanation, other, AFTERMATH),
         Role::Echo => other.role <= Role::Interruption,
         Role::Symptom if explanation.name == PROGRAM_ERROR && is_long_past(other) => false,
+        Role::Symptom if went_on(other, explanation) => false,
         Role::Symptom if other.role == Role::Symptom => other.position < explanation.position,
         Role::Symptom => other.role < Role::Hint,
         Role::Pending | Role::Note => {

@@ -124,6 +124,7 @@ fn blank(role: Role) -> Explanation<'static> {
         quote: None,
         key: String::new(),
         position: 0,
+        output_above: 0,
         is_fatal: false,
         topic: None,
     }

@@ -1,13 +1,16 @@
 //! Reads `squeue`, with any columns and with or without its header.
 
 use super::Reader;
-use super::listed::{Listed, is_state, state_among};
+use super::listed::{Listed, PENDING, is_state, state_among};
+use super::record::{Record, UNLISTED_QOS};
 use crate::engine::aftermath::printed_partition;
 use crate::engine::shell::after_prompt;
 use crate::engine::table::{Column, Row, Table, TableError, filled_lines, has_queue_header};
 use crate::engine::text::split_while;
+use crate::engine::units::Duration;
 
 const STATE: &[Column] = &[Column::ShortState, Column::State];
+const TIME_LIMIT: &[Column] = &[Column::TimeLimitInQueue, Column::TimeLimitCut];
 /// What `squeue` prints for an empty value.
 const NULL: &str = "(null)";
 /// A row with more words than this is searched no further.
@@ -26,7 +29,10 @@ impl Reader<'_> {
         for row in &table.rows {
             if let Some(job) = self.job_in(&table, row) {
                 self.taken.insert(row.line);
-                self.add_listed(&job);
+                match self.overlong(&table, row, &job) {
+                    Some(record) => self.add_held_against_policy(&job, &record),
+                    None => self.add_listed(&job),
+                }
             }
         }
         Ok(())
@@ -34,10 +40,7 @@ impl Reader<'_> {
 
     fn job_in<'t>(&self, table: &Table<'t>, row: &Row<'t>) -> Option<Listed<'t>> {
         let header = &table.header;
-        let cells = Cells {
-            all: row.cells.get(..MOST_CELLS).unwrap_or(&row.cells),
-            titles: header.titles.len(),
-        };
+        let cells = Cells::of(table, row);
         let near =
             |columns: &[Column]| Some(cells.near(header.position(header.first_of(columns)?)?));
         let id = match near(&[Column::JobId]) {
@@ -71,6 +74,31 @@ impl Reader<'_> {
         })
     }
 
+    /// The fields of a job that asks for more time than its partition allows. Its size is taken to be the least.
+    fn overlong<'t>(&self, table: &Table<'t>, row: &Row<'t>, job: &Listed) -> Option<Record<'t>> {
+        let cells = Cells::of(table, row);
+        let near = |column| Some(cells.near(table.header.position(column)?));
+        let limit = self
+            .policy
+            .time_limit(printed_partition(self.policy, job.partition)?)?;
+        let is_over =
+            |cell: &&&str| cell.contains(':') && Duration::from_slurm(cell) > Some(limit.value);
+        let time = near(table.header.first_of(TIME_LIMIT)?)?
+            .iter()
+            .find(is_over)?;
+        let qos = match near(Column::Qos) {
+            Some(&[qos]) => qos,
+            _ => UNLISTED_QOS,
+        };
+        Some(Record(vec![
+            ("JobState", PENDING),
+            ("TimeLimit", time),
+            ("NumNodes", "1"),
+            ("NumCPUs", "1"),
+            ("QOS", qos),
+        ]))
+    }
+
     /// Rows without a header are told by their job's number, and a state or a reason in brackets.
     fn read_bare_rows(&mut self, text: &str) {
         let mut jobs = Vec::new();
@@ -97,7 +125,7 @@ impl Reader<'_> {
 
     fn bare_row<'t>(&self, line: &'t str) -> Option<Listed<'t>> {
         // A line of a log can start with a number, and end in Slurm's `CANCELLED AT`.
-        if line.contains("error: ") {
+        if line.contains("error: ") || line.ends_with("***") {
             return None;
         }
         let mut words = line.split([' ', '\t', '|']).filter(|word| !word.is_empty());
@@ -163,6 +191,13 @@ struct Cells<'r, 't> {
 }
 
 impl<'r, 't> Cells<'r, 't> {
+    fn of(table: &Table, row: &'r Row<'t>) -> Self {
+        Self {
+            all: row.cells.get(..MOST_CELLS).unwrap_or(&row.cells),
+            titles: table.header.titles.len(),
+        }
+    }
+
     fn fit(&self) -> bool {
         self.all.len() == self.titles
     }

@@ -4,7 +4,7 @@ use super::cells::{
     CANCELLED_BY_SLURM, GPU_USE, GPUS, exit_code, known_state, mebibytes, moment, resource, seconds,
 };
 use super::job_table;
-use super::step::{Kind, Sorter};
+use super::step::{Kind, Sorter, number_in};
 use crate::engine::aftermath::{printed_partition, public_name};
 use crate::engine::policy::Policy;
 use crate::engine::table::Column;
@@ -43,12 +43,13 @@ pub fn anonymous(text: &str, policy: &Policy) -> Option<String> {
     Some(lines.join("\n"))
 }
 
-/// A job's number, and which kind of step the row is.
+/// A job's number, and which step the row is.
 fn anonymous_id(id: &str, step: Option<Kind>) -> String {
     let job = job_number(before(id, '.'));
-    match step {
-        Some(step) => format!("{job}.{}", step.name()),
-        None => job,
+    match (step, number_in(id)) {
+        (Some(_), Some(number)) => format!("{job}.{number}"),
+        (Some(step), None) => format!("{job}.{}", step.name()),
+        (None, _) => job,
     }
 }
 

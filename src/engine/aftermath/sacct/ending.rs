@@ -38,7 +38,7 @@ impl Attempt<'_> {
 
     /// A script that goes on after a failed step counts as completed.
     pub fn ended_well(&self) -> bool {
-        self.is_completed() && self.ending().is_none()
+        self.is_completed() && self.ending().is_none() && !self.has_error_in_log
     }
 
     /// `None` if it has not ended, or nothing went wrong.

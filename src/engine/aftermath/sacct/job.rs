@@ -37,6 +37,10 @@ impl<'a> Job<'a> {
         self.earlier.iter().chain(last)
     }
 
+    pub fn is_task(&self) -> bool {
+        self.id.contains('_')
+    }
+
     /// The id of the array that it is a task of, or else its own.
     pub fn array_id(&self) -> &'a str {
         self.id.split_once('_').map_or(self.id, |(array, _)| array)
@@ -69,6 +73,8 @@ pub struct Attempt<'a> {
     pub memory: MemoryUse,
     pub steps: Vec<Step<'a>>,
     pub is_from_seff: bool,
+    /// A log beside the figures shows an error. A script that goes on after one still counts as completed.
+    pub has_error_in_log: bool,
 }
 
 impl Attempt<'_> {

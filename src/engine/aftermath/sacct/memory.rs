@@ -13,6 +13,8 @@ pub const SHORTEST_SAMPLED: f64 = 60.0;
 const SHORTEST_WORK: f64 = 5.0;
 /// In MiB. No program is smaller, though a shell that only waits can be.
 const SMALLEST_PROGRAM: f64 = 1.0;
+/// A job's CPU time is that of its steps. With less than this part of it in them, some are missing.
+const SHOWN_CPU_TIME: f64 = 0.9;
 
 /// In MiB.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,6 +81,20 @@ impl Attempt<'_> {
         self.launched().any(|step| step.task_count(self).is_none())
     }
 
+    /// Whether rows were left out of the output, to judge by the steps' numbers or their CPU time.
+    pub fn lacks_steps(&self) -> bool {
+        let numbers = || self.launched().filter_map(|step| step.number);
+        // An earlier attempt may have had the lower numbers.
+        let span = numbers().max().zip(numbers().min());
+        let skips_one = span.is_some_and(|(last, first)| last - first >= self.launched().count());
+
+        let shown: Option<f64> = self.steps.iter().map(|step| step.cpu_seconds).sum();
+        let both = shown.zip(self.cpu_seconds);
+        let is_short =
+            both.is_some_and(|(shown, all)| shown + SHORTEST_WORK < all * SHOWN_CPU_TIME);
+        !self.steps.is_empty() && (skips_one || is_short)
+    }
+
     /// Whether what did the work ran long enough to be measured.
     pub fn is_sampled(&self) -> bool {
         let is_long = |elapsed: Option<f64>| elapsed.is_none_or(|its| its >= SHORTEST_SAMPLED);
@@ -95,7 +111,8 @@ impl Attempt<'_> {
         };
         let mut working = self.steps.iter().filter(|step| step.kind != Kind::Extern);
         let has_figure = working.any(|step| step.largest_task >= Some(SMALLEST_PROGRAM));
-        let has_gap = !has_figure || self.steps.iter().any(Step::is_unmeasured);
+        let has_gap =
+            !has_figure || self.lacks_steps() || self.steps.iter().any(Step::is_unmeasured);
         let sure = self.surely_at_once(&|step| step.sure_total(self));
         let likely = self.surely_at_once(&|step| step.total(self));
         // Without steps, nothing measured the other nodes.

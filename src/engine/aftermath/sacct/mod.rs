@@ -228,6 +228,7 @@ fn add_step<'a>(attempt: &mut Attempt<'a>, kind: Kind, row: &Row<'a>) -> Result<
     let average_task = figure(row, &[Column::AverageRss], mebibytes)?;
     attempt.steps.push(Step {
         kind,
+        number: step::number_in(row.first_of(ID)),
         state: known_state(row.cell(Column::State)),
         is_cancelled_by_slurm: row
             .cell(Column::State)
@@ -236,6 +237,7 @@ fn add_step<'a>(attempt: &mut Attempt<'a>, kind: Kind, row: &Row<'a>) -> Result<
         elapsed: elapsed(row)?,
         period: period(row),
         cpus: cpus(row)?,
+        cpu_seconds: figure(row, &[Column::TotalCpu], seconds)?,
         tasks: number(row.cell(Column::NTasks)),
         nodes: nodes(row),
         largest_task: figure(row, &[Column::MaxRss], mebibytes)?,

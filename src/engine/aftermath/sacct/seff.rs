@@ -83,7 +83,7 @@ impl<'a> Report<'a> {
         let run = &mut self.run;
         let after = |mark| value.split_once(mark).map_or("", |(_, rest)| rest);
         match label {
-            "job id" => {
+            "job id" | "array job id" => {
                 let is_id = value
                     .chars()
                     .all(|c| c.is_ascii_digit() || "_+".contains(c));

@@ -18,6 +18,8 @@ pub enum Kind {
 #[derive(Clone, Debug)]
 pub struct Step<'a> {
     pub kind: Kind,
+    /// Launched steps count from 0.
+    pub number: Option<usize>,
     pub state: &'a str,
     /// Slurm's own check of memory cancels a step as the user 0.
     pub is_cancelled_by_slurm: bool,
@@ -27,6 +29,7 @@ pub struct Step<'a> {
     /// Its start and end.
     pub period: Option<(f64, f64)>,
     pub cpus: Option<f64>,
+    pub cpu_seconds: Option<f64>,
     pub tasks: Option<f64>,
     pub nodes: Option<f64>,
     /// MaxRSS.
@@ -116,6 +119,12 @@ impl<'a> Sorter<'a> {
         // The job's own id had room, so a longer one that starts like it is most likely its step's.
         !self.job.ends_with('+') || self.steps_seen == 0
     }
+}
+
+/// From an id such as `12.3`.
+pub(super) fn number_in(id: &str) -> Option<usize> {
+    let (_, name) = id.split_once('.')?;
+    name.parse().ok()
 }
 
 fn has_figures_of_a_step(row: &Row) -> bool {
