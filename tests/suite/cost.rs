@@ -347,3 +347,16 @@ fn a_tariff_travels_to_the_browser() {
     let policies = [policy("billing")];
     assert_eq!(Policy::unpack(&Policy::pack(&policies)).unwrap(), policies);
 }
+
+#[test]
+fn whole_nodes_from_a_rule_cost_as_much_as_those_that_are_asked_for() {
+    let policy = parsed_policy(
+        "format = 2\ncluster.name = \"C\"\ndefaults.partition = \"p\"\n\
+         [[partition]]\nname = \"p\"\nnodes = [{ count = 4, cpus = 64, memory = \"250G\" }]\n\
+         [[rule]]\nwhen = { nodes = { min = 2 } }\nthen = { set = { exclusive = true } }\n",
+    );
+    assert_eq!(
+        cost(&policy, "-N 2 -t 60")["per_hour"],
+        json!([128.0, 128.0])
+    );
+}

@@ -27,6 +27,10 @@ impl Opt {
 impl Request {
     /// A text that Slurm would not take leaves the option open.
     pub fn impose(&mut self, option: Opt, text: &str) {
+        // A flag, or an option without the value that it may have.
+        if text.is_empty() {
+            return self.impose_value(option, text, Value::Plain);
+        }
         let spec = options::all().find(|spec| spec.option == option);
         let value = spec.and_then(|spec| spec.grammar.read(text, self.tool, Version::NEWEST));
         self.impose_value(option, text, value.unwrap_or(Value::Open));
