@@ -303,3 +303,14 @@ fn overlapping_array_ranges_are_counted_once() {
     assert_eq!(tasks("-a 0-12:2,0-12:3"), 9);
     assert_eq!(tasks("-a 5-9,1-6,7,20%2"), 10);
 }
+
+#[test]
+fn a_qos_that_the_policy_lacks_is_not_called_safe_from_preemption() {
+    for (site, paste) in [
+        ("yale", "-p day --qos=preempt"),
+        ("essen", "-t 1-0 --qos=scavenger"),
+    ] {
+        let got = answer_at(site, paste);
+        assert_eq!(got["placement"]["interruption"], "unknown", "{site}");
+    }
+}

@@ -32,13 +32,16 @@ pub(super) fn of(case: Case, trial: &Trial, ceilings: &Ceilings) -> Option<Preem
     (preemption.mode != Interruption::None).then_some(preemption)
 }
 
-/// The cluster preempts by QOS, and the policy does not describe the job's.
+/// The cluster preempts by QOS, or may do so, and the policy does not describe the job's.
 fn may_have_preemptible_qos(case: Case, trial: &Trial) -> bool {
     let is_special = trial.named_qos().is_some()
         || case.request.is_open(Opt::Qos)
         || trial.partition.allow_qos.is_some();
     let mut known = case.policy.qos.iter();
-    is_special && trial.qos_rules.is_none() && known.any(|qos| qos.preemption.is_some())
+    let is_by_qos = is_special && known.any(|qos| qos.preemption.is_some());
+    let may_be_by_qos =
+        case.request.has(Opt::Qos) && case.policy.preempts() && !case.policy.cluster.all_qos_listed;
+    trial.qos_rules.is_none() && (is_by_qos || may_be_by_qos)
 }
 
 pub(super) fn apply(decision: &mut Decision, findings: &mut Vec<Finding>) {
