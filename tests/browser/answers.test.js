@@ -151,6 +151,10 @@ withCacheOffAndOn((site) => {
     await clusterPicker(page).selectOption("yale");
     await verdictIs(page, "Runs");
     await holds(box, ASSOCIATIONS);
+    await clusterPicker(page).selectOption("essen");
+    await verdictIs(page, "Never starts");
+
+    await clusterPicker(page).selectOption("yale");
     await button(page, "Use them here").click();
     await verdictIs(page, "Never starts");
   });

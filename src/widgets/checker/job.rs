@@ -8,7 +8,7 @@ use crate::engine::policy::Policy;
 use crate::engine::routing::{Facts, MEMBER};
 use crate::widgets::Widget;
 use crate::widgets::parts::{Edit, EditKind};
-use crate::widgets::session::Tool;
+use crate::widgets::session::{Move, Tool};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// Keys for the tab alone, which always has the first.
@@ -22,8 +22,8 @@ const MOST_REMEMBERED: usize = 20;
 pub struct Job {
     pub draft: Draft,
     pub associations: String,
-    /// The associations were given for another cluster.
-    pub are_set_aside: bool,
+    /// The cluster that the associations were given for, while another is chosen.
+    pub set_aside_for: Option<String>,
     /// What undoing can bring back, the latest last.
     earlier: Vec<Draft>,
 }
@@ -89,7 +89,7 @@ impl Tool for Job {
                 ..Draft::new(input)
             },
             associations: fields.text(ASSOCIATIONS).into(),
-            are_set_aside: fields.get(SET_ASIDE).is_some(),
+            set_aside_for: fields.get(SET_ASIDE).map(String::from),
             earlier: Vec::new(),
         }
     }
@@ -99,15 +99,18 @@ impl Tool for Job {
         if self.draft.shares_text {
             kept.put(SHARES_TEXT, "yes");
         }
-        if self.are_set_aside {
-            kept.put(SET_ASIDE, "yes");
+        if let Some(cluster) = &self.set_aside_for {
+            kept.put(SET_ASIDE, cluster);
         }
         kept
     }
 
-    fn leave_cluster(&mut self) {
+    fn change_cluster(&mut self, Move { from, to }: Move) {
         self.draft.input.facts = Facts::default();
-        self.are_set_aside = !self.associations.trim().is_empty();
+        let own = self.set_aside_for.take().unwrap_or_else(|| from.into());
+        if own != to && !self.associations.trim().is_empty() {
+            self.set_aside_for = Some(own);
+        }
     }
 }
 
@@ -118,7 +121,8 @@ impl Job {
 
     /// `None` if there are none for this cluster.
     pub fn associations_in_use(&self) -> Option<&str> {
-        Some(self.associations.trim()).filter(|text| !text.is_empty() && !self.are_set_aside)
+        Some(self.associations.trim())
+            .filter(|text| !text.is_empty() && self.set_aside_for.is_none())
     }
 
     /// A choice is about the commands as they stand.

@@ -6,7 +6,7 @@ use crate::engine::policy::{Partition, Policy};
 use crate::engine::routing::Facts;
 use crate::engine::text::{code, number};
 use crate::engine::units::Duration;
-use crate::widgets::session::Tool;
+use crate::widgets::session::{Move, Tool};
 use crate::widgets::{Widget, wording};
 
 const HOURS: &str = "hours";
@@ -60,7 +60,7 @@ impl Tool for Scenario {
         job.with(HOURS, &self.ran.0).with(EVERY, &self.interval.0)
     }
 
-    fn leave_cluster(&mut self) {
+    fn change_cluster(&mut self, _change: Move) {
         if let Some(job) = &mut self.job {
             job.facts = Facts::default();
         }

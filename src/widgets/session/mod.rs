@@ -17,6 +17,13 @@ const CHANGED_POLICY: &str =
 /// Stands in on a site without a policy, where the generator writes no widget.
 static NO_POLICY: LazyLock<Policy> = LazyLock::new(Policy::of_any_cluster);
 
+/// The ids of two clusters.
+#[derive(Clone, Copy)]
+pub struct Move<'a> {
+    pub from: &'a str,
+    pub to: &'a str,
+}
+
 /// All that the reader has typed and chosen in one widget.
 pub trait Tool: Send + Sync + Sized + 'static {
     const WIDGET: Widget;
@@ -28,14 +35,14 @@ pub trait Tool: Send + Sync + Sized + 'static {
     fn kept(&self) -> State;
 
     /// Forgets what held only on the cluster before.
-    fn leave_cluster(&mut self) {}
+    fn change_cluster(&mut self, _change: Move) {}
 }
 
 /// A tool's signal without its type, so that the code below exists once.
 trait AnyTool: Send + Sync {
     fn load(&self, fields: &State, policy: &Policy, notices: &mut Vec<String>);
     fn kept(&self) -> State;
-    fn leave_cluster(&self);
+    fn change_cluster(&self, change: Move);
 }
 
 impl<T: Tool> AnyTool for RwSignal<T> {
@@ -47,8 +54,8 @@ impl<T: Tool> AnyTool for RwSignal<T> {
         self.with_untracked(T::kept)
     }
 
-    fn leave_cluster(&self) {
-        self.update(T::leave_cluster);
+    fn change_cluster(&self, change: Move) {
+        self.update(|tool| tool.change_cluster(change));
     }
 }
 
@@ -181,8 +188,14 @@ impl Session {
             return;
         };
         self.save();
+        let from = untrack(|| self.with_policy(|policy| policy.id.clone()));
         self.cluster.set(cluster);
-        self.fixed.with_value(|fixed| fixed.tool.leave_cluster());
+        let change = Move {
+            from: &from,
+            to: id,
+        };
+        self.fixed
+            .with_value(|fixed| fixed.tool.change_cluster(change));
         self.end_step();
     }
 

@@ -20,12 +20,12 @@ pub fn AssociationsFold(desk: Desk) -> AnyView {
     let on_edit = move |edit: Edit| {
         desk.choose(|job| {
             job.associations = edit.text;
-            job.are_set_aside = false;
+            job.set_aside_for = None;
         });
     };
-    let on_press = move |_| desk.choose(|job| job.are_set_aside = false);
+    let on_press = move |_| desk.choose(|job| job.set_aside_for = None);
     let outcome = move || match &*desk.associations.read() {
-        None if desk.job.read().are_set_aside => view! {
+        None if desk.job.read().set_aside_for.is_some() => view! {
             <Notice text="You gave these for another cluster, so they are not used." />
             <Button label="Use them here" on_press />
         }
