@@ -534,3 +534,32 @@ fn an_array_is_not_sized_by_one_task() {
     let both = report(1, "00:10:00", "1.00 GB") + &report(2, "05:00:00", "20.00 GB");
     assert_eq!(flags(&both), "--time=06:30:00 --cpus-per-task=1 --mem=26G");
 }
+
+#[test]
+fn without_a_partition_the_flags_suit_the_default_one() {
+    let text = "JobID|State|Elapsed|Timelimit\n7|COMPLETED|22:00:00|23:00:00\n";
+    assert_eq!(flags(text), "--time=1-00:00:00");
+    let caveats = review(text, &small()).groups[0].suggestion.caveats.clone();
+    assert!(caveats.contains(&Caveat::DefaultPartition));
+}
+
+#[test]
+fn a_size_that_only_the_partitions_minimum_explains_is_said_to_be_so() {
+    let rule = "[[rule]]\nwhen = { partition = \"cpu\", memory_per_node = { below = \"32G\" } }\n\
+        then = \"refuse\"\nmessage = \"Ask for more memory.\"\n";
+    let policy = parsed_policy(&(repository_file("tests/policies/small.toml") + rule));
+    let text = job_with_steps("7", &[("batch", "15:00:00", "4G")]);
+    let suggestion = review(&text, &policy).groups[0].suggestion.clone();
+    assert_eq!(suggestion.flags.memory, Some(Memory(32 << 10)));
+    assert_eq!(suggestion.caveats, [Caveat::AtTheLeast]);
+}
+
+#[test]
+fn signal_53_is_a_log_that_could_not_be_opened() {
+    // Slurm passes its error 4021 on as a wait status, whose low seven bits are 53.
+    let text = "JobID|State|ExitCode\n7|FAILED|0:53\n7.batch|CANCELLED|0:53\n";
+    has(
+        &review(text, &small()).headline(),
+        "could not open the job's log",
+    );
+}

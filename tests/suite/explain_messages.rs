@@ -653,3 +653,21 @@ fn a_queued_job_over_its_partitions_time_is_not_told_that_waiting_helps() {
         Outlook::Useless
     );
 }
+
+#[test]
+fn a_programs_own_trouble_is_not_put_down_to_slurm() {
+    let threads = "OpenBLAS blas_thread_init: pthread_create failed for thread 17 of 64: Resource temporarily unavailable";
+    assert_eq!(names(threads), ["thread-limit"]);
+    assert!(names("read failed on lock file: Resource temporarily unavailable").is_empty());
+
+    let stop = "slurmstepd: error: *** STEP 7.0 ON n1 CANCELLED AT 2027-01-01T10:00:00 ***";
+    let bad_exit = format!(
+        "ERROR: no input\nsrun: error: n1: task 0: Exited with exit code 1\nsrun: Terminating StepId=7.0\n{stop}\n\
+         srun: error: n1: tasks 1-31: Terminated\nsrun: Force Terminated StepId=7.0"
+    );
+    assert_eq!(names(&bad_exit), ["task-failure"]);
+    let abort = format!(
+        "Abort(1) on node 0: application called MPI_Abort(MPI_COMM_WORLD, 1)\n{stop}\nsrun: error: n1: tasks 0-31: Killed"
+    );
+    assert_eq!(names(&abort), ["aborted"]);
+}

@@ -132,6 +132,9 @@ impl<'p> Fitter<'p> {
         if self.fits(group, &places, had, wanted) {
             return;
         }
+        let is_assumed =
+            group.partition().is_empty() && places.iter().any(|its| self.is_default(its));
+        let mut caveats = Vec::from_iter(is_assumed.then_some(Caveat::DefaultPartition));
         let mut fitted = had;
         let mut exhausted = Vec::new();
         for resource in [Resource::Time, Resource::Memory] {
@@ -141,6 +144,9 @@ impl<'p> Fitter<'p> {
             let takes = |amount| self.fits(group, &places, had, resource.set(fitted, Some(amount)));
             let reached = farthest(from, to, takes);
             fitted = resource.set(fitted, Some(reached));
+            if reached > to && !caveats.contains(&Caveat::AtTheLeast) {
+                caveats.push(Caveat::AtTheLeast);
+            }
             let has_run_out = resource.has_run_out(group);
             if reached < to && (has_run_out || resource.was_nearly_used_up(group)) {
                 let ceiling = Ceiling {
@@ -162,13 +168,15 @@ impl<'p> Fitter<'p> {
         }
         if fitted == had && !exhausted.is_empty() {
             // The same request would end the same way.
-            group.suggestion = Suggestion::default();
+            let flags = Flags::default();
+            group.suggestion = Suggestion { flags, caveats };
             return;
         }
         for resource in exhausted {
             fitted = resource.set(fitted, None);
         }
         group.suggestion.flags = fitted;
+        group.suggestion.caveats.extend(caveats);
         if !group.ceilings.is_empty() {
             group
                 .suggestion
@@ -177,14 +185,22 @@ impl<'p> Fitter<'p> {
         }
     }
 
-    /// The job's partition. If the output has none, each that would have taken the job.
+    /// The job's partition. If the output has none, the default one if it would have taken the job, or else each that would.
     fn places(&mut self, group: &Group, had: Flags) -> Vec<&'p Partition> {
         if !group.partition().is_empty() {
             return Vec::from_iter(printed_partition(self.policy, group.partition()));
         }
         let all = self.policy.partitions.iter();
-        all.filter(|partition| self.takes(group, partition, had))
-            .collect()
+        let possible: Vec<&Partition> = all.filter(|its| self.takes(group, its, had)).collect();
+        match possible.iter().find(|its| self.is_default(its)) {
+            Some(&default) => vec![default],
+            None => possible,
+        }
+    }
+
+    fn is_default(&self, partition: &Partition) -> bool {
+        let default = self.policy.defaults.partition.as_ref();
+        default.is_some_and(|its| its.value == partition.name)
     }
 
     fn elsewhere(&mut self, group: &Group, wanted: Flags) -> Option<String> {

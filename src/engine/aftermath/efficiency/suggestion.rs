@@ -54,6 +54,8 @@ pub enum Caveat {
     UnevenNodes,
     OneTask,
     NotChecked,
+    DefaultPartition,
+    AtTheLeast,
     AboveLimit,
 }
 
@@ -98,6 +100,12 @@ impl Caveat {
             }
             Self::AboveLimit => {
                 "Its time is above the partition's limit, as it was before. It needs the QOS that allowed that."
+            }
+            Self::DefaultPartition => {
+                "The output does not show its partition, so the limits are those of the default one."
+            }
+            Self::AtTheLeast => {
+                "It needs less than is suggested, but its partition takes no smaller request. Another may suit it better."
             }
             Self::NotChecked => "This was not held against a partition's limits.",
         }
