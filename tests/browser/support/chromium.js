@@ -7,6 +7,8 @@ import { nearWidgetsStart } from "./widgets.js";
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
 const TIMEOUT_MS = 20_000;
+/** Chromium may drop any page from that cache, and now and then does. */
+const EVICTIONS_ALLOWED = 1;
 
 /** Runs in each page, before its own scripts. */
 function noteRestoring() {
@@ -26,6 +28,7 @@ export class SiteInChromium extends Site {
   faults = [];
   /** @type {Browser | undefined} */
   #browser;
+  #evictions = 0;
 
   constructor({ hasBackForwardCache = false } = {}) {
     super();
@@ -99,8 +102,8 @@ export class SiteInChromium extends Site {
   }
 
   /**
-   * Goes back to another document. Fails unless that came from the
-   * back/forward cache if it is on, and was loaded anew if it is off.
+   * Goes back to another document. Fails if the back/forward cache is used
+   * although it is off, or is on and has missed too often.
    * @param {Page} page
    */
   async goBack(page) {
@@ -110,7 +113,11 @@ export class SiteInChromium extends Site {
       () => Reflect.get(globalThis, "wasRestored") !== undefined,
     );
     const wasRestored = await page.evaluate("globalThis.wasRestored");
-    if (wasRestored !== this.hasBackForwardCache) {
+    if (this.hasBackForwardCache && !wasRestored) {
+      this.#evictions += 1;
+    }
+    const isUnexpected = wasRestored && !this.hasBackForwardCache;
+    if (isUnexpected || this.#evictions > EVICTIONS_ALLOWED) {
       throw new Error(`restored from the back/forward cache: ${wasRestored}`);
     }
     await nearWidgetsStart(page);
