@@ -310,3 +310,19 @@ fn the_export_says_what_it_leaves_shut_and_cannot_enforce() {
     has(&run.err, "`borrowing`");
     assert_eq!(folder.tree("").len(), 1);
 }
+
+#[test]
+fn tasks_that_follow_from_gpus_count_with_their_cpus() {
+    let policy = "format = 2\ncluster.name = \"C\"\n[[partition]]\nname = \"gpu\"\n\
+        [[rule]]\nwhen = { cpus = { above = 3 } }\nthen = \"refuse\"\nmessage = \"No.\"\n";
+    let plugin = Plugin::of(policy, "");
+    let job = "partition = 'gpu', min_nodes = 2, tres_per_node = 'gres/gpu:1'";
+    plugin.submit(job, "taken");
+    for tasks in [
+        "ntasks_per_tres = 2",
+        "ntasks_per_tres = 2, num_tasks = 4, min_cpus = 2",
+        "tres_per_job = 'gres/gpu:4', tres_per_task = 'gres/gpu:1', num_tasks = 4, min_cpus = 2",
+    ] {
+        plugin.submit(&format!("{job}, {tasks}"), "refused");
+    }
+}

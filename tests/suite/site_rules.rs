@@ -534,3 +534,18 @@ fn a_mistake_in_a_rule_is_named() {
         has(&why.to_string(), cause);
     }
 }
+
+#[test]
+fn tasks_are_counted_as_each_command_counts_them() {
+    let rule = "[[rule]]\nwhen = { tasks = { above = 2 } }\nthen = \"refuse\"\nmessage = \"No.\"";
+    let policy = with_rules(&format!("slurm.version = \"22.05\"\n{rule}"));
+    for (command, verdict) in [
+        ("sbatch -N 2 --sockets-per-node=2", "against-policy"),
+        ("srun -N 2 --sockets-per-node=2", "runs"),
+        ("sbatch -N 2-3 --ntasks-per-node=1", "against-policy"),
+        ("salloc -N 2-3 --ntasks-per-node=1", "runs"),
+    ] {
+        let answer = got(&policy, &format!("{command} ./simulate"));
+        assert_eq!(answer["verdict"], verdict, "{command}");
+    }
+}

@@ -1,7 +1,7 @@
 //! The nodes, tasks, CPUs and GPUs that a request implies, before any partition is known.
 
 use super::constraint::Constraint;
-use super::{Gpus, Opt, Request, Value, licences};
+use super::{Gpus, Opt, Request, Tool, Value, licences};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::text::counted;
 use crate::engine::units::{Memory, Version};
@@ -146,6 +146,7 @@ impl Shape {
             shape.tasks_per_node = Some(shape.layout.threads());
         }
         shape.count_tasks_from_layout(request);
+        shape.count_tasks_from_range(request, version);
         if let Err(error) = shape.reconcile_gpus(request, version) {
             let span = request.first_span(&[
                 Opt::GpusPerTask,
@@ -206,7 +207,8 @@ impl Shape {
         }
     }
 
-    /// On a fixed number of nodes, sbatch starts a task for each socket, core and thread that the job names.
+    /// On a fixed number of nodes, sbatch starts a task for each socket, core and thread that the job names. srun does
+    /// so only if it names all three.
     fn count_tasks_from_layout(&mut self, request: &Request) {
         let layout = [
             Opt::SocketsPerNode,
@@ -214,8 +216,25 @@ impl Shape {
             Opt::ThreadsPerCore,
         ];
         let is_fixed = request.get(Opt::Nodes).is_some() && self.max_nodes == Some(self.min_nodes);
-        if is_fixed && request.has_any(&layout) && self.tasks.or(self.tasks_per_node).is_none() {
+        let is_named = match request.tool {
+            Tool::Srun => layout.iter().all(|&option| request.has(option)),
+            _ => request.has_any(&layout),
+        };
+        if is_fixed && is_named && self.tasks.or(self.tasks_per_node).is_none() {
             self.tasks = Some(self.min_nodes.saturating_mul(self.layout.threads()));
+        }
+    }
+
+    /// An old salloc or srun counts the tasks on the fewest nodes of a range, which leaves none for further nodes.
+    fn count_tasks_from_range(&mut self, request: &Request, version: Version) {
+        if let Some(each) = request.count(Opt::NtasksPerNode)
+            && multiplies_a_range(request, version)
+            && self.tasks.is_none()
+            && self.max_nodes > Some(self.min_nodes)
+        {
+            let tasks = self.min_nodes.saturating_mul(each.max(1));
+            self.tasks = Some(tasks);
+            self.max_nodes = self.max_nodes.min(Some(tasks));
         }
     }
 
@@ -259,6 +278,11 @@ impl Shape {
             self.max_nodes = self.max_nodes.map(|most| most.min(tasks));
         }
     }
+}
+
+/// Whether `--ntasks-per-node` fixes the number of tasks even where that of nodes is open.
+pub fn multiplies_a_range(request: &Request, version: Version) -> bool {
+    version == Version::OLDEST && !request.is_batch()
 }
 
 fn further_gres(request: &Request, per_node: Option<&Gpus>) -> BTreeMap<String, u64> {

@@ -56,7 +56,15 @@ local function tasks(job, reading)
   if job.record then
     return not job:touches(NODES) and job.fields.num_tasks or UNKNOWN
   end
-  return job.fields.num_tasks or reading.nodes * (job.fields.ntasks_per_node or 1)
+  local fields = job.fields
+  if fields.num_tasks then
+    return fields.num_tasks
+  end
+  local gpus = larger(amounts.of_gpus(fields.tres_per_job), amounts.of_gpus(fields.tres_per_node) * reading.nodes)
+  if fields.ntasks_per_tres and gpus > 0 then
+    return gpus * fields.ntasks_per_tres
+  end
+  return reading.nodes * (fields.ntasks_per_node or 1)
 end
 
 local function gpus(job, reading)

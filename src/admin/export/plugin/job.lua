@@ -115,9 +115,11 @@ function Job.new(description, record, partitions)
   if job.fields.cpus_per_tres and not record then
     job.fields.cpus_per_task = nil
   end
-  -- Slurm hides `--overcommit`, but not that it leaves the tasks short of CPUs.
+  -- Slurm hides `--overcommit`, but not that it leaves the tasks short of CPUs. Tasks that it works out from
+  -- GPUs come after its count of CPUs, and only look so.
+  local has_tasks_by_gpus = job.fields.ntasks_per_tres or (job.fields.tres_per_job and job.fields.tres_per_task)
   local needed = (job.fields.num_tasks or 1) * (job.fields.cpus_per_task or 1)
-  job.is_overcommitted = not record and (job.fields.min_cpus or needed) < needed
+  job.is_overcommitted = not record and not has_tasks_by_gpus and (job.fields.min_cpus or needed) < needed
   return job
 end
 

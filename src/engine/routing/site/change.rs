@@ -5,7 +5,7 @@ use super::{options, words};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::Policy;
 use crate::engine::policy::rule::{Action, Change, JobOpt};
-use crate::engine::request::shape::Shape;
+use crate::engine::request::shape::{Shape, multiplies_a_range};
 use crate::engine::request::{Opt, Request, Tool};
 use crate::engine::routing::Case;
 use crate::engine::text::listed;
@@ -69,7 +69,7 @@ pub(super) fn keep_tasks(policy: &Policy, request: &mut Request, shape: &Shape) 
     let is_fixed = shape.max_nodes.is_none_or(|most| most == shape.min_nodes);
     if let Some(each) = request.count(Opt::NtasksPerNode)
         && is_multiplied
-        && is_fixed
+        && (is_fixed || multiplies_a_range(request, policy.version()))
         && !request.has(Opt::Ntasks)
     {
         let tasks = each.saturating_mul(shape.min_nodes);
