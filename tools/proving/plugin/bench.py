@@ -7,6 +7,7 @@ from slurm_lab import slurm_release
 from ..chance import Dice
 from ..jobs import Job, show
 from ..recording import Json
+from ..request import PROGRAM, SCRIPT
 from .ask import Ask
 from .compare import codes, differences, flat, is_left_open
 from .draw_updates import WEIGHTS, Choices, draw_update
@@ -60,6 +61,16 @@ class Bench:
         self.note_lua_errors(ask)
         return sent
 
+    def agrees_once_named(self, sent: Sent) -> bool:
+        """The checker leaves open the name that Slurm gives a job without one."""
+        ask = sent.ask
+        if "job-name" in ask.options:
+            return False
+        name = SCRIPT if ask.tool == "sbatch" else PROGRAM
+        named = ask.with_options(ask.options | {"job-name": name})
+        ours = self.site.check(self.queue.cluster, named)
+        return not differences(self.site, ours, sent)
+
     def compare(self, sent: Sent) -> Json:
         ours = self.site.check(self.queue.cluster, sent.ask)
         sides = [
@@ -67,10 +78,11 @@ class Bench:
             f"Slurm: {flat(sent.message)} {summary(sent.job or {})}",
         ]
         column = sent.verdict
-        if wrong := differences(self.site, ours, sent):
+        wrong = differences(self.site, ours, sent)
+        if wrong and not self.agrees_once_named(sent):
             column = DIFFER
             self.fault(sent.ask, *wrong, *sides)
-        elif is_left_open(self.site, ours, sent):
+        elif wrong or is_left_open(self.site, ours, sent):
             column = "depends"
             self.tally.remarks.append(self.report(sent.ask, *sides))
         self.tally.count(self.title, sent.ask.path, column)

@@ -49,6 +49,15 @@ def is_exclusive(job: Job) -> bool:
     return job["OverSubscribe"] == "NO"
 
 
+def least_nodes(job: Job) -> str:
+    """For tasks of several CPUs, 22.05 shows an estimate that it rounds up twice."""
+    counted = re.search(r"\bnode=(\d+)", job.get("TRES", ""))
+    is_spread = "-" in job["NumNodes"] or not job["NtasksPerN:B:S:C"].startswith("0:")
+    if counted and not is_spread and job["CPUs/Task"] != "1":
+        return counted[1]
+    return job["NumNodes"].split("-")[0]
+
+
 def minutes(job: Job) -> int | None:
     return to_minutes(job["TimeLimit"]) if ":" in job["TimeLimit"] else None
 
@@ -97,7 +106,7 @@ def wrong_options(options: set[str], ours: Json, ask: Ask, job: Job) -> list[str
     """Of these options, as a policy names them."""
     read = ours["job"]
     pairs: dict[str, tuple[object, object]] = {
-        "nodes": (str(read["nodes_min"]), job["NumNodes"].split("-")[0]),
+        "nodes": (str(read["nodes_min"]), least_nodes(job)),
         "ntasks": (str(read["tasks"]), job["NumTasks"]),
         "cpus_per_task": (str(read["cpus_per_task"]), job["CPUs/Task"]),
         "exclusive": (read["exclusive"], is_exclusive(job)),

@@ -188,5 +188,15 @@ class Queue:
                 break
             await_pass(self.cluster)
             calm_passes += 1
-        for job_id, sent in waiting.items():
-            sent.message += f"Reason={show(self.cluster, job_id)[0]['Reason']}"
+        self.give_up(waiting)
+
+    def give_up(self, waiting: dict[str, Sent]) -> None:
+        """A singleton may only be waiting for another job that never starts."""
+        reasons = {each: show(self.cluster, each)[0]["Reason"] for each in waiting}
+        stuck = [each for each in waiting if reasons[each] != "Dependency"]
+        for job_id in stuck or waiting:
+            waiting[job_id].message += f"Reason={reasons[job_id]}"
+        if stuck and len(stuck) < len(waiting):
+            self.cancel(stuck)
+            await_pass(self.cluster)
+            self.run_all([sent for each, sent in waiting.items() if each not in stuck])
