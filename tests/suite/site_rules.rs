@@ -549,3 +549,13 @@ fn tasks_are_counted_as_each_command_counts_them() {
         assert_eq!(answer["verdict"], verdict, "{command}");
     }
 }
+
+#[test]
+fn tasks_from_sockets_stay_when_a_rule_adds_nodes() {
+    let policy = with_rules("[[rule]]\nthen = { set = { nodes = 2 } }");
+    let answer = got(&policy, "sbatch -N 1 --sockets-per-node=1 job.sh");
+    assert_eq!(
+        [&answer["job"]["tasks"], &answer["job"]["nodes_min"]],
+        [1, 1]
+    );
+}

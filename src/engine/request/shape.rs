@@ -228,7 +228,8 @@ impl Shape {
     /// An old salloc or srun counts the tasks on the fewest nodes of a range, which leaves none for further nodes.
     fn count_tasks_from_range(&mut self, request: &Request, version: Version) {
         if let Some(each) = request.count(Opt::NtasksPerNode)
-            && multiplies_a_range(request, version)
+            && version == Version::OLDEST
+            && !request.is_batch()
             && self.tasks.is_none()
             && self.max_nodes > Some(self.min_nodes)
         {
@@ -278,11 +279,6 @@ impl Shape {
             self.max_nodes = self.max_nodes.map(|most| most.min(tasks));
         }
     }
-}
-
-/// Whether `--ntasks-per-node` fixes the number of tasks even where that of nodes is open.
-pub fn multiplies_a_range(request: &Request, version: Version) -> bool {
-    version == Version::OLDEST && !request.is_batch()
 }
 
 fn further_gres(request: &Request, per_node: Option<&Gpus>) -> BTreeMap<String, u64> {

@@ -5,7 +5,7 @@ use super::{options, words};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::policy::Policy;
 use crate::engine::policy::rule::{Action, Change, JobOpt};
-use crate::engine::request::shape::{Shape, multiplies_a_range};
+use crate::engine::request::shape::Shape;
 use crate::engine::request::{Opt, Request, Tool};
 use crate::engine::routing::Case;
 use crate::engine::text::listed;
@@ -63,16 +63,21 @@ fn is_so_already(case: Case, change: &Change) -> bool {
     }
 }
 
-/// srun, and an old sbatch, have multiplied the tasks out before a rule can change the nodes.
+/// The command has worked some counts of tasks out before a rule can change the nodes. srun, and an old sbatch, also
+/// multiply out `--ntasks-per-node`.
 pub(super) fn keep_tasks(policy: &Policy, request: &mut Request, shape: &Shape) {
     let is_multiplied = request.tool == Tool::Srun || policy.version() == Version::OLDEST;
     let is_fixed = shape.max_nodes.is_none_or(|most| most == shape.min_nodes);
-    if let Some(each) = request.count(Opt::NtasksPerNode)
-        && is_multiplied
-        && (is_fixed || multiplies_a_range(request, policy.version()))
+    let each = request
+        .count(Opt::NtasksPerNode)
+        .filter(|_| is_multiplied && is_fixed);
+    let multiplied = each.map(|each| each.saturating_mul(shape.min_nodes));
+    let counted = shape
+        .tasks
+        .filter(|_| !request.has_any(&[Opt::NtasksPerGpu, Opt::GpusPerTask]));
+    if let Some(tasks) = multiplied.or(counted)
         && !request.has(Opt::Ntasks)
     {
-        let tasks = each.saturating_mul(shape.min_nodes);
         request.impose(Opt::Ntasks, &tasks.to_string());
     }
 }
