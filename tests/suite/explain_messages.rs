@@ -671,3 +671,19 @@ fn a_programs_own_trouble_is_not_put_down_to_slurm() {
     );
     assert_eq!(names(&abort), ["aborted"]);
 }
+
+#[test]
+fn a_job_that_was_not_held_against_the_policy_is_left_open() {
+    let policy = parsed_policy(&repository_file("tests/policies/small.toml"));
+    let job = |id: u32, time: &str| {
+        format!(
+            "JobId={id} JobState=PENDING Reason=Priority Partition=cpu TimeLimit={time} NumNodes=1 NumCPUs=1\n"
+        )
+    };
+    let mut text: String = (1..=500).map(|id| job(id, "01:00:00")).collect();
+    text += &job(501, "3-00:00:00");
+    let outlooks = explained_under(&policy, &text)
+        .into_iter()
+        .map(|(_, its)| its);
+    assert_eq!(Vec::from_iter(outlooks), [Outlook::Unknown, Outlook::Helps]);
+}

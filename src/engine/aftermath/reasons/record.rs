@@ -2,7 +2,7 @@
 
 use super::listed::Listed;
 use super::{Explanation, Reader};
-use crate::engine::aftermath::messages::Outlook;
+use crate::engine::aftermath::messages::{self, Outlook};
 use crate::engine::aftermath::public_name;
 use crate::engine::aftermath::sacct::exit_code;
 use crate::engine::check::{Input, check_request};
@@ -11,8 +11,8 @@ use crate::engine::routing::{limits, time};
 use crate::engine::text::before;
 use crate::engine::units::{Duration, Memory};
 
-/// This many different requests of waiting jobs are held against the policy.
-const MOST_CHECKED: usize = 50;
+/// This many waiting jobs are held against the policy. Any more are left open.
+const MOST_CHECKED: usize = 500;
 /// The QOS that Slurm gives where a site has set up none, and how it prints no QOS at all.
 const PLAIN_QOS: &[&str] = &["normal", "(null)", ""];
 /// Stands for a QOS that the policy lacks, or the output does not show.
@@ -108,6 +108,10 @@ impl<'a> Reader<'a> {
         }
         self.checks += 1;
         if self.checks > MOST_CHECKED {
+            *explanation = Explanation {
+                jobs: std::mem::take(&mut explanation.jobs),
+                ..Explanation::of(messages::named("not-checked")?)
+            };
             return None;
         }
         let input = Input {
