@@ -15,6 +15,7 @@ markdown_extensions:
 nav:
   - Start: index.md
   - Tools:
+      - plan/index.md
       - check/index.md
       - fair-share/index.md
       - explain/index.md

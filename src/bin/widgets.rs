@@ -17,6 +17,16 @@ mod program {
         Ok(checker::ANALYSIS)
     }
 
+    #[wasm_split(planner, wasm_split_path = leptos::wasm_split, fallible)]
+    fn planner() -> Loaded<Root> {
+        Ok(roots::planner())
+    }
+
+    #[wasm_split(map, wasm_split_path = leptos::wasm_split, fallible)]
+    fn map() -> Loaded<Root> {
+        Ok(roots::map())
+    }
+
     #[wasm_split(calculator, wasm_split_path = leptos::wasm_split, fallible)]
     fn calculator() -> Loaded<Root> {
         Ok(roots::calculator())
@@ -47,6 +57,8 @@ mod program {
                 Ok(roots::checker(Analyser::Ready(analyser().await?)))
             }
             Widget::Checker => Ok(roots::checker(Analyser::ToLoad(load_analyser))),
+            Widget::Planner => planner().await,
+            Widget::Map => map().await,
             Widget::Calculator => calculator().await,
             Widget::Explainer => explainer().await,
             Widget::Interruption => interruption().await,

@@ -10,7 +10,11 @@ mod init;
 mod job_json;
 mod job_text;
 mod live;
+mod plan;
+mod plan_json;
+mod plan_text;
 mod policy;
+mod reader;
 mod serve;
 mod terminal;
 
@@ -51,6 +55,8 @@ enum Command {
     Serve(serve::Arguments),
     /// Say where a job would run, why, and what to change
     Check(check::Arguments),
+    /// Find the best place for what a job needs, and write its script
+    Plan(plan::Arguments),
     /// Forecast fair-share from the output of sshare
     Fairshare(fairshare::Arguments),
     /// Explain a job's log, an error from sbatch, or the output of squeue, scontrol, sacct or seff
@@ -105,6 +111,7 @@ impl Command {
             Self::Build(arguments) => build::run(&arguments),
             Self::Serve(arguments) => serve::run(arguments),
             Self::Check(arguments) => check::run(&arguments),
+            Self::Plan(arguments) => plan::run(&arguments),
             Self::Fairshare(arguments) => fairshare::run(&arguments),
             Self::Explain(arguments) => explain::run(&arguments),
             Self::Policy(command) => policy::run(&command),

@@ -36,6 +36,12 @@ pub const LIST_BYTES: usize = 2048;
 pub const RULES_OF_A_SITE: usize = 1000;
 /// Partitions, QOS or rules in one export.
 pub const EXPORTED: usize = 2000;
+/// The command that the planner puts into a script.
+pub const COMMAND_BYTES: usize = 16 << 10;
+/// Pairs of partition and QOS that a plan compares.
+pub const PLANNED_PLACES: usize = 2000;
+/// The same for the map, which tries each many times.
+pub const MAPPED_PLACES: usize = 500;
 /// Findings of one kind in one answer.
 pub const FINDINGS_OF_A_KIND: usize = 50;
 

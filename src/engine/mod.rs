@@ -9,6 +9,7 @@ pub mod fixes;
 pub mod limits;
 pub mod link;
 pub mod order;
+pub mod plan;
 pub mod policy;
 pub mod registry;
 pub mod request;

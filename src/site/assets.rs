@@ -14,6 +14,8 @@ const WIDGET_STYLE: &str = concat!(
     include_str!("../../style/explainer.css"),
     include_str!("../../style/charts.css"),
     include_str!("../../style/calculator.css"),
+    include_str!("../../style/planner.css"),
+    include_str!("../../style/map.css"),
 );
 const SCRIPT: &str = include_str!("../../public/theme.js");
 const SEARCH_SCRIPT: &str = include_str!("../../public/search.js");

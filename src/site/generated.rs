@@ -13,7 +13,7 @@ use crate::widgets::{Widget, wording};
 use rayon::prelude::*;
 
 pub fn add_pages(sources: &mut Sources, policies: &[Loaded]) {
-    for widget in Widget::ALL {
+    for widget in Widget::ALL.into_iter().filter(|widget| widget.has_page()) {
         let text = format!("# {}\n\n{}\n", widget.title(), widget.summary());
         // If the site has its own page there, the tool goes below that page's text.
         let index = add_unless_taken(sources, page(widget.name(), &text));

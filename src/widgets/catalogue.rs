@@ -2,6 +2,8 @@
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Widget {
+    Planner,
+    Map,
     Checker,
     Calculator,
     Explainer,
@@ -10,7 +12,9 @@ pub enum Widget {
 }
 
 impl Widget {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 7] = [
+        Self::Planner,
+        Self::Map,
         Self::Checker,
         Self::Calculator,
         Self::Explainer,
@@ -25,6 +29,8 @@ impl Widget {
     /// Its page's folder, and the language of the fence that embeds it after `clusterdocs-`.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Planner => "plan",
+            Self::Map => "map",
             Self::Checker => "check",
             Self::Calculator => "fair-share",
             Self::Explainer => "explain",
@@ -33,8 +39,15 @@ impl Widget {
         }
     }
 
+    /// The map is part of the planner's.
+    pub fn has_page(self) -> bool {
+        self != Self::Map
+    }
+
     pub fn title(self) -> &'static str {
         match self {
+            Self::Planner => "Plan a job",
+            Self::Map => "Where jobs go",
             Self::Checker => "Check a job",
             Self::Calculator => "Fair-share calculator",
             Self::Explainer => "Explain Slurm's output",
@@ -45,6 +58,10 @@ impl Widget {
 
     pub fn summary(self) -> &'static str {
         match self {
+            Self::Planner => {
+                "Say what your job needs, and get the best place for it and a script. Nothing that you type leaves your browser."
+            }
+            Self::Map => "See which partition a job would get, by its time and its size.",
             Self::Checker => {
                 "Paste a job to see where it would run, why, and what to change. Nothing that you type leaves your browser."
             }

@@ -10,7 +10,10 @@ pub mod checker;
 mod explainer;
 mod host;
 mod interruption;
+mod map;
+mod needs;
 pub mod parts;
+pub mod planner;
 mod queue;
 #[cfg(not(target_arch = "wasm32"))]
 mod render;

@@ -4,6 +4,8 @@ use super::calculator::Calculator;
 use super::checker::{ANALYSIS, Analyser, Checker};
 use super::explainer::Explainer;
 use super::interruption::InterruptionCost;
+use super::map::PolicyMap;
+use super::planner::Planner;
 use super::queue::Queue;
 use super::{Host, Widget};
 use crate::engine::link::State;
@@ -14,6 +16,8 @@ pub type Root = Box<dyn FnOnce(Host, State) -> AnyView>;
 
 pub fn of(widget: Widget) -> Root {
     match widget {
+        Widget::Planner => planner(),
+        Widget::Map => map(),
         Widget::Checker => checker(Analyser::Ready(ANALYSIS)),
         Widget::Calculator => calculator(),
         Widget::Explainer => explainer(),
@@ -24,6 +28,14 @@ pub fn of(widget: Widget) -> Root {
 
 pub fn checker(analyser: Analyser) -> Root {
     Box::new(move |host, first| view! { <Checker host first analyser /> }.into_any())
+}
+
+pub fn planner() -> Root {
+    Box::new(|host, first| view! { <Planner host first /> }.into_any())
+}
+
+pub fn map() -> Root {
+    Box::new(|host, first| view! { <PolicyMap host first /> }.into_any())
 }
 
 pub fn calculator() -> Root {

@@ -20,7 +20,7 @@ use super::request::{Opt, Request};
 use super::restart::{self, Analysis, BODY_NOT_CHECKED, Budget};
 use super::routing::controller::{ARRAY_INDEX, NOT_CHECKED};
 use super::routing::partitions::UNLISTED_PARTITION;
-use super::routing::{self, Decision, Habits};
+use super::routing::{self, Breadth, Decision, Habits};
 use super::rules::{self, Subject, unchecked_options};
 use super::unchecked::Unchecked;
 use allowed::Allowances;
@@ -48,6 +48,30 @@ pub fn check_again<'a>(policy: &'a Policy, input: &Input, earlier: &Report) -> R
     check_with(policy, input, Bodies::Known(&earlier.outlines))
 }
 
+/// As `check`, without a look at other partitions or older releases. For whoever tries each place in turn.
+pub fn check_alone<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
+    let reading = reading::read(policy, input);
+    answer(
+        policy,
+        input,
+        reading,
+        Bodies::Fresh(analyse_body),
+        Breadth::Alone,
+    )
+}
+
+/// The same for `check_request`.
+pub fn check_request_alone<'a>(policy: &'a Policy, input: &Input) -> Report<'a> {
+    let reading = reading::read(policy, input);
+    answer(
+        policy,
+        input,
+        reading,
+        Bodies::Fresh(skip_body),
+        Breadth::Alone,
+    )
+}
+
 /// Where the analysis of each job's body comes from.
 #[derive(Clone, Copy)]
 enum Bodies<'a> {
@@ -57,13 +81,14 @@ enum Bodies<'a> {
 
 /// The answer under the policy's release. If it names none, under the newest release that takes the job.
 fn check_with<'a>(policy: &'a Policy, input: &Input, bodies: Bodies) -> Report<'a> {
-    let report = answer(policy, input, reading::read(policy, input), bodies);
+    let breadth = Breadth::WithAlternatives;
+    let report = answer(policy, input, reading::read(policy, input), bodies, breadth);
     if let Some(dissent) = Dissent::find(policy, input, &report)
         && let Some(older) = policy.on_release(dissent.newest_release)
     {
         let mut reading = reading::read(older, input);
         reading.findings.push(dissent.into_finding());
-        let mut second = answer(older, input, reading, bodies);
+        let mut second = answer(older, input, reading, bodies, breadth);
         if !second.verdict.is_no() {
             for decision in &mut second.decisions {
                 decision.verdict = decision.verdict.max(Verdict::Depends);
@@ -78,13 +103,25 @@ fn check_with<'a>(policy: &'a Policy, input: &Input, bodies: Bodies) -> Report<'
 fn takes(policy: &Policy, input: &Input) -> bool {
     let reading = reading::read(policy, input);
     !worst(&reading.findings).is_no()
-        && !answer(policy, input, reading, Bodies::Fresh(skip_body))
-            .verdict
-            .is_no()
+        && !answer(
+            policy,
+            input,
+            reading,
+            Bodies::Fresh(skip_body),
+            Breadth::Alone,
+        )
+        .verdict
+        .is_no()
 }
 
 /// The steps after reading the text: analyse each job's body, place it, and apply the rules.
-fn answer<'a>(policy: &'a Policy, input: &Input, reading: Reading, bodies: Bodies) -> Report<'a> {
+fn answer<'a>(
+    policy: &'a Policy,
+    input: &Input,
+    reading: Reading,
+    bodies: Bodies,
+    breadth: Breadth,
+) -> Report<'a> {
     let mut report = Report {
         findings: reading.findings,
         output: reading.output,
@@ -105,7 +142,7 @@ fn answer<'a>(policy: &'a Policy, input: &Input, reading: Reading, bodies: Bodie
         input.carried.add_deeds(index, jobs, &mut body);
         let allowances = Allowances::of(job.submitted.script.as_ref());
         let mut silenced = allowances.apply_to_hazards(&mut body);
-        let mut parts = place(governing, input, &job, &body);
+        let mut parts = place(governing, input, &job, &body, breadth);
         for part in &mut parts {
             destination.amend(policy, &mut part.findings);
         }
@@ -145,15 +182,27 @@ struct Part<'a> {
     findings: Vec<Finding>,
 }
 
-fn place<'a>(policy: &'a Policy, input: &Input, job: &Job, body: &Analysis) -> Vec<Part<'a>> {
+fn place<'a>(
+    policy: &'a Policy,
+    input: &Input,
+    job: &Job,
+    body: &Analysis,
+    breadth: Breadth,
+) -> Vec<Part<'a>> {
     let habits = Habits {
         several_steps: body.programs > 1,
         writes_home: body.writes_home,
     };
     let decide = |request: &Request| {
         let mut findings = Vec::new();
-        let decision =
-            routing::decide(policy, request.clone(), &input.facts, habits, &mut findings);
+        let decision = routing::decide(
+            policy,
+            request.clone(),
+            &input.facts,
+            habits,
+            breadth,
+            &mut findings,
+        );
         Part { decision, findings }
     };
     job.components.iter().map(decide).collect()

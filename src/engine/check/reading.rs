@@ -218,7 +218,7 @@ impl Reading {
                 "This is a log or a message from Slurm, not a job. The explainer reads it."
             }
             None => {
-                "No Slurm job was found here. Paste options, an `sbatch` command, `#SBATCH` lines, or a whole script from its `#!` line. For a job's log or an error, use the explainer."
+                "No Slurm job was found here. Paste options, an `sbatch` command, `#SBATCH` lines, or a whole script from its `#!` line. If you have no script yet, the planner writes one. For a job's log or an error, use the explainer."
             }
         };
         self.findings.push(NOT_UNDERSTOOD.says(message));

@@ -4,11 +4,13 @@ mod found;
 mod job;
 mod names;
 mod options;
+mod plan;
 
 pub use job::{
     Ignored, anonymous_job, job_fields, job_from_fields, job_input, job_state, whole_job_state,
 };
 pub use options::OPEN_VALUE;
+pub use plan::{answers_in, plan_state, put_facts};
 
 use super::limits;
 use super::policy::Policy;

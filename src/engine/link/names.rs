@@ -32,13 +32,14 @@ fn is_name(text: &str) -> bool {
             .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '.'))
 }
 
+/// For a name that the policy does not have. With a dot, it is more likely a file's.
+pub fn is_shareable(name: &str) -> bool {
+    is_name(name) && !name.contains('.') && name.len() <= LONGEST_UNLISTED
+}
+
 impl Screen<'_> {
-    /// A name that the policy does not have. With a dot, it is more likely a file's.
     fn unlisted(&self, name: &str) -> String {
-        let is_shared = self.names == Names::OfTheJob
-            && is_name(name)
-            && !name.contains('.')
-            && name.len() <= LONGEST_UNLISTED;
+        let is_shared = self.names == Names::OfTheJob && is_shareable(name);
         let shown = if is_shared || name.is_empty() {
             name
         } else {

@@ -173,6 +173,26 @@ impl Partition {
             .filter(|owner| !owner.is_empty())
     }
 
+    /// Each account that owns nodes has one of its own.
+    pub fn is_pattern(&self) -> bool {
+        self.name.contains(ACCOUNT)
+    }
+
+    pub fn admits(&self, qos: &str) -> bool {
+        let lists = |names: &[String]| names.iter().any(|name| name.eq_ignore_ascii_case(qos));
+        match &self.allow_qos {
+            Some(allowed) => lists(allowed),
+            None => !lists(&self.deny_qos),
+        }
+    }
+
+    /// Its name, time limit or nodes.
+    pub fn has_illustrative_figures(&self) -> bool {
+        self.illustrative
+            || self.max_time.is_some_and(|limit| limit.is_illustrative())
+            || self.standing_of_nodes() == Standing::Illustrative
+    }
+
     pub fn name_for(&self, account: Option<&str>) -> String {
         let owner = account.unwrap_or("<account>").replace('-', "_");
         self.name.replace(ACCOUNT, &owner)

@@ -33,6 +33,8 @@ table! {
         pub rerun: Rerun,
         /// With one of these arguments it goes on from where it stopped.
         pub resumes_with: Vec<String>,
+        /// What the planner adds to the end of the command so that it resumes. It must also be right for a first run.
+        pub resume_option: Option<String>,
         /// With one of these it starts over, whatever else it is given.
         pub forgets_with: Vec<String>,
         /// These name settings that the script may not show, and that could make it resume.
@@ -207,6 +209,8 @@ impl Program {
             Some(
                 "with `resumes_with`, say what happens without it: `rerun = \"starts-over\"` or `\"stops\"`",
             )
+        } else if self.resume_option.is_some() && self.resumes_with.is_empty() {
+            Some("list the `resume_option` under `resumes_with` too")
         } else if self.files.iter().any(is_unnamed) {
             Some("each of its `files` needs an `option`, an `operand` or a fixed `path`")
         } else if self.can_raise_finding() && (self.behaviour.is_empty() || self.advice.is_empty())

@@ -125,6 +125,13 @@ table! {
     }
 }
 
+impl Qos {
+    /// Users may name it, and the policy has its real name.
+    pub fn can_be_chosen(&self) -> bool {
+        !self.protected && !self.withheld && !self.illustrative
+    }
+}
+
 impl Limits {
     pub fn in_words(&self) -> Option<String> {
         let counts = [

@@ -3,8 +3,8 @@
 use super::budget::{Budget, Gap};
 use super::hazards::unread::UNREAD;
 use super::interpret::{self, Settings, Source};
-use super::trace::{Effect, Event, Trace};
-use super::{Analysis, BODY_NOT_CHECKED, hazards, signs};
+use super::trace::{Effect, Event, Resumption, Trace};
+use super::{Analysis, BODY_NOT_CHECKED, Launch, hazards, signs};
 use crate::engine::finding::Finding;
 use crate::engine::order::sort_by_rank;
 use crate::engine::policy::Policy;
@@ -109,12 +109,27 @@ fn summarise(trace: &Trace) -> Analysis {
         trapped: trace.trapped.clone(),
         first_step: runs().find(is_step).map(|step| step.span),
         programs: runs().filter(|run| run.variant.index == 0).count(),
+        launches: launches(runs()),
         writes_home: trace.events.iter().any(writes_home),
         made_folders: folders.map(|event| event.path.name().to_string()).collect(),
         known: trace.known.clone(),
         unknown: trace.unknown.clone(),
         ..Analysis::default()
     }
+}
+
+fn launches<'t>(runs: impl Iterator<Item = &'t Event>) -> Vec<Launch> {
+    let launch = |event: &Event| {
+        let run = event.run().filter(|it| it.resumption == Resumption::Unused);
+        Launch {
+            span: event.span,
+            resume_option: run.and_then(|run| run.row.as_ref()?.resume_option.clone()),
+        }
+    };
+    let mut launches: Vec<Launch> = runs.map(launch).collect();
+    sort_by_rank(&mut launches, |launch| launch.span.start as u64);
+    launches.dedup_by_key(|launch| launch.span);
+    launches
 }
 
 impl Analysis {
@@ -141,6 +156,9 @@ impl Analysis {
         }
         for evidence in &mut self.evidence {
             evidence.span = locate(evidence.span);
+        }
+        for launch in &mut self.launches {
+            launch.span = locate(launch.span);
         }
         for span in [
             &mut self.signal_trap,

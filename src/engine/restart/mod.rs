@@ -86,6 +86,14 @@ pub struct Evidence {
     pub text: &'static str,
 }
 
+/// A command that starts a program which does work.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub span: Span,
+    /// What it lacks in order to resume, if that can simply be added.
+    pub resume_option: Option<String>,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Analysis {
     /// A shell script's body was followed to its end.
@@ -105,6 +113,8 @@ pub struct Analysis {
     pub blocks_trap: Option<Span>,
     pub first_step: Option<Span>,
     pub programs: usize,
+    /// In the order of the text, each once.
+    pub launches: Vec<Launch>,
     pub writes_home: bool,
     /// The last name of each folder that it makes.
     pub made_folders: BTreeSet<String>,

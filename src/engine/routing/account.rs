@@ -55,6 +55,16 @@ impl<'job> Membership<'job> {
 }
 
 impl Associations {
+    /// The reader's only account, or else their default if that is shown.
+    pub fn usual_account(&self) -> Option<&str> {
+        let mut accounts = self.own_rows().map(|row| &row.account);
+        let first = accounts.next()?;
+        if accounts.all(|other| other == first) {
+            return Some(first);
+        }
+        self.default_account.as_deref()
+    }
+
     fn lacks(&self, account: &str) -> bool {
         self.rows.iter().all(|row| row.account != account)
     }
@@ -100,13 +110,8 @@ impl<'job> Case<'_, 'job> {
         if let Some(named) = named.filter(|name| !name.is_empty()) {
             return Some(named.to_ascii_lowercase());
         }
-        let all = self.facts.associations.as_ref()?;
-        let mut accounts = all.own_rows().map(|row| &row.account);
-        let first = accounts.next()?;
-        if accounts.all(|other| other == first) {
-            return Some(first.clone());
-        }
-        all.default_account.clone()
+        let usual = self.facts.associations.as_ref()?.usual_account();
+        usual.map(String::from)
     }
 
     pub(super) fn enforces(self, what: Enforced) -> bool {

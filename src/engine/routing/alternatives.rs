@@ -1,19 +1,19 @@
 //! The job in other partitions and with other QOS, and which of those to offer.
 
 use super::access::OPEN_FACT;
+use super::ranking::{Catch, Merit};
 use super::site::{Habits, Ruling};
 use super::suiting::Mismatch;
-use super::{Case, Named, Trial, fit, partitions};
+use super::{Case, Named, Trial, fit, partitions, ranking};
 use crate::engine::finding::{Applicability, Finding, Severity};
-use crate::engine::order::sort_by_rank;
-use crate::engine::policy::{Partition, Qos};
+use crate::engine::policy::{Interruption, Partition, Qos};
 use crate::engine::request::{Opt, Request};
 
 const MOST_OFFERS: usize = 3;
 /// Each is a whole trial.
 const MOST_TRIES: usize = 64;
 
-/// The job as if it named each other partition alone. The rules are applied anew.
+/// The job as if it named each other partition alone, the best first. The rules are applied anew.
 pub(super) fn other_partitions<'a>(case: Case<'a, '_>, known: &[Named]) -> Vec<Trial<'a>> {
     let is_named = |partition: &Partition| {
         let mut known = known.iter();
@@ -22,14 +22,16 @@ pub(super) fn other_partitions<'a>(case: Case<'a, '_>, known: &[Named]) -> Vec<T
     let written = case.request.for_routing();
     let account = case.account();
     let others = case.policy.partitions.iter();
-    others
+    let mut trials: Vec<Trial> = others
         .filter(|partition| !is_named(partition))
         .map(|partition| {
             let name = partition.name_for(account.as_deref());
             let request = written.asking_for(Opt::Partition, &name);
             try_anew(case, request, &Named { name, partition })
         })
-        .collect()
+        .collect();
+    ranking::sort_trials(case.policy, &mut trials, case.request.tool);
+    trials
 }
 
 fn try_anew<'a>(case: Case<'a, '_>, request: Request, named: &Named<'a>) -> Trial<'a> {
@@ -49,8 +51,13 @@ fn try_anew<'a>(case: Case<'a, '_>, request: Request, named: &Named<'a>) -> Tria
 /// What would take a job that cannot run as it is.
 #[derive(Default)]
 pub(super) struct Offers<'a> {
-    partitions: Vec<String>,
+    partitions: Vec<PartitionOffer>,
     qos: Vec<QosOffer<'a>>,
+}
+
+struct PartitionOffer {
+    name: String,
+    label: String,
 }
 
 struct QosOffer<'a> {
@@ -59,6 +66,8 @@ struct QosOffer<'a> {
     partition: Option<String>,
     /// Only some accounts have it, and the reader has not said whether theirs does.
     is_open: bool,
+    merit: Merit<'a>,
+    price_tag: String,
 }
 
 impl<'a> Offers<'a> {
@@ -69,8 +78,12 @@ impl<'a> Offers<'a> {
             return Self::default();
         }
         let fitting = others.iter().filter(|trial| trial.is_alternative());
+        let offer = |trial: &Trial| PartitionOffer {
+            name: trial.name.clone(),
+            label: format!("Use `{}`{}", trial.name, trial.price_tag()),
+        };
         let mut offers = Self {
-            partitions: Vec::from_iter(fitting.take(MOST_OFFERS).map(|trial| trial.name.clone())),
+            partitions: fitting.take(MOST_OFFERS).map(offer).collect(),
             qos: Vec::new(),
         };
         if let [own] = own {
@@ -80,7 +93,7 @@ impl<'a> Offers<'a> {
             let suited = others.iter().filter(|trial| trial.mismatch.is_none());
             let tries = MOST_TRIES / suited.clone().count().max(1);
             let each = suited.flat_map(|trial| other_qos(case, trial, Some(&trial.name), tries));
-            offers.qos = each.take(MOST_OFFERS).collect();
+            offers.qos = best_of(each.collect());
         }
         offers
     }
@@ -95,9 +108,8 @@ impl<'a> Offers<'a> {
         let is_sure = self.partitions.len() == 1
             && finding.is(&fit::NO_SUCH_GPU)
             && !request.has(Opt::Partition);
-        for name in &self.partitions {
+        for PartitionOffer { name, label } in &self.partitions {
             let edits = request.with_value(Opt::Partition, name);
-            let label = format!("Use `{name}`");
             finding = finding.with_fix(Applicability::if_sure(is_sure), label, edits);
         }
         finding
@@ -119,7 +131,7 @@ fn other_qos<'a>(
     if let Some(name) = moved_to {
         written = written.asking_for(Opt::Partition, name);
     }
-    let can_be_chosen = |qos: &&Qos| !qos.protected && !qos.withheld && !qos.illustrative;
+    let can_be_chosen = |qos: &&Qos| qos.can_be_chosen();
     let offer = |qos: &'a Qos| {
         let trial = try_anew(case, written.asking_for(Opt::Qos, &qos.name), &named);
         let is_open = qos.access.as_ref().is_some_and(|fact| {
@@ -137,7 +149,10 @@ fn other_qos<'a>(
                 Some(Mismatch::Redirected | Mismatch::Altered)
             )
             && (moved_to.is_none() || trial.restart_demand.is_none());
+        let catches = Catch::all_of(&trial, Interruption::None, &trial.findings);
         is_good.then(|| QosOffer {
+            merit: Merit::of(case.policy, &trial, &catches, case.request.tool),
+            price_tag: trial.price_tag(),
             qos,
             partition: moved_to.map(String::from),
             is_open: !trial
@@ -147,8 +162,11 @@ fn other_qos<'a>(
         })
     };
     let candidates = case.policy.qos.iter().filter(can_be_chosen).take(tries);
-    let mut offers: Vec<QosOffer> = candidates.filter_map(offer).collect();
-    sort_by_rank(&mut offers, |offer| offer.is_open.into());
+    best_of(candidates.filter_map(offer).collect())
+}
+
+fn best_of(mut offers: Vec<QosOffer>) -> Vec<QosOffer> {
+    ranking::sort_by_merit(&mut offers, |offer| offer.merit);
     offers.truncate(MOST_OFFERS);
     offers
 }
@@ -166,6 +184,7 @@ impl QosOffer<'_> {
             edits.extend(moving);
             label = format!("Use `{partition}` with QOS `{name}`");
         }
+        label += &self.price_tag;
         if self.is_open {
             label += ", if it is granted to you";
         }

@@ -17,7 +17,7 @@ pub fn question<'a>(policy: &'a Policy, name: &str) -> &'a str {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
     /// To the policy's questions, in the order given.
     answers: Vec<(String, bool)>,
@@ -38,6 +38,13 @@ impl Facts {
 
     pub fn forget(&mut self, name: &str) {
         self.answers.retain(|(fact, _)| fact != name);
+    }
+
+    /// `None` takes the answer back.
+    pub fn set(&mut self, name: &str, answer: Option<bool>) {
+        self.forget(name);
+        self.answers
+            .extend(answer.map(|answer| (name.into(), answer)));
     }
 
     /// What a link may carry.

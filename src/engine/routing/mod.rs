@@ -29,6 +29,7 @@ pub mod partitions;
 pub mod plausibility;
 pub mod preemption;
 pub mod qos;
+pub mod ranking;
 mod selection;
 mod sharing;
 pub mod site;
@@ -94,11 +95,21 @@ pub struct Named<'a> {
     pub partition: &'a Partition,
 }
 
+/// How far routing looks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Breadth {
+    /// Only where the job asks to go.
+    Alone,
+    /// Also at the other partitions, and at what would take a job that cannot run.
+    WithAlternatives,
+}
+
 pub fn decide<'a>(
     policy: &'a Policy,
     mut request: Request,
     facts: &Facts,
     habits: Habits,
+    breadth: Breadth,
     findings: &mut Vec<Finding>,
 ) -> Decision<'a> {
     let mut own = Vec::new();
@@ -119,7 +130,14 @@ pub fn decide<'a>(
         unchecked: Vec::new(),
         verdict: Verdict::Runs,
     };
-    partitions::choose(policy, facts, &ruling.record, &mut decision, &mut own);
+    partitions::choose(
+        policy,
+        facts,
+        &ruling.record,
+        breadth,
+        &mut decision,
+        &mut own,
+    );
     controller::check(policy, &mut decision, &mut own);
     unmodelled::check_cluster(policy, &mut decision, &mut own);
     preemption::apply(&mut decision, &mut own);

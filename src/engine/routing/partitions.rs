@@ -2,12 +2,12 @@
 
 use super::alternatives::{self, Offers};
 use super::site::Record;
-use super::{Case, Decision, Facts, Named, Reason, Trial, lists, strangers};
+use super::{Breadth, Case, Decision, Facts, Named, Reason, Trial, lists, strangers};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::limits;
 use crate::engine::order::sort_by_rank;
 use crate::engine::policy::{Figure, Policy};
-use crate::engine::request::{Opt, Request};
+use crate::engine::request::{Opt, Request, Tool};
 use crate::engine::text::code;
 use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Version;
@@ -32,6 +32,7 @@ pub(super) fn choose<'a>(
     policy: &'a Policy,
     facts: &Facts,
     rules: &Record<'a>,
+    breadth: Breadth,
     decision: &mut Decision<'a>,
     findings: &mut Vec<Finding>,
 ) {
@@ -53,7 +54,9 @@ pub(super) fn choose<'a>(
         list: if names.len() > 1 { &list } else { &[] },
         ..alone
     };
-    decision.others = alternatives::other_partitions(alone, &known);
+    if breadth == Breadth::WithAlternatives {
+        decision.others = alternatives::other_partitions(alone, &known);
+    }
     if known.is_empty() || !unknown.is_empty() {
         decision.unchecked.push(Unchecked::Partition);
     }
@@ -71,7 +74,7 @@ pub(super) fn choose<'a>(
         verdict = verdict.min(Verdict::Depends);
     }
     let mut offers = Offers::default();
-    if verdict.is_no() {
+    if verdict.is_no() && breadth == Breadth::WithAlternatives {
         offers = Offers::of(alone, &trials, &decision.others);
     }
     let mut asks = Vec::new();
@@ -113,7 +116,7 @@ pub(super) fn names<'job>(policy: &'job Policy, request: &'job Request) -> Vec<&
         return Vec::new();
     }
     let Some(list) = own_list(policy, request) else {
-        return Vec::from_iter(default(policy, request).map(|name| name.value.as_str()));
+        return Vec::from_iter(default(policy, request.tool).map(|name| name.value.as_str()));
     };
     let mut names = Vec::new();
     for name in list.trim_end_matches(',').split(',') {
@@ -132,11 +135,11 @@ fn own_list<'job>(policy: &Policy, request: &'job Request) -> Option<&'job str> 
     (!list.is_empty() || policy.version() < IGNORES_EMPTY_LIST).then_some(list)
 }
 
-fn default<'a>(policy: &'a Policy, request: &Request) -> Option<&'a Figure<String>> {
+pub(super) fn default(policy: &Policy, tool: Tool) -> Option<&Figure<String>> {
     let defaults = &policy.defaults;
     let for_sessions = defaults.interactive_partition.as_ref();
     for_sessions
-        .filter(|_| !request.is_batch())
+        .filter(|_| tool != Tool::Sbatch)
         .or(defaults.partition.as_ref())
 }
 
@@ -154,7 +157,7 @@ fn named(
         return Vec::new();
     }
     if !request.is_open(Opt::Partition) && own_list(policy, request).is_none() {
-        match default(policy, request) {
+        match default(policy, request.tool) {
             Some(default) => reasons.push(Reason {
                 text: format!(
                     "The job names no partition, so it gets the default for {}: {}.",

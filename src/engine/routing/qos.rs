@@ -308,11 +308,7 @@ fn check_admitted(case: Case, trial: &mut Trial) {
         }
         return;
     };
-    let is_admitted = match &partition.allow_qos {
-        Some(allowed) => lists(allowed, name),
-        None => !lists(&partition.deny_qos, name),
-    };
-    if is_admitted {
+    if partition.admits(name) {
         return;
     }
     let which = match &trial.qos {

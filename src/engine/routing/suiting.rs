@@ -81,6 +81,14 @@ pub(super) fn mismatch(case: Case, partition: &Partition) -> Option<Mismatch> {
 }
 
 impl Trial<'_> {
+    /// Whole nodes are not wasted on a job that needs several, or all the CPUs or GPUs of one.
+    pub fn fills_nodes(&self) -> bool {
+        let given = &self.allocation;
+        let has_all_gpus = given.gpus > 0 && given.requested_gpus >= given.gpus;
+        let is_full = given.nodes > 1 || given.requested_cpus >= given.cpus || has_all_gpus;
+        is_full && !self.partition.nodes.is_empty()
+    }
+
     /// The job runs here, and belongs here.
     pub fn would_do(&self) -> bool {
         self.verdict() == Verdict::Runs && self.mismatch.is_none() && self.restart_demand.is_none()

@@ -29,7 +29,7 @@ pub struct Trial<'a> {
     pub qos_rules: Option<&'a Qos>,
     pub time: Option<Figure<Duration>>,
     /// The most time that all its limits allow.
-    pub(super) longest_time: Duration,
+    pub longest_time: Duration,
     /// Nothing gives the job a time limit until it starts and gets the partition's longest.
     pub(super) is_timed_late: bool,
     pub memory: Option<Figure<MemoryRequest>>,
@@ -88,6 +88,9 @@ impl<'a> Trial<'a> {
         time::check(case, self, &ceilings, &asked);
         memory::apply(case, self, &mut shape);
         let allocations = fit::check(case, self, shape, &ceilings, &asked);
+        if self.mismatch == Some(Mismatch::ForWholeNodes) && self.fills_nodes() {
+            self.mismatch = None;
+        }
         limits::check(case, self, &ceilings, &asked, &allocations);
         plausibility::check(case, self);
         unmodelled::check(case, self, &ceilings);

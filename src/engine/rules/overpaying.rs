@@ -2,7 +2,7 @@
 
 use super::Subject;
 use crate::engine::finding::{Finding, rules};
-use crate::engine::policy::{Selection, Standing};
+use crate::engine::policy::Selection;
 use crate::engine::request::Opt;
 use crate::engine::routing::Trial;
 use crate::engine::routing::charge::{Charge, Excess};
@@ -50,14 +50,7 @@ impl Note<'_> {
     fn cost(&self) -> String {
         let Charge { unit, hourly, .. } = self.charge;
         let amount = unit.range(hourly.least, hourly.most);
-        format!("{amount} for each hour{}", self.mark())
-    }
-
-    fn mark(&self) -> &'static str {
-        match self.charge.standing {
-            Standing::Illustrative => Standing::Illustrative.suffix(),
-            _ => "",
-        }
+        format!("{amount} for each hour{}", self.charge.mark())
     }
 
     fn whole_nodes(&self, asked: u64, paid: u64, noun: &str) -> Finding {
@@ -92,7 +85,7 @@ impl Note<'_> {
                 let name = code(&other.name);
                 finding.message += &format!(", or use {name}, where it costs less.");
                 let edits = request.with_value(Opt::Partition, &other.name);
-                finding = finding.offer(format!("Use {name}"), edits);
+                finding = finding.offer(format!("Use {name}{}", other.price_tag()), edits);
             }
             None => finding.message += ", such as several runs side by side.",
         }

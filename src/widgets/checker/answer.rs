@@ -7,9 +7,10 @@ use super::questions::Questions;
 use super::summary::Summary;
 use super::wording;
 use crate::engine::association::{Associations, OwnError};
-use crate::engine::check::{self, Input, Report};
+use crate::engine::check::{self, Input, NOT_UNDERSTOOD, Report};
 use crate::engine::finding::{Finding, Severity};
 use crate::engine::link::{State, job_state, whole_job_state};
+use crate::engine::plan::typed;
 use crate::engine::policy::Policy;
 use crate::engine::request::directives::NOT_A_DIRECTIVE;
 use crate::engine::request::late::LATE_DIRECTIVE;
@@ -44,6 +45,8 @@ pub enum Content {
     #[default]
     Nothing,
     Job,
+    /// What a job needs, in words, for the planner.
+    Needs,
     /// For another tool.
     Output(Output),
 }
@@ -165,6 +168,12 @@ fn content(checked: &Checked) -> Content {
         Some(output) => Content::Output(output),
         None if checked.input.paste.trim().is_empty() && checked.input.carried.is_empty() => {
             Content::Nothing
+        }
+        None if checked.report.decisions.is_empty()
+            && checked.report.found(&NOT_UNDERSTOOD)
+            && typed::in_sentence(&checked.input.paste).len() > 1 =>
+        {
+            Content::Needs
         }
         None => Content::Job,
     }

@@ -194,5 +194,10 @@ fn other_partition(trial: &Trial) -> Vec<Cell> {
         (None, None) if trial.preemption.is_some() => how + " It can be preempted there.",
         (None, None) => how,
     };
-    vec![trial.shown_name().into(), outcome.into()]
+    let cost = match &trial.charge {
+        _ if verdict.is_no() => String::new(),
+        Ok(charge) => charge.in_brief(),
+        Err(_) => NOT_KNOWN.into(),
+    };
+    vec![trial.shown_name().into(), outcome.into(), cost.into()]
 }

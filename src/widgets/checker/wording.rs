@@ -83,13 +83,22 @@ pub fn refusal(verdict: Verdict) -> &'static str {
 
 /// Partition, QOS, interruption and cost, each with its name.
 pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
-    let cost = ("Cost", cost::in_words(decision));
-    let Some(trial) = decision.trial() else {
+    if decision.trial().is_none() {
         // Without a cluster or a job that runs, no reader expects a cost.
         let is_expected = !decision.others.is_empty() && !decision.verdict.is_no();
-        return Vec::from_iter(is_expected.then_some(cost));
-    };
+        return Vec::from_iter(is_expected.then(|| ("Cost", cost::in_words(decision))));
+    }
     let mut facts = vec![("Partition", partitions(decision))];
+    facts.extend(terms(decision));
+    facts
+}
+
+/// The same without the partition.
+pub fn terms(decision: &Decision) -> Vec<(&'static str, String)> {
+    let Some(trial) = decision.trial() else {
+        return Vec::new();
+    };
+    let mut facts = Vec::new();
     facts.extend(trial.named_qos().map(|qos| {
         (
             "QOS",
@@ -122,7 +131,7 @@ pub fn placement(decision: &Decision) -> Vec<(&'static str, String)> {
             ),
         ));
     }
-    facts.push(cost);
+    facts.push(("Cost", cost::in_words(decision)));
     facts
 }
 

@@ -48,6 +48,17 @@ pub fn Card(
     .into_any()
 }
 
+/// Values with their names. Nothing if there are none.
+#[component]
+pub fn Figures(figures: Vec<(&'static str, String)>) -> AnyView {
+    let figure = |(name, text): (&'static str, String)| {
+        view! { <div><dt>{name}</dt><dd><Prose text /></dd></div> }.into_any()
+    };
+    let figures: Vec<AnyView> = figures.into_iter().map(figure).collect();
+    let list = (!figures.is_empty()).then(|| view! { <dl>{figures}</dl> }.into_any());
+    list.into_any()
+}
+
 /// A link to a tool's page. In this tab, the tool also gets what `whole` gives, which the address does not hold.
 #[component]
 pub fn CarryingLink(

@@ -13,8 +13,8 @@ mod table;
 mod text;
 mod text_box;
 
-pub use card::{Card, CarryingLink, HandOver, Tone};
-pub use choices::{Checkbox, Choices};
+pub use card::{Card, CarryingLink, Figures, HandOver, Tone};
+pub use choices::{Checkbox, Choices, Radio, YesOrNo};
 pub use copying::{CopyButton, CopyLink};
 pub use fields::{Choice, Field, Select, Slider};
 pub use findings::{FindingItem, Findings, ReadMore};

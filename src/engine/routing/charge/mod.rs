@@ -45,6 +45,34 @@ pub struct Price<'a> {
 
 pub type Charged<'a> = Result<Charge<'a>, Unpriced>;
 
+impl Charge<'_> {
+    /// "8 core-hours an hour", for where places are compared.
+    pub fn in_brief(&self) -> String {
+        if self.hourly.most == 0.0 {
+            return format!("free{}", self.mark());
+        }
+        let amount = self.unit.range(self.hourly.least, self.hourly.most);
+        let gap = if self.omits_gpus { ", plus GPUs" } else { "" };
+        format!("{amount} an hour{gap}{}", self.mark())
+    }
+
+    /// What follows its figures.
+    pub fn mark(&self) -> &'static str {
+        match self.standing {
+            Standing::Illustrative => Standing::Illustrative.suffix(),
+            _ => "",
+        }
+    }
+}
+
+impl Trial<'_> {
+    /// What follows its name in a fix. Empty if the cost is not known.
+    pub fn price_tag(&self) -> String {
+        let charge = self.charge.as_ref();
+        charge.map_or(String::new(), |charge| format!(": {}", charge.in_brief()))
+    }
+}
+
 /// `placed` is empty where the nodes are not known.
 pub(super) fn of<'a>(
     case: Case<'a, '_>,

@@ -54,6 +54,6 @@ fn others(desk: Desk) -> AnyView {
     if rows.is_empty() {
         return view! { <Small text="There are none to compare." /> }.into_any();
     }
-    view! { <Table name="The other partitions" titles=&["Partition", "For this job"] rows /> }
+    view! { <Table name="The other partitions" titles=&["Partition, best first", "For this job", "Cost"] rows /> }
         .into_any()
 }

@@ -34,6 +34,7 @@ pub fn Checker(host: Host, first: State, analyser: Analyser) -> AnyView {
     let announcement = move |()| match desk.answer.read().content {
         Content::Nothing => String::new(),
         Content::Job => desk.answer.read().summary.announcement.clone(),
+        Content::Needs => "This says what a job needs. Follow the link to the planner.".into(),
         Content::Output(_) => {
             "This is output from Slurm. Follow the link to the tool that reads it.".into()
         }
@@ -56,7 +57,7 @@ pub fn Checker(host: Host, first: State, analyser: Analyser) -> AnyView {
     let content = Memo::new(move |_| desk.answer.read().content);
     let class = move || match content.get() {
         Content::Job => "desk",
-        Content::Nothing | Content::Output(_) => "desk jobless",
+        Content::Nothing | Content::Needs | Content::Output(_) => "desk jobless",
     };
     let bar =
         move || view! { <Block class="toolbar"><Brief desk /><CopyBar desk /></Block> }.into_any();

@@ -1,39 +1,18 @@
 //! The questions, each with yes, no and not sure.
 
 use crate::engine::restart::Question;
-use crate::engine::routing::Facts;
 use crate::widgets::checker::desk::Desk;
 use crate::widgets::checker::questions::{Evidence, FactQuestion, Reply, RestartQuestion};
-use crate::widgets::parts::{Block, Choices, Fold, List, Paragraph, Small, live};
+use crate::widgets::parts::{Block, Fold, List, Paragraph, Small, YesOrNo, live};
 use leptos::prelude::*;
-
-const REPLIES: [Option<bool>; 3] = [Some(true), Some(false), None];
-const LABELS: [&str; 3] = ["Yes", "No", "Not sure"];
-
-#[component]
-fn YesOrNo(
-    name: String,
-    legend: String,
-    answer: Option<bool>,
-    #[prop(into)] on_answer: Callback<Option<bool>>,
-    children: Children,
-) -> AnyView {
-    let chosen = REPLIES.iter().position(|&reply| reply == answer);
-    let on_choose = move |index: usize| on_answer.run(REPLIES.get(index).copied().flatten());
-    view! { <Choices name legend labels=LABELS.to_vec() chosen on_choose>{children()}</Choices> }
-        .into_any()
-}
 
 #[component]
 pub fn FactQuestions(desk: Desk) -> AnyView {
     let ask = move |(index, fact): (usize, FactQuestion)| {
         let name = desk.session.id(&format!("fact{index}"));
         let help = fact.help.map(|text| view! { <Small text /> }.into_any());
-        let on_answer = move |answer| {
-            desk.choose(|job| {
-                job.draft.input.facts = answered(&job.draft.input.facts, &fact.name, answer)
-            });
-        };
+        let on_answer =
+            move |answer| desk.choose(|job| job.draft.input.facts.set(&fact.name, answer));
         view! { <YesOrNo name legend=fact.text answer=fact.answer on_answer>{help}</YesOrNo> }
             .into_any()
     };
@@ -41,13 +20,6 @@ pub fn FactQuestions(desk: Desk) -> AnyView {
         let facts = desk.questions.read().facts.clone();
         Vec::from_iter(facts.into_iter().enumerate().map(ask)).into_any()
     })
-}
-
-fn answered(facts: &Facts, name: &str, answer: Option<bool>) -> Facts {
-    let others = facts.entries().filter(|&(other, _)| other != name);
-    let all = others.chain(answer.map(|answer| (name, answer)));
-    all.map(|(name, answer)| (name.to_owned(), answer))
-        .collect()
 }
 
 #[component]

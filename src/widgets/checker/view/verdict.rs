@@ -1,9 +1,12 @@
 //! The answer in a sentence, with partition, QOS, interruption and cost.
 
+use crate::engine::link::State;
+use crate::engine::plan::typed;
+use crate::widgets::Widget;
 use crate::widgets::checker::answer::Content;
 use crate::widgets::checker::desk::Desk;
 use crate::widgets::checker::summary::{Part, Summary};
-use crate::widgets::parts::{Block, Card, HandOver, Paragraph, Prose, Tone, live};
+use crate::widgets::parts::{Block, Card, Figures, HandOver, Link, Paragraph, Prose, Tone, live};
 use leptos::prelude::*;
 
 #[component]
@@ -16,13 +19,33 @@ pub fn Verdict(desk: Desk) -> AnyView {
                     tone=Tone::Idle
                     label="Waiting for a job"
                     sentence="Type or paste into the box, or drop a script on it. The answer follows as you type."
-                />
+                >
+                    {to_planner(desk, "No script yet? Plan a job")}
+                </Card>
+            }
+            .into_any(),
+            Content::Needs => view! {
+                <Card tone=Tone::Open label="Another tool reads this" sentence="This says what a job needs. The planner turns that into a script.">
+                    {to_planner(desk, "Open it in “Plan a job”")}
+                </Card>
             }
             .into_any(),
             Content::Output(output) => view! { <HandOver session=desk.session output=Some(output) /> }.into_any(),
             Content::Job => card(answer.summary.clone()),
         }
     })
+}
+
+/// The link holds the amounts that were read, and none of the text.
+fn to_planner(desk: Desk, text: &'static str) -> AnyView {
+    let session = desk.session;
+    let mut state = State::default();
+    for (quantity, amount) in typed::in_sentence(desk.job.read_untracked().text()) {
+        state.put(quantity.name(), &quantity.written(amount));
+    }
+    let state = session.with_policy(|policy| state.stamped(policy));
+    let href = session.url_of(Widget::Planner, &state);
+    view! { <Paragraph text=""><Link href text /></Paragraph> }.into_any()
 }
 
 fn card(summary: Summary) -> AnyView {
@@ -44,12 +67,7 @@ fn card(summary: Summary) -> AnyView {
 
 fn part(Part { title, figures }: Part) -> AnyView {
     let title = title.map(|text| view! { <Paragraph class="part" text /> }.into_any());
-    let figure = |(name, text): (&'static str, String)| {
-        view! { <div><dt>{name}</dt><dd><Prose text /></dd></div> }.into_any()
-    };
-    let figures: Vec<AnyView> = figures.into_iter().map(figure).collect();
-    let list = (!figures.is_empty()).then(|| view! { <dl>{figures}</dl> }.into_any());
-    (title, list).into_any()
+    (title, view! { <Figures figures /> }).into_any()
 }
 
 /// The one line that stays in view where the card does not.
@@ -59,7 +77,7 @@ pub fn Brief(desk: Desk) -> AnyView {
         let answer = desk.answer.read();
         let (tone, text) = match answer.content {
             Content::Nothing => (Tone::Idle, "No job yet".into()),
-            Content::Output(_) => (Tone::Open, "Not a job".into()),
+            Content::Needs | Content::Output(_) => (Tone::Open, "Not a job".into()),
             Content::Job => (answer.summary.tone, answer.summary.brief.clone()),
         };
         let class = format!("brief {}", tone.class());

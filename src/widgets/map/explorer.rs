@@ -1,0 +1,282 @@
+//! The map with the reader's job as a point on it.
+
+use super::drawing::Drawing;
+use super::{picture, wording};
+use crate::engine::plan::map::{self, AXES, Map};
+use crate::engine::plan::{Brief, Quantity};
+use crate::web::timer::Timer;
+use crate::widgets::parts::{Block, Choices, Fold, Notice, Paragraph, Small, Table, live};
+use crate::widgets::session::Session;
+use leptos::ev::{KeyboardEvent, PointerEvent};
+use leptos::html::Div;
+use leptos::prelude::*;
+use std::time::Duration;
+
+/// A new map takes thousands of checks, so it waits until the reader stops typing.
+const PAUSE: Duration = Duration::from_millis(150);
+const CURVES: &str =
+    "A limit on size times time makes a curved edge. It is drawn in steps, on its safe side.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Point {
+    pub minutes: u64,
+    /// On the upright axis.
+    pub size: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Sheet {
+    session: Session,
+    /// The last that could be read.
+    brief: Memo<Option<Brief>>,
+    point: Memo<Point>,
+    /// Or why there is none.
+    drawing: Memo<Result<Drawing, String>>,
+    on_move: Callback<Point>,
+}
+
+impl Sheet {
+    fn with_drawing<R: Default>(self, work: impl FnOnce(&Drawing) -> R) -> R {
+        self.drawing.read().as_ref().map(work).unwrap_or_default()
+    }
+
+    fn shows(self, view: impl Fn(&Drawing) -> AnyView + Send + Sync + 'static) -> AnyView {
+        live(move || self.with_drawing(|drawing| Some(view(drawing))).into_any())
+    }
+
+    fn move_to(self, point: Option<Point>) {
+        if let Some(point) = point.filter(|&point| point != self.point.get_untracked()) {
+            self.on_move.run(point);
+        }
+    }
+}
+
+/// All that the map turns on.
+fn ground(brief: &Brief, axis: Quantity) -> (Brief, Quantity) {
+    let wish = brief.wish.clone().with(Quantity::Time, 1).with(axis, 1);
+    let ground = Brief {
+        wish,
+        command: String::new(),
+        ..brief.clone()
+    };
+    (ground, axis)
+}
+
+fn drawing(
+    session: Session,
+    brief: Memo<Option<Brief>>,
+    axis: Memo<Quantity>,
+) -> Memo<Result<Drawing, String>> {
+    let wanted = Memo::new(move |_| Some(ground(brief.read().as_ref()?, axis.get())));
+    let drawn = RwSignal::new(wanted.get_untracked());
+    let pause = Timer::default();
+    Effect::new(move || {
+        let (wanted, earlier) = (wanted.get(), drawn.get_untracked());
+        let axis_of = |ground: &Option<(Brief, Quantity)>| ground.as_ref().map(|(_, axis)| *axis);
+        pause.cancel();
+        if axis_of(&wanted) != axis_of(&earlier) {
+            drawn.set(wanted);
+        } else if wanted != earlier {
+            pause.start(PAUSE, Box::new(move || drawn.set(wanted)));
+        }
+    });
+    Memo::new(move |_| {
+        let (brief, axis) = drawn
+            .get()
+            .ok_or("The map follows once the form can be read.")?;
+        let map = session.with_policy(|policy| Map::of(policy, &brief, axis));
+        Ok(Drawing::of(map.map_err(|why| why.to_string())?, brief.wish))
+    })
+}
+
+#[component]
+pub fn Explorer(
+    session: Session,
+    /// `None` while the form cannot be read.
+    brief: Memo<Option<Brief>>,
+    axis: Memo<Quantity>,
+    #[prop(into)] on_axis: Callback<Quantity>,
+    #[prop(into)] on_move: Callback<Point>,
+) -> AnyView {
+    let brief =
+        Memo::new(move |last: Option<&Option<Brief>>| brief.get().or_else(|| last?.clone()));
+    let point = Memo::new(move |_| {
+        let amount = |quantity| {
+            brief
+                .read()
+                .as_ref()
+                .map_or(1, |it| it.wish.amount(quantity))
+        };
+        Point {
+            minutes: amount(Quantity::Time),
+            size: amount(axis.get()),
+        }
+    });
+    let sheet = Sheet {
+        session,
+        brief,
+        point,
+        drawing: drawing(session, brief, axis),
+        on_move,
+    };
+    let place = Memo::new(move |_| sentence(sheet));
+    let size = Memo::new(move |_| point.get().size);
+    let fault = live(move || {
+        let text = sheet.drawing.read().as_ref().err().cloned();
+        text.map(|text| view! { <Notice text /> }.into_any())
+            .into_any()
+    });
+    view! {
+        <Block class="atlas">
+            {fault}
+            <div hidden=move || sheet.drawing.read().is_err()>
+                {live(move || axes(session, axis.get(), on_axis))}
+                {sheet.shows(caption)}
+                {plot(sheet, place)}
+                {live(move || view! { <Paragraph class="place" text=place.get() /> }.into_any())}
+                {sheet.shows(move |drawing| picture::legend(session, drawing))}
+                {sheet.shows(move |drawing| lanes(session, drawing, size.get()))}
+                <Fold session title="The map as a table">{sheet.with_drawing(|it| Some(table(it)))}</Fold>
+            </div>
+        </Block>
+    }
+    .into_any()
+}
+
+/// From the engine, and so exact even beside a curve or off the map.
+fn sentence(sheet: Sheet) -> String {
+    let Some(brief) = sheet.brief.get() else {
+        return String::new();
+    };
+    let first = sheet
+        .session
+        .with_policy(|policy| map::first_choice(policy, &brief));
+    wording::point(&brief.wish, first.as_ref())
+}
+
+fn axes(session: Session, axis: Quantity, on_axis: Callback<Quantity>) -> AnyView {
+    let labels = AXES.map(wording::title).to_vec();
+    let chosen = AXES.iter().position(|&its| its == axis);
+    let on_choose = move |index: usize| on_axis.run(AXES.get(index).copied().unwrap_or(axis));
+    view! { <Choices name=session.id("axis") legend="Time against" labels chosen on_choose /> }
+        .into_any()
+}
+
+fn caption(drawing: &Drawing) -> AnyView {
+    let mut text = wording::caption(&drawing.wish, drawing.map.axis);
+    text += " Drag the point, or move it with the arrow keys.";
+    if drawing.map.has_curves {
+        text += &format!(" {CURVES}");
+    }
+    view! { <Small text /> }.into_any()
+}
+
+fn lanes(session: Session, drawing: &Drawing, size: u64) -> AnyView {
+    let lanes = drawing.lanes(size);
+    let amount = drawing.map.axis.in_words(size);
+    let lead = (!lanes.is_empty()).then(|| {
+        let text = format!("How long a job with {amount} may run");
+        view! { <Paragraph class="lead" text /> }.into_any()
+    });
+    (lead, picture::lanes(session, lanes)).into_any()
+}
+
+fn table(drawing: &Drawing) -> AnyView {
+    let titles = [
+        "Time",
+        wording::title(drawing.map.axis),
+        "First choice",
+        "Also",
+    ];
+    let rows = wording::rows(&drawing.map);
+    view! { <Table name="The map as a table" titles=&titles rows /> }.into_any()
+}
+
+fn stepped(drawing: &Drawing, Point { minutes, size }: Point, key: &str) -> Option<Point> {
+    let (minutes, size) = match key {
+        "ArrowLeft" => (drawing.time.before(minutes), size),
+        "ArrowRight" => (drawing.time.after(minutes), size),
+        "ArrowDown" => (minutes, drawing.size.before(size)),
+        "ArrowUp" => (minutes, drawing.size.after(size)),
+        "Home" => (drawing.time.least(), size),
+        "End" => (drawing.time.end(), size),
+        _ => return None,
+    };
+    Some(Point { minutes, size })
+}
+
+fn under(sheet: Sheet, plot: NodeRef<Div>, event: &PointerEvent) -> Option<Point> {
+    let frame = plot.get_untracked()?.get_bounding_client_rect();
+    let across = (f64::from(event.client_x()) - frame.left()) / frame.width();
+    let up = (frame.bottom() - f64::from(event.client_y())) / frame.height();
+    sheet.with_drawing(|drawing| {
+        Some(Point {
+            minutes: drawing.time.nearest(across),
+            size: drawing.size.nearest(up),
+        })
+    })
+}
+
+/// A finger drags only the point itself, so that the page still scrolls. Elsewhere it taps.
+fn plot(sheet: Sheet, place: Memo<String>) -> AnyView {
+    let (plot, handle) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
+    let follow = move |event: &PointerEvent| sheet.move_to(untrack(|| under(sheet, plot, event)));
+    let press = move |event: PointerEvent| {
+        let Some(handle) = handle.get_untracked().filter(|_| event.button() == 0) else {
+            return;
+        };
+        let is_on_point = event.target() == Some(handle.clone().into());
+        if is_on_point || event.pointer_type() != "touch" {
+            event.prevent_default();
+            _ = handle.focus();
+            _ = handle.set_pointer_capture(event.pointer_id());
+        }
+        if !is_on_point && event.pointer_type() != "touch" {
+            follow(&event);
+        }
+    };
+    let is_dragging = move |event: &PointerEvent| {
+        let handle = handle.get_untracked();
+        handle.is_some_and(|handle| handle.has_pointer_capture(event.pointer_id()))
+    };
+    let drag = move |event: PointerEvent| {
+        if is_dragging(&event) {
+            follow(&event);
+        }
+    };
+    let lift = move |event: PointerEvent| {
+        if event.pointer_type() == "touch" && !is_dragging(&event) {
+            follow(&event);
+        }
+    };
+    let step = move |event: KeyboardEvent| {
+        let from = sheet.point.get_untracked();
+        let to = untrack(|| sheet.with_drawing(|drawing| stepped(drawing, from, &event.key())));
+        if to.is_some() && !event.alt_key() && !event.meta_key() {
+            event.prevent_default();
+            sheet.move_to(to);
+        }
+    };
+    let across = move || sheet.with_drawing(|it| it.time.point(sheet.point.get().minutes));
+    let up = move || sheet.with_drawing(|it| it.size.point(sheet.point.get().size));
+    view! {
+        <div class="plot" node_ref=plot on:pointerdown=press on:pointermove=drag on:pointerup=lift>
+            {sheet.shows(move |drawing| picture::plot(sheet.session, drawing))}
+            <div
+                class="point"
+                node_ref=handle
+                tabindex="0"
+                role="slider"
+                aria-label="Your job on the map. Left and right change its time, up and down its size."
+                aria-valuemin="0"
+                aria-valuemax="100"
+                aria-valuenow=move || ((across() * 100.0) as u64).to_string()
+                aria-valuetext=move || place.read().replace('`', "")
+                style:left=move || picture::percent(across())
+                style:bottom=move || picture::percent(up())
+                on:keydown=step
+            />
+        </div>
+    }
+    .into_any()
+}

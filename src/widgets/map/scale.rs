@@ -1,0 +1,145 @@
+//! One axis of the map. It is logarithmic, so that minutes and weeks both have room.
+
+use crate::engine::order::sort_by_rank;
+use crate::engine::plan::Quantity;
+use crate::engine::text::decimal;
+
+const HOUR: u64 = 60;
+const DAY: u64 = 24 * HOUR;
+const GIB: u64 = 1024;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scale {
+    pub quantity: Quantity,
+    /// Where the point can stand, the least first. The last is the axis's end.
+    stops: Vec<u64>,
+    /// The last amount before each change of the answer.
+    edges: Vec<u64>,
+}
+
+pub struct Tick {
+    pub at: f64,
+    pub label: String,
+    pub is_edge: bool,
+}
+
+impl Scale {
+    /// It reaches well past the last edge, to show what lies beyond.
+    pub fn new(quantity: Quantity, ladder: &[u64], mut edges: Vec<u64>) -> Self {
+        let usual = match quantity {
+            Quantity::Time => 3 * DAY,
+            Quantity::Memory => 512 * GIB,
+            Quantity::Gpus => 8,
+            _ => 128,
+        };
+        sort_by_rank(&mut edges, |&edge| edge);
+        edges.dedup();
+        let wanted = edges.last().map_or(0, |last| last + last / 2).max(usual);
+        let end = ladder
+            .iter()
+            .find(|&&rung| rung >= wanted)
+            .or(ladder.last());
+        let mut stops = [ladder, &edges].concat();
+        if quantity != Quantity::Time {
+            stops.extend(ladder.iter().map(|rung| rung + rung / 2));
+        }
+        stops.retain(|stop| Some(stop) <= end);
+        sort_by_rank(&mut stops, |&stop| stop);
+        stops.dedup();
+        Self {
+            quantity,
+            stops,
+            edges,
+        }
+    }
+
+    pub fn least(&self) -> u64 {
+        self.stops.first().copied().unwrap_or(0)
+    }
+
+    pub fn end(&self) -> u64 {
+        self.stops.last().copied().unwrap_or(1)
+    }
+
+    /// A piece takes up room on both sides of its point.
+    fn half_piece(&self) -> f64 {
+        match self.quantity {
+            Quantity::Time | Quantity::Memory => 0.0,
+            _ => 0.5,
+        }
+    }
+
+    /// From 0 to 1.
+    fn fraction(&self, amount: f64) -> f64 {
+        // The offset keeps the smallest amounts from taking most of the axis.
+        let (start, offset) = match self.quantity {
+            Quantity::Time => (0.0, 15.0),
+            Quantity::Memory => (0.0, 4.0 * GIB as f64),
+            _ => (self.least() as f64 - 0.5, 2.0),
+        };
+        let stretched = |amount: f64| ((amount.max(start) + offset) / (start + offset)).ln();
+        (stretched(amount) / stretched(self.end() as f64 + self.half_piece())).min(1.0)
+    }
+
+    pub fn point(&self, amount: u64) -> f64 {
+        self.fraction(amount as f64)
+    }
+
+    /// Where the amounts from `first` to `last` lie.
+    pub fn span(&self, first: u64, last: u64) -> (f64, f64) {
+        let edge = |amount: f64| self.fraction(amount + self.half_piece());
+        let start = match first <= self.least() {
+            true => 0.0,
+            false => edge(first as f64 - 1.0),
+        };
+        (start, edge(last as f64))
+    }
+
+    pub fn nearest(&self, fraction: f64) -> u64 {
+        let distance = |stop: &u64| (self.point(*stop) - fraction).abs();
+        let stops = self.stops.iter();
+        let nearest = stops.min_by(|one, other| distance(one).total_cmp(&distance(other)));
+        nearest.copied().unwrap_or(1)
+    }
+
+    pub fn after(&self, amount: u64) -> u64 {
+        let mut stops = self.stops.iter().copied();
+        stops.find(|&stop| stop > amount).unwrap_or(amount)
+    }
+
+    pub fn before(&self, amount: u64) -> u64 {
+        let mut stops = self.stops.iter().copied();
+        stops.rfind(|&stop| stop < amount).unwrap_or(amount)
+    }
+
+    /// The edges first, then round amounts, each at least `gap` from the others.
+    pub fn ticks(&self, gap: f64) -> Vec<Tick> {
+        let is_round = |stop: &&u64| self.quantity == Quantity::Time || stop.count_ones() <= 1;
+        let round = self.stops.iter().rev().filter(is_round);
+        let edges = self.edges.iter().filter(|&&edge| edge <= self.end());
+        let mut ticks: Vec<Tick> = Vec::new();
+        for &amount in edges.chain(round) {
+            let at = self.point(amount);
+            if ticks.iter().all(|tick| (tick.at - at).abs() >= gap) {
+                ticks.push(Tick {
+                    at,
+                    label: self.label(amount),
+                    is_edge: self.edges.contains(&amount),
+                });
+            }
+        }
+        ticks
+    }
+
+    fn label(&self, amount: u64) -> String {
+        let in_units = |size: u64, unit: &str| decimal(amount as f64 / size as f64, 1) + unit;
+        match self.quantity {
+            Quantity::Time if amount.is_multiple_of(DAY) => in_units(DAY, "d"),
+            Quantity::Time if amount >= HOUR => in_units(HOUR, "h"),
+            Quantity::Time => in_units(1, "m"),
+            Quantity::Memory if amount.is_multiple_of(GIB * GIB) => in_units(GIB * GIB, "T"),
+            Quantity::Memory => in_units(GIB, "G"),
+            _ => amount.to_string(),
+        }
+    }
+}
