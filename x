@@ -216,7 +216,7 @@ Usage: ./x TASK
   format              Format every source file
   icons               List the icon crates' names anew
   workbench           Show the widgets with live reload, through Trunk
-  prove [OPTION...]   Compare the engine and the exported plugin with Slurm (needs root), or --replay recordings
+  prove [OPTION...]   Compare the engine, the exported plugin and plans with Slurm (needs root), or --replay recordings
   kill-programs [ROW] Kill real programs, run them again, and compare with the checker (Debian 12)
   bench [SITE]        Measure the generator beside its peers, and the widgets
   fuzz TARGET [SECS]  Fuzz one parser

@@ -201,6 +201,13 @@ async fn the_calculator_says_never_when_nobody_else_runs() {
 }
 
 #[wasm_bindgen_test]
+async fn the_planner_follows_its_form_inside_a_shadow_root() {
+    let planner = Mounted::in_shadow_root(Widget::Planner, "");
+    planner.enter("Time (hours)", "90 min").await;
+    planner.announces("16 GiB for 1 hour 30 minutes").await;
+}
+
+#[wasm_bindgen_test]
 async fn the_queue_follows_its_slider() {
     let queue = Mounted::new(Widget::Queue, "");
     queue.announces("at hour 0").await;

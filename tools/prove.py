@@ -1,5 +1,6 @@
 """Compares the engine with a real Slurm on random clusters, or with recordings of one.
-Then compares it with a Slurm that runs the exported submit plugin.
+Then compares it with a Slurm that runs the exported submit plugin, and runs the
+planner's scripts.
 
 Exits 0 if the targets hold, 1 if they do not, and 2 if the run itself fails.
 """
@@ -9,14 +10,15 @@ import sys
 from pathlib import Path
 
 from proving.differences import Difference
-from proving.hosts import RELEASES, Order, Run, deal
-from proving.plugin.run import PluginRun, print_tally
+from proving.hosts import RELEASES, Order, Run, deal, documented_command
+from proving.plugin.order import Order as HostOrder
+from proving.plugin.run import OrderRun, print_tally
 from proving.recording import Failure, find_recordings
 from proving.replay import replay_all
 from proving.report import print_differences, print_totals, targets
 
 KINDS = [kind.value for kind in Difference]
-PARTS = ["clusters", "plugin"]
+PARTS = ["clusters", "plugin", "plans"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -39,6 +41,9 @@ def parse_arguments() -> argparse.Namespace:
     add("--rule-sets", type=int, default=12, help="each takes a seed (%(default)s)")
     add("--rule-requests", type=int, default=30, help="for each set (%(default)s)")
 
+    add = parser.add_argument_group("the planner's part").add_argument
+    add("--wishes", type=int, default=15, help="for each cluster (%(default)s)")
+
     add = parser.add_argument_group("a replay, which needs no Slurm").add_argument
     add(
         "--replay",
@@ -52,7 +57,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--only", choices=KINDS, action="append", help="list this kind of difference")
     add("--code", help="list only answers with this finding")
     add("--totals", action="store_true", help="list no difference")
-    add("--remarks", action="store_true", help="list what the plugin's part sets apart")
+    add("--remarks", action="store_true", help="list what is counted apart")
     add("--fail-on", choices=KINDS, action="append", default=[], help="allow none")
     add("--keep", type=Path, metavar="FOLDER", help="for each policy and --assoc file")
     return parser.parse_args()
@@ -87,17 +92,40 @@ def prove_clusters(given: argparse.Namespace) -> bool:
     return commands_work and all(goal.holds for goal in goals)
 
 
-def prove_plugin(given: argparse.Namespace) -> bool:
-    run = PluginRun(
-        releases=[given.release] if given.release else RELEASES,
-        seed=given.seed,
-        essen_requests=given.essen_requests,
-        rule_sets=given.rule_sets,
-        rule_requests=given.rule_requests,
-        binary=given.binary.resolve(),
-        into=given.into / "plugin",
-        cache=given.cache,
-    )
+def plugin_orders(given: argparse.Namespace) -> list[HostOrder]:
+    """Each release gets requests and rule sets of its own."""
+    orders = []
+    common = (given.binary.name, documented_command())
+    for index, release in enumerate([given.release] if given.release else RELEASES):
+        if given.essen_requests:
+            seeds = [given.seed + index]
+            count = given.essen_requests
+            orders.append(HostOrder("essen", release, seeds, count, *common))
+        if given.rule_sets:
+            first = given.seed + index * given.rule_sets
+            seeds = list(range(first, first + given.rule_sets))
+            count = given.rule_requests
+            orders.append(HostOrder("rules", release, seeds, count, *common))
+    return orders
+
+
+def planning_orders(given: argparse.Namespace) -> list[HostOrder]:
+    """The clusters of the first part, and Essen on each release."""
+    common = (given.wishes, given.binary.name, documented_command())
+    orders = [
+        HostOrder("drawn", given.release or deal(seed), [seed], *common)
+        for seed in range(given.seed, given.seed + given.clusters)
+    ]
+    for index, release in enumerate([given.release] if given.release else RELEASES):
+        orders.append(HostOrder("essen", release, [given.seed + index], *common))
+    return orders
+
+
+def prove_orders(
+    given: argparse.Namespace, module: str, orders: list[HostOrder], subject: str
+) -> bool:
+    binary = given.binary.resolve()
+    run = OrderRun(module, orders, binary, given.into / module, given.cache)
     tally = run.tally()
     listed = tally.remarks if given.remarks else []
     for text in listed + ([] if given.totals else tally.faults):
@@ -106,18 +134,23 @@ def prove_plugin(given: argparse.Namespace) -> bool:
     if run.unfinished:
         raise Failure(f"could not finish {', '.join(run.unfinished)}")
     outcome = "MISSED" if tally.faults else "holds"
-    print(
-        f"\n{outcome}: differences under the plugin: {len(tally.faults)}, of at most 0"
-    )
+    print(f"\n{outcome}: differences {subject}: {len(tally.faults)}, of at most 0")
     return not tally.faults
 
 
 def prove(given: argparse.Namespace) -> bool:
+    if given.replay:
+        return prove_clusters(given)
+    parts = [given.part] if given.part else PARTS
     results = []
-    if given.replay or given.part != "plugin":
+    if "clusters" in parts:
         results.append(prove_clusters(given))
-    if not given.replay and given.part != "clusters":
-        results.append(prove_plugin(given))
+    if "plugin" in parts:
+        orders = plugin_orders(given)
+        results.append(prove_orders(given, "plugin", orders, "under the plugin"))
+    if "plans" in parts:
+        orders = planning_orders(given)
+        results.append(prove_orders(given, "planning", orders, "from the plans"))
     return all(results)
 
 

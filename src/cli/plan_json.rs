@@ -46,13 +46,15 @@ fn wanted(wish: &Wish) -> Value {
 fn option(policy: &Policy, choice: &Choice, reason: &str) -> Value {
     let report = &choice.report;
     let (decision, trial) = (choice.decision(), choice.trial());
+    let spare = decision.iter().flat_map(|its| &its.spare_capacity);
     let catches = choice.catches.iter().rev().map(|catch| catch.label());
     json!({
         "partition": trial.map(|trial| &trial.name),
         "qos": trial.and_then(|trial| trial.qos.as_ref()),
         "illustrative": trial.is_some_and(|trial| trial.partition.has_illustrative_figures()),
-        "verdict": report.verdict.label(),
+        "verdict": choice.verdict().label(),
         "interruption": decision.map(|decision| decision.interruption.label()),
+        "spare_capacity": Vec::from_iter(spare.map(|spare| &spare.label)),
         "ordinary": choice.is_ordinary(),
         "reason": reason,
         "catches": Vec::from_iter(catches),

@@ -57,6 +57,11 @@ const STATES = {
   "the checker, with faults and a notice": `check/${withPaste(FAULTY_SCRIPT)}&policy=0`,
   "the checker, with a no": `check/${withPaste(BORROWING_SCRIPT)}&answers=yn--`,
   "the checker, with Slurm's output": `check/${SQUEUE}`,
+  "the planner, with a choice that can be stopped":
+    "plan/#cluster=yale&work=array&choice=scavenge+requeue",
+  "the planner, where nothing fits": "plan/#cluster=yale&cpus=999&axis=mem",
+  "the planner, with many choices": "plan/#cluster=bonn-marvin&time=1",
+  "the planner, with a wrong value": "plan/#work=dancing&mem=lots",
   "the calculator, on another cluster": "fair-share/#cluster=bonn-marvin",
   "the calculator, with a paste": `fair-share/${SSHARE}&added=2`,
   "the calculator, with a wrong value": "fair-share/#groups=many",

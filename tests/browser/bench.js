@@ -5,6 +5,7 @@ import { check, jobBox } from "./support/checker.js";
 import { SiteInChromium } from "./support/chromium.js";
 import { longScript, shareTree } from "./support/large-samples.js";
 import { medianPasteTime, medianTimes, slowCpu } from "./support/latency.js";
+import { timeDragging, timeKeys, timeNewMap } from "./support/map-timing.js";
 import { searchFor } from "./support/search.js";
 import { AIMS, BUDGETS, checkScript, useAllTools } from "./support/sizes.js";
 import { copiedLink } from "./support/widgets.js";
@@ -52,6 +53,8 @@ async function weighTools() {
   reportSize("The checker's first visit", AIMS.checker);
   await checkScript(site);
   reportSize("The same, with a script pasted");
+  await site.visit("plan/");
+  reportSize("The planner's first visit");
   await useAllTools(site);
   reportSize("All tools together", AIMS.allTools);
   await site.closeTabs();
@@ -72,6 +75,17 @@ async function timeChecker() {
     console.log(
       `A keystroke in ${name}, CPU slowed four times: ${keystroke} ms (aim ${aim}), and ${pause} ms at the pause`,
     );
+    await site.closeTabs();
+  }
+}
+
+async function timeMap() {
+  for (const cluster of ["essen", "yale", "bonn-marvin"]) {
+    const page = await site.visit(`plan/#cluster=${cluster}`);
+    console.log(`The map of ${cluster} (aim 16 ms for a move):`);
+    console.log(`  dragging the point: ${await timeDragging(page)}`);
+    console.log(`  a key, with a new plan: ${await timeKeys(page)}`);
+    console.log(`  a new map: ${await timeNewMap(page)} ms`);
     await site.closeTabs();
   }
 }
@@ -98,6 +112,7 @@ try {
     await weighPageAndSearch("rcc/sharing/", query);
     await weighTools();
     await timeChecker();
+    await timeMap();
     await timeCalculator();
     assert.deepEqual(site.faults, []);
   }

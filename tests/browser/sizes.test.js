@@ -30,7 +30,7 @@ test("a page and the first search stay within their budgets", async () => {
   servedWithin(BUDGETS.firstSearch);
 });
 
-for (const tool of ["check/", "fair-share/", "explain/"]) {
+for (const tool of ["check/", "plan/", "fair-share/", "explain/"]) {
   test(`the first visit of ${tool} stays within its budget`, async () => {
     await site.visit(tool);
     assert.notDeepEqual(servedWasm(), []);

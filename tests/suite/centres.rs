@@ -104,7 +104,10 @@ fn reported_misreadings_are_explained() {
     let over = reported_at_essen("R04");
     assert_eq!(over["job"]["time_limit_minutes"], 121);
     let fixes = items(&finding(&over, "time-limit")["fixes"]);
-    assert_eq!(fixes[..2], ["Ask for 2 hours", "Use `cpu_nodes`"]);
+    assert_eq!(
+        fixes[..2],
+        ["Ask for 2 hours", "Use `cpu_nodes`: 1 core-hour per hour"]
+    );
 
     let fraction = reported_at_essen("R05");
     has(text(&fraction["fixed"]), "--mem-per-cpu=2560M");
@@ -125,7 +128,7 @@ fn reported_trouble_with_workflow_managers_is_explained() {
     assert_eq!(nextflow["verdict"], "against-policy");
     assert_eq!(nextflow["fixed"], Value::Null);
     let fixes = items(&finding(&nextflow, "requeue-required")["fixes"]);
-    assert!(fixes.contains(&"Use `cpu_short`".into()));
+    assert!(fixes.contains(&"Use `cpu_short`: 1 core-hour per hour".into()));
 }
 
 #[test]

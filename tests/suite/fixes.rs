@@ -146,7 +146,7 @@ fn only_the_readers_yeses_opt_a_job_into_restarts() {
 fn a_named_partition_takes_the_job_and_suits_it() {
     assert_eq!(
         offers("essen", "sbatch -p interactive_backfill -t 4:00:00 job.sh"),
-        ["Use `cpu_nodes`"]
+        ["Use `cpu_nodes`: 1 core-hour per hour"]
     );
     assert_eq!(
         offers("essen", "sbatch -p interactive_backfill -t 30 job.sh"),
@@ -154,16 +154,16 @@ fn a_named_partition_takes_the_job_and_suits_it() {
     );
     assert_eq!(
         offers("essen", "sbatch -p cpu_short -t 3:00:00 job.sh"),
-        ["Ask for 2 hours", "Use `cpu_nodes`"]
+        ["Ask for 2 hours", "Use `cpu_nodes`: 1 core-hour per hour"]
     );
     assert!(offers("essen", "sbatch -p cpu_shrot -t 3:00:00 job.sh").is_empty());
     assert_eq!(
         offers("essen", "salloc -p cpu_short -t 3:00:00"),
-        ["Ask for 2 hours", "Use `interactive`"]
+        ["Ask for 2 hours", "Use `interactive`: 1 core-hour per hour"]
     );
     assert_eq!(
         offers("yale", "sbatch -t 2-0 job.sh"),
-        ["Ask for 1 day", "Use `week`"]
+        ["Ask for 1 day", "Use `week`: 1 billing-hour per hour"]
     );
     let for_gpus = offers("yale", "sbatch --gpus=1 job.sh");
     assert!(!for_gpus.is_empty());

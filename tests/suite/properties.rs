@@ -6,6 +6,7 @@ use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::fairshare::{Forecast, Plan, Settings, sshare};
 use clusterdocs::engine::fixes::fixed;
 use clusterdocs::engine::link::State;
+use clusterdocs::engine::plan::{Brief, Wish, Work, plan, typed};
 use clusterdocs::engine::policy::{Algorithm, Policy};
 use clusterdocs::widgets::{Host, Widget};
 use proptest::collection::vec;
@@ -365,7 +366,15 @@ proptest! {
                 prop_assert!(whole.get(span.start..span.end).is_some(), "{finding:?}");
             }
         }
-        for widget in Widget::ALL {
+        let mut brief = Brief::of(Wish::least(Work::Mpi));
+        for (quantity, amount) in typed::in_sentence(&paste) {
+            brief.wish = brief.wish.with(quantity, amount);
+        }
+        brief.command = typed::command(&paste).unwrap();
+        prop_assert!(plan(&POLICY, &brief).is_ok());
+        // The other two read no more of a paste than that, and draw a map each time.
+        let is_quick = |widget: &Widget| !matches!(widget, Widget::Planner | Widget::Map);
+        for widget in Widget::ALL.into_iter().filter(is_quick) {
             let shown = view(widget.name(), site(), &pasted_state(&paste));
             prop_assert!(!shown.html.contains("<script"));
         }

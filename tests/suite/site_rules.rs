@@ -315,11 +315,14 @@ fn a_five_day_job_is_offered_the_long_qos() {
     let paste = "sbatch -t 5-0 job.sh";
     assert_eq!(
         offers(&(qos("") + "\n" + one), paste),
-        json!(["Ask for 1 day", "Use QOS `long`"])
+        json!(["Ask for 1 day", "Use QOS `long`: 1 core-hour per hour"])
     );
     assert_eq!(
         offers(&(qos(", access = \"f\"") + "\n" + one), paste),
-        json!(["Ask for 1 day", "Use QOS `long`, if it is granted to you"])
+        json!([
+            "Ask for 1 day",
+            "Use QOS `long`: 1 core-hour per hour, if it is granted to you"
+        ])
     );
     for unfit in [", protected = true", ", preemption.mode = \"cancel\""] {
         assert_eq!(
@@ -330,7 +333,10 @@ fn a_five_day_job_is_offered_the_long_qos() {
     let two = "partition = [{ name = \"a\", max_time = \"1-0\" }, { name = \"b\" }]\n";
     assert_eq!(
         offers(&(qos("") + "\n" + two), paste),
-        json!(["Ask for 1 day", "Use `b` with QOS `long`"])
+        json!([
+            "Ask for 1 day",
+            "Use `b` with QOS `long`: 1 core-hour per hour"
+        ])
     );
 }
 

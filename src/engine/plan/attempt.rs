@@ -9,8 +9,9 @@ use crate::engine::check::{Input, Report, check_request_alone};
 use crate::engine::finding::{Finding, Severity, Verdict};
 use crate::engine::order::sort_by_rank;
 use crate::engine::policy::rule::Spare;
-use crate::engine::policy::{Interruption, Policy};
+use crate::engine::policy::{Interruption, Partition, Policy};
 use crate::engine::restart::Answers;
+use crate::engine::routing::fit::{NO_SUCH_GPU, NO_SUCH_NODE};
 use crate::engine::routing::preemption::LOST_IF_PREEMPTED;
 use crate::engine::routing::ranking::{Catch, Merit};
 use crate::engine::routing::site::refusal::REQUEUE_REQUIRED;
@@ -101,9 +102,28 @@ impl<'a> Setup<'a> {
         self.facts.associations.is_some() || conditions.any(|its| !its.account.is_empty())
     }
 
+    /// With each QOS, starting with none, for as long as another could make a difference.
+    pub fn attempts_in(&self, partition: &'a Partition) -> impl Iterator<Item = Attempt<'a>> {
+        let mut is_hopeless = false;
+        Place::all_in(self.policy, partition).map_while(move |place| {
+            let attempt = (!is_hopeless).then(|| self.attempt(place))?;
+            is_hopeless = self.fails_with_any_qos(&attempt);
+            Some(attempt)
+        })
+    }
+
+    fn fails_with_any_qos(&self, attempt: &Attempt) -> bool {
+        use Mismatch::{ForGpus, ForSessions, GpusUnknown};
+        let mismatch = attempt.trial().and_then(|trial| trial.mismatch);
+        // A QOS can change over how many nodes MPI is spread.
+        let is_too_large = self.wish.work != Work::Mpi && attempt.report.found(&NO_SUCH_NODE);
+        matches!(mismatch, Some(ForGpus | ForSessions | GpusUnknown))
+            || attempt.report.found(&NO_SUCH_GPU)
+            || is_too_large
+    }
+
     /// `None` if the place does not take the job.
-    pub fn rate(&self, place: Place<'a>) -> Option<Rating<'a>> {
-        let attempt = self.attempt(place);
+    pub fn rate(&self, attempt: Attempt<'a>) -> Option<Rating<'a>> {
         if self.objection(&attempt).is_some() {
             return None;
         }

@@ -1,7 +1,6 @@
 //! The nearest wishes that have a place, for one that has none.
 
-use super::attempt::Setup;
-use super::places::Place;
+use super::attempt::{Rating, Setup};
 use super::wish::{Quantity, Wish, Work};
 use crate::engine::routing::Facts;
 use crate::engine::routing::ranking::sort_by_merit;
@@ -84,15 +83,16 @@ fn spreads(wish: &Wish) -> Vec<Wish> {
     }
 }
 
-impl<'a> Search<'_, 'a> {
-    fn places(&self) -> impl Iterator<Item = Place<'a>> {
-        let policy = self.setup.policy;
-        let partitions = policy.partitions.iter();
-        let has_account = self.setup.wish.account.is_some();
-        let named = partitions.filter(move |partition| has_account || !partition.is_pattern());
-        named.flat_map(|partition| Place::all_in(policy, partition))
-    }
+/// Of the places that a plan could offer.
+fn ratings<'a>(setup: &Setup<'a>) -> impl Iterator<Item = Rating<'a>> {
+    let has_account = setup.wish.account.is_some();
+    let partitions = setup.policy.partitions.iter();
+    let named = partitions.filter(move |partition| has_account || !partition.is_pattern());
+    let attempts = named.flat_map(|partition| setup.attempts_in(partition));
+    attempts.filter_map(|attempt| setup.rate(attempt))
+}
 
+impl<'a> Search<'_, 'a> {
     fn setup_for(&self, wish: &Wish) -> Setup<'a> {
         Setup {
             wish: wish.clone(),
@@ -102,13 +102,13 @@ impl<'a> Search<'_, 'a> {
 
     fn has_place(&self, wish: &Wish) -> bool {
         let setup = self.setup_for(wish);
-        let mut rated = self.places().filter_map(|place| setup.rate(place));
+        let mut rated = ratings(&setup);
         rated.any(|rating| self.aim == Aim::AnyPlace || rating.is_ordinary())
     }
 
     fn change(&self, how: How, wish: Wish) -> Option<Change> {
         let setup = self.setup_for(&wish);
-        let mut rated = Vec::from_iter(self.places().filter_map(|place| setup.rate(place)));
+        let mut rated = Vec::from_iter(ratings(&setup));
         sort_by_merit(&mut rated, |rating| rating.merit);
         let best = rated.first()?;
         let place = best.attempt.place;

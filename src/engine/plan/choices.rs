@@ -4,10 +4,11 @@ use super::attempt::{Attempt, Objection, Setup};
 use super::changes::{self, Aim, Change};
 use super::command::{Command, Remark};
 use super::header::{Spelling, Stance};
-use super::places::{self, Place, TooManyPlaces};
+use super::places::{self, TooManyPlaces};
 use super::script;
 use super::wish::{Brief, Work};
 use crate::engine::check::{Input, Report, check_alone};
+use crate::engine::finding::Verdict;
 use crate::engine::limits;
 use crate::engine::policy::rule::Spare;
 use crate::engine::policy::{Interruption, Partition, Policy, Qos};
@@ -67,6 +68,15 @@ impl<'a> Choice<'a> {
         self.decision()?.trial()
     }
 
+    /// The checker takes a reader's word for an account and an owner's partition, but here they are guessed.
+    pub fn verdict(&self) -> Verdict {
+        let is_guess = |catch: &Catch| matches!(catch, Catch::Account | Catch::OwnNodes);
+        match self.catches.iter().any(is_guess) {
+            true => Verdict::Depends,
+            false => self.report.verdict,
+        }
+    }
+
     pub fn is_ordinary(&self) -> bool {
         self.catches.iter().all(|catch| catch.is_ordinary())
     }
@@ -109,15 +119,15 @@ impl<'a> Planner<'a> {
     fn try_partition(&mut self, partition: &'a Partition) {
         let first_rejection = self.plan.rejections.len();
         let mut given_qos = Vec::new();
-        for place in Place::all_in(self.setup.policy, partition) {
-            let attempt = self.setup.attempt(place);
+        let attempts: Vec<Attempt> = self.setup.attempts_in(partition).collect();
+        for attempt in attempts {
             // A name that the job gets anyway, or that a rule replaces, is no further choice.
             let qos = attempt.trial().and_then(|trial| trial.qos.clone());
             if qos.is_some() && given_qos.contains(&qos) {
                 continue;
             }
             let objection = self.objection(&attempt);
-            if place.qos.is_some() || objection.is_some() || !attempt.is_stuck() {
+            if objection.is_none() {
                 given_qos.push(qos);
             }
             self.note_questions(&attempt, objection.is_none());
@@ -143,7 +153,8 @@ impl<'a> Planner<'a> {
         let Some((decision, trial)) = attempt.decision().zip(attempt.trial()) else {
             return;
         };
-        let would_be_offered = |setup: Setup<'a>| setup.rate(attempt.place).is_some();
+        let would_be_offered =
+            |setup: Setup<'a>| setup.objection(&setup.attempt(attempt.place)).is_none();
         for name in decision.asks() {
             let is_known = self.plan.facts.iter().any(|known| known == name);
             let mut other = self.setup.clone();

@@ -13,8 +13,9 @@ const FIRST_NODE: &str =
     r#"export MASTER_ADDR="$(scontrol show hostnames "$SLURM_JOB_NODELIST" | head -n 1)""#;
 
 /// It has no marker for finished work: a program that saves and exits when it is stopped would set that too early.
-const RESTART_FRAME: &str = r#"# Slurm can stop this job at any moment, and run it again from the top.
-# So write each result under a temporary name, and rename it when it is whole.
+const RESTART_FRAME: &str = r#"# Slurm can stop this job and run it again from
+# the top. So give each result a temporary name,
+# and rename it once it is whole.
 set -eo pipefail
 echo "Restarts so far: ${SLURM_RESTART_COUNT:-0}""#;
 

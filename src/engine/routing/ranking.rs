@@ -4,7 +4,7 @@ use super::suiting::Mismatch;
 use super::{Trial, partitions};
 use crate::engine::finding::{Finding, Verdict};
 use crate::engine::order::sort_by_rank;
-use crate::engine::policy::{Capacity, Interruption, Policy};
+use crate::engine::policy::{Capacity, Interruption, Policy, Standing};
 use crate::engine::request::Tool;
 use crate::engine::text::Unit;
 use crate::engine::units::Duration;
@@ -99,13 +99,24 @@ impl Catch {
     }
 }
 
+/// What a cost is counted in. Only costs in the same can be compared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Measure<'a> {
+    /// Slurm's own, whether a partition's weights make that core-hours or something else.
+    Billing,
+    OfTariff(Unit<'a>),
+}
+
 /// All that decides a place's rank, the weightiest first.
 #[derive(Clone, Copy, Debug)]
 pub struct Merit<'a> {
     burden: u64,
     /// The most that an hour costs, in money if it has a price.
-    cost: Option<(Unit<'a>, f64)>,
+    cost: Option<(Measure<'a>, f64)>,
+    /// A figure that the site has not published decides nothing.
+    is_cost_illustrative: bool,
     is_default: bool,
+    has_whole_nodes: bool,
     /// Large nodes and long queues are left to the jobs that need them.
     largest_memory: u64,
     longest_time: Duration,
@@ -117,12 +128,18 @@ impl<'a> Merit<'a> {
         let default = partitions::default(policy, tool);
         let memory = partition.nodes.iter().map(|node| node.memory.0).max();
         let limit = policy.time_limit(partition).map(|limit| limit.value);
+        let charge = trial.charge.as_ref().ok();
         Self {
             burden: Catch::burden(catches),
-            cost: trial.charge.as_ref().ok().map(|charge| match charge.price {
-                Some(price) => (price.currency, price.hourly.most),
-                None => (charge.unit, charge.hourly.most),
+            cost: charge.map(|charge| match charge.price {
+                Some(price) => (Measure::OfTariff(price.currency), price.hourly.most),
+                None if policy.tariff(partition).is_none() => {
+                    (Measure::Billing, charge.hourly.most)
+                }
+                None => (Measure::OfTariff(charge.unit), charge.hourly.most),
             }),
+            is_cost_illustrative: charge.is_some_and(|it| it.standing == Standing::Illustrative),
+            has_whole_nodes: partition.whole_nodes,
             is_default: default.is_some_and(|name| name.value == partition.name),
             largest_memory: memory.unwrap_or(u64::MAX),
             longest_time: limit.unwrap_or(Duration::UNLIMITED),
@@ -144,9 +161,18 @@ impl<'a> Merit<'a> {
         self.is_default
     }
 
+    pub fn is_cost_illustrative(&self) -> bool {
+        self.is_cost_illustrative
+    }
+
+    /// Whether its cost has a say in its rank.
+    pub fn has_firm_cost(&self) -> bool {
+        self.cost.is_some() && !self.is_cost_illustrative
+    }
+
     /// A cost in another unit ranks as one that is not known.
-    fn cost_rank(&self, unit: Option<Unit>) -> u64 {
-        match self.cost {
+    fn cost_rank(&self, unit: Option<Measure>) -> u64 {
+        match self.cost.filter(|_| self.has_firm_cost()) {
             Some((_, 0.0)) => 0,
             Some((own, amount)) if Some(own) == unit => (amount * COST_STEPS).round() as u64,
             _ => u64::MAX,
@@ -159,6 +185,7 @@ pub fn sort_by_merit<'a, T>(places: &mut [T], merit: impl Fn(&T) -> Merit<'a>) {
     // The last sort counts most.
     sort_by_rank(places, |place| merit(place).longest_time.0);
     sort_by_rank(places, |place| merit(place).largest_memory);
+    sort_by_rank(places, |place| merit(place).has_whole_nodes.into());
     sort_by_rank(places, |place| (!merit(place).is_default).into());
     sort_by_rank(places, |place| merit(place).burden);
     let usual_unit = places.iter().find_map(|place| Some(merit(place).cost?.0));

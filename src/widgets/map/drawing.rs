@@ -2,16 +2,19 @@
 
 use super::scale::Scale;
 use super::wording;
-use crate::engine::order::sort_by_rank;
-use crate::engine::plan::map::{Map, Spot, ladder};
+use crate::engine::order::{descending, sort_by_rank};
+use crate::engine::plan::map::{Band, Cell, Map, Spot, ladder};
 use crate::engine::plan::{Quantity, Wish};
 use crate::engine::policy::Capacity;
+use std::ops::RangeInclusive;
 
 /// As many as map.css has.
-const COLOURS: usize = 6;
-/// On a phone, of one letter and one line.
+const COLOURS: usize = 12;
+/// On a phone, of one letter and one line, and of both in a text that stands upright.
 const LETTER_WIDTH: f64 = 0.029;
-const LINE_HEIGHT: f64 = 0.075;
+const LINE_HEIGHT: f64 = 0.06;
+const LETTER_HEIGHT: f64 = 0.028;
+pub const LINE_WIDTH: f64 = 0.055;
 
 #[derive(Clone, PartialEq)]
 pub struct Drawing {
@@ -28,8 +31,10 @@ pub struct Region {
     pub times: (f64, f64),
     pub sizes: (f64, f64),
     pub colour: String,
-    /// Only on the largest of a partition's regions, if it has room.
+    /// Only on the largest of a partition's regions: its name if that has room, or else its number in the key.
     pub label: Option<String>,
+    /// The further partitions that take no longer job than this region's, if their names have room.
+    pub ending: Vec<String>,
     pub can_be_stopped: bool,
     /// It reaches the map's end, and no limit is published.
     pub fades_right: bool,
@@ -84,37 +89,46 @@ impl Drawing {
 
     pub fn regions(&self) -> Vec<Region> {
         let mut regions: Vec<(&Spot, Region)> = Vec::new();
-        for band in &self.map.bands {
-            let times = self.time.span(*band.minutes.start(), *band.minutes.end());
+        for (index, band) in self.map.bands.iter().enumerate() {
+            let next = self.map.bands.get(index + 1);
+            let mut named = Vec::new();
             for cell in &band.cells {
-                let sizes = self.size.span(*cell.sizes.start(), *cell.sizes.end());
-                let Some(first) = cell.spots.first() else {
+                let (Some(first), Some(mut region)) = (cell.spots.first(), self.region(band, cell))
+                else {
                     continue;
                 };
-                let region = Region {
-                    times,
-                    sizes,
-                    colour: self.colour(first),
-                    label: None,
-                    can_be_stopped: cell.spots.iter().any(Spot::can_stop_it),
-                    fades_right: first.is_time_open && times.1 >= 1.0,
-                    fades_up: first.is_size_open && sizes.1 >= 1.0,
-                };
+                let mut ending = ending(cell, next);
+                ending.retain(|name| !named.contains(name));
+                if region.has_room_upright(&ending) {
+                    named.extend(ending.clone());
+                    region.ending = ending;
+                }
                 regions.push((first, region));
             }
         }
-        for first in &self.firsts {
+        for (number, first) in (1..).zip(&self.firsts) {
             let own = regions
                 .iter_mut()
                 .filter(|it| it.0.partition == first.partition);
-            let roomy = own
-                .map(|(_, region)| region)
-                .filter(|it| it.has_room_for(&first.name));
-            if let Some(largest) = roomy.max_by(|one, other| one.area().total_cmp(&other.area())) {
-                largest.label = Some(first.name.clone());
-            }
+            label_largest(own.map(|(_, region)| region).collect(), &first.name, number);
         }
         regions.into_iter().map(|(_, region)| region).collect()
+    }
+
+    fn region(&self, band: &Band, cell: &Cell) -> Option<Region> {
+        let first = cell.spots.first()?;
+        let times = self.time.span(*band.minutes.start(), *band.minutes.end());
+        let sizes = self.size.span(*cell.sizes.start(), *cell.sizes.end());
+        Some(Region {
+            times,
+            sizes,
+            colour: self.colour(first),
+            label: None,
+            ending: Vec::new(),
+            can_be_stopped: cell.spots.iter().any(Spot::can_stop_it),
+            fades_right: first.is_time_open && times.1 >= 1.0,
+            fades_up: first.is_size_open && sizes.1 >= 1.0,
+        })
     }
 
     /// For each partition that takes a job of this size at all, in the policy's order.
@@ -126,23 +140,53 @@ impl Drawing {
         }
         sort_by_rank(&mut found, |(_, spot)| spot.partition as u64);
         let each = found.chunk_by(|(_, one), (_, other)| one.partition == other.partition);
-        each.map(|reach| Lane {
+        let lane = |reach: &[(&RangeInclusive<u64>, &Spot)]| Lane {
             text: wording::lane(reach, self.map.longest()),
-            stretches: reach
-                .iter()
-                .map(|(minutes, spot)| {
-                    let times = self.time.span(*minutes.start(), *minutes.end());
-                    Stretch {
-                        times,
-                        colour: self.colour(spot),
-                        can_be_stopped: spot.can_stop_it(),
-                        has_spare_capacity: !spot.spare_capacity.is_empty(),
-                        fades: spot.is_time_open && times.1 >= 1.0,
-                    }
-                })
-                .collect(),
-        })
-        .collect()
+            stretches: Vec::from_iter(
+                reach
+                    .iter()
+                    .map(|(minutes, spot)| self.stretch(minutes, spot)),
+            ),
+        };
+        each.map(lane).collect()
+    }
+
+    fn stretch(&self, minutes: &RangeInclusive<u64>, spot: &Spot) -> Stretch {
+        let times = self.time.span(*minutes.start(), *minutes.end());
+        Stretch {
+            times,
+            colour: self.colour(spot),
+            can_be_stopped: spot.can_stop_it(),
+            has_spare_capacity: !spot.spare_capacity.is_empty(),
+            fades: spot.is_time_open && times.1 >= 1.0,
+        }
+    }
+}
+
+/// The cell's further partitions that the next band lacks.
+fn ending(cell: &Cell, next: Option<&Band>) -> Vec<String> {
+    let later = next.and_then(|band| band.cell_at(*cell.sizes.start()));
+    let later = later.map_or(&[][..], |cell| &cell.spots);
+    let ends = |spot: &&Spot| later.iter().all(|it| it.partition != spot.partition);
+    let further = cell.spots.iter().skip(1).filter(ends);
+    further.map(|spot| format!("+ {}", spot.name)).collect()
+}
+
+fn label_largest(mut regions: Vec<&mut Region>, name: &str, number: usize) {
+    sort_by_rank(&mut regions, |region| {
+        descending((region.area() * 1e6) as u64)
+    });
+    // The first choice's name counts for more than those of further partitions.
+    if regions.iter().all(|region| !region.has_room_for(name))
+        && let Some(largest) = regions.first_mut()
+    {
+        largest.ending.clear();
+    }
+    for label in [name.to_owned(), number.to_string()] {
+        if let Some(roomy) = regions.iter_mut().find(|it| it.has_room_for(&label)) {
+            roomy.label = Some(label);
+            return;
+        }
     }
 }
 
@@ -159,7 +203,21 @@ impl Region {
         self.width() * self.height()
     }
 
+    /// Beside the names that stand at its end.
+    pub fn free_times(&self) -> (f64, f64) {
+        (
+            self.times.0,
+            self.times.1 - LINE_WIDTH * self.ending.len() as f64,
+        )
+    }
+
     fn has_room_for(&self, name: &str) -> bool {
-        self.width() >= LETTER_WIDTH * name.len() as f64 && self.height() >= LINE_HEIGHT
+        let (start, end) = self.free_times();
+        end - start >= LETTER_WIDTH * name.len() as f64 && self.height() >= LINE_HEIGHT
+    }
+
+    fn has_room_upright(&self, names: &[String]) -> bool {
+        let fits = |name: &String| self.height() >= LETTER_HEIGHT * name.len() as f64;
+        names.iter().all(fits) && self.width() >= LINE_WIDTH * names.len() as f64
     }
 }

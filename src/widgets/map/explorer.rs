@@ -27,11 +27,13 @@ pub struct Point {
 #[derive(Clone, Copy)]
 struct Sheet {
     session: Session,
-    /// The last that could be read.
+    /// The last that could be read, as the point has it.
     brief: Memo<Option<Brief>>,
     point: Memo<Point>,
     /// Or why there is none.
     drawing: Memo<Result<Drawing, String>>,
+    /// The form hears of it only once it is let go, since a new plan could shift the map under the pointer.
+    dragged: RwSignal<Option<Point>>,
     on_move: Callback<Point>,
 }
 
@@ -45,9 +47,10 @@ impl Sheet {
     }
 
     fn move_to(self, point: Option<Point>) {
-        if let Some(point) = point.filter(|&point| point != self.point.get_untracked()) {
+        if let Some(point) = point {
             self.on_move.run(point);
         }
+        self.dragged.set(None);
     }
 }
 
@@ -100,6 +103,17 @@ pub fn Explorer(
 ) -> AnyView {
     let brief =
         Memo::new(move |last: Option<&Option<Brief>>| brief.get().or_else(|| last?.clone()));
+    let dragged = RwSignal::new(None);
+    let brief = Memo::new(move |_| {
+        let mut brief = brief.get()?;
+        if let Some(Point { minutes, size }) = dragged.get() {
+            brief.wish = brief
+                .wish
+                .with(Quantity::Time, minutes)
+                .with(axis.get(), size);
+        }
+        Some(brief)
+    });
     let point = Memo::new(move |_| {
         let amount = |quantity| {
             brief
@@ -117,6 +131,7 @@ pub fn Explorer(
         brief,
         point,
         drawing: drawing(session, brief, axis),
+        dragged,
         on_move,
     };
     let place = Memo::new(move |_| sentence(sheet));
@@ -165,6 +180,12 @@ fn axes(session: Session, axis: Quantity, on_axis: Callback<Quantity>) -> AnyVie
 fn caption(drawing: &Drawing) -> AnyView {
     let mut text = wording::caption(&drawing.wish, drawing.map.axis);
     text += " Drag the point, or move it with the arrow keys.";
+    if drawing.regions().iter().any(|it| !it.ending.is_empty()) {
+        text += " A partition with a + takes the job too, up to that edge.";
+    }
+    if drawing.firsts.iter().any(|first| first.is_illustrative) {
+        text += " The edges of an illustrative partition are illustrative too.";
+    }
     if drawing.map.has_curves {
         text += &format!(" {CURVES}");
     }
@@ -220,7 +241,8 @@ fn under(sheet: Sheet, plot: NodeRef<Div>, event: &PointerEvent) -> Option<Point
 /// A finger drags only the point itself, so that the page still scrolls. Elsewhere it taps.
 fn plot(sheet: Sheet, place: Memo<String>) -> AnyView {
     let (plot, handle) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
-    let follow = move |event: &PointerEvent| sheet.move_to(untrack(|| under(sheet, plot, event)));
+    let under = move |event: &PointerEvent| untrack(|| under(sheet, plot, event));
+    let follow = move |event: &PointerEvent| sheet.dragged.set(under(event));
     let press = move |event: PointerEvent| {
         let Some(handle) = handle.get_untracked().filter(|_| event.button() == 0) else {
             return;
@@ -248,6 +270,7 @@ fn plot(sheet: Sheet, place: Memo<String>) -> AnyView {
         if event.pointer_type() == "touch" && !is_dragging(&event) {
             follow(&event);
         }
+        sheet.move_to(sheet.dragged.get_untracked());
     };
     let step = move |event: KeyboardEvent| {
         let from = sheet.point.get_untracked();
@@ -260,7 +283,7 @@ fn plot(sheet: Sheet, place: Memo<String>) -> AnyView {
     let across = move || sheet.with_drawing(|it| it.time.point(sheet.point.get().minutes));
     let up = move || sheet.with_drawing(|it| it.size.point(sheet.point.get().size));
     view! {
-        <div class="plot" node_ref=plot on:pointerdown=press on:pointermove=drag on:pointerup=lift>
+        <div class="plot" node_ref=plot on:pointerdown=press on:pointermove=drag on:pointerup=lift on:pointercancel=move |_| sheet.move_to(None)>
             {sheet.shows(move |drawing| picture::plot(sheet.session, drawing))}
             <div
                 class="point"

@@ -1,14 +1,15 @@
 //! The map's shapes as SVG. Positions are percentages, so that text keeps its size on a phone.
 
-use super::drawing::{Drawing, Lane, Region, Stretch};
+use super::drawing::{Drawing, LINE_WIDTH, Lane, Region, Stretch};
 use super::wording;
+use crate::engine::plan::map::Spot;
 use crate::engine::text::decimal;
 use crate::widgets::parts::{List, Paragraph, Prose};
 use crate::widgets::session::Session;
 use leptos::prelude::*;
 
-const TIME_GAP: f64 = 0.1;
-const SIZE_GAP: f64 = 0.065;
+const TIME_GAP: f64 = 0.12;
+const SIZE_GAP: f64 = 0.075;
 /// The part of the map over which an open end fades.
 const FADING: f64 = 0.25;
 const WHOLE: (f64, f64) = (0.0, 1.0);
@@ -22,7 +23,8 @@ fn area(class: &str, paint: Option<String>, times: (f64, f64), sizes: (f64, f64)
     view! {
         <rect
             class=class.to_owned()
-            fill=paint
+            fill=paint.clone()
+            stroke=paint
             x=percent(times.0)
             y=percent(1.0 - sizes.1)
             width=percent(times.1 - times.0)
@@ -134,8 +136,12 @@ pub fn plot(session: Session, drawing: &Drawing) -> AnyView {
     shapes.extend(open_ends(session, &regions));
     let middle = |(start, end): (f64, f64)| start.midpoint(end);
     for region in regions {
-        let name = |text| label("name", middle(region.times), middle(region.sizes), text);
-        shapes.extend(region.label.map(name));
+        let (time, size) = (middle(region.free_times()), middle(region.sizes));
+        shapes.extend(region.label.map(|text| label("name", time, size, text)));
+        for (line, text) in (0..).zip(region.ending) {
+            let time = region.times.1 - LINE_WIDTH * (f64::from(line) + 0.5);
+            shapes.push(label("ending", time, size, text));
+        }
     }
     for tick in drawing.time.ticks(TIME_GAP) {
         shapes.push(label(
@@ -159,18 +165,20 @@ pub fn plot(session: Session, drawing: &Drawing) -> AnyView {
 pub fn legend(session: Session, drawing: &Drawing) -> AnyView {
     let entry =
         |shape, text: String| (canvas("swatch", vec![shape]), view! { <Prose text /> }).into_any();
-    let first = |spot| {
-        entry(
-            area(&drawing.colour(spot), None, WHOLE, WHOLE),
-            wording::name(spot),
-        )
+    let labels = Vec::from_iter(drawing.regions().into_iter().filter_map(|it| it.label));
+    let first = |(number, spot): (usize, &Spot)| {
+        let mut text = wording::with_terms(spot);
+        if labels.contains(&number.to_string()) {
+            text = format!("{number}: {text}");
+        }
+        entry(area(&drawing.colour(spot), None, WHOLE, WHOLE), text)
     };
-    let mut items: Vec<AnyView> = drawing.firsts.iter().map(first).collect();
+    let mut items: Vec<AnyView> = (1..).zip(&drawing.firsts).map(first).collect();
     let cells = || drawing.map.bands.iter().flat_map(|band| &band.cells);
     let spots = || cells().flat_map(|cell| &cell.spots);
     if spots().any(|spot| spot.can_stop_it()) {
         let stripes = painted(session, "stripes", WHOLE, WHOLE);
-        items.push(entry(stripes, "Capacity that can stop a job".into()));
+        items.push(entry(stripes, "Capacity that can be reclaimed".into()));
     }
     if spots().any(|spot| !spot.spare_capacity.is_empty()) {
         let dots = painted(session, "dots", WHOLE, WHOLE);

@@ -112,19 +112,25 @@ impl Scale {
         stops.rfind(|&stop| stop < amount).unwrap_or(amount)
     }
 
-    /// The edges first, then round amounts, each at least `gap` from the others.
+    /// The edges first, then round amounts, each at least `gap` from the others. Edges may stand closer.
     pub fn ticks(&self, gap: f64) -> Vec<Tick> {
         let is_round = |stop: &&u64| self.quantity == Quantity::Time || stop.count_ones() <= 1;
         let round = self.stops.iter().rev().filter(is_round);
-        let edges = self.edges.iter().filter(|&&edge| edge <= self.end());
+        let mut edges = Vec::from_iter(self.edges.iter().filter(|&&edge| edge <= self.end()));
+        // Of 63 and 64 cores, the larger is the limit that a reader knows.
+        if self.quantity != Quantity::Time {
+            edges.reverse();
+        }
         let mut ticks: Vec<Tick> = Vec::new();
-        for &amount in edges.chain(round) {
+        for &amount in edges.into_iter().chain(round) {
             let at = self.point(amount);
+            let is_edge = self.edges.contains(&amount);
+            let gap = if is_edge { gap * 0.7 } else { gap };
             if ticks.iter().all(|tick| (tick.at - at).abs() >= gap) {
                 ticks.push(Tick {
                     at,
                     label: self.label(amount),
-                    is_edge: self.edges.contains(&amount),
+                    is_edge,
                 });
             }
         }

@@ -34,7 +34,7 @@ pub fn caption(wish: &Wish, axis: Quantity) -> String {
     )
 }
 
-pub fn name(spot: &Spot) -> String {
+fn name(spot: &Spot) -> String {
     let mark = match spot.is_illustrative {
         true => Standing::Illustrative.suffix(),
         false => "",
@@ -50,6 +50,14 @@ fn terms(spot: &Spot) -> Vec<String> {
     };
     let catches = spot.catches.iter().rev().filter(is_worth_telling);
     catches.map(|&catch| in_brief(catch).into()).collect()
+}
+
+/// For the key: with the gravest thing that it asks in return.
+pub fn with_terms(spot: &Spot) -> String {
+    match terms(spot).first() {
+        Some(gravest) => format!("{}, which {gravest}", name(spot)),
+        None => name(spot),
+    }
 }
 
 fn in_full(spot: &Spot) -> String {
@@ -120,7 +128,14 @@ pub fn lane(reach: &[(&RangeInclusive<u64>, &Spot)], longest: u64) -> String {
             time(*minutes.end())
         ));
     }
-    remarks.extend(terms(last));
+    // The path says who it is for, and the table has the rest.
+    let is_brief = |catch: &&Catch| match catch {
+        Catch::Borrowed | Catch::OwnNodes => false,
+        Catch::Question => last.capacity == Capacity::Shared,
+        _ => !catch.is_ordinary(),
+    };
+    let catches = last.catches.iter().filter(is_brief);
+    remarks.extend(catches.map(|&catch| in_brief(catch).into()));
     let path = match first.capacity {
         Capacity::Shared => "",
         Capacity::Owner => ", for owners",

@@ -105,7 +105,10 @@ pub fn reason(plan: &Plan, position: usize) -> String {
     if opts_into_spare_capacity(choice) {
         gains.push("may start sooner".into());
     }
-    let mut text = format!("It {}.", listed(&gains, "and"));
+    let is_guess = [choice, first]
+        .iter()
+        .any(|it| it.merit.is_cost_illustrative());
+    let mut text = format!("It {}{}.", listed(&gains, "and"), mark(is_guess));
     let is_tied =
         choice.catches == first.catches && choice.merit.cost_against(&first.merit) == Some(1.0);
     if is_tied && first.merit.is_default() {
@@ -120,14 +123,16 @@ fn reason_for_first(plan: &Plan, first: &Choice) -> &'static str {
     let is_dearer = |peer: &Choice| peer.merit.cost_against(&first.merit) > Some(1.0);
     if plan.choices.len() == 1 {
         "It is the only place that takes and suits the job."
+    } else if first.is_ordinary() && !plan.choices.iter().skip(1).any(Choice::is_ordinary) {
+        "It is the only ordinary place for the job."
     } else if peers.peek().is_none() {
         "It asks the least in return."
-    } else if peers.all(is_dearer) {
+    } else if first.merit.has_firm_cost() && peers.all(is_dearer) {
         "It is the cheapest of the places that ask no more in return."
     } else if first.merit.is_default() {
-        "It is the site's default, and no place that asks as little costs less."
+        "It is the site's default."
     } else {
-        "Of the places that cost the least, it leaves the most to jobs that need larger nodes or more time."
+        "It is the closest fit, and leaves larger nodes and longer queues to the jobs that need them."
     }
 }
 

@@ -63,7 +63,7 @@ function watchKeystrokes() {
 }
 
 /** @param {number[]} numbers */
-function median(numbers) {
+export function median(numbers) {
   const sorted = numbers.toSorted((one, other) => one - other);
   return Math.round(sorted[Math.floor(sorted.length / 2)]);
 }

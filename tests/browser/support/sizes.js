@@ -1,7 +1,7 @@
 // What a visit downloads, and what it may. All sizes are gzipped bytes.
 import { check } from "./checker.js";
 import { BORROWING_SCRIPT } from "./samples.js";
-import { TOOLS, copiedLink } from "./widgets.js";
+import { TOOLS, copiedLink, startAllWidgets } from "./widgets.js";
 
 /** @import { SiteInChromium } from "./chromium.js" */
 
@@ -10,6 +10,7 @@ export const BUDGETS = {
   page: 30_000,
   firstSearch: 80_000,
   "check/": 502_000,
+  "plan/": 750_000,
   "fair-share/": 602_000,
   "explain/": 602_000,
   allTools: 905_000,
@@ -40,5 +41,6 @@ export async function useAllTools(site) {
   for (const tool of TOOLS) {
     await site.visit(`${tool}/`);
   }
+  await startAllWidgets(await site.visit("centres/yale/"));
   await checkScript(site);
 }

@@ -8,6 +8,7 @@ const PATIENCE_MS = 15_000;
 const RETRY_MS = 50;
 
 export const TOOLS = [
+  "plan",
   "check",
   "fair-share",
   "explain",

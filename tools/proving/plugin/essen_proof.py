@@ -36,11 +36,15 @@ def with_release(site: Site, release: str) -> Site:
     return replace(site, policy=policy)
 
 
-def prove(order: Order, folder: Path, tally: Tally) -> None:
+def shipped_site(order: Order, folder: Path) -> Site:
     # Not beside the policy, where an export without `--private` would find it.
     private = folder / "essen-table.toml"
     private.write_text(essen.PRIVATE)
-    shipped = Site(folder / order.binary, folder / ESSEN, private, essen.facts)
+    return Site(folder / order.binary, folder / ESSEN, private, essen.facts)
+
+
+def prove(order: Order, folder: Path, tally: Tally) -> None:
+    shipped = shipped_site(order, folder)
     site = with_release(shipped, order.release)
     (seed,) = order.seeds
     asks = draw_requests(Dice(f"essen {seed}"), order.requests)

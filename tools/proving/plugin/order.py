@@ -1,6 +1,14 @@
 """What one private host is to try."""
 
+import json
+import sys
+from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+
+from slurm_lab import slurm_release
+
+from .tally import Tally
 
 # Files in the host's shared folder.
 ORDER = "order.json"
@@ -10,10 +18,10 @@ ESSEN = "essen.toml"
 
 @dataclass
 class Order:
-    # `essen` or `rules`.
+    # Such as `essen`.
     part: str
     release: str
-    # Essen takes one, and so does each rule set.
+    # Each rule set takes one, and so does any other part.
     seeds: list[int]
     # For each seed.
     requests: int
@@ -24,4 +32,17 @@ class Order:
 
     @property
     def name(self) -> str:
-        return f"{self.part}-slurm{self.release}"
+        return f"{self.part}{self.seeds[0]}-slurm{self.release}"
+
+
+def carry_out(parts: dict[str, Callable[[Order, Path, Tally], None]]) -> None:
+    """Of the order in the folder that the command line names."""
+    folder = Path(sys.argv[1])
+    order = Order(**json.loads((folder / ORDER).read_text()))
+    if slurm_release() != order.release:
+        sys.exit(f"Slurm {order.release} is wanted, but {slurm_release()} is installed")
+    tally = Tally()
+    try:
+        parts[order.part](order, folder, tally)
+    finally:
+        tally.save(folder / TALLY)

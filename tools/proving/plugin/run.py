@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..hosts import SHARED, TOOLS, documented_command, install, on_host
+from ..hosts import SHARED, TOOLS, install, on_host
 from .order import ESSEN, ORDER, TALLY, Order
 from .tally import Tally
 
@@ -18,33 +18,15 @@ HOSTS_AT_ONCE = 3
 
 
 @dataclass
-class PluginRun:
-    releases: list[str]
-    seed: int
-    essen_requests: int
-    rule_sets: int
-    rule_requests: int
+class OrderRun:
+    # The one below `proving` that carries them out.
+    module: str
+    orders: list[Order]
     binary: Path
     into: Path
     cache: Path
     # The orders whose host stopped early. What it had found by then still counts.
     unfinished: list[str] = field(default_factory=list)
-
-    def orders(self) -> list[Order]:
-        """Each release gets requests and rule sets of its own."""
-        orders = []
-        common = (self.binary.name, documented_command())
-        for index, release in enumerate(self.releases):
-            if self.essen_requests:
-                seeds = [self.seed + index]
-                count = self.essen_requests
-                orders.append(Order("essen", release, seeds, count, *common))
-            if self.rule_sets:
-                first = self.seed + index * self.rule_sets
-                seeds = list(range(first, first + self.rule_sets))
-                count = self.rule_requests
-                orders.append(Order("rules", release, seeds, count, *common))
-        return orders
 
     def carry_out(self, order: Order, root: Path) -> Path:
         begun = time.monotonic()
@@ -54,7 +36,7 @@ class PluginRun:
         (folder / ORDER).write_text(json.dumps(vars(order)))
         shutil.copy(TOOLS.parent / "content/policies" / ESSEN, folder)
         shutil.copy(self.binary, folder)
-        has_finished = on_host(root, folder, "plugin", SHARED)
+        has_finished = on_host(root, folder, self.module, SHARED)
         (folder / order.binary).unlink()
         if not has_finished:
             self.unfinished.append(order.name)
@@ -63,11 +45,12 @@ class PluginRun:
         return folder / TALLY
 
     def tally(self) -> Tally:
-        roots = {release: install(release, self.cache) for release in self.releases}
+        releases = sorted({order.release for order in self.orders})
+        roots = {release: install(release, self.cache) for release in releases}
         with ThreadPoolExecutor(HOSTS_AT_ONCE) as pool:
             runs = [
                 pool.submit(self.carry_out, order, roots[order.release])
-                for order in self.orders()
+                for order in self.orders
             ]
         tally = Tally()
         for run in runs:

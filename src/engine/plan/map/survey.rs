@@ -3,7 +3,6 @@
 use super::runs::{Run, runs};
 use super::{Cell, Spot, marks};
 use crate::engine::plan::attempt::{Rating, Setup};
-use crate::engine::plan::places::Place;
 use crate::engine::plan::wish::Quantity;
 use crate::engine::policy::Partition;
 use crate::engine::routing::ranking::{Catch, sort_by_merit};
@@ -149,8 +148,9 @@ pub fn best_among(setup: &Setup, partitions: impl IntoIterator<Item = usize>) ->
 
 fn best_in<'a>(setup: &Setup<'a>, partition: &'a Partition) -> Option<Rating<'a>> {
     let mut ratings = Vec::new();
-    for place in Place::all_in(setup.policy, partition) {
-        match setup.rate(place) {
+    for attempt in setup.attempts_in(partition) {
+        let place = attempt.place;
+        match setup.rate(attempt) {
             // Nothing that names a QOS can rank above it.
             Some(rating) if place.qos.is_none() && rating.is_ordinary() => return Some(rating),
             rating => ratings.extend(rating),

@@ -46,14 +46,14 @@ pub struct Price<'a> {
 pub type Charged<'a> = Result<Charge<'a>, Unpriced>;
 
 impl Charge<'_> {
-    /// "8 core-hours an hour", for where places are compared.
+    /// "8 core-hours per hour", for where places are compared.
     pub fn in_brief(&self) -> String {
         if self.hourly.most == 0.0 {
             return format!("free{}", self.mark());
         }
         let amount = self.unit.range(self.hourly.least, self.hourly.most);
         let gap = if self.omits_gpus { ", plus GPUs" } else { "" };
-        format!("{amount} an hour{gap}{}", self.mark())
+        format!("{amount} per hour{gap}{}", self.mark())
     }
 
     /// What follows its figures.

@@ -1,4 +1,4 @@
-//! The planner's page. The form is on the left and the choices are on the right, with the map below.
+//! The planner's page. The form and the map are on the left, and the choices are on the right.
 
 mod fields;
 mod offers;
@@ -85,8 +85,8 @@ pub fn Planner(host: Host, first: State) -> AnyView {
                     <Offers board />
                     {(!session.is_embedded()).then(|| view! { <WhyNot board /> }.into_any())}
                 </Block>
+                <Block class="more">{more}</Block>
             </Block>
-            {more}
         </Frame>
     }
     .into_any()

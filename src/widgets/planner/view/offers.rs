@@ -13,6 +13,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use leptos::prelude::*;
 
+const SHOWN_AT_FIRST: usize = 8;
+
 #[component]
 pub fn Verdict(board: Board) -> AnyView {
     live(move || {
@@ -48,16 +50,31 @@ fn change(board: Board, text: String, wish: Option<Wish>) -> AnyView {
 /// In a page of prose, only the chosen one.
 #[component]
 pub fn Offers(board: Board) -> AnyView {
+    let shows_all = RwSignal::new(false);
     live(move || {
         let answer = board.answer.read();
+        let most = match (board.session.is_embedded(), shows_all.get()) {
+            (true, _) => 0,
+            (false, false) => SHOWN_AT_FIRST,
+            (false, true) => usize::MAX,
+        };
         let mut items = Vec::new();
         for (position, its) in answer.offers.iter().enumerate() {
             let shown = answer.script.as_ref().filter(|it| it.position == position);
-            if shown.is_some() || !board.session.is_embedded() {
+            if shown.is_some() || position < most {
                 items.push(offer(board, position, its.clone(), shown.cloned()));
             }
         }
-        view! { <List class="offers" items /> }.into_any()
+        let all = answer.offers.len();
+        let more = (most > 0 && all > SHOWN_AT_FIRST).then(|| {
+            let label = match shows_all.get() {
+                true => "Show fewer".into(),
+                false => format!("Show all {all} choices"),
+            };
+            let on_press = move |_| shows_all.update(|shows_all| *shows_all = !*shows_all);
+            view! { <Block class="row"><Button label on_press /></Block> }.into_any()
+        });
+        view! { <List class="offers" items />{more} }.into_any()
     })
 }
 

@@ -1,0 +1,1 @@
+"""Submits the scripts of `clusterdocs plan` to a real Slurm, and lets them run."""
