@@ -9,8 +9,6 @@ use anyhow::{Context, anyhow, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::num::NonZeroUsize;
 
-const USUAL_TASKS: u64 = 10;
-
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
     Text,
@@ -70,10 +68,9 @@ fn work() -> impl TypedValueParser<Value = Work> {
 
 impl Arguments {
     fn wish(&self) -> anyhow::Result<Wish> {
-        let work = self.work.unwrap_or(match (self.tasks, self.gpus) {
-            (Some(_), _) => Work::Array,
-            (None, Some(1..)) => Work::Training,
-            (None, _) => Work::Threads,
+        let work = self.work.unwrap_or(match self.tasks {
+            Some(_) => Work::Array,
+            None => Work::likely(self.gpus.unwrap_or(0)),
         });
         ensure!(
             self.tasks.is_none() || work.has(Quantity::Tasks),
@@ -96,11 +93,14 @@ impl Arguments {
             .with(Quantity::Memory, self.mem)
             .with(Quantity::Time, self.time)
             .with(Quantity::Gpus, self.gpus.unwrap_or(0))
-            .with(Quantity::Tasks, self.tasks.unwrap_or(USUAL_TASKS))
+            .with(Quantity::Tasks, self.tasks.unwrap_or(Wish::USUAL_TASKS))
             .with(Quantity::Nodes, self.nodes.unwrap_or(1));
         let account = typed::account(self.account.as_deref().unwrap_or_default());
         wish.account = account.map_err(|why| anyhow!("cannot use --account. {why}"))?;
-        Ok(wish)
+        match wish.flaw() {
+            Some(flaw) => Err(anyhow!(flaw)),
+            None => Ok(wish),
+        }
     }
 }
 

@@ -4,7 +4,8 @@ use super::cost_json::cost_json;
 use crate::engine::finding::Finding;
 use crate::engine::link::plan_state;
 use crate::engine::plan::{Brief, Change, Choice, Plan, Quantity, Rejection, Wish};
-use crate::engine::policy::Policy;
+use crate::engine::policy::{Policy, Standing};
+use crate::engine::routing::catches::Catch;
 use crate::engine::unchecked::Unchecked;
 use crate::widgets::Widget;
 use crate::widgets::planner::wording;
@@ -47,11 +48,11 @@ fn option(policy: &Policy, choice: &Choice, reason: &str) -> Value {
     let report = &choice.report;
     let (decision, trial) = (choice.decision(), choice.trial());
     let spare = decision.iter().flat_map(|its| &its.spare_capacity);
-    let catches = choice.catches.iter().rev().map(|catch| catch.label());
+    let catches = choice.merit.catches.each().map(Catch::label);
     json!({
         "partition": trial.map(|trial| &trial.name),
         "qos": trial.and_then(|trial| trial.qos.as_ref()),
-        "illustrative": trial.is_some_and(|trial| trial.partition.has_illustrative_figures()),
+        "illustrative": trial.is_some_and(|trial| trial.partition.standing() == Standing::Illustrative),
         "verdict": choice.verdict().label(),
         "interruption": decision.map(|decision| decision.interruption.label()),
         "spare_capacity": Vec::from_iter(spare.map(|spare| &spare.label)),
@@ -77,11 +78,10 @@ fn finding(finding: &Finding) -> Value {
 }
 
 fn rejected(rejection: &Rejection, wish: &Wish) -> Value {
-    let (_, reason) = wording::rejection(rejection, wish);
     json!({
         "partition": rejection.partition.name_for(wish.account.as_deref()),
         "qos": rejection.qos.map(|qos| &qos.name),
-        "reason": reason,
+        "reason": wording::why_not(rejection),
     })
 }
 

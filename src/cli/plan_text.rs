@@ -10,13 +10,22 @@ use crate::widgets::planner::wording;
 /// The script of the `chosen` comes last, where it stays on the screen.
 pub fn print_plan(policy: &Policy, brief: &Brief, plan: &Plan, chosen: usize) {
     print(wording::headline(plan, &brief.wish));
+    let change = |change| wording::change(change, &brief.wish);
+    let mut changes: Vec<String> = plan.changes.iter().map(change).collect();
+    changes.extend(plan.lacks_changes.then(|| wording::CUT_SHORT.into()));
+    print_list("The nearest changes:", &changes);
     for (position, choice) in plan.choices.iter().enumerate() {
         print(format!("\n{}. {}", position + 1, wording::title(choice)));
-        print(format!("   {}", wording::reason(plan, position)));
+        let summary = choice
+            .trial()
+            .and_then(|trial| trial.partition.summary.clone());
+        for sentence in summary.into_iter().chain([wording::reason(plan, position)]) {
+            print(format!("   {sentence}"));
+        }
         for (name, value) in wording::figures(policy, choice) {
             print(format!("   {name}: {value}"));
         }
-        if !choice.catches.is_empty() {
+        if choice.merit.catches.gravest().is_some() {
             print(format!(
                 "   In return: {}",
                 wording::in_return(choice).join(" ")
@@ -24,17 +33,14 @@ pub fn print_plan(policy: &Policy, brief: &Brief, plan: &Plan, chosen: usize) {
         }
     }
     let rejection = |rejection| {
-        let (place, why) = wording::rejection(rejection, &brief.wish);
-        format!("{place}: {why}")
+        let place = wording::rejected_place(rejection, &brief.wish);
+        format!("{place}: {}", wording::why_not(rejection))
     };
     let mut rejections: Vec<String> = plan.rejections.iter().map(rejection).collect();
     if policy.cluster.unlisted_partitions {
         rejections.push(wording::UNLISTED.into());
     }
     print_list("Why not the others:", &rejections);
-    let change = |change| wording::change(change, &brief.wish);
-    let changes: Vec<String> = plan.changes.iter().map(change).collect();
-    print_list("The nearest changes:", &changes);
     print_list("What could change this:", &questions(policy, brief, plan));
     if let Some(choice) = plan.choices.get(chosen) {
         print_script(choice, chosen + 1);

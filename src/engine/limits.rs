@@ -38,10 +38,9 @@ pub const RULES_OF_A_SITE: usize = 1000;
 pub const EXPORTED: usize = 2000;
 /// The command that the planner puts into a script.
 pub const COMMAND_BYTES: usize = 16 << 10;
-/// Pairs of partition and QOS that a plan compares.
-pub const PLANNED_PLACES: usize = 2000;
-/// The same for the map, which tries each many times.
-pub const MAPPED_PLACES: usize = 500;
+/// The checks that a plan may make under a small policy. A large one's cost more, and it gets fewer.
+pub const CHECKS_OF_A_PLAN: usize = 20_000;
+pub const CHECKS_OF_A_MAP: usize = 80_000;
 /// Findings of one kind in one answer.
 pub const FINDINGS_OF_A_KIND: usize = 50;
 

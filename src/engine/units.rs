@@ -9,7 +9,7 @@ const DAY: u64 = 24 * HOUR;
 const WEEK: u64 = 7 * DAY;
 
 /// In MiB.
-const GIB: u64 = 1024;
+pub const GIB: u64 = 1024;
 const TIB: u64 = 1024 * GIB;
 
 /// Whole seconds, or no limit.

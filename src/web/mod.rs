@@ -4,6 +4,7 @@
 pub mod clipboard;
 pub mod early;
 pub mod files;
+pub mod scrolling;
 pub mod tab;
 pub mod timer;
 

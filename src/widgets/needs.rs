@@ -1,17 +1,18 @@
 //! What a job needs, as it stands in the planner's form. The map shares it.
 
 use crate::engine::link::{State, answers_in, job_input, plan_state, put_facts};
-use crate::engine::plan::map::AXES;
+use crate::engine::plan::map::{AXES, HOUR};
 use crate::engine::plan::typed::{self, Units};
 use crate::engine::plan::{Brief, Quantity, Wish, Work};
 use crate::engine::policy::Policy;
 use crate::engine::restart::Answers;
 use crate::engine::routing::Facts;
 use crate::engine::text::code;
+use crate::engine::units::GIB;
+use crate::widgets::parts::{Edit, EditKind};
 
 /// For the tab alone: no link can hold it or set it.
 const COMMAND: &str = " command";
-const GIB: u64 = 1024;
 
 #[derive(Clone)]
 pub struct Needs {
@@ -31,9 +32,9 @@ fn usual(work: Work, quantity: Quantity) -> u64 {
     match quantity {
         Quantity::Cpus => 4,
         Quantity::Memory => 16 * GIB,
-        Quantity::Time if work == Work::Shell => 60,
-        Quantity::Time => 3 * 60,
-        Quantity::Tasks => 10,
+        Quantity::Time if work == Work::Shell => HOUR,
+        Quantity::Time => 3 * HOUR,
+        Quantity::Tasks => Wish::USUAL_TASKS,
         Quantity::Gpus | Quantity::Nodes => work.least(quantity),
     }
 }
@@ -47,12 +48,9 @@ impl Needs {
             let said = said.next().map(|&(_, amount)| quantity.written(amount));
             fields.get(quantity.name()).map(String::from).or(said)
         };
-        let has_gpus = given(Quantity::Gpus).is_some_and(|text| !matches!(&*text, "" | "0"));
-        let likely = if has_gpus {
-            Work::Training
-        } else {
-            Work::Threads
-        };
+        let gpus =
+            given(Quantity::Gpus).and_then(|it| Quantity::Gpus.read(&it, Units::Everyday).ok());
+        let likely = Work::likely(gpus.unwrap_or(0));
         let work = one_of(fields, "work", Work::named, notices).unwrap_or(likely);
         let axis_named = |name: &str| AXES.into_iter().find(|axis| axis.name() == name);
         let (input, ignored) = job_input(policy, &answers_in(fields));
@@ -115,6 +113,15 @@ impl Needs {
         }
     }
 
+    /// Answers about restarting were given for the command that they found.
+    pub fn edit_command(&mut self, Edit { text, kind }: Edit) {
+        let is_another = text.trim().is_empty() || kind == EditKind::Replacement;
+        if is_another && !self.command.trim().is_empty() {
+            self.answers = Answers::default();
+        }
+        self.command = text;
+    }
+
     pub fn set_wish(&mut self, wish: &Wish) {
         self.work = wish.work;
         for quantity in Quantity::ALL.into_iter().filter(|&it| wish.work.has(it)) {
@@ -134,15 +141,25 @@ impl Needs {
         Ok(amount)
     }
 
-    /// `None` while something cannot be read.
-    pub fn brief(&self) -> Option<Brief> {
+    /// What to say at this field.
+    pub fn fault(&self, quantity: Quantity) -> Option<&'static str> {
+        let of_whole = || self.wish()?.flaw().filter(|_| quantity == Quantity::Gpus);
+        self.amount(quantity).err().or_else(of_whole)
+    }
+
+    fn wish(&self) -> Option<Wish> {
         let mut wish = Wish::least(self.work);
         for quantity in Quantity::ALL.into_iter().filter(|&it| self.work.has(it)) {
             wish = wish.with(quantity, self.amount(quantity).ok()?);
         }
         wish.account = typed::account(&self.account).ok()?;
+        Some(wish)
+    }
+
+    /// `None` while something cannot be read.
+    pub fn brief(&self) -> Option<Brief> {
         Some(Brief {
-            wish,
+            wish: self.wish().filter(|wish| wish.flaw().is_none())?,
             command: match self.work {
                 Work::Shell => String::new(),
                 _ => typed::command(&self.command).ok()?,

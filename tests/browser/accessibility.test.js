@@ -58,7 +58,7 @@ const STATES = {
   "the checker, with a no": `check/${withPaste(BORROWING_SCRIPT)}&answers=yn--`,
   "the checker, with Slurm's output": `check/${SQUEUE}`,
   "the planner, with a choice that can be stopped":
-    "plan/#cluster=yale&work=array&choice=scavenge+requeue",
+    "plan/#cluster=yale&work=array&choice=scavenge",
   "the planner, where nothing fits": "plan/#cluster=yale&cpus=999&axis=mem",
   "the planner, with many choices": "plan/#cluster=bonn-marvin&time=1",
   "the planner, with a wrong value": "plan/#work=dancing&mem=lots",

@@ -79,8 +79,8 @@ test("without JavaScript or WebAssembly the first answer reads, and says why it 
 
   for (const page of [withoutScripts, withoutWasm]) {
     await page.goto(site.url);
-    await page.getByText("needs JavaScript and WebAssembly").waitFor();
-    const sentence = await page.locator(".sentence").textContent();
+    await page.getByText("needs JavaScript and WebAssembly").first().waitFor();
+    const sentence = await page.locator(".sentence").first().textContent();
     assert.match(sentence, /Runs on cpu_nodes/);
     await page.close();
   }

@@ -35,6 +35,22 @@ test("the keys take the point across an edge, and the form follows", async () =>
   );
 });
 
+test("the map stays still while the questions above it come and go", async () => {
+  const page = await site.visit("plan/#time=4");
+  const top = async () =>
+    Math.round((await page.locator(".plot").boundingBox()).y);
+  await point(page).focus();
+  const before = await top();
+  await page.keyboard.press("ArrowRight");
+  await page
+    .getByText("Is borrowing enabled")
+    .first()
+    .waitFor({ state: "detached" });
+  await eventually(async () =>
+    assert.ok(Math.abs((await top()) - before) <= 1),
+  );
+});
+
 test("a dragged point says where it is, and changes the plan once it is let go", async () => {
   const page = await site.visit("plan/#cluster=yale&cpus=4&time=3");
   await grabPoint(page);
@@ -49,7 +65,7 @@ test("a dragged point says where it is, and changes the plan once it is let go",
 test("a tap on a phone moves the point, and the planner takes it over", async () => {
   const page = await site.visit("rcc/choosing/", { ...PHONE, hasTouch: true });
   await startAllWidgets(page);
-  await page.locator(".plot").tap({ position: { x: 2, y: 268 } });
+  await page.locator(".plot").tap({ position: { x: 2, y: 220 } });
   await pointSays(page, "1 core and 16 GiB for 5 minutes: cpu_nodes.");
   await follow(link(page, "Plan this job"));
   await announces(page, "1 core and 16 GiB for 5 minutes");

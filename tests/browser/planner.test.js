@@ -14,6 +14,7 @@ import {
   holds,
   isInView,
   link,
+  pasteOver,
   reload,
   reopens,
   startAllWidgets,
@@ -50,7 +51,7 @@ test("the form gives a script to copy, download and open in the checker", async 
 
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    link(page, "Download job.sh").click(),
+    button(page, "Download job.sh").click(),
   ]);
   assert.equal(download.suggestedFilename(), "job.sh");
   assert.equal(readFileSync(await download.path(), "utf8"), script);
@@ -91,6 +92,17 @@ test("a question is asked only while it would change the plan", async () => {
   assert.equal(
     await page.getByText("Is it safe to restart?").isVisible(),
     false,
+  );
+});
+
+test("answers about restarting go with the command that they were for", async () => {
+  const page = await site.visit("plan/#cluster=yale&answers=yyy-");
+  const first = page.getByRole("group", { name: "1. Can it be stopped" });
+  await command(page).fill("gmx mdrun");
+  assert.ok(await radio(first, "Yes").isChecked());
+  await pasteOver(command(page), "python other.py");
+  await eventually(async () =>
+    assert.ok(await radio(first, "Not sure").isChecked()),
   );
 });
 

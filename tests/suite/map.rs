@@ -4,7 +4,7 @@ use crate::links::{host, view};
 use crate::plan::{GIB, HOUR, wish};
 use crate::support::*;
 use clusterdocs::engine::link::State;
-use clusterdocs::engine::plan::map::{Band, Map};
+use clusterdocs::engine::plan::map::{Band, Cell, Map};
 use clusterdocs::engine::plan::{Brief, Quantity, Work};
 use clusterdocs::engine::policy::Policy;
 
@@ -15,9 +15,14 @@ fn map(policy: &Policy, axis: Quantity) -> Map {
     Map::of(policy, &brief, axis).unwrap()
 }
 
+pub fn cell_at(map: &Map, minutes: u64, size: u64) -> &Cell {
+    let band = map.bands.iter().find(|it| it.minutes.contains(&minutes));
+    band.unwrap().cell_at(size).unwrap()
+}
+
 fn names(map: &Map, minutes: u64, size: u64) -> Vec<&str> {
-    let spots = map.spots_at(minutes, size).unwrap();
-    spots.iter().map(|spot| spot.name.as_str()).collect()
+    let spots = cell_at(map, minutes, size).spots();
+    spots.map(|spot| spot.name.as_str()).collect()
 }
 
 fn ends(bands: &[Band]) -> Vec<u64> {
@@ -38,7 +43,7 @@ fn essen_has_its_edges_at_two_and_four_hours() {
         ["cpu_nodes", owned, "group_borrow"]
     );
     assert_eq!(names(&map, 4 * HOUR + 1, 8), ["cpu_nodes", owned]);
-    let first = &map.spots_at(DAY, 8).unwrap()[0];
+    let first = cell_at(&map, DAY, 8).first.as_ref().unwrap();
     assert!(first.is_time_open && first.is_size_open);
 }
 
@@ -65,7 +70,7 @@ fn a_limit_on_size_times_time_is_exact_where_it_is_straight_and_safe_where_it_cu
     );
     assert_eq!(ends(&map(&policy, Quantity::Memory).bands)[0], 1000 / 4);
     for band in map(&policy, Quantity::Cpus).bands {
-        let taken = band.cells.iter().filter(|cell| !cell.spots.is_empty());
+        let taken = band.cells.iter().filter(|cell| cell.first.is_some());
         let most = taken.map(|cell| *cell.sizes.end()).max().unwrap_or(0);
         assert_eq!(most, (1000 / band.minutes.end()).min(64), "{band:?}");
     }
@@ -104,10 +109,10 @@ fn the_table_says_the_same_without_javascript() {
 
 #[test]
 fn a_policy_with_too_many_places_is_refused() {
-    let partitions: String = (0..501)
+    let partitions: String = (0..1000)
         .map(|n| format!("[[partition]]\nname = \"p{n}\"\n"))
         .collect();
     let brief = Brief::of(wish(Work::Threads, 4, GIB, HOUR));
     let refusal = Map::of(&inline_policy(&partitions), &brief, Quantity::Cpus).unwrap_err();
-    has(&refusal.to_string(), "more than 500");
+    has(&refusal.to_string(), "too many partitions");
 }

@@ -4,10 +4,12 @@ use crate::links::{host, shared, view};
 use crate::support::*;
 use clusterdocs::engine::link::State;
 use clusterdocs::engine::plan::typed::{self, Units};
-use clusterdocs::engine::plan::{Brief, Choice, How, Plan, Quantity, Remark, Wish, Work, plan};
+use clusterdocs::engine::plan::{
+    Brief, Choice, How, Launching, Plan, Quantity, Remark, Wish, Work, plan,
+};
 use clusterdocs::engine::policy::{Interruption, Policy};
 use clusterdocs::engine::restart::Answers;
-use clusterdocs::engine::routing::ranking::Catch;
+use clusterdocs::engine::routing::catches::Catch;
 use serde_json::{Value, json};
 
 pub const GIB: u64 = 1024;
@@ -50,6 +52,10 @@ fn choice_in<'p>(plan: &'p Plan, partition: &str) -> &'p Choice<'p> {
     &plan.choices[position.unwrap()]
 }
 
+fn catches(choice: &Choice) -> Vec<Catch> {
+    choice.merit.catches.each().collect()
+}
+
 fn first_script(policy: &Policy, brief: &Brief) -> String {
     plan(policy, brief).unwrap().choices[0].script().into()
 }
@@ -65,8 +71,8 @@ fn the_ordinary_come_first_by_cost_and_then_those_that_ask_something() {
     let policy = inline_policy(PRICED);
     let plan = plan(&policy, &small(Work::Threads)).unwrap();
     assert_eq!(partitions(&plan), ["cheap", "main", "dear", "idle", "soon"]);
-    assert_eq!(choice_in(&plan, "idle").catches, [Catch::Cancel]);
-    assert_eq!(choice_in(&plan, "soon").catches, [Catch::NotInForce]);
+    assert_eq!(catches(choice_in(&plan, "idle")), [Catch::Cancel]);
+    assert_eq!(catches(choice_in(&plan, "soon")), [Catch::NotInForce]);
 }
 
 #[test]
@@ -88,7 +94,10 @@ fn an_illustrative_cost_does_not_outrank_the_default() {
     assert_eq!(partitions(&plan)[0], "intelsr_short");
     assert!(plan.asks_for_account);
     has(plan.choices[0].script(), "--account=your_account");
-    has(plan.choices[0].script(), "intelsr_short  # illustrative");
+    has(
+        plan.choices[0].script(),
+        "illustrative: see sinfo -s.\n#SBATCH --partition=intelsr_short",
+    );
 }
 
 #[test]
@@ -111,7 +120,7 @@ fn whole_nodes_suit_only_a_job_that_fills_them_or_has_no_other_place() {
         r#"partition = [{ name = "p", whole_nodes = true, nodes = [{ cpus = 64, memory = "256G" }] }]"#,
     );
     let plan = plan(&only_whole, &small(Work::Threads)).unwrap();
-    assert_eq!(plan.choices[0].catches, [Catch::WholeNodes]);
+    assert_eq!(catches(&plan.choices[0]), [Catch::WholeNodes]);
 }
 
 #[test]
@@ -202,30 +211,183 @@ fn each_kind_of_work_has_its_shape() {
 #[test]
 fn srun_goes_before_the_one_program_and_nowhere_if_that_is_unclear() {
     let yale = policy("yale");
-    for (typed, written) in [
-        (
-            "module load x\ncd run && N=2 ./a > log\necho done",
-            "module load x\ncd run && N=2 srun ./a > log\necho done",
-        ),
-        (
-            "time ./a \\\n  -x | tee log",
-            "time srun ./a \\\n  -x | tee log",
-        ),
-        ("mpirun -np 8 ./a", "mpirun -np 8 ./a"),
-        ("./prepare\n./a", "./prepare\n./a"),
+    let launched = |typed: &str, brief: Brief| {
+        let plan = plan(&yale, &running(typed, brief)).unwrap();
+        let (_, text) = plan.choices[0].script().rsplit_once("\n\n").unwrap();
+        (text.trim_end().to_owned(), plan.choices[0].remarks.clone())
+    };
+    let as_mpi = |typed| launched(typed, small(Work::Mpi));
+    let remark = |how| vec![Remark::Launching(how)];
+    for written in [
+        "module load x\ncd run && N=2 srun ./a > log\necho done",
+        "time srun ./a \\\n  -x | tee log",
+        "exec srun $HOME/bin/a",
     ] {
-        let plan = plan(&yale, &running(typed, small(Work::Mpi))).unwrap();
-        let choice = &plan.choices[0];
-        assert!(
-            choice.script().ends_with(&format!("\n\n{written}\n")),
-            "{}",
-            choice.script()
-        );
+        let typed = written.replace("srun ", "");
         assert_eq!(
-            choice.remarks == [Remark::LacksLauncher],
-            typed.starts_with("./prepare")
+            launched(&typed, small(Work::Mpi)),
+            (written.into(), remark(Launching::Ranks))
         );
     }
+    for typed in [
+        "mpirun -np 8 ./a",
+        "mpirun.openmpi ./a",
+        "bash -c \"mpirun ./a\"",
+        "/opt/orca in",
+    ] {
+        assert_eq!(as_mpi(typed), (typed.into(), remark(Launching::Own)));
+    }
+    for typed in [
+        "./prepare\n./a",
+        "bash run.sh",
+        "$MPIRUN ./a",
+        "charmrun namd3 in",
+        "time -p ./a",
+        "eval \"./a x\"",
+        "cd $(python where.py)",
+    ] {
+        assert_eq!(as_mpi(typed), (typed.into(), remark(Launching::Unclear)));
+    }
+
+    let spread = wish(Work::Training, 8, GIB, HOUR).with(Quantity::Gpus, 4);
+    let as_training = |typed| launched(typed, Brief::of(spread.clone().with(Quantity::Nodes, 2)));
+    let alone = "torchrun --nproc_per_node=2 t.py";
+    assert_eq!(
+        as_training(alone),
+        (alone.into(), remark(Launching::LacksNodes))
+    );
+    assert_eq!(
+        as_training("torchrun --nnodes=2 t.py").1,
+        remark(Launching::Nodes)
+    );
+}
+
+#[test]
+fn a_resume_option_is_left_out_where_it_could_do_harm() {
+    let yale = policy("yale");
+    for (work, typed) in [
+        (Work::Threads, "gmx mdrun -s a.tpr; gmx mdrun -s b.tpr"),
+        (Work::Threads, "for d in a b; do gmx mdrun -s $d.tpr; done"),
+        (Work::Array, "gmx mdrun -s in$SLURM_ARRAY_TASK_ID.tpr"),
+        (Work::Threads, "gmx mdrun -deffnm md -nsteps 5000"),
+        (
+            Work::Threads,
+            "nnUNetv2_train 1 2d 0 -pretrained_weights w.pth",
+        ),
+    ] {
+        let plan = plan(&yale, &running(typed, small(work))).unwrap();
+        let scavenging = choice_in(&plan, "scavenge");
+        assert!(
+            scavenging.script().ends_with(&format!("\n{typed}\n")),
+            "{typed}"
+        );
+        raises(&answer(&yale, &scavenging.input), "loses-progress");
+    }
+}
+
+#[test]
+fn the_frame_neither_makes_a_hazard_nor_lets_the_job_end_early() {
+    let yale = policy("yale");
+    let planned = |typed| plan(&yale, &running(typed, small(Work::Threads))).unwrap();
+    let making = planned("mkdir out\npython a.py");
+    has(choice_in(&making, "scavenge").script(), "#SBATCH --requeue");
+    assert!(!warns(&answer(
+        &yale,
+        &choice_in(&making, "scavenge").input
+    )));
+    assert!(
+        planned("./a &").choices[0]
+            .script()
+            .ends_with("./a &\nwait\n")
+    );
+    assert!(matches!(
+        planned("echo \"open").choices[0].remarks[..],
+        [Remark::Broken(_)]
+    ));
+}
+
+#[test]
+fn only_a_firm_cost_moves_a_place_and_the_reason_says_what_did() {
+    let first = |partitions: &str, flags: &str| {
+        let policy = format!("format = 2\ncluster.name = \"T\"\n{partitions}");
+        let run = Folder::with(&[("p.toml", &policy)]).ok(&format!(
+            "plan --policy p.toml --cpus 8 --mem 8G --time 1h --format json{flags}"
+        ));
+        let plan: Value = serde_json::from_str(&run.out).unwrap();
+        let said = |at: usize, key: &str| text(&plan["options"][at][key]).to_owned();
+        format!(
+            "{}: {} {}",
+            said(0, "partition"),
+            said(0, "reason"),
+            said(1, "reason")
+        )
+    };
+    let euros =
+        |rate: &str| format!("cost = {{ unit = \"euros\", slice.cpus = 1, rate = {rate} }}");
+    let (free, dear) = (euros("0"), euros("9"));
+    let free_one = format!("partition = [{{ name = \"a\", {dear} }}, {{ name = \"b\", {free} }}]");
+    has(&first(&free_one, ""), "b: It is the cheapest");
+    has(&first(&free_one, ""), "It is not free");
+    let guess = euros("99, illustrative = true");
+    let usual = format!(
+        "defaults.partition = \"b\"\npartition = [{{ name = \"a\", {dear} }}, {{ name = \"b\", {guess} }}]"
+    );
+    has(&first(&usual, ""), "b: It is the site's default.");
+    let unpriced = r#"partition = [{ name = "a", gpu_types = ["x"] }, { name = "b", gpu_types = ["x"], billing = { cpu = 1.0, gpu = 10.0 } }]"#;
+    has(&first(unpriced, " --gpus 2"), "b: Its cost is known");
+    has(&first(unpriced, " --gpus 2"), "apart from GPUs");
+    let for_tests =
+        format!("partition = [{{ name = \"debug\", {free} }}, {{ name = \"b\", {dear} }}]");
+    has(&first(&for_tests, ""), "b: It is the only ordinary place");
+}
+
+#[test]
+fn whole_nodes_are_reached_with_memory_for_each_or_with_none() {
+    let heavy = Brief::of(wish(Work::Mpi, 128, 2000 * GIB, 30 * HOUR));
+    has(
+        &first_script(&policy("yale"), &heavy),
+        "--nodes=5\n#SBATCH --ntasks=128\n#SBATCH --mem=400G",
+    );
+
+    let policy = inline_policy(
+        r#"defaults.mem_per_node = "0"
+        partition = [{ name = "p", whole_nodes = true, nodes = [{ cpus = 48, memory = "180G" }] }]
+        rule = [{ when = { given = ["mem", "mem-per-cpu"] }, then = "refuse", message = "No." }]"#,
+    );
+    let with = |memory| plan(&policy, &Brief::of(wish(Work::Mpi, 96, memory, HOUR))).unwrap();
+    assert!(with(360 * GIB).choices[0].is_ordinary());
+    assert!(!with(360 * GIB).choices[0].script().contains("--mem"));
+    has(with(361 * GIB).choices[0].script(), "--nodes=3");
+    assert!(with(96 * 181 * GIB).choices.is_empty());
+}
+
+#[test]
+fn a_change_leads_to_an_ordinary_place_even_through_a_narrow_window() {
+    let changes = |lines: &str, wish| {
+        let policy = inline_policy(lines);
+        let changes = plan(&policy, &Brief::of(wish)).unwrap().changes.into_iter();
+        let first = changes.take(1).map(|it| (it.wish.in_words(), it.partition));
+        Vec::from_iter(first)
+    };
+    let idle = r#"partition = [{ name = "p", max_time = "2-0" }, { name = "idle", max_time = "7-0", preemption.mode = "cancel" }]"#;
+    let expected = ("1 core and 1 GiB for 2 days".to_owned(), "p".to_owned());
+    assert_eq!(
+        changes(idle, wish(Work::Threads, 1, GIB, 240 * HOUR)),
+        [expected]
+    );
+    let least = r#"defaults.qos = "q"
+        partition = [{ name = "p", nodes = [{ cpus = 64, memory = "250G" }] }]
+        qos = [{ name = "q", minimum.cpus = 48 }]"#;
+    has(
+        &changes(least, wish(Work::Threads, 80, GIB, HOUR))[0].0,
+        "64 cores",
+    );
+    let fixed = r#"partition = [{ name = "p" }]
+        rule = [{ then = { set = { time = "01:00:00" } } }]"#;
+    has(
+        &changes(fixed, wish(Work::Shell, 1, GIB, 5 * HOUR))[0].0,
+        "for 1 hour",
+    );
 }
 
 #[test]
@@ -295,6 +457,16 @@ fn the_script_is_spelled_as_the_sites_rules_demand() {
             "--nodes=1\n#SBATCH --ntasks=8\n#SBATCH --mem=16G",
         ),
         (r#"absent = "gpus""#, Work::Training, "--gpus=1"),
+        (
+            r#"absent = "ntasks-per-node""#,
+            Work::Mpi,
+            "--ntasks-per-node=8",
+        ),
+        (
+            r#"given = "ntasks""#,
+            Work::Threads,
+            "--nodes=1\n#SBATCH --cpus-per-task=8",
+        ),
         (r#"absent = "nodes""#, Work::Mpi, "--nodes=1"),
         ("cpus_per_node = { above = 4 }", Work::Mpi, "--nodes=2"),
         (r#"absent = "exclusive""#, Work::Threads, "--exclusive"),
@@ -370,8 +542,8 @@ fn another_qos_is_a_choice_a_question_or_something_to_ask_for() {
     has(with(Some(true)).choices[0].script(), "--qos=long\n");
     assert!(with(Some(true)).choices[0].is_ordinary());
     assert_eq!(
-        with(None).choices[0].catches,
-        [Catch::OtherQos, Catch::Question]
+        catches(&with(None).choices[0]),
+        [Catch::Question, Catch::OtherQos]
     );
     let changes = with(Some(false)).changes;
     let access = changes.iter().find(|change| change.how == How::Access);
@@ -391,11 +563,13 @@ fn amounts_are_read_as_people_type_them() {
     assert_eq!(read(Time, "10"), [Some(600), Some(10)]);
     assert_eq!(read(Time, "1h 30min"), [Some(90); 2]);
     assert_eq!(read(Time, "2-00:00:00"), [Some(2880); 2]);
-    assert_eq!(read(Time, "30:00"), [None, Some(30)]);
+    assert_eq!(read(Time, "1,5 h"), [Some(90); 2]);
     assert_eq!(read(Cpus, "8 cores"), [Some(8); 2]);
     assert_eq!(read(Gpus, "0"), [Some(0); 2]);
     for (quantity, text) in [
         (Time, "24:00"),
+        (Time, "10:00"),
+        (Memory, "1,500G"),
         (Time, "unlimited"),
         (Time, "0"),
         (Memory, "0G"),
@@ -442,7 +616,15 @@ fn the_command_prints_a_plan_as_json_and_a_script_alone() {
         &cli("hkust", "--cpus 8 --mem 8G --time 1h").out,
         "There is no ordinary place",
     );
+    has(
+        &cli("essen", "--cpus 900 --mem 1G --time 1h").out,
+        "Few nodes are that large",
+    );
     assert_eq!(cli("yale", "--cpus 8 --mem 64 --time 1h").status, 2);
+    assert_eq!(
+        cli("yale", "--cpus 8 --mem 8G --time 1h --gpus 3 --nodes 2").status,
+        2
+    );
     assert_eq!(
         Folder::with(&[])
             .run("plan --cpus 1 --mem 1G --time 1h")

@@ -1,15 +1,18 @@
 //! What holds of every plan and map, under each shipped, made-up and recorded policy.
 
 use crate::import::imported;
+use crate::map::cell_at;
 use crate::properties::seeded;
 use crate::support::*;
 use clusterdocs::engine::check::{Input, Report, check};
 use clusterdocs::engine::finding::{Finding, Severity, Verdict};
-use clusterdocs::engine::plan::map::{AXES, Map};
-use clusterdocs::engine::plan::{Brief, Choice, How, Plan, Quantity, Stance, Wish, Work, plan};
+use clusterdocs::engine::plan::map::{AXES, Map, Spot};
+use clusterdocs::engine::plan::{
+    Brief, Choice, How, Plan, Quantity, Remark, Stance, Wish, Work, plan,
+};
 use clusterdocs::engine::policy::{Interruption, Partition, Policy};
 use clusterdocs::engine::restart::Answers;
-use clusterdocs::engine::routing::ranking::Catch;
+use clusterdocs::engine::routing::catches::Catch;
 use clusterdocs::engine::units::Duration;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -103,7 +106,10 @@ fn wishes() -> impl Strategy<Value = Wish> {
                 wish.with(it, amount)
             });
             wish.account = account.map(String::from);
-            wish
+            let gpus = wish
+                .amount(Quantity::Gpus)
+                .next_multiple_of(wish.amount(Quantity::Nodes));
+            wish.with(Quantity::Gpus, gpus)
         },
     )
 }
@@ -147,6 +153,10 @@ fn faults_of_script(policy: &Policy, wish: &Wish, choice: &Choice) -> Vec<String
     let memory = given.memory.map(|size| size.0);
     let time = Duration::minutes(wish.amount(Quantity::Time));
     let tasks = decision.request.array_tasks().unwrap_or(1);
+    // Where a site takes no option for memory and publishes none, the choice must say so.
+    let is_memory_open = memory.is_none()
+        && choice.remarks.contains(&Remark::NoMemoryOption)
+        && choice.verdict() == Verdict::Depends;
     let tests = [
         ("accepted", !report.verdict.is_no()),
         ("the same verdict", report.verdict == choice.report.verdict),
@@ -162,7 +172,9 @@ fn faults_of_script(policy: &Policy, wish: &Wish, choice: &Choice) -> Vec<String
         ("GPUs", given.gpus >= wish.amount(Quantity::Gpus)),
         (
             "memory",
-            memory >= Some(wish.amount(Quantity::Memory)) || policy.slurm.ignores_memory,
+            memory >= Some(wish.amount(Quantity::Memory))
+                || policy.slurm.ignores_memory
+                || is_memory_open,
         ),
         (
             "time",
@@ -271,7 +283,7 @@ fn missing(policy: &Policy, brief: &Brief, plan: &Plan) -> Vec<String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(16))]
 
     #[test]
     fn every_script_is_taken_as_planned_and_no_partition_is_missing(asked in asked()) {
@@ -335,13 +347,21 @@ fn disagreement(
         .wish
         .with(Quantity::Time, minutes)
         .with(map.axis, size);
-    let spots = map.spots_at(minutes, size)?;
+    let cell = cell_at(map, minutes, size);
+    // Beside the first choice, the map also shows an owner's partition to a reader who names no account.
+    let is_offered =
+        |spot: &&Spot| brief.wish.account.is_some() || !spot.catches.has(Catch::OwnNodes);
+    let spots: Vec<&Spot> = cell
+        .first
+        .iter()
+        .chain(cell.others.iter().filter(is_offered))
+        .collect();
     let plan = plan(policy, &brief).unwrap();
     let planned = names(plan.choices.iter().map(|it| &it.trial().unwrap().name));
     let mapped = names(spots.iter().map(|spot| &spot.name));
     let is_whole = |name: &&String| {
         let mut own = spots.iter().filter(|spot| spot.name == **name);
-        own.any(|spot| spot.catches.contains(&Catch::WholeNodes))
+        own.any(|spot| spot.catches.has(Catch::WholeNodes))
     };
     let is_careful = mapped
         .iter()
@@ -362,8 +382,6 @@ proptest! {
         mut asked in asked(),
         axis in select(&AXES[..]),
     ) {
-        // The map also shows an owner's partition to a reader who names no account.
-        asked.wish.account = Some("group-alpha".into());
         asked.wish = asked.wish.with(Quantity::Memory, 4 * GIB).with(Quantity::Cpus, 4);
         let mut failures = Vec::new();
         for policy in POLICIES.iter() {

@@ -215,6 +215,11 @@ impl Finding {
         self.rule.code == rule.code
     }
 
+    /// It leaves the verdict open, and no question to the reader can settle it.
+    pub fn is_doubt(&self) -> bool {
+        self.verdict == Verdict::Depends && self.question.is_none()
+    }
+
     /// Changes what the finding does to the job; its severity follows.
     #[inline(never)]
     pub fn making(self, verdict: Verdict) -> Self {

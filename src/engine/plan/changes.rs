@@ -1,9 +1,14 @@
 //! The nearest wishes that have a place, for one that has none.
 
-use super::attempt::{Rating, Setup};
+use super::marks;
+use super::rating::Rating;
+use super::setup::Setup;
 use super::wish::{Quantity, Wish, Work};
+use crate::engine::policy::Standing;
 use crate::engine::routing::Facts;
+use crate::engine::routing::catches::Catches;
 use crate::engine::routing::ranking::sort_by_merit;
+use crate::engine::units::GIB;
 
 /// In the order in which they are kept as they are, if several must shrink. Time is the easiest to give up.
 const SHRINKABLE: [Quantity; 5] = [
@@ -14,7 +19,6 @@ const SHRINKABLE: [Quantity; 5] = [
     Quantity::Time,
 ];
 const MOST_NODES: u64 = 16;
-const GIB: u64 = 1024;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Change {
@@ -22,9 +26,10 @@ pub struct Change {
     pub wish: Wish,
     /// The best place for the changed wish.
     pub partition: String,
-    /// The partition's name, or the limit that the change meets, is not published.
-    pub is_illustrative: bool,
+    /// Of its name, and of the limit that the change meets.
+    pub standing: Standing,
     pub qos: Option<String>,
+    pub catches: Catches,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +43,7 @@ pub enum How {
 
 /// What a changed wish must get.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Aim {
+enum Aim {
     AnyPlace,
     OrdinaryPlace,
 }
@@ -48,19 +53,24 @@ struct Search<'s, 'a> {
     aim: Aim,
 }
 
-pub fn nearest(setup: &Setup, aim: Aim) -> Vec<Change> {
-    let search = Search { setup, aim };
-    let wish = &setup.wish;
-    let mut changes = Vec::new();
-    for quantity in SHRINKABLE.into_iter().rev() {
-        let smaller = search.most_of(wish, quantity);
-        changes.extend(smaller.and_then(|wish| search.change(How::Less(quantity), wish)));
-    }
+pub fn to_an_ordinary_place(setup: &Setup) -> Vec<Change> {
+    let aim = Aim::OrdinaryPlace;
+    Search { setup, aim }.nearest()
+}
+
+/// To an ordinary one, if there is any.
+pub fn to_any_place(setup: &Setup) -> Vec<Change> {
+    let aim = Aim::AnyPlace;
+    let mut changes = to_an_ordinary_place(setup);
     if changes.is_empty() {
-        changes.extend(search.less_of_several());
+        changes = Search { setup, aim }.nearest();
     }
-    changes.extend(search.more_nodes());
-    changes.extend(search.access());
+    // A place that only the reader's own answers or associations rule out.
+    let setup = &Setup {
+        facts: Facts::default(),
+        ..setup.clone()
+    };
+    changes.extend(Search { setup, aim }.change(How::Access, setup.wish.clone()));
     changes
 }
 
@@ -85,89 +95,115 @@ fn spreads(wish: &Wish) -> Vec<Wish> {
 
 /// Of the places that a plan could offer.
 fn ratings<'a>(setup: &Setup<'a>) -> impl Iterator<Item = Rating<'a>> {
-    let has_account = setup.wish.account.is_some();
     let partitions = setup.policy.partitions.iter();
-    let named = partitions.filter(move |partition| has_account || !partition.is_pattern());
-    let attempts = named.flat_map(|partition| setup.attempts_in(partition));
-    attempts.filter_map(|attempt| setup.rate(attempt))
+    let named = partitions.filter(|partition| !setup.lacks_owner_of(partition));
+    named.flat_map(|partition| setup.ratings_in(partition))
 }
 
-impl<'a> Search<'_, 'a> {
-    fn setup_for(&self, wish: &Wish) -> Setup<'a> {
-        Setup {
-            wish: wish.clone(),
-            ..self.setup.clone()
+impl Search<'_, '_> {
+    fn nearest(&self) -> Vec<Change> {
+        let mut changes = Vec::new();
+        for quantity in SHRINKABLE.into_iter().rev() {
+            let smaller = self.most_of(&self.setup.wish, quantity);
+            changes.extend(smaller.and_then(|wish| self.change(How::Less(quantity), wish)));
         }
+        let is_time_enough = changes.iter().any(|it| it.how == How::Less(Quantity::Time));
+        if changes.is_empty() {
+            changes.extend(self.less_of_several());
+        }
+        let mut spread = self.on_more_nodes();
+        if spread.is_none() && !is_time_enough {
+            spread = self.shorter_on_more_nodes();
+        }
+        changes.extend(spread.and_then(|wish| self.change(How::MoreNodes, wish)));
+        changes
+    }
+
+    fn will_do(&self, rating: &Rating) -> bool {
+        self.aim == Aim::AnyPlace || rating.merit.catches.are_ordinary()
     }
 
     fn has_place(&self, wish: &Wish) -> bool {
-        let setup = self.setup_for(wish);
-        let mut rated = ratings(&setup);
-        rated.any(|rating| self.aim == Aim::AnyPlace || rating.is_ordinary())
+        let setup = self.setup.with_wish(wish.clone());
+        wish.flaw().is_none() && ratings(&setup).any(|rating| self.will_do(&rating))
     }
 
+    /// `None` too if the effort has run out, since a better place may then have been missed.
     fn change(&self, how: How, wish: Wish) -> Option<Change> {
-        let setup = self.setup_for(&wish);
+        let setup = self.setup.with_wish(wish.clone());
         let mut rated = Vec::from_iter(ratings(&setup));
+        setup.effort.sufficed().ok()?;
         sort_by_merit(&mut rated, |rating| rating.merit);
-        let best = rated.first()?;
+        let best = rated.first().filter(|best| self.will_do(best))?;
         let place = best.attempt.place;
-        (self.aim == Aim::AnyPlace || best.is_ordinary()).then(|| Change {
-            partition: place.partition.name_for(wish.account.as_deref()),
-            is_illustrative: place.partition.has_illustrative_figures(),
+        Some(Change {
+            partition: best.attempt.trial()?.name.clone(),
+            standing: place.partition.standing(),
             qos: place.qos.map(|qos| qos.name.clone()),
+            catches: best.merit.catches,
             how,
             wish,
         })
     }
 
+    /// The greatest first: halves, and the policy's own figures, around which a window may lie.
+    fn lesser_amounts(&self, amount: u64, quantity: Quantity) -> Vec<u64> {
+        let policy = self.setup.policy;
+        let halving = std::iter::successors(Some(amount), |&more| (more > 1).then_some(more / 2));
+        let mut amounts: Vec<u64> = halving.collect();
+        for partition in &policy.partitions {
+            amounts.extend(marks::of(policy, partition, quantity));
+        }
+        let mut amounts = marks::tidy(amounts, 1, amount.max(1));
+        amounts.pop();
+        amounts.reverse();
+        amounts
+    }
+
     /// The wish with as much of this as has a place, which is less than it asks for.
     fn most_of(&self, wish: &Wish, quantity: Quantity) -> Option<Wish> {
         let with = |amount| wish.clone().with(quantity, amount);
-        let least = wish.work.least(quantity).max(1);
         let mut too_much = wish.amount(quantity);
-        let mut enough = too_much / 2;
-        // Halving, since the least of all can be under a minimum.
-        while enough >= least && !self.has_place(&with(enough)) {
-            too_much = enough;
-            enough /= 2;
-        }
-        if enough < least {
-            return None;
-        }
-        while too_much - enough > 1 {
-            let middle = enough.midpoint(too_much);
-            match self.has_place(&with(middle)) {
-                true => enough = middle,
-                false => too_much = middle,
+        let mut lesser = self.lesser_amounts(too_much, quantity).into_iter();
+        let mut enough = loop {
+            let amount = lesser.next()?;
+            if self.has_place(&with(amount)) {
+                break amount;
             }
+            too_much = amount;
+        };
+        // Most limits are among the figures.
+        let mut next = enough + 1;
+        while next < too_much {
+            match self.has_place(&with(next)) {
+                true => enough = next,
+                false => too_much = next,
+            }
+            next = enough.midpoint(too_much).max(enough + 1);
         }
         let rounded = enough - enough % GIB;
         let is_tidy = quantity == Quantity::Memory && rounded > 0 && self.has_place(&with(rounded));
         Some(with(if is_tidy { rounded } else { enough }))
     }
 
-    /// With less time too, if that alone is not enough. Nothing if less time would do on one node.
-    fn more_nodes(&self) -> Option<Change> {
-        let wish = &self.setup.wish;
-        let spreads = spreads(wish);
-        let whole = spreads
-            .iter()
-            .find(|spread| self.has_place(spread))
-            .cloned();
-        let shorter = || {
-            let needs_nodes = self.most_of(wish, Quantity::Time).is_none();
-            let mut spreads = spreads.iter().filter(|_| needs_nodes);
-            spreads.find_map(|spread| self.most_of(spread, Quantity::Time))
-        };
-        self.change(How::MoreNodes, whole.or_else(shorter)?)
+    fn on_more_nodes(&self) -> Option<Wish> {
+        let mut spreads = spreads(&self.setup.wish).into_iter();
+        spreads.find(|spread| self.has_place(spread))
+    }
+
+    fn shorter_on_more_nodes(&self) -> Option<Wish> {
+        let mut spreads = spreads(&self.setup.wish).into_iter();
+        spreads.find_map(|spread| self.most_of(&spread, Quantity::Time))
     }
 
     /// From the smallest job, each amount in turn grows as far as it can.
     fn less_of_several(&self) -> Option<Change> {
         let wish = &self.setup.wish;
         let shrink = |smaller: Wish, quantity| smaller.with(quantity, wish.amount(quantity).min(1));
-        let mut smaller = SHRINKABLE.into_iter().fold(wish.clone(), shrink);
+        let mut smaller = SHRINKABLE
+            .into_iter()
+            .fold(wish.clone(), shrink)
+            .with(Quantity::Nodes, 1);
         if !self.has_place(&smaller) {
             return None;
         }
@@ -179,20 +215,5 @@ impl<'a> Search<'_, 'a> {
             };
         }
         self.change(How::LessOfSeveral, smaller)
-    }
-
-    /// A place that only the reader's own answers or associations rule out.
-    fn access(&self) -> Option<Change> {
-        let unknown = Setup {
-            facts: Facts::default(),
-            ..self.setup.clone()
-        };
-        let search = Search {
-            setup: &unknown,
-            aim: Aim::AnyPlace,
-        };
-        let wish = self.setup.wish.clone();
-        let change = search.change(How::Access, wish);
-        change.filter(|_| self.aim == Aim::AnyPlace)
     }
 }

@@ -1,20 +1,22 @@
 //! Every place that takes the job, the best first, and why the others do not.
 
-use super::attempt::{Attempt, Objection, Setup};
-use super::changes::{self, Aim, Change};
+use super::attempt::Attempt;
+use super::changes::{self, Change};
 use super::command::{Command, Remark};
-use super::header::{Spelling, Stance};
-use super::places::{self, TooManyPlaces};
-use super::script;
-use super::wish::{Brief, Work};
+use super::effort::TooLarge;
+use super::header::{MemoryOption, Spelling, Stance};
+use super::rating::Objection;
+use super::setup::Setup;
+use super::wish::Brief;
 use crate::engine::check::{Input, Report, check_alone};
 use crate::engine::finding::Verdict;
 use crate::engine::limits;
 use crate::engine::policy::rule::Spare;
 use crate::engine::policy::{Interruption, Partition, Policy, Qos};
 use crate::engine::routing::access::OPEN_FACT;
+use crate::engine::routing::catches::Catch;
 use crate::engine::routing::charge::Charge;
-use crate::engine::routing::ranking::{Catch, Merit, sort_by_merit};
+use crate::engine::routing::ranking::{Merit, sort_by_merit};
 use crate::engine::routing::suiting::Mismatch;
 use crate::engine::routing::{Decision, Trial};
 
@@ -25,6 +27,8 @@ pub struct Plan<'a> {
     pub rejections: Vec<Rejection<'a>>,
     /// What would open an ordinary place, or else any, where the job has none.
     pub changes: Vec<Change>,
+    /// The search for those ran out of effort, so there may be more.
+    pub lacks_changes: bool,
     /// The facts whose answers bear on the choices.
     pub facts: Vec<String>,
     pub asks_about_restart: bool,
@@ -39,8 +43,6 @@ pub struct Choice<'a> {
     /// The one that the script names.
     pub qos: Option<&'a Qos>,
     pub stance: Stance,
-    /// The mildest first.
-    pub catches: Vec<Catch>,
     pub merit: Merit<'a>,
     /// What `--no-requeue` keeps the job off.
     pub forgone: Vec<&'a Spare>,
@@ -70,170 +72,188 @@ impl<'a> Choice<'a> {
 
     /// The checker takes a reader's word for an account and an owner's partition, but here they are guessed.
     pub fn verdict(&self) -> Verdict {
-        let is_guess = |catch: &Catch| matches!(catch, Catch::Account | Catch::OwnNodes);
-        match self.catches.iter().any(is_guess) {
+        let catches = self.merit.catches;
+        match catches.has(Catch::Account)
+            || catches.has(Catch::OwnNodes)
+            || catches.has(Catch::Doubt)
+        {
             true => Verdict::Depends,
             false => self.report.verdict,
         }
     }
 
     pub fn is_ordinary(&self) -> bool {
-        self.catches.iter().all(|catch| catch.is_ordinary())
+        self.merit.catches.are_ordinary()
     }
 }
 
-pub fn plan<'a>(policy: &'a Policy, brief: &Brief) -> Result<Plan<'a>, TooManyPlaces> {
-    places::count_within(policy, limits::PLANNED_PLACES)?;
+pub fn plan<'a>(policy: &'a Policy, brief: &Brief) -> Result<Plan<'a>, TooLarge> {
     let command = Command::of(policy, brief);
-    let mut planner = Planner {
-        setup: Setup {
-            has_hazard: command.has_hazard,
-            ..Setup::of(policy, brief)
-        },
-        command,
-        plan: Plan::default(),
+    let setup = Setup {
+        has_hazard: command.has_hazard,
+        ..Setup::of(policy, brief, limits::CHECKS_OF_A_PLAN)
+    };
+    let mut plan = Plan {
+        asks_about_restart: setup.answers.has_no(),
+        ..Plan::default()
     };
     for partition in &policy.partitions {
-        planner.try_partition(partition);
+        plan.try_partition(&setup, &command, partition);
     }
-    let Planner {
-        setup, mut plan, ..
-    } = planner;
+    setup.effort.sufficed()?;
     sort_by_merit(&mut plan.choices, |choice| choice.merit);
     match plan.choices.first() {
         Some(first) if first.is_ordinary() => set_whole_nodes_aside(&mut plan),
-        Some(_) => plan.changes = changes::nearest(&setup, Aim::OrdinaryPlace),
-        None => plan.changes = changes::nearest(&setup, Aim::AnyPlace),
+        Some(_) => plan.changes = changes::to_an_ordinary_place(&setup),
+        None => plan.changes = changes::to_any_place(&setup),
     }
-    plan.asks_about_restart |= brief.wish.work != Work::Shell && brief.answers.has_no();
+    plan.lacks_changes = setup.effort.is_spent();
     Ok(plan)
 }
 
-struct Planner<'a> {
-    setup: Setup<'a>,
-    command: Command,
-    plan: Plan<'a>,
-}
-
-impl<'a> Planner<'a> {
-    fn try_partition(&mut self, partition: &'a Partition) {
-        let first_rejection = self.plan.rejections.len();
+impl<'a> Plan<'a> {
+    fn try_partition(&mut self, setup: &Setup<'a>, command: &Command, partition: &'a Partition) {
         let mut given_qos = Vec::new();
-        let attempts: Vec<Attempt> = self.setup.attempts_in(partition).collect();
-        for attempt in attempts {
+        for attempt in setup.attempts_in(partition) {
             // A name that the job gets anyway, or that a rule replaces, is no further choice.
             let qos = attempt.trial().and_then(|trial| trial.qos.clone());
             if qos.is_some() && given_qos.contains(&qos) {
                 continue;
             }
-            let objection = self.objection(&attempt);
-            if objection.is_none() {
-                given_qos.push(qos);
-            }
-            self.note_questions(&attempt, objection.is_none());
-            match objection {
-                Some(objection) => self.reject(&attempt, objection, first_rejection),
-                None => self.offer_with_variants(attempt, first_rejection),
+            match choice(setup, command, &attempt) {
+                Ok(choice) => {
+                    given_qos.push(qos);
+                    self.choices.push(choice);
+                    self.choices
+                        .extend(on_spare_capacity(setup, command, &attempt));
+                    self.note_open_questions(setup, &attempt);
+                }
+                Err(objection) => {
+                    self.note_barring_answers(setup, &attempt);
+                    self.reject(&attempt, objection);
+                }
             }
         }
     }
 
-    fn objection(&mut self, attempt: &Attempt<'a>) -> Option<Objection> {
-        let objection = self.setup.objection(attempt);
-        let is_owned = attempt.place.partition.is_pattern();
-        if objection.is_none() && self.setup.lacks_account(attempt) {
-            self.plan.asks_for_account = true;
-            return is_owned.then_some(Objection::NeedsOwner);
+    fn ask(&mut self, fact: &str) {
+        if self.facts.iter().all(|known| known != fact) {
+            self.facts.push(fact.into());
         }
-        objection
     }
 
-    /// A question counts if the place is offered, or would be with the other answer.
-    fn note_questions(&mut self, attempt: &Attempt<'a>, is_offered: bool) {
+    /// For an attempt that is offered.
+    fn note_open_questions(&mut self, setup: &Setup, attempt: &Attempt) {
         let Some((decision, trial)) = attempt.decision().zip(attempt.trial()) else {
             return;
         };
-        let would_be_offered =
-            |setup: Setup<'a>| setup.objection(&setup.attempt(attempt.place)).is_none();
-        for name in decision.asks() {
-            let is_known = self.plan.facts.iter().any(|known| known == name);
-            let mut other = self.setup.clone();
-            other.facts.forget(name);
-            let is_answered = self.setup.facts.answer(name).is_some();
-            if !is_known && (is_offered || (is_answered && would_be_offered(other))) {
-                self.plan.facts.push(name.into());
-            }
+        for fact in decision.asks() {
+            self.ask(fact);
         }
         let can_be_restarted = trial.restart_demand.is_some()
             || attempt.interruption() == Interruption::Requeue
             || !attempt.forgone().is_empty();
-        let is_batch = decision.request.is_batch();
-        self.plan.asks_about_restart |= is_offered && is_batch && can_be_restarted;
+        self.asks_about_restart |= decision.request.is_batch() && can_be_restarted;
         let mut findings = attempt.report.findings.iter();
-        let is_open = findings.any(|it| it.is(&OPEN_FACT) && it.question.is_none());
-        self.plan.asks_for_account |= is_offered && is_open && self.setup.turns_on_account();
+        let is_open = findings.any(|it| it.is(&OPEN_FACT) && it.is_doubt());
+        self.asks_for_account |=
+            setup.lacks_account(attempt) || (is_open && turns_on_account(setup));
     }
 
-    /// Each cause once for a partition. Its rejections start at `first`.
-    fn reject(&mut self, attempt: &Attempt<'a>, objection: Objection, first: usize) {
-        let mut earlier = self.plan.rejections.iter().skip(first);
-        if earlier.any(|rejection| rejection.objection.is_like(&objection)) {
-            return;
-        }
-        self.plan.rejections.push(Rejection {
-            partition: attempt.place.partition,
-            qos: attempt.place.qos,
-            charge: None,
-            objection,
-        });
-    }
-
-    /// A job that is vouched for may also use what `--no-requeue` keeps it off.
-    fn offer_with_variants(&mut self, attempt: Attempt<'a>, first_rejection: usize) {
-        self.offer(&attempt, first_rejection);
-        if attempt.forgone().is_empty() || !self.setup.answers.vouch() {
-            return;
-        }
-        let spelling = Spelling {
-            stance: Stance::Requeue,
-            ..attempt.spelling
-        };
-        let bold = self.setup.spelled(attempt.place, spelling);
-        if self.setup.objection(&bold).is_none() {
-            self.offer(&bold, first_rejection);
+    /// An answer that alone rules a place out must stay in view, so that it can be taken back.
+    fn note_barring_answers(&mut self, setup: &Setup<'a>, attempt: &Attempt<'a>) {
+        let facts = attempt.decision().map(Decision::asks).unwrap_or_default();
+        for fact in facts
+            .into_iter()
+            .filter(|it| setup.facts.answer(it).is_some())
+        {
+            let mut unanswered = setup.clone();
+            unanswered.facts.forget(fact);
+            if unanswered
+                .objection(&unanswered.attempt(attempt.place))
+                .is_none()
+            {
+                self.ask(fact);
+            }
         }
     }
 
-    fn offer(&mut self, attempt: &Attempt<'a>, first_rejection: usize) {
-        let setup = &self.setup;
-        let stance = attempt.spelling.stance;
-        let body = script::body(&setup.wish, stance, self.command.text(stance));
-        let input = setup.input(&attempt.lines, &body);
-        let report = check_alone(setup.policy, &input);
-        // The command itself can be something that sbatch refuses.
-        if let Some(fault) = report.findings.iter().find(|it| it.verdict.is_no()) {
-            return self.reject(attempt, Objection::Finding(fault.clone()), first_rejection);
+    /// Each cause once for a partition.
+    fn reject(&mut self, attempt: &Attempt<'a>, objection: Objection) {
+        let partition = attempt.place.partition;
+        self.asks_for_account |= matches!(objection, Objection::NeedsOwner);
+        let earlier = self.rejections.iter().rev();
+        let mut own = earlier.take_while(|it| it.partition.name == partition.name);
+        if !own.any(|rejection| rejection.objection.is_like(&objection)) {
+            self.rejections.push(Rejection {
+                partition,
+                qos: attempt.place.qos,
+                objection,
+                charge: None,
+            });
         }
-        let catches = setup.catches(attempt, &report.findings);
-        let Some(merit) = setup.merit(attempt, &catches) else {
-            return;
-        };
-        self.plan.choices.push(Choice {
-            qos: attempt.place.qos,
-            forgone: attempt.forgone(),
-            remarks: self.command.remarks(stance),
-            input,
-            report,
-            stance,
-            catches,
-            merit,
-        });
     }
+}
+
+/// Whether naming an account could settle anything.
+fn turns_on_account(setup: &Setup) -> bool {
+    let mut conditions = setup.policy.rules.iter().flat_map(|rule| rule.conditions());
+    setup.facts.associations.is_some() || conditions.any(|its| !its.account.is_empty())
+}
+
+fn choice<'a>(
+    setup: &Setup<'a>,
+    command: &Command,
+    attempt: &Attempt<'a>,
+) -> Result<Choice<'a>, Objection> {
+    if let Some(objection) = setup.objection(attempt) {
+        return Err(objection);
+    }
+    if setup.lacks_owner_of(attempt.place.partition) {
+        return Err(Objection::NeedsOwner);
+    }
+    let stance = attempt.spelling.stance;
+    let input = setup.input(&attempt.lines, command.body(stance));
+    let report = check_alone(setup.policy, &input);
+    // The command itself can be something that sbatch refuses.
+    if let Some(fault) = report.findings.iter().find(|it| it.verdict.is_no()) {
+        return Err(Objection::Finding(fault.clone()));
+    }
+    let merit = setup.merit(attempt, &report.findings);
+    let mut remarks = command.remarks(stance);
+    if attempt.spelling.memory == MemoryOption::None {
+        remarks.push(Remark::NoMemoryOption);
+    }
+    Ok(Choice {
+        merit: merit.ok_or(Objection::Mismatch(Mismatch::Redirected))?,
+        qos: attempt.place.qos,
+        forgone: attempt.forgone(),
+        input,
+        report,
+        stance,
+        remarks,
+    })
+}
+
+/// A job that is vouched for may also use what `--no-requeue` keeps it off.
+fn on_spare_capacity<'a>(
+    setup: &Setup<'a>,
+    command: &Command,
+    careful: &Attempt<'a>,
+) -> Option<Choice<'a>> {
+    if careful.forgone().is_empty() || !setup.answers.vouch() {
+        return None;
+    }
+    let spelling = Spelling {
+        stance: Stance::Requeue,
+        ..careful.spelling
+    };
+    choice(setup, command, &setup.spelled(careful.place, spelling)).ok()
 }
 
 /// Nodes that the job cannot fill are offered only for want of an ordinary place.
 fn set_whole_nodes_aside(plan: &mut Plan) {
-    let is_wasteful = |choice: &mut Choice| choice.catches.contains(&Catch::WholeNodes);
+    let is_wasteful = |choice: &mut Choice| choice.merit.catches.has(Catch::WholeNodes);
     let mut set_aside: Vec<Rejection> = Vec::new();
     for choice in plan.choices.extract_if(.., is_wasteful) {
         let Some(trial) = choice.trial() else {

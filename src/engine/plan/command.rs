@@ -1,73 +1,78 @@
-//! The reader's command in a script. It stays as typed, with at most a launcher before it and a resume option after it.
+//! The reader's command in a script. It stays as typed, and gains only what is sure to be right.
 
 use super::header::Stance;
-use super::script;
-use super::wish::{Brief, Work};
-use crate::engine::finding::{Applicability, Edit, Fix, apply};
+use super::launching::{self, Launching};
+use super::script::{self, Frame};
+use super::wish::{Brief, Wish, Work};
 use crate::engine::policy::Policy;
 use crate::engine::restart::{self, Analysis, Budget, Launch};
-use crate::engine::shell::{self, Kind, Word};
-use crate::engine::text::{Excerpt, Span, is_in};
+use crate::engine::shell::{self, Kind, SyntaxError};
+use crate::engine::text::Excerpt;
 
-const LAUNCHERS: &[&str] = &["srun", "mpirun", "mpiexec", "mpiexec.hydra", "ibrun"];
 const TASK_NUMBER: &str = "SLURM_ARRAY_TASK_ID";
 
-/// What the reader should know about their command.
+/// What the reader should know about their script.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Remark {
-    /// It is not clear which of its programs is the parallel one.
-    LacksLauncher,
-    /// Every task of the array would do the same.
-    LacksTaskNumber,
+    Broken(SyntaxError),
     /// It submits a job, or is a whole script already.
     IsAJob,
+    Launching(Launching),
+    /// Every task of the array would do the same.
+    LacksTaskNumber,
     /// This was added, so that a restart goes on from where the program stopped.
     Resumes(String),
+    /// The site takes no option for memory here.
+    NoMemoryOption,
 }
 
+/// What follows the directives.
 pub struct Command {
     plain: String,
-    resuming: String,
+    restartable: String,
     remarks: Vec<Remark>,
-    /// The script speaks against restarting it.
+    /// It speaks against being restarted.
     pub has_hazard: bool,
 }
 
 impl Command {
     pub fn of(policy: &Policy, brief: &Brief) -> Self {
-        let wish = &brief.wish;
-        if brief.command.is_empty() || wish.work == Work::Shell {
+        let (wish, typed) = (&brief.wish, brief.command.as_str());
+        if typed.is_empty() || wish.work == Work::Shell {
+            let body = |frame| script::body(wish, frame, &script::stand_in(wish, frame));
             return Self {
-                plain: script::stand_in(wish, Stance::Unsaid),
-                resuming: script::stand_in(wish, Stance::Requeue),
+                plain: body(Frame::None),
+                restartable: body(Frame::Strict),
                 remarks: Vec::new(),
                 has_hazard: false,
             };
         }
-        let mut remarks = Vec::new();
-        if is_a_job(&brief.command) {
-            remarks.push(Remark::IsAJob);
+        let mut remarks = remarks_on(wish, typed);
+        let mut text = typed.to_owned();
+        let launches = analyse(policy, &text).launches;
+        let launching = launching::add(policy, wish, &launches, &mut text);
+        remarks.extend(launching.map(Remark::Launching));
+        if ends_in_background(&text) {
+            text += "\nwait";
         }
-        if wish.work == Work::Array && !brief.command.contains(TASK_NUMBER) {
-            remarks.push(Remark::LacksTaskNumber);
-        }
-        let plain = launched(policy, &brief.command, script::launcher(wish)).unwrap_or_else(|| {
-            remarks.push(Remark::LacksLauncher);
-            brief.command.clone()
-        });
-        let resuming = resuming(policy, &plain, &mut remarks);
-        let framed = script::body(wish, Stance::Requeue, &resuming);
+        let plain = script::body(wish, Frame::None, &text);
+        remarks.extend(add_resume_option(policy, wish, &mut text).map(Remark::Resumes));
+        // Stopping at the first error can itself be the hazard, as with a plain `mkdir`.
+        let framed = [Frame::Strict, Frame::Lenient].map(|it| script::body(wish, it, &text));
+        let safe = framed
+            .into_iter()
+            .find(|it| !analyse(policy, it).has_hazard());
         Self {
-            has_hazard: analyse(policy, &framed).has_hazard(),
+            has_hazard: safe.is_none(),
+            restartable: safe.unwrap_or_default(),
             plain,
-            resuming,
             remarks,
         }
     }
 
-    pub fn text(&self, stance: Stance) -> &str {
+    pub fn body(&self, stance: Stance) -> &str {
         match stance {
-            Stance::Requeue => &self.resuming,
+            Stance::Requeue => &self.restartable,
             _ => &self.plain,
         }
     }
@@ -84,75 +89,47 @@ fn analyse(policy: &Policy, text: &str) -> Analysis {
     restart::analyse(&Excerpt::whole(text, 0), policy, &mut budget)
 }
 
-fn is_a_job(text: &str) -> bool {
-    text.starts_with("#!") || text.contains("#SBATCH") || mentions(text, &["sbatch", "salloc"])
-}
-
-fn mentions(text: &str, programs: &[&str]) -> bool {
-    let names_one = |word: &Word| {
-        let name = word.literal().and_then(|path| path.rsplit('/').next());
-        name.is_some_and(|name| is_in(name, programs))
-    };
-    let script = shell::parse(text);
+fn remarks_on(wish: &Wish, typed: &str) -> Vec<Remark> {
+    let script = shell::parse(typed);
+    let mut remarks = Vec::from_iter(script.problem.map(|it| Remark::Broken(it.error)));
     let mut commands = script.all_commands().into_iter();
-    commands
-        .any(|command| matches!(&command.kind, Kind::Simple(words) if words.iter().any(names_one)))
-}
-
-/// From the program's name to its last argument. `None` if the text itself does not show the command.
-fn extent(script: &shell::Script, launch: &Launch) -> Option<Span> {
-    let mut commands = script.all_commands().into_iter();
-    let words = commands.find_map(|command| match &command.kind {
-        Kind::Simple(words) if command.span == launch.span => Some(words),
-        _ => None,
-    })?;
-    let is_prefix = |word: &&Word| word.assigned_name().is_some() || word.literal() == Some("time");
-    let first = words.iter().find(|word| !is_prefix(word))?;
-    Some(first.span.to(words.last()?.span))
-}
-
-fn edited(text: &str, edits: Vec<Edit>) -> String {
-    let fix = Fix {
-        label: String::new(),
-        edits,
-        applicability: Applicability::Offer,
-    };
-    apply(text, 0, &[&fix])
-}
-
-/// `None` unless the text runs just one program, or starts its own.
-fn launched(policy: &Policy, text: &str, launcher: &str) -> Option<String> {
-    if launcher.is_empty() || mentions(text, LAUNCHERS) {
-        return Some(text.into());
+    let submits = commands.any(|it| matches!(it.program(), Some("sbatch" | "salloc")));
+    if submits || typed.starts_with("#!") || typed.contains("#SBATCH") {
+        remarks.push(Remark::IsAJob);
     }
+    if wish.work == Work::Array && !typed.contains(TASK_NUMBER) {
+        remarks.push(Remark::LacksTaskNumber);
+    }
+    remarks
+}
+
+/// The job would end at once, and take the program with it.
+fn ends_in_background(text: &str) -> bool {
+    let script = shell::parse(text);
+    let last = script.commands.last();
+    last.is_some_and(|command| matches!(command.kind, Kind::Background(_)))
+}
+
+/// Only for a program that runs once, since several runs in one folder could take up each other's checkpoints.
+fn add_resume_option(policy: &Policy, wish: &Wish, text: &mut String) -> Option<String> {
     let launches = analyse(policy, text).launches;
-    let [only] = launches.as_slice() else {
+    let lacking = launches.iter().find(|it| it.resume_option.is_some())?;
+    let is_alike = |other: &&Launch| other.program == lacking.program;
+    if wish.work == Work::Array || launches.iter().filter(is_alike).count() > 1 {
         return None;
-    };
-    let start = extent(&shell::parse(text), only)?.start;
-    Some(edited(text, vec![Edit::new(Span::at(start), launcher)]))
-}
-
-/// With each resume option that is then seen to work.
-fn resuming(policy: &Policy, text: &str, remarks: &mut Vec<Remark>) -> String {
-    let lacking = |text: &str| -> Vec<Launch> {
-        let launches = analyse(policy, text).launches.into_iter();
-        launches.filter(|it| it.resume_option.is_some()).collect()
-    };
-    let script = shell::parse(text);
-    let mut edits = Vec::new();
-    let mut added = Vec::new();
-    for launch in lacking(text) {
-        if let Some((extent, option)) = extent(&script, &launch).zip(launch.resume_option) {
-            edits.push(Edit::new(Span::at(extent.end), format!(" {option}")));
-            added.push(Remark::Resumes(option));
-        }
     }
-    let resuming = edited(text, edits);
-    if added.is_empty() || !lacking(&resuming).is_empty() {
-        return text.into();
+    let option = lacking.resume_option.clone()?;
+    let end = launching::words_of(text, lacking)?.last()?.span.end;
+    let (before, after) = text.split_at_checked(end)?;
+    let resuming = format!("{before} {option}{after}");
+    let is_still_lacking = |it: &Launch| it.resume_option.as_ref() == Some(&option);
+    if analyse(policy, &resuming)
+        .launches
+        .iter()
+        .any(is_still_lacking)
+    {
+        return None;
     }
-    added.dedup();
-    remarks.extend(added);
-    resuming
+    *text = resuming;
+    Some(option)
 }

@@ -1,6 +1,6 @@
 //! The options that ask for a wish in one place.
 
-use super::places::Place;
+use super::attempt::Place;
 use super::wish::{Quantity, Wish, Work};
 use crate::engine::policy::Standing;
 use crate::engine::request::Opt;
@@ -19,14 +19,25 @@ pub enum Stance {
     NoRequeue,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum MemoryOption {
+    #[default]
+    PerNode,
+    PerCpu,
+    /// The job gets what the site gives.
+    None,
+}
+
 /// One of the ways to ask for the same. A site's rules can insist on any of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Spelling {
     pub stance: Stance,
-    /// `--mem` for `--mem-per-cpu`, or the reverse.
-    pub swaps_memory: bool,
+    pub memory: MemoryOption,
     /// `--gres` for `--gpus`, or the reverse.
     pub swaps_gpus: bool,
+    pub gives_tasks_per_node: bool,
+    /// A job of one task can do without `--ntasks`.
+    pub omits_tasks: bool,
     pub is_exclusive: bool,
     /// The job has an account, though the wish has none.
     pub adds_account: bool,
@@ -64,10 +75,7 @@ pub fn lines(wish: &Wish, place: Place, spelling: Spelling, account: Option<&str
     lines.0.push(Line {
         option: Opt::Partition,
         value: place.partition.name_for(account),
-        standing: match place.partition.illustrative {
-            true => Standing::Illustrative,
-            false => Standing::Published,
-        },
+        standing: place.partition.standing_of_name(),
     });
     if let Some(qos) = place.qos {
         lines.add(Opt::Qos, &qos.name);
@@ -102,15 +110,12 @@ fn add_nodes(lines: &mut Lines, wish: &Wish, spelling: Spelling) {
     let (cpus, gpus) = (each(Quantity::Cpus), each(Quantity::Gpus));
     lines.add(Opt::Nodes, &nodes);
     match nodes {
-        1 => lines.add(Opt::Ntasks, &1),
+        1 if spelling.omits_tasks => {}
+        1 if !spelling.gives_tasks_per_node => lines.add(Opt::Ntasks, &1),
         _ => lines.add(Opt::NtasksPerNode, &1),
     }
     lines.add(Opt::CpusPerTask, &cpus);
-    let memory = each(Quantity::Memory);
-    match spelling.swaps_memory {
-        false => lines.add(Opt::Mem, &Memory(memory)),
-        true => lines.add(Opt::MemPerCpu, &Memory(memory.div_ceil(cpus))),
-    }
+    add_memory(lines, spelling.memory, each(Quantity::Memory), cpus, 1);
     match spelling.swaps_gpus {
         _ if gpus == 0 => {}
         false => lines.add(Opt::Gres, &format!("gpu:{gpus}")),
@@ -122,20 +127,30 @@ fn add_nodes(lines: &mut Lines, wish: &Wish, spelling: Spelling) {
 fn add_ranks(lines: &mut Lines, wish: &Wish, spelling: Spelling) {
     let ranks = wish.amount(Quantity::Cpus);
     let (memory, gpus) = (wish.amount(Quantity::Memory), wish.amount(Quantity::Gpus));
-    let is_by_node = spelling.swaps_memory || spelling.swaps_gpus;
+    let is_by_node = spelling.memory == MemoryOption::PerNode
+        || spelling.swaps_gpus
+        || spelling.gives_tasks_per_node;
     let nodes = spelling.nodes.unwrap_or(1).max(1);
     if spelling.nodes.is_some() || is_by_node {
         lines.add(Opt::Nodes, &nodes);
     }
     lines.add(Opt::Ntasks, &ranks);
-    match spelling.swaps_memory {
-        false => lines.add(Opt::MemPerCpu, &Memory(memory.div_ceil(ranks))),
-        true => lines.add(Opt::Mem, &Memory(memory.div_ceil(nodes))),
+    if spelling.gives_tasks_per_node {
+        lines.add(Opt::NtasksPerNode, &ranks.div_ceil(nodes));
     }
+    add_memory(lines, spelling.memory, memory, ranks, nodes);
     match spelling.swaps_gpus {
         _ if gpus == 0 => {}
         false => lines.add(Opt::Gpus, &gpus),
         true => lines.add(Opt::Gres, &format!("gpu:{}", gpus.div_ceil(nodes))),
+    }
+}
+
+fn add_memory(lines: &mut Lines, option: MemoryOption, mib: u64, cpus: u64, nodes: u64) {
+    match option {
+        MemoryOption::PerNode => lines.add(Opt::Mem, &Memory(mib.div_ceil(nodes))),
+        MemoryOption::PerCpu => lines.add(Opt::MemPerCpu, &Memory(mib.div_ceil(cpus))),
+        MemoryOption::None => {}
     }
 }
 

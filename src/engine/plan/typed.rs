@@ -3,7 +3,7 @@
 use super::wish::Quantity;
 use crate::engine::limits;
 use crate::engine::text::{is_in, is_letter, number, split_while};
-use crate::engine::units::{Duration, Memory};
+use crate::engine::units::{Duration, GIB, Memory};
 
 const MOST_PIECES: u64 = 1_000_000;
 const MOST_MIB: u64 = 1 << 30;
@@ -30,7 +30,7 @@ pub enum Units {
 impl Quantity {
     /// The error says what to type instead.
     pub fn read(self, text: &str, units: Units) -> Result<u64, &'static str> {
-        let text = text.trim();
+        let text = &with_decimal_point(text.trim());
         let (amount, most) = match self {
             Self::Memory => (memory(text, units)?, MOST_MIB),
             Self::Time => (minutes(text, units)?, MOST_MINUTES),
@@ -46,7 +46,7 @@ impl Quantity {
     /// The form that `read` takes in everyday units, and that reads well beside the form's label.
     pub fn written(self, amount: u64) -> String {
         let (step, small_unit) = match self {
-            Self::Memory => (1024, " MB"),
+            Self::Memory => (GIB, " MB"),
             Self::Time => (60, " min"),
             _ => (1, ""),
         };
@@ -68,6 +68,17 @@ impl Quantity {
         } else {
             Duration::from_words(&format!("1{word}")).map(|_| Self::Time)
         }
+    }
+}
+
+/// `1,5` is one and a half, but `1,500` could be either, and stays unreadable.
+fn with_decimal_point(text: &str) -> String {
+    let fraction = text
+        .split_once(',')
+        .map(|(_, rest)| split_while(rest, |c| c.is_ascii_digit()).0);
+    match fraction.map(str::len) {
+        Some(1 | 2) => text.replacen(',', ".", 1),
+        _ => text.into(),
     }
 }
 
@@ -98,10 +109,7 @@ fn memory(text: &str, units: Units) -> Result<u64, &'static str> {
 
 fn minutes(text: &str, units: Units) -> Result<u64, &'static str> {
     let has_one_colon = text.matches(':').count() == 1 && !text.contains('-');
-    // As in the checker: hours come in sixes and small numbers, and minutes in fives.
-    let whole = text.strip_suffix(":00").and_then(number);
-    let is_minutes = units == Units::Slurm && whole.is_some_and(|whole| whole % 5.0 == 0.0);
-    if has_one_colon && !is_minutes {
+    if has_one_colon {
         return Err("With one colon, this could be hours or minutes. Write `10h` or `90min`.");
     }
     let time = match (number(text), units) {

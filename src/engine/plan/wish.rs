@@ -51,6 +51,14 @@ impl Work {
         }
     }
 
+    /// For a reader who has not said.
+    pub fn likely(gpus: u64) -> Self {
+        match gpus {
+            0 => Self::Threads,
+            _ => Self::Training,
+        }
+    }
+
     pub fn tool(self) -> Tool {
         match self {
             Self::Shell => Tool::Salloc,
@@ -130,6 +138,8 @@ pub struct Wish {
 }
 
 impl Wish {
+    pub const USUAL_TASKS: u64 = 10;
+
     /// The smallest job of its kind.
     pub fn least(work: Work) -> Self {
         Self {
@@ -151,6 +161,16 @@ impl Wish {
             *slot = amount;
         }
         self
+    }
+
+    /// What does not add up, and what to do.
+    pub fn flaw(&self) -> Option<&'static str> {
+        let is_even = self
+            .amount(Quantity::Gpus)
+            .is_multiple_of(self.amount(Quantity::Nodes));
+        (!is_even).then_some(
+            "Each node gets the same number of GPUs, so ask for a multiple of the nodes.",
+        )
     }
 
     /// "8 cores, 64 GiB and 1 GPU for 10 hours".

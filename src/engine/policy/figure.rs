@@ -11,6 +11,14 @@ pub enum Standing {
 }
 
 impl Standing {
+    /// As `suffix`, for where Slurm's default goes without saying.
+    pub fn mark(self) -> &'static str {
+        match self {
+            Self::Illustrative => self.suffix(),
+            _ => "",
+        }
+    }
+
     /// What follows a figure wherever a reader sees it.
     pub fn suffix(self) -> &'static str {
         match self {

@@ -159,6 +159,11 @@ impl Policy {
             || self.qos.iter().any(|qos| qos.preemption.is_some())
     }
 
+    pub fn gives_whole_nodes(&self, partition: &Partition) -> bool {
+        partition.whole_nodes
+            || partition.selection.or(self.slurm.selection) == Some(Selection::Nodes)
+    }
+
     pub fn job_requeue(&self) -> Figure<bool> {
         self.slurm
             .job_requeue

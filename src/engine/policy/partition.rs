@@ -34,6 +34,8 @@ table! {
         pub access: Option<String>,
         /// It is for attended sessions, so it is never suggested for a batch job. Default: true for the `interactive_partition`, and for a name that holds "interactive".
         pub interactive: Option<bool>,
+        /// It is for trying things out, so it ranks after the ordinary partitions for a batch job. Default: true for a name that holds "debug", "devel" or "test", unless it is the default.
+        pub for_tests: Option<bool>,
         /// `MaxTime`.
         pub max_time: Option<Figure<Duration>>,
         /// `DefaultTime`.
@@ -186,11 +188,20 @@ impl Partition {
         }
     }
 
-    /// Its name, time limit or nodes.
-    pub fn has_illustrative_figures(&self) -> bool {
-        self.illustrative
-            || self.max_time.is_some_and(|limit| limit.is_illustrative())
-            || self.standing_of_nodes() == Standing::Illustrative
+    pub fn standing_of_name(&self) -> Standing {
+        match self.illustrative {
+            true => Standing::Illustrative,
+            false => Standing::Published,
+        }
+    }
+
+    /// Of its name, time limit and nodes together.
+    pub fn standing(&self) -> Standing {
+        match self.max_time {
+            _ if self.illustrative => Standing::Illustrative,
+            Some(limit) if limit.is_illustrative() => Standing::Illustrative,
+            _ => self.standing_of_nodes(),
+        }
     }
 
     pub fn name_for(&self, account: Option<&str>) -> String {

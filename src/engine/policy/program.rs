@@ -29,12 +29,16 @@ table! {
         pub joins_letters: bool,
         /// It starts the command that follows its options and this many other words, as `timeout 1h` does with 1.
         pub launches_after: Option<u8>,
+        /// It starts processes on the job's nodes itself, so the planner puts no `srun` before it.
+        pub starts_ranks: bool,
         /// What becomes of the work that an interrupted run had done. Default: `repeats`.
         pub rerun: Rerun,
         /// With one of these arguments it goes on from where it stopped.
         pub resumes_with: Vec<String>,
         /// What the planner adds to the end of the command so that it resumes. It must also be right for a first run.
         pub resume_option: Option<String>,
+        /// With one of these arguments, the planner does not add that option.
+        pub resume_option_unless: Vec<String>,
         /// With one of these it starts over, whatever else it is given.
         pub forgets_with: Vec<String>,
         /// These name settings that the script may not show, and that could make it resume.

@@ -3,7 +3,7 @@
 use super::budget::{Budget, Gap};
 use super::hazards::unread::UNREAD;
 use super::interpret::{self, Settings, Source};
-use super::trace::{Effect, Event, Resumption, Trace};
+use super::trace::{Effect, Event, Trace};
 use super::{Analysis, BODY_NOT_CHECKED, Launch, hazards, signs};
 use crate::engine::finding::Finding;
 use crate::engine::order::sort_by_rank;
@@ -120,13 +120,14 @@ fn summarise(trace: &Trace) -> Analysis {
 
 fn launches<'t>(runs: impl Iterator<Item = &'t Event>) -> Vec<Launch> {
     let launch = |event: &Event| {
-        let run = event.run().filter(|it| it.resumption == Resumption::Unused);
-        Launch {
+        let run = event.run()?;
+        Some(Launch {
             span: event.span,
-            resume_option: run.and_then(|run| run.row.as_ref()?.resume_option.clone()),
-        }
+            program: run.row.as_ref().map(|row| row.name.clone()),
+            resume_option: run.resume_option.clone(),
+        })
     };
-    let mut launches: Vec<Launch> = runs.map(launch).collect();
+    let mut launches: Vec<Launch> = runs.filter_map(launch).collect();
     sort_by_rank(&mut launches, |launch| launch.span.start as u64);
     launches.dedup_by_key(|launch| launch.span);
     launches

@@ -90,6 +90,8 @@ pub struct Evidence {
 #[derive(Clone, Debug)]
 pub struct Launch {
     pub span: Span,
+    /// The name of its row in the table.
+    pub program: Option<String>,
     /// What it lacks in order to resume, if that can simply be added.
     pub resume_option: Option<String>,
 }

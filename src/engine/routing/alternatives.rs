@@ -1,12 +1,12 @@
 //! The job in other partitions and with other QOS, and which of those to offer.
 
 use super::access::OPEN_FACT;
-use super::ranking::{Catch, Merit};
+use super::ranking::Merit;
 use super::site::{Habits, Ruling};
 use super::suiting::Mismatch;
 use super::{Case, Named, Trial, fit, partitions, ranking};
 use crate::engine::finding::{Applicability, Finding, Severity};
-use crate::engine::policy::{Interruption, Partition, Qos};
+use crate::engine::policy::{Partition, Qos};
 use crate::engine::request::{Opt, Request};
 
 const MOST_OFFERS: usize = 3;
@@ -149,9 +149,8 @@ fn other_qos<'a>(
                 Some(Mismatch::Redirected | Mismatch::Altered)
             )
             && (moved_to.is_none() || trial.restart_demand.is_none());
-        let catches = Catch::all_of(&trial, Interruption::None, &trial.findings);
         is_good.then(|| QosOffer {
-            merit: Merit::of(case.policy, &trial, &catches, case.request.tool),
+            merit: Merit::of_trial(case.policy, &trial, case.request.tool),
             price_tag: trial.price_tag(),
             qos,
             partition: moved_to.map(String::from),

@@ -36,7 +36,7 @@ impl<'a> Case<'a, '_> {
 pub(super) fn check(case: Case, trial: &mut Trial) -> Shape {
     let mut shape = case.shape.clone();
     let partition = trial.partition;
-    shape.whole_nodes |= partition.whole_nodes || case.selection(partition) == Selection::Nodes;
+    shape.whole_nodes |= case.policy.gives_whole_nodes(partition);
     check_least_nodes(case, trial, &mut shape);
     check_most_nodes(case, trial, &shape);
     check_size(case, trial, &shape);

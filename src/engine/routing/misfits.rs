@@ -92,7 +92,7 @@ pub(super) fn explain(case: Case, trial: &Trial, hosts: &[Host], misfit: Misfit)
             .at(request.first_span(&[Opt::Gres, Opt::GpusPerNode])),
         Misfit::Gpus => finding(
             format!(
-                "No node of {name} has that many GPUs of the type asked for; the most is {}{mark}.",
+                "No node of {name} has that many suitable GPUs; the most is {}{mark}.",
                 largest(|host| host.gpus())
             ),
             GPU_OPTIONS,

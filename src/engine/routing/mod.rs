@@ -8,6 +8,7 @@ mod account;
 mod alternatives;
 mod amounts;
 pub mod bounds;
+pub mod catches;
 mod ceilings;
 pub mod charge;
 pub mod controller;

@@ -4,6 +4,8 @@ use super::{Case, Trial};
 use crate::engine::finding::Verdict;
 use crate::engine::policy::rule::Demand;
 use crate::engine::policy::{Partition, Policy};
+use crate::engine::request::{Opt, Request};
+use crate::engine::text::contains_any;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mismatch {
@@ -55,6 +57,14 @@ fn is_for_sessions(policy: &Policy, partition: &Partition) -> bool {
     )
 }
 
+pub(super) fn is_for_tests(policy: &Policy, partition: &Partition) -> bool {
+    let default = policy.defaults.partition.as_ref();
+    let is_default = default.is_some_and(|name| name.value == partition.name);
+    let name = partition.name.to_ascii_lowercase();
+    let sounds_so = contains_any(&name, &["debug", "devel", "test"]);
+    partition.for_tests.unwrap_or(sounds_so && !is_default)
+}
+
 pub(super) fn mismatch(case: Case, partition: &Partition) -> Option<Mismatch> {
     let (policy, shape) = (case.policy, case.shape);
     let is_described = partition.gpu_types.is_some()
@@ -81,12 +91,19 @@ pub(super) fn mismatch(case: Case, partition: &Partition) -> Option<Mismatch> {
 }
 
 impl Trial<'_> {
-    /// Whole nodes are not wasted on a job that needs several, or all the CPUs or GPUs of one.
-    pub fn fills_nodes(&self) -> bool {
-        let given = &self.allocation;
-        let has_all_gpus = given.gpus > 0 && given.requested_gpus >= given.gpus;
-        let is_full = given.nodes > 1 || given.requested_cpus >= given.cpus || has_all_gpus;
-        is_full && !self.partition.nodes.is_empty()
+    /// Whole nodes are not wasted on a job that needs all the CPUs or GPUs of one, more than half of those of several, or
+    /// more than half the memory of each.
+    pub fn fills_nodes(&self, request: &Request) -> bool {
+        let (given, nodes) = (&self.allocation, &self.partition.nodes);
+        let needs = |asked: u64, all: u64| match given.nodes {
+            1 => asked > 0 && asked >= all,
+            _ => asked > all / 2,
+        };
+        let needs_cpus = needs(given.requested_cpus, given.cpus);
+        let needs_gpus = needs(given.requested_gpus, given.gpus);
+        let memory = request.memory(Opt::Mem).unwrap_or_default();
+        let needs_memory = nodes.iter().all(|node| memory.0 > node.memory.0 / 2);
+        !nodes.is_empty() && (needs_cpus || needs_gpus || needs_memory)
     }
 
     /// The job runs here, and belongs here.

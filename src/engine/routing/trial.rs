@@ -88,7 +88,7 @@ impl<'a> Trial<'a> {
         time::check(case, self, &ceilings, &asked);
         memory::apply(case, self, &mut shape);
         let allocations = fit::check(case, self, shape, &ceilings, &asked);
-        if self.mismatch == Some(Mismatch::ForWholeNodes) && self.fills_nodes() {
+        if self.mismatch == Some(Mismatch::ForWholeNodes) && self.fills_nodes(case.request) {
             self.mismatch = None;
         }
         limits::check(case, self, &ceilings, &asked, &allocations);
@@ -132,12 +132,7 @@ impl<'a> Trial<'a> {
     }
 
     pub fn shown_name(&self) -> String {
-        let mark = if self.partition.illustrative {
-            Standing::Illustrative.suffix()
-        } else {
-            ""
-        };
-        code(&self.name) + mark
+        code(&self.name) + self.partition.standing_of_name().mark()
     }
 
     pub(super) fn because(&mut self, text: String) {

@@ -50,7 +50,7 @@ impl Note<'_> {
     fn cost(&self) -> String {
         let Charge { unit, hourly, .. } = self.charge;
         let amount = unit.range(hourly.least, hourly.most);
-        format!("{amount} for each hour{}", self.charge.mark())
+        format!("{amount} for each hour{}", self.charge.standing.mark())
     }
 
     fn whole_nodes(&self, asked: u64, paid: u64, noun: &str) -> Finding {

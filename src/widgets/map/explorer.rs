@@ -4,6 +4,8 @@ use super::drawing::Drawing;
 use super::{picture, wording};
 use crate::engine::plan::map::{self, AXES, Map};
 use crate::engine::plan::{Brief, Quantity};
+use crate::engine::policy::Standing;
+use crate::web::scrolling;
 use crate::web::timer::Timer;
 use crate::widgets::parts::{Block, Choices, Fold, Notice, Paragraph, Small, Table, live};
 use crate::widgets::session::Session;
@@ -35,6 +37,7 @@ struct Sheet {
     /// The form hears of it only once it is let go, since a new plan could shift the map under the pointer.
     dragged: RwSignal<Option<Point>>,
     on_move: Callback<Point>,
+    plot: NodeRef<Div>,
 }
 
 impl Sheet {
@@ -47,7 +50,9 @@ impl Sheet {
     }
 
     fn move_to(self, point: Option<Point>) {
-        if let Some(point) = point {
+        if let Some((point, plot)) = point.zip(self.plot.get_untracked()) {
+            // The questions above the map come and go with the point.
+            scrolling::hold_in_place(plot.into());
             self.on_move.run(point);
         }
         self.dragged.set(None);
@@ -55,14 +60,21 @@ impl Sheet {
 }
 
 /// All that the map turns on.
-fn ground(brief: &Brief, axis: Quantity) -> (Brief, Quantity) {
-    let wish = brief.wish.clone().with(Quantity::Time, 1).with(axis, 1);
-    let ground = Brief {
-        wish,
-        command: String::new(),
-        ..brief.clone()
-    };
-    (ground, axis)
+#[derive(Clone, PartialEq)]
+struct Ground {
+    brief: Brief,
+    axis: Quantity,
+}
+
+impl Ground {
+    fn of(brief: &Brief, axis: Quantity) -> Self {
+        let brief = Brief {
+            wish: brief.wish.clone().with(Quantity::Time, 1).with(axis, 1),
+            command: String::new(),
+            ..brief.clone()
+        };
+        Self { brief, axis }
+    }
 }
 
 fn drawing(
@@ -70,12 +82,12 @@ fn drawing(
     brief: Memo<Option<Brief>>,
     axis: Memo<Quantity>,
 ) -> Memo<Result<Drawing, String>> {
-    let wanted = Memo::new(move |_| Some(ground(brief.read().as_ref()?, axis.get())));
+    let wanted = Memo::new(move |_| Some(Ground::of(brief.read().as_ref()?, axis.get())));
     let drawn = RwSignal::new(wanted.get_untracked());
     let pause = Timer::default();
     Effect::new(move || {
         let (wanted, earlier) = (wanted.get(), drawn.get_untracked());
-        let axis_of = |ground: &Option<(Brief, Quantity)>| ground.as_ref().map(|(_, axis)| *axis);
+        let axis_of = |ground: &Option<Ground>| ground.as_ref().map(|it| it.axis);
         pause.cancel();
         if axis_of(&wanted) != axis_of(&earlier) {
             drawn.set(wanted);
@@ -84,7 +96,7 @@ fn drawing(
         }
     });
     Memo::new(move |_| {
-        let (brief, axis) = drawn
+        let Ground { brief, axis } = drawn
             .get()
             .ok_or("The map follows once the form can be read.")?;
         let map = session.with_policy(|policy| Map::of(policy, &brief, axis));
@@ -133,6 +145,7 @@ pub fn Explorer(
         drawing: drawing(session, brief, axis),
         dragged,
         on_move,
+        plot: NodeRef::new(),
     };
     let place = Memo::new(move |_| sentence(sheet));
     let size = Memo::new(move |_| point.get().size);
@@ -147,10 +160,10 @@ pub fn Explorer(
             <div hidden=move || sheet.drawing.read().is_err()>
                 {live(move || axes(session, axis.get(), on_axis))}
                 {sheet.shows(caption)}
-                {plot(sheet, place)}
                 {live(move || view! { <Paragraph class="place" text=place.get() /> }.into_any())}
-                {sheet.shows(move |drawing| picture::legend(session, drawing))}
-                {sheet.shows(move |drawing| lanes(session, drawing, size.get()))}
+                {plot(sheet, place)}
+                {sheet.shows(move |drawing| picture::lanes(session, drawing, size.get()))}
+                {sheet.shows(move |drawing| picture::key(session, drawing))}
                 <Fold session title="The map as a table">{sheet.with_drawing(|it| Some(table(it)))}</Fold>
             </div>
         </Block>
@@ -173,33 +186,21 @@ fn axes(session: Session, axis: Quantity, on_axis: Callback<Quantity>) -> AnyVie
     let labels = AXES.map(wording::title).to_vec();
     let chosen = AXES.iter().position(|&its| its == axis);
     let on_choose = move |index: usize| on_axis.run(AXES.get(index).copied().unwrap_or(axis));
-    view! { <Choices name=session.id("axis") legend="Time against" labels chosen on_choose /> }
+    view! { <Choices name=session.id("axis") legend="Show time, and" labels chosen on_choose /> }
         .into_any()
 }
 
 fn caption(drawing: &Drawing) -> AnyView {
     let mut text = wording::caption(&drawing.wish, drawing.map.axis);
     text += " Drag the point, or move it with the arrow keys.";
-    if drawing.regions().iter().any(|it| !it.ending.is_empty()) {
-        text += " A partition with a + takes the job too, up to that edge.";
-    }
-    if drawing.firsts.iter().any(|first| first.is_illustrative) {
-        text += " The edges of an illustrative partition are illustrative too.";
+    let mut spots = drawing.map.cells().flat_map(|cell| cell.spots());
+    if spots.any(|spot| spot.standing == Standing::Illustrative) {
+        text += " “Illustrative” marks a name or limit that the centre has not published.";
     }
     if drawing.map.has_curves {
         text += &format!(" {CURVES}");
     }
     view! { <Small text /> }.into_any()
-}
-
-fn lanes(session: Session, drawing: &Drawing, size: u64) -> AnyView {
-    let lanes = drawing.lanes(size);
-    let amount = drawing.map.axis.in_words(size);
-    let lead = (!lanes.is_empty()).then(|| {
-        let text = format!("How long a job with {amount} may run");
-        view! { <Paragraph class="lead" text /> }.into_any()
-    });
-    (lead, picture::lanes(session, lanes)).into_any()
 }
 
 fn table(drawing: &Drawing) -> AnyView {
@@ -217,8 +218,8 @@ fn stepped(drawing: &Drawing, Point { minutes, size }: Point, key: &str) -> Opti
     let (minutes, size) = match key {
         "ArrowLeft" => (drawing.time.before(minutes), size),
         "ArrowRight" => (drawing.time.after(minutes), size),
-        "ArrowDown" => (minutes, drawing.size.before(size)),
-        "ArrowUp" => (minutes, drawing.size.after(size)),
+        "ArrowDown" | "PageDown" => (minutes, drawing.size.before(size)),
+        "ArrowUp" | "PageUp" => (minutes, drawing.size.after(size)),
         "Home" => (drawing.time.least(), size),
         "End" => (drawing.time.end(), size),
         _ => return None,
@@ -226,8 +227,8 @@ fn stepped(drawing: &Drawing, Point { minutes, size }: Point, key: &str) -> Opti
     Some(Point { minutes, size })
 }
 
-fn under(sheet: Sheet, plot: NodeRef<Div>, event: &PointerEvent) -> Option<Point> {
-    let frame = plot.get_untracked()?.get_bounding_client_rect();
+fn under(sheet: Sheet, event: &PointerEvent) -> Option<Point> {
+    let frame = sheet.plot.get_untracked()?.get_bounding_client_rect();
     let across = (f64::from(event.client_x()) - frame.left()) / frame.width();
     let up = (frame.bottom() - f64::from(event.client_y())) / frame.height();
     sheet.with_drawing(|drawing| {
@@ -240,8 +241,8 @@ fn under(sheet: Sheet, plot: NodeRef<Div>, event: &PointerEvent) -> Option<Point
 
 /// A finger drags only the point itself, so that the page still scrolls. Elsewhere it taps.
 fn plot(sheet: Sheet, place: Memo<String>) -> AnyView {
-    let (plot, handle) = (NodeRef::<Div>::new(), NodeRef::<Div>::new());
-    let under = move |event: &PointerEvent| untrack(|| under(sheet, plot, event));
+    let handle = NodeRef::<Div>::new();
+    let under = move |event: &PointerEvent| untrack(|| under(sheet, event));
     let follow = move |event: &PointerEvent| sheet.dragged.set(under(event));
     let press = move |event: PointerEvent| {
         let Some(handle) = handle.get_untracked().filter(|_| event.button() == 0) else {
@@ -283,7 +284,7 @@ fn plot(sheet: Sheet, place: Memo<String>) -> AnyView {
     let across = move || sheet.with_drawing(|it| it.time.point(sheet.point.get().minutes));
     let up = move || sheet.with_drawing(|it| it.size.point(sheet.point.get().size));
     view! {
-        <div class="plot" node_ref=plot on:pointerdown=press on:pointermove=drag on:pointerup=lift on:pointercancel=move |_| sheet.move_to(None)>
+        <div class="plot" node_ref=sheet.plot on:pointerdown=press on:pointermove=drag on:pointerup=lift on:pointercancel=move |_| sheet.move_to(None)>
             {sheet.shows(move |drawing| picture::plot(sheet.session, drawing))}
             <div
                 class="point"

@@ -1,6 +1,7 @@
 //! The map's shapes as SVG. Positions are percentages, so that text keeps its size on a phone.
 
-use super::drawing::{Drawing, LINE_WIDTH, Lane, Region, Stretch};
+use super::drawing::{Area, Drawing, Lane, Patch};
+use super::scale::{Interval, Tick};
 use super::wording;
 use crate::engine::plan::map::Spot;
 use crate::engine::text::decimal;
@@ -12,47 +13,43 @@ const TIME_GAP: f64 = 0.12;
 const SIZE_GAP: f64 = 0.075;
 /// The part of the map over which an open end fades.
 const FADING: f64 = 0.25;
-const WHOLE: (f64, f64) = (0.0, 1.0);
+const WHOLE: Area = Area {
+    times: Interval::WHOLE,
+    sizes: Interval::WHOLE,
+};
 
 pub fn percent(fraction: f64) -> String {
     decimal(fraction * 100.0, 2) + "%"
 }
 
 /// Sizes count from the bottom.
-fn area(class: &str, paint: Option<String>, times: (f64, f64), sizes: (f64, f64)) -> AnyView {
+fn rectangle(class: &str, paint: Option<String>, Area { times, sizes }: Area) -> AnyView {
     view! {
         <rect
             class=class.to_owned()
             fill=paint.clone()
             stroke=paint
-            x=percent(times.0)
-            y=percent(1.0 - sizes.1)
-            width=percent(times.1 - times.0)
-            height=percent(sizes.1 - sizes.0)
+            x=percent(times.start)
+            y=percent(1.0 - sizes.end)
+            width=percent(times.length())
+            height=percent(sizes.length())
         />
     }
     .into_any()
 }
 
-fn label(class: &'static str, time: f64, size: f64, text: String) -> AnyView {
-    view! { <text class=class x=percent(time) y=percent(1.0 - size)>{text}</text> }.into_any()
+/// With one of `paints`.
+fn painted(session: Session, paint: &str, area: Area) -> AnyView {
+    rectangle("paint", Some(format!("url(#{})", session.id(paint))), area)
+}
+
+fn label(class: &str, time: f64, size: f64, text: String) -> AnyView {
+    view! { <text class=class.to_owned() x=percent(time) y=percent(1.0 - size)>{text}</text> }
+        .into_any()
 }
 
 fn canvas(class: &'static str, shapes: Vec<AnyView>) -> AnyView {
     view! { <svg class=class aria-hidden="true">{shapes}</svg> }.into_any()
-}
-
-fn painted(session: Session, paint: &str, times: (f64, f64), sizes: (f64, f64)) -> AnyView {
-    area(
-        "paint",
-        Some(format!("url(#{})", session.id(paint))),
-        times,
-        sizes,
-    )
-}
-
-fn last_part((start, end): (f64, f64)) -> (f64, f64) {
-    (start.max(end - FADING), end)
 }
 
 fn paints(session: Session) -> AnyView {
@@ -84,38 +81,54 @@ fn paints(session: Session) -> AnyView {
     .into_any()
 }
 
-fn region(session: Session, region: &Region) -> Vec<AnyView> {
-    let Region { times, sizes, .. } = *region;
-    let mut shapes = vec![area(&region.colour, None, times, sizes)];
-    if region.can_be_stopped {
-        shapes.push(painted(session, "stripes", times, sizes));
+fn shaded(session: Session, drawing: &Drawing, spot: &Spot, area: Area) -> Vec<AnyView> {
+    let mut shapes = vec![rectangle(&drawing.colour(spot), None, area)];
+    if spot.catches.can_stop_the_job() {
+        shapes.push(painted(session, "stripes", area));
     }
-    shapes.push(area("frame", None, times, sizes));
     shapes
 }
 
-/// Drawn over all regions, so that no outline closes them.
-fn open_ends(session: Session, regions: &[Region]) -> Vec<AnyView> {
-    let mut shapes = Vec::new();
-    for region in regions {
-        if region.fades_right {
-            shapes.push(painted(
-                session,
-                "rightward",
-                last_part(region.times),
-                region.sizes,
-            ));
-        }
-        if region.fades_up {
-            shapes.push(painted(
-                session,
-                "upward",
-                region.times,
-                last_part(region.sizes),
-            ));
-        }
+fn fading_right(session: Session, patch: &Patch) -> Option<AnyView> {
+    let times = patch.area.times.last(FADING);
+    let area = Area {
+        times,
+        ..patch.area
+    };
+    patch
+        .fades_right()
+        .then(|| painted(session, "rightward", area))
+}
+
+fn fading_up(session: Session, patch: &Patch) -> Option<AnyView> {
+    let sizes = patch.area.sizes.last(FADING);
+    let area = Area {
+        sizes,
+        ..patch.area
+    };
+    patch.fades_up().then(|| painted(session, "upward", area))
+}
+
+fn tick_class(axis: &str, tick: &Tick) -> String {
+    match tick.is_edge {
+        true => format!("{axis} edge"),
+        false => axis.into(),
     }
-    if regions.iter().any(|region| region.fades_right) {
+}
+
+pub fn plot(session: Session, drawing: &Drawing) -> AnyView {
+    let patches = drawing.patches();
+    let mut shapes = vec![paints(session)];
+    for patch in &patches {
+        shapes.extend(shaded(session, drawing, patch.spot, patch.area));
+        shapes.push(rectangle("frame", None, patch.area));
+    }
+    // Over all frames, so that none closes an open end.
+    for patch in &patches {
+        shapes.extend(fading_right(session, patch));
+        shapes.extend(fading_up(session, patch));
+    }
+    if patches.iter().any(Patch::fades_right) {
         shapes.push(label(
             "open right",
             1.0,
@@ -123,97 +136,68 @@ fn open_ends(session: Session, regions: &[Region]) -> Vec<AnyView> {
             "no published limit →".into(),
         ));
     }
-    if regions.iter().any(|region| region.fades_up) {
+    if patches.iter().any(Patch::fades_up) {
         shapes.push(label("open up", 0.0, 0.95, "↑ no published limit".into()));
     }
-    shapes
-}
-
-pub fn plot(session: Session, drawing: &Drawing) -> AnyView {
-    let regions = drawing.regions();
-    let mut shapes = vec![paints(session)];
-    shapes.extend(regions.iter().flat_map(|its| region(session, its)));
-    shapes.extend(open_ends(session, &regions));
-    let middle = |(start, end): (f64, f64)| start.midpoint(end);
-    for region in regions {
-        let (time, size) = (middle(region.free_times()), middle(region.sizes));
-        shapes.extend(region.label.map(|text| label("name", time, size, text)));
-        for (line, text) in (0..).zip(region.ending) {
-            let time = region.times.1 - LINE_WIDTH * (f64::from(line) + 0.5);
-            shapes.push(label("ending", time, size, text));
-        }
+    for name in drawing.labels() {
+        let Area { times, sizes } = name.area;
+        shapes.push(label("name", times.middle(), sizes.middle(), name.text));
     }
     for tick in drawing.time.ticks(TIME_GAP) {
-        shapes.push(label(
-            if tick.is_edge { "time edge" } else { "time" },
-            tick.at,
-            0.0,
-            tick.label,
-        ));
+        shapes.push(label(&tick_class("time", &tick), tick.at, 0.0, tick.label));
     }
     for tick in drawing.size.ticks(SIZE_GAP) {
-        shapes.push(label(
-            if tick.is_edge { "size edge" } else { "size" },
-            0.0,
-            tick.at,
-            tick.label,
-        ));
+        shapes.push(label(&tick_class("size", &tick), 0.0, tick.at, tick.label));
     }
     canvas("regions", shapes)
 }
 
-pub fn legend(session: Session, drawing: &Drawing) -> AnyView {
+pub fn key(session: Session, drawing: &Drawing) -> AnyView {
     let entry =
-        |shape, text: String| (canvas("swatch", vec![shape]), view! { <Prose text /> }).into_any();
-    let labels = Vec::from_iter(drawing.regions().into_iter().filter_map(|it| it.label));
-    let first = |(number, spot): (usize, &Spot)| {
-        let mut text = wording::with_terms(spot);
-        if labels.contains(&number.to_string()) {
+        |shapes, text: String| (canvas("swatch", shapes), view! { <Prose text /> }).into_any();
+    let is_numbered = drawing.needs_numbers();
+    let mut items = Vec::new();
+    for (number, first) in (1..).zip(&drawing.firsts) {
+        let mut text = wording::with_terms(first);
+        if is_numbered {
             text = format!("{number}: {text}");
         }
-        entry(area(&drawing.colour(spot), None, WHOLE, WHOLE), text)
-    };
-    let mut items: Vec<AnyView> = (1..).zip(&drawing.firsts).map(first).collect();
-    let cells = || drawing.map.bands.iter().flat_map(|band| &band.cells);
-    let spots = || cells().flat_map(|cell| &cell.spots);
-    if spots().any(|spot| spot.can_stop_it()) {
-        let stripes = painted(session, "stripes", WHOLE, WHOLE);
-        items.push(entry(stripes, "Capacity that can be reclaimed".into()));
+        items.push(entry(shaded(session, drawing, first, WHOLE), text));
+    }
+    let spots = || drawing.map.cells().flat_map(|cell| cell.spots());
+    if drawing.map.cells().any(|cell| cell.first.is_none()) {
+        items.push(entry(
+            vec![rectangle("frame", None, WHOLE)],
+            "No partition".into(),
+        ));
+    }
+    if spots().any(|spot| spot.catches.can_stop_the_job()) {
+        items.push(entry(
+            vec![painted(session, "stripes", WHOLE)],
+            "Can stop the job".into(),
+        ));
     }
     if spots().any(|spot| !spot.spare_capacity.is_empty()) {
-        let dots = painted(session, "dots", WHOLE, WHOLE);
-        items.push(entry(dots, "Spare capacity".into()));
-    }
-    if cells().any(|cell| cell.spots.is_empty()) {
         items.push(entry(
-            area("frame", None, WHOLE, WHOLE),
-            "No partition".into(),
+            vec![painted(session, "dots", WHOLE)],
+            "Spare capacity too".into(),
         ));
     }
     view! { <List class="key" items /> }.into_any()
 }
 
-fn stretch(session: Session, stretch: &Stretch) -> Vec<AnyView> {
-    let times = stretch.times;
-    let mut shapes = vec![area(&stretch.colour, None, times, WHOLE)];
-    if stretch.can_be_stopped {
-        shapes.push(painted(session, "stripes", times, WHOLE));
-    }
-    if stretch.has_spare_capacity {
-        shapes.push(painted(session, "dots", times, WHOLE));
-    }
-    if stretch.fades {
-        shapes.push(painted(session, "rightward", last_part(times), WHOLE));
-    }
-    shapes
-}
-
-pub fn lanes(session: Session, lanes: Vec<Lane>) -> AnyView {
-    let lane = |lane: Lane| {
-        let shapes = lane.stretches.iter().flat_map(|its| stretch(session, its));
-        let bar = canvas("lane", shapes.collect());
-        (bar, view! { <Paragraph text=lane.text /> }).into_any()
+pub fn lanes(session: Session, drawing: &Drawing, size: u64) -> AnyView {
+    let lane = |Lane { text, patches }| {
+        let mut shapes = Vec::new();
+        for patch in &patches {
+            shapes.extend(shaded(session, drawing, patch.spot, patch.area));
+            if !patch.spot.spare_capacity.is_empty() {
+                shapes.push(painted(session, "dots", patch.area));
+            }
+            shapes.extend(fading_right(session, patch));
+        }
+        (canvas("lane", shapes), view! { <Paragraph text /> }).into_any()
     };
-    let items = lanes.into_iter().map(lane).collect();
+    let items = drawing.lanes(size).into_iter().map(lane).collect();
     view! { <List class="lanes" items /> }.into_any()
 }

@@ -2,11 +2,40 @@
 
 use crate::engine::order::sort_by_rank;
 use crate::engine::plan::Quantity;
+use crate::engine::plan::map::{DAY, HOUR};
 use crate::engine::text::decimal;
+use crate::engine::units::GIB;
+use std::ops::RangeInclusive;
 
-const HOUR: u64 = 60;
-const DAY: u64 = 24 * HOUR;
-const GIB: u64 = 1024;
+/// A part of an axis, in fractions of its length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    pub start: f64,
+    pub end: f64,
+}
+
+impl Interval {
+    pub const WHOLE: Self = Self {
+        start: 0.0,
+        end: 1.0,
+    };
+
+    pub fn length(self) -> f64 {
+        self.end - self.start
+    }
+
+    pub fn middle(self) -> f64 {
+        self.start.midpoint(self.end)
+    }
+
+    /// At most this much of its end.
+    pub fn last(self, length: f64) -> Self {
+        Self {
+            start: self.start.max(self.end - length),
+            ..self
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scale {
@@ -85,14 +114,17 @@ impl Scale {
         self.fraction(amount as f64)
     }
 
-    /// Where the amounts from `first` to `last` lie.
-    pub fn span(&self, first: u64, last: u64) -> (f64, f64) {
+    pub fn span(&self, amounts: &RangeInclusive<u64>) -> Interval {
+        let (first, last) = (*amounts.start(), *amounts.end());
         let edge = |amount: f64| self.fraction(amount + self.half_piece());
         let start = match first <= self.least() {
             true => 0.0,
             false => edge(first as f64 - 1.0),
         };
-        (start, edge(last as f64))
+        Interval {
+            start,
+            end: edge(last as f64),
+        }
     }
 
     pub fn nearest(&self, fraction: f64) -> u64 {

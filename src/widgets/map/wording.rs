@@ -1,12 +1,13 @@
 //! The map in words: its table, its lanes, and the point's place. Backticks mark code.
 
+use super::drawing::Reach;
 use crate::engine::plan::map::{AXES, Map, Spot};
 use crate::engine::plan::{Quantity, Wish, Work};
-use crate::engine::policy::{Capacity, Standing};
-use crate::engine::routing::ranking::Catch;
+use crate::engine::policy::Capacity;
+use crate::engine::routing::catches::Catch;
 use crate::engine::text::{code, listed};
 use crate::widgets::parts::Cell;
-use crate::widgets::planner::wording::in_brief;
+use crate::widgets::planner::wording::{in_brief, place};
 use std::ops::RangeInclusive;
 
 pub fn title(axis: Quantity) -> &'static str {
@@ -29,27 +30,27 @@ pub fn caption(wish: &Wish, axis: Quantity) -> String {
         Work::Shell => "a shell",
     };
     format!(
-        "The first choice for {work} with {}.",
+        "Colours show the first choice for {work} with {}, and each line is the limit of a partition.",
         listed(&amounts, "and")
     )
 }
 
+/// Inside the picture.
+pub fn label(spot: &Spot) -> String {
+    match &spot.qos {
+        Some(qos) => format!("{} ({qos})", spot.name),
+        None => spot.name.clone(),
+    }
+}
+
 fn name(spot: &Spot) -> String {
-    let mark = match spot.is_illustrative {
-        true => Standing::Illustrative.suffix(),
-        false => "",
-    };
-    code(&spot.name) + mark
+    place(&spot.name, spot.standing, spot.qos.as_deref())
 }
 
 /// What it asks in return, the gravest first.
 fn terms(spot: &Spot) -> Vec<String> {
-    let is_worth_telling = |catch: &&Catch| match catch {
-        Catch::Borrowed => !spot.can_stop_it(),
-        _ => !catch.is_ordinary(),
-    };
-    let catches = spot.catches.iter().rev().filter(is_worth_telling);
-    catches.map(|&catch| in_brief(catch).into()).collect()
+    let catches = spot.catches.each().filter(|catch| !catch.is_ordinary());
+    catches.map(|catch| in_brief(catch).into()).collect()
 }
 
 /// For the key: with the gravest thing that it asks in return.
@@ -61,14 +62,11 @@ pub fn with_terms(spot: &Spot) -> String {
 }
 
 fn in_full(spot: &Spot) -> String {
-    let mut text = name(spot);
-    if let Some(qos) = &spot.qos {
-        text += &format!(" with QOS {}", code(qos));
-    }
+    let text = name(spot);
     let mut remarks = terms(spot);
     if !spot.spare_capacity.is_empty() {
         remarks.push(format!(
-            "may also use {}",
+            "a job that may be restarted can also use {}",
             listed(&spot.spare_capacity, "and")
         ));
     }
@@ -83,99 +81,87 @@ pub fn point(wish: &Wish, first: Option<&Spot>) -> String {
     let Some(first) = first else {
         return format!("No partition takes and suits {need}.");
     };
-    let qos = first
-        .qos
-        .as_ref()
-        .map(|qos| format!(" with QOS {}", code(qos)));
-    let place = name(first) + &qos.unwrap_or_default();
+    let place = name(first);
     match terms(first).as_slice() {
         [] => format!("{need}: {place}."),
         terms => format!("{need}: {place}, which {}.", listed(terms, "and")),
     }
 }
 
-/// `reach` holds one partition's bands, the shortest first.
-pub fn lane(reach: &[(&RangeInclusive<u64>, &Spot)], longest: u64) -> String {
-    let (Some((shortest, first)), Some((last_minutes, last))) = (reach.first(), reach.last())
-    else {
+/// `reaches` are one partition's, the shortest first. `longest` is the map's end.
+pub fn lane(reaches: &[Reach], longest: u64) -> String {
+    let (Some(first), Some(last)) = (reaches.first(), reaches.last()) else {
         return String::new();
     };
     let time = |minutes| Quantity::Time.in_words(minutes);
     let mut remarks = Vec::new();
-    if *shortest.start() > 1 {
-        remarks.push(format!("over {}", time(shortest.start() - 1)));
+    if *first.minutes.start() > 1 {
+        remarks.push(format!("over {}", time(first.minutes.start() - 1)));
     }
-    remarks.push(match *last_minutes.end() {
+    remarks.push(match *last.minutes.end() {
         end if end < longest => format!("up to {}", time(end)),
-        _ if last.is_time_open => "no published time limit".into(),
+        _ if last.spot.is_time_open => "no published time limit".into(),
         end => format!("{} or more", time(end)),
     });
-    let mut qos = Vec::from_iter(
-        reach
-            .iter()
-            .filter_map(|(_, spot)| spot.qos.as_deref().map(code)),
-    );
-    qos.dedup();
-    if !qos.is_empty() {
-        remarks.push(format!("in part with QOS {}", listed(&qos, "or")));
-    }
-    let mut spare = reach
-        .iter()
-        .filter(|(_, spot)| !spot.spare_capacity.is_empty());
-    if let Some((minutes, _)) = spare.next_back() {
-        remarks.push(format!(
-            "spare capacity too, up to {}",
-            time(*minutes.end())
-        ));
+    for (before, reach) in reaches.iter().zip(reaches.iter().skip(1)) {
+        if let Some(qos) = reach
+            .spot
+            .qos
+            .as_ref()
+            .filter(|_| reach.spot.qos != before.spot.qos)
+        {
+            remarks.push(format!(
+                "over {} with QOS {}",
+                time(*before.minutes.end()),
+                code(qos)
+            ));
+        }
     }
     // The path says who it is for, and the table has the rest.
-    let is_brief = |catch: &&Catch| match catch {
+    let is_brief = |catch: &Catch| match catch {
         Catch::Borrowed | Catch::OwnNodes => false,
-        Catch::Question => last.capacity == Capacity::Shared,
+        Catch::Question => last.spot.capacity == Capacity::Shared,
         _ => !catch.is_ordinary(),
     };
-    let catches = last.catches.iter().filter(is_brief);
-    remarks.extend(catches.map(|&catch| in_brief(catch).into()));
-    let path = match first.capacity {
+    let catches = last.spot.catches.each().filter(is_brief);
+    remarks.extend(catches.map(|catch| in_brief(catch).into()));
+    let path = match first.spot.capacity {
         Capacity::Shared => "",
         Capacity::Owner => ", for owners",
         Capacity::Borrowed => ", borrowed",
     };
-    format!("{}{path}: {}", name(first), remarks.join("; "))
+    format!("{}{path}: {}", name(first.spot), remarks.join("; "))
 }
 
 /// A row for each cell: time, size, the first choice, and the others.
 pub fn rows(map: &Map) -> Vec<Vec<Cell>> {
     let mut rows = Vec::new();
-    for (column, band) in map.bands.iter().enumerate() {
-        for (row, cell) in band.cells.iter().enumerate() {
-            let first = cell.spots.first();
-            let times = Stretch {
-                is_first: column == 0,
-                end: End::of(
-                    column + 1 == map.bands.len(),
-                    first.map(|it| it.is_time_open),
-                ),
+    for band in &map.bands {
+        for cell in &band.cells {
+            let first = cell.first.as_ref();
+            let is_longest = *band.minutes.end() == map.longest();
+            let time_end = match first {
+                None if is_longest => End::Never,
+                Some(first) if is_longest && first.is_time_open => End::Unpublished,
+                _ => End::Amount,
             };
-            let sizes = Stretch {
-                is_first: row == 0,
-                end: End::of(row + 1 == band.cells.len(), first.map(|it| it.is_size_open)),
+            let is_largest = band.cells.last() == Some(cell);
+            let size_end = match first {
+                None if is_largest => End::Never,
+                Some(first) if is_largest && first.is_size_open => End::Unpublished,
+                _ => End::Amount,
             };
-            let others: Vec<String> = cell.spots.iter().skip(1).map(in_full).collect();
+            let least = band.cells.first().map_or(0, |cell| *cell.sizes.start());
+            let others: Vec<String> = cell.others.iter().map(in_full).collect();
             rows.push(vec![
-                times.in_words(Quantity::Time, &band.minutes).into(),
-                sizes.in_words(map.axis, &cell.sizes).into(),
+                range(Quantity::Time, &band.minutes, 1, time_end).into(),
+                range(map.axis, &cell.sizes, least, size_end).into(),
                 first.map_or("None".into(), in_full).into(),
                 others.join(", ").into(),
             ]);
         }
     }
     rows
-}
-
-struct Stretch {
-    is_first: bool,
-    end: End,
 }
 
 enum End {
@@ -186,31 +172,20 @@ enum End {
     Never,
 }
 
-impl End {
-    fn of(is_last: bool, is_open: Option<bool>) -> Self {
-        match is_open {
-            None if is_last => Self::Never,
-            Some(true) if is_last => Self::Unpublished,
-            _ => Self::Amount,
-        }
-    }
-}
-
-impl Stretch {
-    fn in_words(&self, quantity: Quantity, range: &RangeInclusive<u64>) -> String {
-        let last = quantity.in_words(*range.end());
-        let start = match range.start().saturating_sub(1) {
-            _ if self.is_first => None,
-            0 => Some(format!("from {}", quantity.in_words(1))),
-            before => Some(format!("over {}", quantity.in_words(before))),
-        };
-        match (start, &self.end) {
-            (_, End::Amount) if range.start() == range.end() => last,
-            (None, End::Amount) => format!("up to {last}"),
-            (Some(start), End::Amount) => format!("{start}, up to {last}"),
-            (None, End::Unpublished) => "no published limit".into(),
-            (Some(start), End::Unpublished) => format!("{start}; no published limit"),
-            (start, End::Never) => start.unwrap_or("any".into()),
-        }
+/// `least` is where the axis starts.
+fn range(quantity: Quantity, amounts: &RangeInclusive<u64>, least: u64, end: End) -> String {
+    let last = quantity.in_words(*amounts.end());
+    let start = match *amounts.start() {
+        start if start <= least => None,
+        1 => Some(format!("from {}", quantity.in_words(1))),
+        start => Some(format!("over {}", quantity.in_words(start - 1))),
+    };
+    match (start, end) {
+        (_, End::Amount) if amounts.start() == amounts.end() => last,
+        (None, End::Amount) => format!("up to {last}"),
+        (Some(start), End::Amount) => format!("{start}, up to {last}"),
+        (None, End::Unpublished) => "no published limit".into(),
+        (Some(start), End::Unpublished) => format!("{start}; no published limit"),
+        (start, End::Never) => start.unwrap_or("any".into()),
     }
 }

@@ -5,7 +5,7 @@ use crate::engine::finding::Finding;
 use crate::engine::link::{State, job_fields, job_state};
 use crate::engine::plan::{self, Brief, Choice, How, Plan, Stance, Wish};
 use crate::engine::policy::Policy;
-use crate::engine::routing::ranking::Catch;
+use crate::engine::routing::catches::Catch;
 use crate::widgets::parts::{Cell, Tone};
 
 #[derive(Clone, Default)]
@@ -19,9 +19,15 @@ pub struct Answer {
     /// That of the offer which the reader looks at.
     pub script: Option<Script>,
     pub rejections: Vec<Vec<Cell>>,
-    /// Each with the wish to put in the form, if that differs.
-    pub changes: Vec<(String, Option<Wish>)>,
+    pub changes: Vec<Suggestion>,
     pub asks: Asks,
+}
+
+#[derive(Clone)]
+pub struct Suggestion {
+    pub text: String,
+    /// To put in the form, if that would change it.
+    pub wish: Option<Wish>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -90,10 +96,12 @@ impl Answer {
 
     fn of(policy: &Policy, brief: &Brief, plan: &Plan, chosen: &str) -> Self {
         let first = plan.choices.first();
-        let (tone, label) = match first.map(|first| first.catches.last()) {
+        let is_unusual = first.is_some_and(|it| wording::caution(it, &brief.wish).is_some());
+        let (tone, label) = match first.map(|first| first.merit.catches.gravest()) {
             None => (Tone::No, "Nothing fits"),
             Some(Some(Catch::Account)) => (Tone::Open, "Needs your account"),
             Some(Some(catch)) if !catch.is_ordinary() => (Tone::Open, "No ordinary place"),
+            Some(_) if is_unusual => (Tone::Open, "May not fit"),
             Some(_) => (Tone::Yes, "Best place"),
         };
         let offers: Vec<Offer> = (0..)
@@ -103,16 +111,18 @@ impl Answer {
         let position = offers.iter().position(|it| it.key == chosen).unwrap_or(0);
         let shown = plan.choices.get(position);
         let rejection = |rejection| {
-            let (place, why) = wording::rejection(rejection, &brief.wish);
-            vec![place.into(), why.into()]
+            let place = wording::rejected_place(rejection, &brief.wish);
+            vec![place.into(), wording::why_not(rejection).into()]
         };
-        let change = |change| {
-            let text = wording::change(change, &brief.wish);
-            (
-                text,
-                (change.how != How::Access).then(|| change.wish.clone()),
-            )
+        let suggestion = |change| Suggestion {
+            text: wording::change(change, &brief.wish),
+            wish: (change.how != How::Access).then(|| change.wish.clone()),
         };
+        let mut changes: Vec<Suggestion> = plan.changes.iter().map(suggestion).collect();
+        changes.extend(plan.lacks_changes.then(|| Suggestion {
+            text: wording::CUT_SHORT.into(),
+            wish: None,
+        }));
         Self {
             tone,
             label,
@@ -124,7 +134,7 @@ impl Answer {
             script: shown.map(|choice| Script::of(policy, choice, position)),
             offers,
             rejections: plan.rejections.iter().map(rejection).collect(),
-            changes: plan.changes.iter().map(change).collect(),
+            changes,
             asks: Asks {
                 facts: plan.facts.clone(),
                 restart: plan.asks_about_restart,
@@ -150,8 +160,8 @@ impl Offer {
         if let Some(qos) = choice.qos {
             key += &format!(" {}", qos.name);
         }
-        if choice.stance == Stance::Requeue {
-            key += " requeue";
+        if wording::opts_into_spare_capacity(choice) {
+            key += " spare";
         }
         Self {
             key,

@@ -73,17 +73,18 @@ def run_session(cluster: Cluster, user: str, line: str) -> Outcome:
     log = cluster.folder / SESSION_LOG
     keyboard, terminal = pty.openpty()
     with log.open("w") as output:
-        client = subprocess.Popen(
-            ["setsid", "--ctty", "bash", "-c", f"exec {line}"],
-            env=cluster.env,
-            cwd=cluster.folder,
-            user=user,
-            group=user,
-            extra_groups=[],
-            stdin=terminal,
-            stdout=output,
-            stderr=output,
-        )
+        screen = subprocess.Popen(["cat"], stdin=keyboard, stdout=output)
+    client = subprocess.Popen(
+        ["setsid", "--ctty", "bash", "-c", f"exec {line.splitlines()[-1]}"],
+        env=cluster.env,
+        cwd=cluster.folder,
+        user=user,
+        group=user,
+        extra_groups=[],
+        stdin=terminal,
+        stdout=terminal,
+        stderr=terminal,
+    )
 
     def printed() -> str:
         return log.read_text(errors="replace")
@@ -99,7 +100,8 @@ def run_session(cluster: Cluster, user: str, line: str) -> Outcome:
             os.write(keyboard, f"./{PROGRAM}; exit\n".encode())
         return follow(cluster, user, printed())
     finally:
-        client.kill()
-        client.wait()
+        for process in (client, screen):
+            process.kill()
+            process.wait()
         os.close(keyboard)
         os.close(terminal)

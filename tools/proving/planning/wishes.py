@@ -33,7 +33,8 @@ class Wish:
         if self.work == "array":
             flags.append(f"--tasks={self.tasks}")
         if self.work != "shell":
-            flags.append(f"--command=./{PROGRAM}")
+            # On several nodes, only a command that knows of them is launched on each.
+            flags.append(f'--command=./{PROGRAM} "$MASTER_ADDR"')
         return flags
 
 

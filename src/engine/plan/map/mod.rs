@@ -2,18 +2,18 @@
 //!
 //! Each edge is found by putting jobs to the checker until two neighbours get different answers.
 
-mod marks;
 mod runs;
 mod survey;
 
-pub use marks::ladder;
+pub use super::marks::{DAY, HOUR, ladder};
 
-use super::attempt::Setup;
-use super::places::{self, TooManyPlaces};
+use super::effort::TooLarge;
+use super::marks;
+use super::setup::Setup;
 use super::wish::{Brief, Quantity};
 use crate::engine::limits;
-use crate::engine::policy::{Capacity, Policy};
-use crate::engine::routing::ranking::Catch;
+use crate::engine::policy::{Capacity, Policy, Standing};
+use crate::engine::routing::catches::Catches;
 use std::ops::RangeInclusive;
 use survey::Survey;
 
@@ -26,11 +26,11 @@ pub struct Spot {
     /// Its place in the policy.
     pub partition: usize,
     pub name: String,
-    pub is_illustrative: bool,
+    pub standing: Standing,
     pub capacity: Capacity,
     /// The one that the job must name.
     pub qos: Option<String>,
-    pub catches: Vec<Catch>,
+    pub catches: Catches,
     /// What it may also use, in the policy's words.
     pub spare_capacity: Vec<String>,
     /// The policy has no published limit on time, or on size.
@@ -42,8 +42,10 @@ pub struct Spot {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cell {
     pub sizes: RangeInclusive<u64>,
-    /// The first choice, and then the others in the policy's order. Empty if none takes the job.
-    pub spots: Vec<Spot>,
+    /// `None` if a plan would offer nothing.
+    pub first: Option<Spot>,
+    /// In the policy's order. They include an owner's partition even without an account.
+    pub others: Vec<Spot>,
 }
 
 /// Times that fare alike.
@@ -65,9 +67,9 @@ pub struct Map {
 
 impl Map {
     /// The brief's own time and amount on the axis do not count.
-    pub fn of(policy: &Policy, brief: &Brief, axis: Quantity) -> Result<Self, TooManyPlaces> {
-        places::count_within(policy, limits::MAPPED_PLACES)?;
-        let survey = Survey::new(Setup::of(policy, brief), axis);
+    pub fn of(policy: &Policy, brief: &Brief, axis: Quantity) -> Result<Self, TooLarge> {
+        let setup = Setup::of(policy, brief, limits::CHECKS_OF_A_MAP);
+        let survey = Survey::new(setup.clone(), axis);
         let mut bands: Vec<Band> = Vec::new();
         for end in survey.times() {
             let cells = survey.cells(end);
@@ -80,6 +82,7 @@ impl Map {
                 }
             }
         }
+        setup.effort.sufficed()?;
         Ok(Self {
             axis,
             bands,
@@ -87,29 +90,27 @@ impl Map {
         })
     }
 
+    pub fn cells(&self) -> impl Iterator<Item = &Cell> {
+        self.bands.iter().flat_map(|band| &band.cells)
+    }
+
     /// The minutes at which it ends.
     pub fn longest(&self) -> u64 {
         self.bands.last().map_or(0, |band| *band.minutes.end())
-    }
-
-    /// `None` off the map.
-    pub fn spots_at(&self, minutes: u64, size: u64) -> Option<&[Spot]> {
-        let mut bands = self.bands.iter();
-        let band = bands.find(|band| band.minutes.contains(&minutes))?;
-        Some(&band.cell_at(size)?.spots)
     }
 }
 
 /// For the brief's own amounts, without a look at its command.
 pub fn first_choice(policy: &Policy, brief: &Brief) -> Option<Spot> {
-    places::count_within(policy, limits::MAPPED_PLACES).ok()?;
-    let setup = Setup::of(policy, brief);
-    survey::best_among(&setup, 0..policy.partitions.len())
+    let setup = Setup::of(policy, brief, limits::CHECKS_OF_A_PLAN);
+    let partitions = policy.partitions.iter().enumerate();
+    let offered = partitions.filter(|(_, partition)| !setup.lacks_owner_of(partition));
+    survey::best_among(&setup, offered.map(|(index, _)| index))
 }
 
-impl Spot {
-    pub fn can_stop_it(&self) -> bool {
-        self.catches.contains(&Catch::Restart) || self.catches.contains(&Catch::Cancel)
+impl Cell {
+    pub fn spots(&self) -> impl Iterator<Item = &Spot> {
+        self.first.iter().chain(&self.others)
     }
 }
 

@@ -1,17 +1,26 @@
 //! Puts jobs to the checker, partition by partition, and lays the answers side by side.
 
 use super::runs::{Run, runs};
-use super::{Cell, Spot, marks};
-use crate::engine::plan::attempt::{Rating, Setup};
+use super::{Cell, Spot};
+use crate::engine::plan::marks;
+use crate::engine::plan::rating::Rating;
+use crate::engine::plan::setup::Setup;
 use crate::engine::plan::wish::Quantity;
 use crate::engine::policy::Partition;
-use crate::engine::routing::ranking::{Catch, sort_by_merit};
+use crate::engine::routing::catches::{Catch, Catches};
+use crate::engine::routing::ranking::sort_by_merit;
 use crate::engine::unchecked::Unchecked;
 
 /// One partition, for jobs of up to so many minutes.
 struct Column {
     minutes: u64,
     runs: Vec<Run<Option<Spot>>>,
+}
+
+#[derive(Clone, PartialEq)]
+struct Ranked {
+    first: Option<Spot>,
+    others: Vec<Spot>,
 }
 
 pub struct Survey<'a> {
@@ -57,7 +66,7 @@ impl<'a> Survey<'a> {
     fn columns_of(&self, index: usize, partition: &'a Partition) -> Vec<Column> {
         let policy = self.setup.policy;
         let spot = |minutes, size| best_among(&self.setup_at(minutes, size), index..index + 1);
-        let mut times = marks::times(policy, partition);
+        let mut times = marks::of(policy, partition, Quantity::Time);
         if marks::has_curves(policy) {
             times.extend(marks::ladder(&self.setup.wish, Quantity::Time));
             // Such a limit on another size than the axis's makes a straight edge, which is found exactly.
@@ -66,7 +75,7 @@ impl<'a> Survey<'a> {
             let edges = runs(&marks, &mut |minutes| spot(minutes, smallest));
             times.extend(edges.iter().map(|run| run.last));
         }
-        let own_sizes = marks::sizes(policy, partition, self.axis);
+        let own_sizes = marks::of(policy, partition, self.axis);
         let sizes = self.tidy_sizes([own_sizes, self.sizes.clone()].concat());
         let column = |minutes| Column {
             minutes,
@@ -77,10 +86,8 @@ impl<'a> Survey<'a> {
     }
 
     fn setup_at(&self, minutes: u64, size: u64) -> Setup<'a> {
-        let mut setup = self.setup.clone();
-        setup.wish = setup.wish.with(Quantity::Time, minutes);
-        setup.wish = setup.wish.with(self.axis, size);
-        setup
+        let wish = self.setup.wish.clone().with(Quantity::Time, minutes);
+        self.setup.with_wish(wish.with(self.axis, size))
     }
 
     /// For jobs of this many minutes, which end a band.
@@ -105,35 +112,40 @@ impl<'a> Survey<'a> {
         let edges = self.tidy_sizes(edges.map(|run| run.last).collect());
         let mut ask = |size| self.ranked(spots_at(size), minutes, size);
         let mut start = self.sizes.first().copied().unwrap_or(1);
-        let cell = |run: Run<Vec<Spot>>| Cell {
+        let cell = |run: Run<Ranked>| Cell {
             sizes: std::mem::replace(&mut start, run.last + 1)..=run.last,
-            spots: run.answer,
+            first: run.answer.first,
+            others: run.answer.others,
         };
         runs(&edges, &mut ask).into_iter().map(cell).collect()
     }
 
-    /// As a plan has them, but only the first is moved to its place: the order of the rest would make needless edges.
-    fn ranked(&self, mut spots: Vec<Spot>, minutes: u64, size: u64) -> Vec<Spot> {
-        let lightest = spots.iter().map(|spot| Catch::burden(&spot.catches)).min();
-        let is_rival = |spot: &&Spot| Some(Catch::burden(&spot.catches)) == lightest;
-        let rivals: Vec<usize> = spots
-            .iter()
-            .filter(is_rival)
-            .map(|it| it.partition)
-            .collect();
-        let first = match rivals.as_slice() {
-            [only] => Some(*only),
-            _ => best_among(&self.setup_at(minutes, size), rivals).map(|best| best.partition),
-        };
-        let Some(position) = spots.iter().position(|spot| Some(spot.partition) == first) else {
-            return spots;
-        };
-        let first = spots.remove(position);
-        if first.catches.iter().all(|catch| catch.is_ordinary()) {
-            spots.retain(|spot| !spot.catches.contains(&Catch::WholeNodes));
+    /// Only the first is picked out, since the order of the rest would make needless edges.
+    fn ranked(&self, mut others: Vec<Spot>, minutes: u64, size: u64) -> Ranked {
+        let best = self.best_of(&others, minutes, size);
+        let position = others.iter().position(|spot| Some(spot.partition) == best);
+        let first = position.map(|position| others.remove(position));
+        // As in a plan.
+        if first.as_ref().is_some_and(|it| it.catches.are_ordinary()) {
+            others.retain(|spot| !spot.catches.has(Catch::WholeNodes));
         }
-        spots.insert(0, first);
-        spots
+        Ranked { first, others }
+    }
+
+    /// Costs change with the size, so those with the mildest catches are checked again.
+    fn best_of(&self, spots: &[Spot], minutes: u64, size: u64) -> Option<usize> {
+        let is_offered = |spot: &&Spot| {
+            let partition = self.setup.policy.partitions.get(spot.partition);
+            partition.is_some_and(|partition| !self.setup.lacks_owner_of(partition))
+        };
+        let offered = || spots.iter().filter(is_offered);
+        let mildest = offered().map(|spot| spot.catches).min()?;
+        let rivals = offered().filter(|spot| spot.catches == mildest);
+        let rivals: Vec<usize> = rivals.map(|spot| spot.partition).collect();
+        match rivals.as_slice() {
+            [only] => Some(*only),
+            _ => Some(best_among(&self.setup_at(minutes, size), rivals)?.partition),
+        }
     }
 }
 
@@ -148,13 +160,12 @@ pub fn best_among(setup: &Setup, partitions: impl IntoIterator<Item = usize>) ->
 
 fn best_in<'a>(setup: &Setup<'a>, partition: &'a Partition) -> Option<Rating<'a>> {
     let mut ratings = Vec::new();
-    for attempt in setup.attempts_in(partition) {
-        let place = attempt.place;
-        match setup.rate(attempt) {
-            // Nothing that names a QOS can rank above it.
-            Some(rating) if place.qos.is_none() && rating.is_ordinary() => return Some(rating),
-            rating => ratings.extend(rating),
+    for rating in setup.ratings_in(partition) {
+        // Nothing that names a QOS can rank above it.
+        if rating.merit.catches == Catches::default() {
+            return Some(rating);
         }
+        ratings.push(rating);
     }
     sort_by_merit(&mut ratings, |rating| rating.merit);
     ratings.into_iter().next()
@@ -168,10 +179,10 @@ fn spot(setup: &Setup, partition: usize, rating: &Rating) -> Spot {
     Spot {
         partition,
         name: place.partition.name_for(setup.wish.account.as_deref()),
-        is_illustrative: place.partition.has_illustrative_figures(),
+        standing: place.partition.standing(),
         capacity: place.partition.capacity,
         qos: place.qos.map(|qos| qos.name.clone()),
-        catches: rating.catches.clone(),
+        catches: rating.merit.catches,
         spare_capacity: spare.map(|spare| spare.summary.clone()).collect(),
         is_time_open: lacks(Unchecked::TimeLimit),
         is_size_open: lacks(Unchecked::NodeSizes),

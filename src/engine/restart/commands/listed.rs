@@ -42,9 +42,13 @@ impl Shell<'_> {
             return shown.flatten().unwrap_or_else(|| self.unlisted(call));
         }
         let input = self.shown_input(row, call);
+        let resumption = self.resumption(row, call, input.as_ref());
+        let takes_option = resumption == Resumption::Unused
+            && !has_any(row, call.arguments, &row.resume_option_unless);
         let run = Run {
             row: Some(row.clone()),
-            resumption: self.resumption(row, call, input.as_ref()),
+            resume_option: row.resume_option.clone().filter(|_| takes_option),
+            resumption,
             retries: has_any(row, call.arguments, &row.retries_with),
             ..Run::of(call)
         };

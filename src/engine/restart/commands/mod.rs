@@ -114,6 +114,7 @@ impl Run {
             name: call.name.clone(),
             row: None,
             resumption: Default::default(),
+            resume_option: None,
             retries: false,
             is_step: call.is_step,
             output: None,

@@ -48,6 +48,8 @@ pub struct Run {
     /// What the table says of it.
     pub row: Option<Rc<Program>>,
     pub resumption: Resumption,
+    /// What it lacks in order to resume, if that can simply be added.
+    pub resume_option: Option<String>,
     /// It retries or submits jobs by itself.
     pub retries: bool,
     /// It runs as a job step, which can be killed while the script goes on.

@@ -49,19 +49,11 @@ impl Charge<'_> {
     /// "8 core-hours per hour", for where places are compared.
     pub fn in_brief(&self) -> String {
         if self.hourly.most == 0.0 {
-            return format!("free{}", self.mark());
+            return format!("free{}", self.standing.mark());
         }
         let amount = self.unit.range(self.hourly.least, self.hourly.most);
         let gap = if self.omits_gpus { ", plus GPUs" } else { "" };
-        format!("{amount} per hour{gap}{}", self.mark())
-    }
-
-    /// What follows its figures.
-    pub fn mark(&self) -> &'static str {
-        match self.standing {
-            Standing::Illustrative => Standing::Illustrative.suffix(),
-            _ => "",
-        }
+        format!("{amount} per hour{gap}{}", self.standing.mark())
     }
 }
 

@@ -16,7 +16,7 @@ pub fn Fields(board: Board) -> AnyView {
     let session = board.session;
     let work = Memo::new(move |_| board.form.read().needs.work);
     let text = move |()| board.form.read().needs.command.clone();
-    let on_edit = move |edit: Edit| board.edit(|needs| needs.command = edit.text);
+    let on_edit = move |edit: Edit| board.edit(|needs| needs.edit_command(edit));
     let fault = live(move || {
         let text = typed::command(&board.form.read().needs.command).err();
         view! { <Paragraph class="fault" text=text.unwrap_or_default() /> }.into_any()
@@ -70,7 +70,7 @@ fn amounts(board: Board, needs: &Needs) -> AnyView {
                 label
                 hint
                 value=needs.text(quantity)
-                fault=needs.amount(quantity).err().map(String::from)
+                fault=needs.fault(quantity).map(String::from)
                 on_edit=move |text| board.edit(|needs| needs.set_text(quantity, text))
             />
         }

@@ -1,28 +1,24 @@
 //! The plan: its sentence, each choice, the chosen script, and why not the others.
 
 use super::Board;
-use crate::engine::plan::Wish;
+use crate::web::files;
 use crate::widgets::Widget;
 use crate::widgets::parts::{
     Block, Button, Card, CarryingLink, Code, CopyButton, Figures, FindingItem, Findings, Fold,
     List, Paragraph, Prose, Radio, ReadMore, Small, Table, live,
 };
-use crate::widgets::planner::answer::{Offer, Script};
+use crate::widgets::planner::answer::{Offer, Script, Suggestion};
 use crate::widgets::planner::wording::UNLISTED;
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use leptos::prelude::*;
 
-const SHOWN_AT_FIRST: usize = 8;
+const SHOWN_AT_FIRST: usize = 5;
 
 #[component]
 pub fn Verdict(board: Board) -> AnyView {
     live(move || {
         let answer = board.answer.read();
         let changes = answer.changes.iter().cloned();
-        let items: Vec<AnyView> = changes
-            .map(|(text, wish)| change(board, text, wish))
-            .collect();
+        let items: Vec<AnyView> = changes.map(|its| change(board, its)).collect();
         let lead = (!items.is_empty())
             .then(|| view! { <Paragraph class="part" text="The nearest changes" /> }.into_any());
         view! {
@@ -35,7 +31,7 @@ pub fn Verdict(board: Board) -> AnyView {
     })
 }
 
-fn change(board: Board, text: String, wish: Option<Wish>) -> AnyView {
+fn change(board: Board, Suggestion { text, wish }: Suggestion) -> AnyView {
     let button = wish.map(|wish| {
         let on_press = move |_| {
             board
@@ -121,11 +117,8 @@ fn script(board: Board, script: Script) -> AnyView {
         ),
     };
     let download = script.is_file.then(|| {
-        let href = format!(
-            "data:text/x-shellscript;base64,{}",
-            STANDARD.encode(&script.text)
-        );
-        view! { <a download="job.sh" href=href>"Download job.sh"</a> }.into_any()
+        let on_press = move |_| _ = text(()).and_then(|text| files::save("job.sh", &text));
+        view! { <Button label="Download job.sh" on_press /> }.into_any()
     });
     let href = session.url_of(Widget::Checker, &script.link);
     let whole = move |()| {

@@ -1,14 +1,14 @@
-//! The amounts at which the map asks first: round ones, and the policy's own figures.
+//! The amounts at which a search asks first: round ones, and the policy's own figures.
 
+use super::wish::{Quantity, Wish, Work};
 use crate::engine::order::sort_by_rank;
-use crate::engine::plan::wish::{Quantity, Wish, Work};
 use crate::engine::policy::rule::{Amount, Test};
 use crate::engine::policy::{Limits, Partition, Policy, Preemption};
-use crate::engine::units::Duration;
+use crate::engine::units::{Duration, GIB};
 
-const HOUR: u64 = 60;
-const DAY: u64 = 24 * HOUR;
-const GIB: u64 = 1024;
+/// In minutes.
+pub const HOUR: u64 = 60;
+pub const DAY: u64 = 24 * HOUR;
 const TIMES: [u64; 17] = [
     5,
     15,
@@ -77,8 +77,17 @@ fn of_rules(policy: &Policy, amounts: &[Amount], unit: u64) -> Vec<u64> {
     marks
 }
 
+/// The policy's own figures that bear on this quantity in this partition.
+pub fn of(policy: &Policy, partition: &Partition, quantity: Quantity) -> Vec<u64> {
+    match quantity {
+        Quantity::Time => times(policy, partition),
+        Quantity::Tasks | Quantity::Nodes => Vec::new(),
+        size => sizes(policy, partition, size),
+    }
+}
+
 /// The minutes after which anything but a limit on size times time can change in this partition.
-pub fn times(policy: &Policy, partition: &Partition) -> Vec<u64> {
+fn times(policy: &Policy, partition: &Partition) -> Vec<u64> {
     let exempt = |preemption: &Option<Preemption>| preemption.as_ref()?.exempt_time;
     let mut times = vec![
         partition.max_time.map(|limit| limit.value),
@@ -125,7 +134,7 @@ pub fn has_curves(policy: &Policy) -> bool {
 }
 
 /// The sizes at which a window could open that the ladder would step over.
-pub fn sizes(policy: &Policy, partition: &Partition, axis: Quantity) -> Vec<u64> {
+fn sizes(policy: &Policy, partition: &Partition, axis: Quantity) -> Vec<u64> {
     let nodes = partition.nodes.iter();
     let least = policy.qos.iter().map(|qos| &qos.minimum);
     let (mut marks, amounts): (Vec<u64>, _) = match axis {
