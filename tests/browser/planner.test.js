@@ -9,6 +9,7 @@ import {
   announces,
   button,
   copied,
+  copiedLink,
   eventually,
   follow,
   holds,
@@ -97,13 +98,10 @@ test("a question is asked only while it would change the plan", async () => {
 
 test("answers about restarting go with the command that they were for", async () => {
   const page = await site.visit("plan/#cluster=yale&answers=yyy-");
-  const first = page.getByRole("group", { name: "1. Can it be stopped" });
   await command(page).fill("gmx mdrun");
-  assert.ok(await radio(first, "Yes").isChecked());
+  assert.match(await copiedLink(page), /answers=yyy/);
   await pasteOver(command(page), "python other.py");
-  await eventually(async () =>
-    assert.ok(await radio(first, "Not sure").isChecked()),
-  );
+  assert.doesNotMatch(await copiedLink(page), /answers/);
 });
 
 test("what cannot be read is named at its field, and no script stays", async () => {

@@ -181,10 +181,10 @@ impl<'a> Plan<'a> {
     /// Each cause once for a partition.
     fn reject(&mut self, attempt: &Attempt<'a>, objection: Objection) {
         let partition = attempt.place.partition;
-        self.asks_for_account |= matches!(objection, Objection::NeedsOwner);
+        self.asks_for_account |= objection == Objection::NeedsOwner;
         let earlier = self.rejections.iter().rev();
         let mut own = earlier.take_while(|it| it.partition.name == partition.name);
-        if !own.any(|rejection| rejection.objection.is_like(&objection)) {
+        if !own.any(|rejection| rejection.objection == objection) {
             self.rejections.push(Rejection {
                 partition,
                 qos: attempt.place.qos,
@@ -217,7 +217,7 @@ fn choice<'a>(
     let report = check_alone(setup.policy, &input);
     // The command itself can be something that sbatch refuses.
     if let Some(fault) = report.findings.iter().find(|it| it.verdict.is_no()) {
-        return Err(Objection::Finding(fault.clone()));
+        return Err(Objection::Fault(fault.message.clone()));
     }
     let merit = setup.merit(attempt, &report.findings);
     let mut remarks = command.remarks(stance);

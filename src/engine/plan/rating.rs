@@ -10,9 +10,10 @@ use crate::engine::routing::site::refusal::REQUEUE_REQUIRED;
 use crate::engine::routing::suiting::Mismatch;
 
 /// Why a place is not offered.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Objection {
-    Finding(Finding),
+    /// In the checker's words.
+    Fault(String),
     Mismatch(Mismatch),
     /// It is only for jobs that may be restarted, and this one may not.
     Restarts,
@@ -20,16 +21,6 @@ pub enum Objection {
     NeedsOwner,
     /// It takes no option for memory, and gives less than was wanted.
     TooLittleMemory,
-}
-
-impl Objection {
-    pub fn is_like(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Finding(one), Self::Finding(other)) => one.message == other.message,
-            (Self::Mismatch(one), Self::Mismatch(other)) => one == other,
-            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
-        }
-    }
 }
 
 /// An attempt that the place takes.
@@ -62,7 +53,7 @@ impl<'a> Setup<'a> {
         } else if let Some(purpose @ (Mismatch::ForGpus | Mismatch::ForSessions)) = mismatch {
             Some(Objection::Mismatch(purpose))
         } else if let Some(fault) = attempt.faults().next() {
-            Some(Objection::Finding(fault.clone()))
+            Some(Objection::Fault(fault.message.clone()))
         } else if attempt.memory == Enough::No {
             Some(Objection::TooLittleMemory)
         } else {

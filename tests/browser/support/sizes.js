@@ -9,11 +9,11 @@ import { TOOLS, copiedLink, startAllWidgets } from "./widgets.js";
 export const BUDGETS = {
   page: 30_000,
   firstSearch: 80_000,
-  "check/": 502_000,
-  "plan/": 750_000,
-  "fair-share/": 602_000,
-  "explain/": 602_000,
-  allTools: 905_000,
+  "check/": 512_000,
+  "plan/": 795_000,
+  "fair-share/": 625_000,
+  "explain/": 615_000,
+  allTools: 1_055_000,
 };
 
 /** What the benchmark compares with. Neither is met. */

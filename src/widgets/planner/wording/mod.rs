@@ -97,7 +97,7 @@ pub fn rejected_place(rejection: &Rejection, wish: &Wish) -> String {
 
 pub fn why_not(rejection: &Rejection) -> String {
     let why = match &rejection.objection {
-        Objection::Finding(finding) => &finding.message,
+        Objection::Fault(message) => message,
         Objection::Mismatch(mismatch) => &as_sentence(mismatch.in_words()),
         Objection::Restarts => {
             "It can restart a job, and your answers or your command speak against that."
