@@ -83,7 +83,9 @@ fn figures(policy: &Policy) -> BTreeMap<String, Value> {
     tables.extend(qos.map(|one| (format!("qos {}", one.name), json!(one))));
     let mut all = BTreeMap::new();
     for (name, table) in &tables {
-        for (key, value) in fields(table).filter(|(key, _)| *key != "unchecked") {
+        // A relative QOS is exported with plain amounts, which any job may name.
+        let is_exported = |key: &str| !matches!(key, "unchecked" | "partition_only");
+        for (key, value) in fields(table).filter(|(key, _)| is_exported(key)) {
             all.insert(format!("{name}: {key}"), value.clone());
         }
     }

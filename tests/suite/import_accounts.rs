@@ -326,3 +326,18 @@ fn a_table_of_qos_reads_the_same_between_tabs() {
         with_bars
     );
 }
+
+/// Slurm 26.05 answered "Invalid qos specification", though it enforced no grants.
+#[test]
+fn no_job_may_name_a_relative_qos_that_is_a_partitions() {
+    let conf = "AccountingStorageType=accounting_storage/slurmdbd\nNodeName=n[1-2] CPUs=8\nPartitionName=p Nodes=n[1-2] Default=YES QOS=half";
+    let relative = |name| format!("Name={name} Flags=Relative MaxTRESPU=cpu=50");
+    let policy = imported(&[
+        conf,
+        &qos_rows(&["Name=normal", &relative("half"), &relative("own")]),
+    ]);
+    let verdict =
+        |qos| answer(&policy, &pasted(&format!("sbatch -q {qos} job.sh")))["verdict"].clone();
+    assert_eq!(verdict("half"), "refused");
+    assert_ne!(verdict("own"), "refused");
+}

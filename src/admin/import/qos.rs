@@ -241,7 +241,11 @@ impl<'a> Filler<'a> {
         let Some(record) = record else {
             return Ok(());
         };
-        let totals = qos_figures::is_relative(record).then(|| self.totals(name));
+        let is_relative = qos_figures::is_relative(record);
+        if record.has("Flags") {
+            qos.partition_only = is_relative && self.partitions.contains_key(name);
+        }
+        let totals = is_relative.then(|| self.totals(name));
         qos_figures::fill(record, totals.transpose()?.as_ref(), qos)?;
         if qos_figures::shows_limits(record) {
             mark(&mut qos.unchecked, Gap::UnseenLimits, false);

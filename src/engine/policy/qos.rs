@@ -18,6 +18,8 @@ table! {
         pub default_for_some: bool,
         /// Only a rule gives it; asking for it is against policy.
         pub protected: bool,
+        /// It is `Relative` and a partition's `limits_qos`, so Slurm refuses a job that names it. An export has plain amounts, and does not keep this.
+        pub partition_only: bool,
         /// The fact that must hold to use it.
         pub access: Option<String>,
         /// `MaxWall`.
@@ -128,7 +130,7 @@ table! {
 impl Qos {
     /// Users may name it, and the policy has its real name.
     pub fn can_be_chosen(&self) -> bool {
-        !self.protected && !self.withheld && !self.illustrative
+        !self.protected && !self.partition_only && !self.withheld && !self.illustrative
     }
 }
 

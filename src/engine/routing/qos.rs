@@ -172,6 +172,16 @@ pub(super) fn check<'a>(
         }
         _ => {}
     }
+    if let Some(qos) = choice.rules.filter(|qos| qos.partition_only) {
+        let message = format!(
+            "The QOS {} only holds a partition's limits, and no job may have it. Leave `--qos` out, or name another.",
+            code(&qos.name)
+        );
+        let finding = QOS_NOT_ALLOWED
+            .says(message)
+            .at(case.request.span(Opt::Qos));
+        trial.obstruct(Stage::Entry, finding);
+    }
     if choice.rules.is_some_and(|qos| qos.needs_reservation) {
         demand_reservation(case, trial, "The job's QOS");
     }
