@@ -34,3 +34,21 @@ test("code is copied, and the menu opens on a phone", async () => {
   await link(page, "About this site").click();
   await page.waitForURL(/about/);
 });
+
+/** Runs in the page. Code scrolls, so its whole first line must be clear of the button. */
+function coversCode(copier) {
+  const pre = copier.parentElement.querySelector("pre");
+  const code = pre.querySelector("code").getBoundingClientRect();
+  const { left, bottom } = copier.getBoundingClientRect();
+  return left < pre.getBoundingClientRect().right && bottom > code.top;
+}
+
+test("the copy button covers no code, on a phone or a desk", async () => {
+  for (const screen of [PHONE, undefined]) {
+    const page = await site.visit("rcc/sharing/", screen);
+    const copier = button(page, "Copy");
+    assert.equal(await copier.evaluate(coversCode), false);
+    await copier.evaluate((it) => (it.textContent = "Selected"));
+    assert.equal(await button(page, "Selected").evaluate(coversCode), false);
+  }
+});
