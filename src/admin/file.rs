@@ -92,8 +92,7 @@ pub fn parse(path: &Path, as_saved: &str) -> Result<Loaded, Failure> {
     let moved = former.rules();
     file.rule
         .extend(moved.iter().map(|moved| moved.rule.clone()));
-    let id = path.file_stem().unwrap_or_default().to_string_lossy();
-    let policy = file.public(&id, &written);
+    let policy = file.public(&id_of(path), &written);
     let mut flaws = former.flaws();
     flaws.extend(
         policy
@@ -162,4 +161,10 @@ fn read_parts(source: &Source, written: &Value) -> Result<(PolicyFile, Former), 
     };
     let file = toml_edit::de::from_document(DocumentMut::from(root));
     Ok((file.map_err(|error| source.unreadable(error))?, former))
+}
+
+/// The name by which pages and links know a policy.
+pub fn id_of(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default();
+    stem.to_string_lossy().into_owned()
 }

@@ -97,6 +97,7 @@ fn find_pages<'a>(
         config,
         sources,
         policies: policies.into(),
+        cluster_ids: &project.cluster_ids,
         anchors: BTreeMap::new(),
     };
     if config.plugin("autorefs").is_some() {

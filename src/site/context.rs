@@ -11,6 +11,8 @@ pub struct Site<'a> {
     pub sources: Sources,
     /// As the browser gets them, with URLs in place of paths.
     pub policies: Arc<[Policy]>,
+    /// The names that a page may give as its cluster.
+    pub cluster_ids: &'a [String],
     /// For `autorefs`: the first page that has each anchor.
     pub anchors: BTreeMap<String, usize>,
 }

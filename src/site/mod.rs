@@ -13,6 +13,7 @@ mod extras;
 mod figures;
 mod finding_example;
 pub mod fixtures;
+mod front_matter;
 mod generated;
 mod html;
 mod literal;

@@ -3,6 +3,7 @@
 use super::config::Config;
 use crate::admin::file::{self, Loaded};
 use crate::diagnostic::{Diagnostic, Failure};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,8 @@ pub struct Project {
     pub config: Config,
     /// The default comes first.
     pub policies: Vec<Loaded>,
+    /// Of those policies, and of the site's own that `--policy` leaves out.
+    pub cluster_ids: Vec<String>,
 }
 
 impl Project {
@@ -19,13 +22,23 @@ impl Project {
             Some(path) => vec![file::load(path)?],
             None => own_policies(&config)?,
         };
-        Ok(Self { config, policies })
+        let files = policy_files(&config);
+        let paths = files.iter().map(PathBuf::as_path).chain(only_policy);
+        let ids: BTreeSet<String> = paths.map(file::id_of).collect();
+        Ok(Self {
+            config,
+            policies,
+            cluster_ids: ids.into_iter().collect(),
+        })
     }
 }
 
 fn own_policies(config: &Config) -> Result<Vec<Loaded>, Failure> {
     let mut policies = Vec::new();
-    for path in policy_files(config)? {
+    for path in policy_files(config) {
+        config
+            .confined(&path)
+            .map_err(|why| Diagnostic::error("policy", path.display(), why))?;
         policies.push(file::load(&path)?);
     }
     put_default_first(config, &mut policies)?;
@@ -33,9 +46,9 @@ fn own_policies(config: &Config) -> Result<Vec<Loaded>, Failure> {
 }
 
 /// The policies in `policies/`, by name.
-fn policy_files(config: &Config) -> Result<Vec<PathBuf>, Failure> {
+fn policy_files(config: &Config) -> Vec<PathBuf> {
     let Ok(entries) = fs::read_dir(config.folder.join("policies")) else {
-        return Ok(Vec::new());
+        return Vec::new();
     };
     let mut paths: Vec<PathBuf> = entries
         .flatten()
@@ -44,16 +57,11 @@ fn policy_files(config: &Config) -> Result<Vec<PathBuf>, Failure> {
         .filter(|path| !file::is_private_table(path))
         .collect();
     paths.sort();
-    for path in &paths {
-        config
-            .confined(path)
-            .map_err(|why| Diagnostic::error("policy", path.display(), why))?;
-    }
-    Ok(paths)
+    paths
 }
 
 fn put_default_first(config: &Config, policies: &mut [Loaded]) -> Result<(), Failure> {
-    let Some(id) = config.value["extra"]["clusterdocs"]["default_cluster"].as_str() else {
+    let Some(id) = config.default_cluster() else {
         return Ok(());
     };
     let Some(position) = policies.iter().position(|loaded| loaded.policy.id == id) else {

@@ -3,12 +3,11 @@
 use super::config::Config;
 use super::exclusions::Exclusions;
 use super::urls::{self, UrlStyle};
-use super::{titles, yaml};
+use super::{front_matter, titles};
 use crate::admin::file::is_private_table;
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::finding::Severity;
 use crate::engine::limits;
-use crate::engine::text::lines_at;
 use crate::widgets::Widget;
 use rayon::prelude::*;
 use serde_json::Value;
@@ -25,6 +24,7 @@ pub struct Page {
     pub title: String,
     /// The front matter.
     pub meta: Value,
+    pub meta_fault: Option<front_matter::Fault>,
     /// Without the front matter.
     pub text: String,
     /// The line of the file on which `text` starts.
@@ -38,7 +38,7 @@ pub struct Page {
 impl Page {
     pub fn new(source: &str, file: String, text: &str, style: UrlStyle) -> Self {
         let whole = text.replace("\r\n", "\n").replace('\r', "\n");
-        let (meta, text) = split_front_matter(&whole).unwrap_or((Value::Null, &whole));
+        let front_matter::Split { meta, text, fault } = front_matter::split(&whole);
         let front_matter = &whole[..whole.len() - text.len()];
         Self {
             source: source.into(),
@@ -51,19 +51,26 @@ impl Page {
             generated: false,
             searchable: meta["search"]["exclude"] != true,
             meta,
+            meta_fault: fault,
         }
     }
-}
 
-/// The front matter, and the text below it.
-fn split_front_matter(text: &str) -> Option<(Value, &str)> {
-    let rest = text.strip_prefix("---")?;
-    let (end, closing_line) = lines_at(rest)
-        .skip(1)
-        .find(|(_, line)| matches!(line.trim_end(), "---" | "..."))?;
-    let meta = yaml::parse(&rest[..end]).ok()?;
-    let below = &rest[end + closing_line.len()..];
-    (meta.is_object() || meta.is_null()).then_some((meta, below))
+    /// The cluster that its front matter names.
+    pub fn cluster(&self) -> Option<&str> {
+        self.meta["cluster"].as_str()
+    }
+
+    fn meta_warning(&self) -> Option<Diagnostic> {
+        let fault = self.meta_fault.as_ref()?;
+        let message = format!(
+            "the front matter cannot be read, and shows as text: {}",
+            fault.cause
+        );
+        Some(
+            Diagnostic::new(Severity::Warning, "front-matter", &self.file, message)
+                .on_line(fault.line),
+        )
+    }
 }
 
 #[derive(Default)]
@@ -98,6 +105,7 @@ impl Sources {
                 let why = format!("this page is left out: {} has the same URL", winner.source);
                 diagnostics.push(skipped(&page.file, why));
             } else {
+                diagnostics.extend(page.meta_warning());
                 sources.add(page);
             }
         }

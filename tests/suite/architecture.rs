@@ -74,6 +74,7 @@ const LAYERS: &[Layers] = &[
             &[
                 "exclusions",
                 "finding_example",
+                "front_matter",
                 "programs_page",
                 "project",
                 "titles",

@@ -45,6 +45,7 @@ mod restart;
 mod restart_shell;
 mod routing;
 mod site;
+mod site_pages;
 mod site_rules;
 mod support;
 mod terminal;

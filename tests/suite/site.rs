@@ -155,7 +155,7 @@ fn a_wrong_example_is_reported_at_its_own_line() {
         "sh\nsbatch [options] -p YOUR_PARTITION job.sh",
         "sh\n#SBATCH --mem=4G",
         "sh check=wrong\nsbatch -t 99 job.sh",
-        "sh cluster=other\nsbatch -p long job.sh",
+        "sh check=skip\nsbatch -p long job.sh",
     ];
     let blocks = excused.map(|example| format!("```{example}\n```\n"));
     folder.write("docs/index.md", &blocks.concat());

@@ -35,6 +35,18 @@ pub struct Checked {
     pub faults: Vec<Fault>,
     /// Of the link that opens the example in the checker.
     pub fragment: String,
+    /// The policy does not list the partition, and so cannot object to much.
+    is_elsewhere: bool,
+}
+
+impl Checked {
+    pub fn has_faults(&self) -> bool {
+        !self.faults.is_empty()
+    }
+
+    pub fn is_taken(&self) -> bool {
+        !self.has_faults() && !self.is_elsewhere
+    }
 }
 
 pub struct Fault {
@@ -70,6 +82,7 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
     Some(Checked {
         faults: example.faults(),
         fragment: state.to_fragment(),
+        is_elsewhere: report.findings.iter().any(|it| it.is(&UNLISTED_PARTITION)),
     })
 }
 

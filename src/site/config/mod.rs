@@ -208,6 +208,10 @@ impl Config {
         self.text("docs_dir").unwrap_or("docs")
     }
 
+    pub fn default_cluster(&self) -> Option<&str> {
+        self.value["extra"]["clusterdocs"]["default_cluster"].as_str()
+    }
+
     pub fn url_style(&self) -> UrlStyle {
         match self.value["use_directory_urls"] {
             Value::Bool(false) => UrlStyle::Files,

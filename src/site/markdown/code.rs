@@ -1,11 +1,10 @@
-//! Code blocks: colours, options, embedded widgets, and the check of Slurm examples.
+//! Code blocks: colours, options and embedded widgets.
 
+use super::example::{self, Fence};
 use super::{Document, Events, highlight, markup};
 use crate::engine::finding::Severity;
 use crate::engine::link::State;
-use crate::engine::text::closest;
 use crate::site::attributes::Attributes;
-use crate::site::checks::examples;
 use crate::site::html::{Html, html};
 use crate::site::{literal, urls};
 use crate::widgets::{self, Host, Setting, Widget};
@@ -61,6 +60,9 @@ fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -
         ""
     };
     let options = Attributes::parse(&info.replace(['{', '}'], " "));
+    if let Some(name) = options.get("cluster") {
+        example::check_cluster_name(document, name, document.origin(at, 0));
+    }
     let language = options
         .words
         .first()
@@ -106,11 +108,16 @@ fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -
     {
         return html!("<pre class=\"{}\"><code>{}</code></pre>", class, code);
     }
-    let first_line = usize::from(matches!(kind, CodeBlockKind::Fenced(_)));
+    let fence = Fence {
+        options: &options,
+        code,
+        at,
+        lines_above: usize::from(matches!(kind, CodeBlockKind::Fenced(_))),
+    };
     let link = (language.is_empty()
         || highlight::is_shell(&language)
         || matches!(language.as_str(), "text" | "txt"))
-    .then(|| check_example(document, &options, code, (at, first_line)))
+    .then(|| example::check(document, &fence))
     .flatten();
     let title = options
         .get("title")
@@ -162,64 +169,6 @@ fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -
         coloured,
         link
     )
-}
-
-/// Returns the "check this job" link.
-fn check_example(
-    document: &mut Document,
-    options: &Attributes,
-    code: &str,
-    (at, first_line): (usize, usize),
-) -> Option<Html> {
-    let mark = options.get("check").unwrap_or_default();
-    let cluster = options
-        .get("cluster")
-        .or(document.page.meta["cluster"].as_str());
-    let ids = document
-        .site
-        .policies
-        .iter()
-        .map(|policy| policy.id.as_str());
-    if let Some(near) = cluster
-        .filter(|_| document.policy(cluster).is_none())
-        .and_then(|name| closest(name, ids))
-    {
-        let message = format!(
-            "no policy is named so, and this example is not checked; did you mean `{near}`?"
-        );
-        document.report(
-            Severity::Warning,
-            "example",
-            document.origin(at, 0),
-            message,
-        );
-    }
-    let checked = examples::check(
-        &document.site.policies,
-        document
-            .policy(options.get("cluster"))
-            .filter(|_| mark != "skip")?,
-        code,
-    )?;
-    if mark != "wrong" {
-        for fault in checked.faults {
-            let origin = document.origin(at, first_line + fault.line - 1);
-            document.report(Severity::Warning, fault.code, origin, fault.message);
-        }
-    } else if checked.faults.is_empty() {
-        document.report(
-            Severity::Warning,
-            "example",
-            document.origin(at, 0),
-            "this example is marked as wrong, but the policy takes it",
-        );
-    }
-    Some(html!(
-        "<a class=\"check-job\" href=\"{}{}/#{}\">Check this job</a>",
-        urls::root_from(&document.page.url),
-        Widget::Checker.name(),
-        checked.fragment
-    ))
 }
 
 /// A widget with its first answer. `embedded_at` is its fence's offset.

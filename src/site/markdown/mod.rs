@@ -6,6 +6,7 @@
 mod attributes;
 mod blocks;
 mod code;
+mod example;
 mod fences;
 mod footnotes;
 mod headings;
@@ -131,7 +132,7 @@ impl<'a> Document<'a> {
     /// The policy of this name, else the page's own, else the site's default.
     fn policy(&self, name: Option<&str>) -> Option<&'a Policy> {
         let policies = &self.site.policies;
-        name.or(self.page.meta["cluster"].as_str())
+        name.or(self.page.cluster())
             .map_or(policies.first(), |name| {
                 policies.iter().find(|policy| policy.id == name)
             })
@@ -194,6 +195,9 @@ fn run(site: &Site, page: &Page, skimming: bool) -> Rendered {
         growth: 0,
         out,
     };
+    if let Some(name) = page.cluster() {
+        example::check_cluster_name(&mut document, name, Origin(0, 1));
+    }
     let lines = page
         .text
         .lines()

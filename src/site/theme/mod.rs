@@ -150,7 +150,7 @@ impl Theme<'_> {
 
     /// Names the page's cluster, unless that is the site's default.
     fn tool_fragment(&self, page: Option<usize>) -> Option<String> {
-        let cluster = self.site.sources.pages[page?].meta["cluster"].as_str()?;
+        let cluster = self.site.sources.pages[page?].cluster()?;
         let mut others = self.site.policies.iter().skip(1);
         let policy = others.find(|policy| policy.id == cluster)?;
         let state = State::default().with("cluster", &policy.id);

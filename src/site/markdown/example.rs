@@ -1,0 +1,91 @@
+//! Which cluster a page or fence names, and what the build says of its Slurm examples.
+
+use super::{Document, Origin};
+use crate::engine::finding::Severity;
+use crate::engine::policy::Policy;
+use crate::engine::text::closest;
+use crate::site::attributes::Attributes;
+use crate::site::checks::examples::{self, Checked};
+use crate::site::html::{Html, html};
+use crate::site::urls;
+use crate::widgets::Widget;
+
+pub(super) struct Fence<'a> {
+    pub options: &'a Attributes,
+    pub code: &'a str,
+    /// Its offset in the parsed text.
+    pub at: usize,
+    /// Between that offset and the code.
+    pub lines_above: usize,
+}
+
+/// A name that no policy has would switch the checks off.
+pub(super) fn check_cluster_name(document: &mut Document, name: &str, origin: Origin) {
+    let ids = document.site.cluster_ids;
+    if ids.is_empty() || ids.iter().any(|id| id == name) {
+        return;
+    }
+    let advice = match closest(name, ids.iter().map(String::as_str)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => format!("name one of: {}", ids.join(", ")),
+    };
+    let message =
+        format!("no policy is named `{name}`, so nothing is checked against it; {advice}");
+    document.report(Severity::Warning, "example", origin, message);
+}
+
+/// Returns the "check this job" link.
+pub(super) fn check(document: &mut Document, fence: &Fence) -> Option<Html> {
+    let checked = match fence.options.get("check") {
+        Some("skip") => return None,
+        Some("wrong") => check_wrong(document, fence)?,
+        _ => check_right(document, fence)?,
+    };
+    Some(html!(
+        "<a class=\"check-job\" href=\"{}{}/#{}\">Check this job</a>",
+        urls::root_from(&document.page.url),
+        Widget::Checker.name(),
+        checked.fragment
+    ))
+}
+
+fn check_right(document: &mut Document, fence: &Fence) -> Option<Checked> {
+    let checked = first_that(document, fence, Checked::is_taken)?;
+    for fault in &checked.faults {
+        let origin = document.origin(fence.at, fence.lines_above + fault.line - 1);
+        document.report(Severity::Warning, fault.code, origin, &fault.message);
+    }
+    Some(checked)
+}
+
+fn check_wrong(document: &mut Document, fence: &Fence) -> Option<Checked> {
+    let checked = first_that(document, fence, Checked::has_faults)?;
+    if !checked.has_faults() {
+        let origin = document.origin(fence.at, 0);
+        let message = "this example is marked as wrong, but the policy takes it";
+        document.report(Severity::Warning, "example", origin, message);
+    }
+    Some(checked)
+}
+
+/// The check on the first cluster where the example does as its author expects, else on the usual one.
+fn first_that(
+    document: &Document,
+    fence: &Fence,
+    is_expected: fn(&Checked) -> bool,
+) -> Option<Checked> {
+    let policies = &document.site.policies;
+    let check = |policy: &Policy| examples::check(policies, policy, fence.code);
+    let usual = check(document.policy(fence.options.get("cluster"))?)?;
+    if is_expected(&usual) || is_cluster_named(document, fence) {
+        return Some(usual);
+    }
+    let mut others = policies.iter().skip(1).filter_map(check);
+    Some(others.find(is_expected).unwrap_or(usual))
+}
+
+fn is_cluster_named(document: &Document, fence: &Fence) -> bool {
+    fence.options.get("cluster").is_some()
+        || document.page.cluster().is_some()
+        || document.site.config.default_cluster().is_some()
+}
