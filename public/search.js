@@ -35,8 +35,8 @@ const DIALOG_MARKUP = `
 
 /** @type {Map<string, Promise<string>>} */
 const indexFiles = new Map();
-/** @type {Promise<Manifest>} */
-let ready;
+/** @type {Promise<Manifest> | undefined} */
+let starting;
 /** @type {SearchDialog | undefined} */
 let searchDialog;
 
@@ -56,6 +56,17 @@ async function startEngine() {
     __wbg_init({ module_or_path: wasmUrl }),
   ]);
   return manifest;
+}
+
+/** Starts the engine once, but tries again after a failure. */
+function loadEngine() {
+  if (!starting) {
+    starting = startEngine();
+    starting.catch(() => {
+      starting = undefined;
+    });
+  }
+  return starting;
 }
 
 /**
@@ -140,7 +151,7 @@ async function loadSection(manifest, number) {
  * @returns {Promise<Result>}
  */
 async function find(query) {
-  const manifest = await ready;
+  const manifest = await loadEngine();
   const typed = terms(query).split("\n").filter(Boolean);
   const found = await Promise.all(typed.map((term) => lookUp(manifest, term)));
   const words = found.map((entry) => entry.word);
@@ -206,7 +217,7 @@ function resultItem({ url, page, heading, text }, words, root) {
  */
 function statusText(query, result) {
   if (!result) {
-    return "The search could not be loaded.";
+    return "The search could not be loaded. Press Enter to try again.";
   }
   if (!query.trim()) {
     return "";
@@ -250,9 +261,15 @@ class SearchDialog {
     return this.dialog.getElementsByTagName(tag)[0];
   }
 
-  open() {
+  /** @param {string} typed */
+  open(typed) {
     this.dialog.showModal();
-    this.input.select();
+    if (typed) {
+      this.input.value = typed;
+      this.showResultsAfterPause();
+    } else {
+      this.input.select();
+    }
   }
 
   /** @param {MouseEvent} event */
@@ -323,9 +340,12 @@ class SearchDialog {
   }
 }
 
-/** @param {URL} root */
-export function open(root) {
-  ready ??= startEngine();
+/**
+ * @param {URL} root
+ * @param {string} typed What the reader typed while this file was on its way.
+ */
+export function open(root, typed) {
+  loadEngine();
   searchDialog ??= new SearchDialog(root);
-  searchDialog.open();
+  searchDialog.open(typed);
 }

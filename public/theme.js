@@ -8,6 +8,13 @@
   const { root = "", search = "" } = script.dataset;
 
   /**
+   * What the reader types while the search loads; undefined at other times.
+   * @type {string[] | undefined}
+   */
+  let earlyLetters;
+  let failedSearchLoads = 0;
+
+  /**
    * Applies the reader's colour scheme, after storing a new choice if given.
    * @param {string} [choice]
    */
@@ -38,8 +45,38 @@
   }
 
   async function openSearch() {
-    const module = await import(new URL(search, location.href).href);
-    module.open(new URL(root, location.href));
+    if (earlyLetters) {
+      return;
+    }
+    earlyLetters = [];
+    const url = new URL(search, location.href);
+    // A browser remembers an import that failed, so each try has its own URL.
+    url.hash = String(failedSearchLoads);
+    try {
+      const module = await import(url.href);
+      module.open(new URL(root, location.href), earlyLetters.join(""));
+    } catch {
+      failedSearchLoads += 1;
+    }
+    earlyLetters = undefined;
+  }
+
+  /** @param {KeyboardEvent} event */
+  function keepEarlyLetter(event) {
+    if (event.key === "Backspace") {
+      earlyLetters?.pop();
+    } else if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) {
+      earlyLetters?.push(event.key);
+      event.preventDefault();
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  function isInField(event) {
+    return (
+      event.target instanceof Element &&
+      event.target.matches("input, textarea, select")
+    );
   }
 
   /** @param {KeyboardEvent} event */
@@ -47,10 +84,7 @@
     if (event.key === "k") {
       return event.ctrlKey || event.metaKey;
     }
-    const isTyping =
-      event.target instanceof Element &&
-      event.target.matches("input, textarea, select");
-    return event.key === "/" && !isTyping;
+    return event.key === "/" && !isInField(event);
   }
 
   /** @param {Element} code */
@@ -136,7 +170,9 @@
   addEventListener("load", revealAnchor);
   addEventListener("hashchange", revealAnchor);
   addEventListener("keydown", (event) => {
-    if (isSearchShortcut(event)) {
+    if (earlyLetters && !isInField(event)) {
+      keepEarlyLetter(event);
+    } else if (isSearchShortcut(event)) {
       event.preventDefault();
       openSearch();
     }
