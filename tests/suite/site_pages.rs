@@ -61,13 +61,12 @@ fn a_cluster_that_does_not_list_the_partition_excuses_nothing() {
 }
 
 #[test]
-fn an_example_marked_wrong_may_be_wrong_on_any_cluster() {
-    let folder = two_clusters(&example("check=wrong", "-p batch -t 30"));
-    folder.ok("build --strict");
-    has(&folder.read("site/index.html"), "cluster=west");
+fn an_example_marked_wrong_is_not_excused_by_another_cluster() {
+    let right = two_clusters(&example("check=wrong", "-p batch -t 30"));
+    has(&warnings(&right), "marked as wrong");
 
-    let named = two_clusters(&example("check=wrong cluster=east", "-p batch -t 30"));
-    has(&warnings(&named), "marked as wrong");
+    let wrong = two_clusters(&example("check=wrong", "-p batch -t 31"));
+    wrong.ok("build --strict");
 }
 
 #[test]

@@ -40,12 +40,8 @@ pub struct Checked {
 }
 
 impl Checked {
-    pub fn has_faults(&self) -> bool {
-        !self.faults.is_empty()
-    }
-
     pub fn is_taken(&self) -> bool {
-        !self.has_faults() && !self.is_elsewhere
+        self.faults.is_empty() && !self.is_elsewhere
     }
 }
 

@@ -50,7 +50,7 @@ pub(super) fn check(document: &mut Document, fence: &Fence) -> Option<Html> {
 }
 
 fn check_right(document: &mut Document, fence: &Fence) -> Option<Checked> {
-    let checked = first_that(document, fence, Checked::is_taken)?;
+    let checked = on_any_cluster(document, fence)?;
     for fault in &checked.faults {
         let origin = document.origin(fence.at, fence.lines_above + fault.line - 1);
         document.report(Severity::Warning, fault.code, origin, &fault.message);
@@ -58,9 +58,10 @@ fn check_right(document: &mut Document, fence: &Fence) -> Option<Checked> {
     Some(checked)
 }
 
+/// Another cluster's refusal would show nothing: it may just lack the partition.
 fn check_wrong(document: &mut Document, fence: &Fence) -> Option<Checked> {
-    let checked = first_that(document, fence, Checked::has_faults)?;
-    if !checked.has_faults() {
+    let checked = on_usual_cluster(document, fence)?;
+    if checked.faults.is_empty() {
         let origin = document.origin(fence.at, 0);
         let message = "this example is marked as wrong, but the policy takes it";
         document.report(Severity::Warning, "example", origin, message);
@@ -68,20 +69,21 @@ fn check_wrong(document: &mut Document, fence: &Fence) -> Option<Checked> {
     Some(checked)
 }
 
-/// The check on the first cluster where the example does as its author expects, else on the usual one.
-fn first_that(
-    document: &Document,
-    fence: &Fence,
-    is_expected: fn(&Checked) -> bool,
-) -> Option<Checked> {
-    let policies = &document.site.policies;
-    let check = |policy: &Policy| examples::check(policies, policy, fence.code);
-    let usual = check(document.policy(fence.options.get("cluster"))?)?;
-    if is_expected(&usual) || is_cluster_named(document, fence) {
+fn on_usual_cluster(document: &Document, fence: &Fence) -> Option<Checked> {
+    let policy = document.policy(fence.options.get("cluster"))?;
+    examples::check(&document.site.policies, policy, fence.code)
+}
+
+/// The check on the first cluster that takes the example, else on the usual one.
+fn on_any_cluster(document: &Document, fence: &Fence) -> Option<Checked> {
+    let usual = on_usual_cluster(document, fence)?;
+    if usual.is_taken() || is_cluster_named(document, fence) {
         return Some(usual);
     }
+    let policies = &document.site.policies;
+    let check = |policy: &Policy| examples::check(policies, policy, fence.code);
     let mut others = policies.iter().skip(1).filter_map(check);
-    Some(others.find(is_expected).unwrap_or(usual))
+    Some(others.find(Checked::is_taken).unwrap_or(usual))
 }
 
 fn is_cluster_named(document: &Document, fence: &Fence) -> bool {
