@@ -176,6 +176,15 @@ bench)
     python3 tools/bench.py target/release/clusterdocs "$@"
     npm run bench --prefix tests/browser
     ;;
+compare)
+    build
+    need_python peers mkdocs-material zensical
+    python3 tools/compare.py target/release/clusterdocs "$@"
+    ;;
+record-markdown)
+    need_python peers mkdocs-material zensical
+    python3 tools/record_markdown.py
+    ;;
 fuzz)
     need_rust
     have cargo-fuzz || cargo install cargo-fuzz --locked --debug --root "$cache/tools"
@@ -219,6 +228,8 @@ Usage: ./x TASK
   prove [OPTION...]   Compare the engine, the exported plugin and plans with Slurm (needs root), or --replay recordings
   kill-programs [ROW] Kill real programs, run them again, and compare with the checker (Debian 12)
   bench [SITE]        Measure the generator beside its peers, and the widgets
+  compare SITE [REF]  Compare a site's pages with those that MkDocs builds, or has built in REF
+  record-markdown     Record anew what Python-Markdown makes of the tests' pages
   fuzz TARGET [SECS]  Fuzz one parser
   try-install         Install from git and from a package, and use both
   release             Make an archive for machines without Rust

@@ -114,19 +114,24 @@ async function linesFor(manifest, term) {
 }
 
 /**
- * The index lines of a term, or else those of the word that was probably meant.
+ * The index lines of a term, or else those of the words that were probably meant.
  * @param {Manifest} manifest
  * @param {string} term
  */
 async function lookUp(manifest, term) {
   const lines = await linesFor(manifest, term);
-  if (!lines) {
-    const meant = correct(term, await loadIndexFile(manifest, "words"));
-    if (meant) {
-      return { word: meant, lines: await linesFor(manifest, meant) };
-    }
+  const meant = lines
+    ? ""
+    : correct(term, await loadIndexFile(manifest, "words"));
+  if (!meant) {
+    return [{ word: term, lines }];
   }
-  return { word: term, lines };
+  return Promise.all(
+    meant.split("\n").map(async (word) => ({
+      word,
+      lines: await linesFor(manifest, word),
+    })),
+  );
 }
 
 /**
@@ -154,8 +159,9 @@ async function find(query) {
   const manifest = await loadEngine();
   const typed = terms(query).split("\n").filter(Boolean);
   const found = await Promise.all(typed.map((term) => lookUp(manifest, term)));
-  const words = found.map((entry) => entry.word);
-  const lines = found.map((entry) => entry.lines);
+  const byWord = new Map(found.flat().map(({ word, lines }) => [word, lines]));
+  const words = [...byWord.keys()];
+  const lines = [...byWord.values()];
   const best = rank(words.join("\n"), lines.join("\n"), manifest.sections);
   const sections = await Promise.all(
     [...best].map((number) => loadSection(manifest, number)),
@@ -177,13 +183,21 @@ function element(tag, ...children) {
 }
 
 /**
+ * Terms hold no character that a pattern treats specially.
+ * @param {string} term
+ */
+function patternOf(term) {
+  // The index has `fairshare` for `fair-share` too.
+  return term.length === 1 ? `\\b${term}\\b` : Array.from(term).join("-?");
+}
+
+/**
  * The text around the first match, with the matches marked.
  * @param {string} text
  * @param {string[]} words
  */
 function excerpt(text, words) {
-  // Terms hold no character that a pattern treats specially.
-  const pattern = new RegExp(`(${words.join("|")})`, "i");
+  const pattern = new RegExp(`(${words.map(patternOf).join("|")})`, "i");
   const start = text.lastIndexOf(" ", text.search(pattern) - EXCERPT_LEAD) + 1;
   const end = start + EXCERPT_LENGTH;
   const before = start > 0 ? "… " : "";
@@ -345,7 +359,8 @@ class SearchDialog {
  * @param {string} typed What the reader typed while this file was on its way.
  */
 export function open(root, typed) {
-  loadEngine();
+  // The first query reports a failure.
+  loadEngine().catch(() => {});
   searchDialog ??= new SearchDialog(root);
   searchDialog.open(typed);
 }

@@ -1,8 +1,6 @@
-// What every page needs: the colour scheme, copy buttons, and loading the
-// search on first use.
+// What every page needs: the colour scheme, loading the search on first use,
+// and `document$`.
 (() => {
-  const COPY_FEEDBACK_MS = 2000;
-
   const page = document.documentElement;
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const { root = "", search = "" } = script.dataset;
@@ -31,6 +29,8 @@
     if (scheme) {
       page.dataset.scheme = scheme;
     }
+    // Styles written for Material look for this.
+    page.dataset.mdColorScheme = isDark() ? "slate" : "default";
   }
 
   function isDark() {
@@ -49,6 +49,7 @@
       return;
     }
     earlyLetters = [];
+    document.querySelector(".search-failed")?.remove();
     const url = new URL(search, location.href);
     // A browser remembers an import that failed, so each try has its own URL.
     url.hash = String(failedSearchLoads);
@@ -57,8 +58,18 @@
       module.open(new URL(root, location.href), earlyLetters.join(""));
     } catch {
       failedSearchLoads += 1;
+      showSearchFailure();
     }
     earlyLetters = undefined;
+  }
+
+  function showSearchFailure() {
+    const notice = document.createElement("p");
+    notice.className = "search-failed";
+    notice.role = "alert";
+    notice.textContent = "The search could not be loaded. Please try again.";
+    notice.onclick = () => notice.remove();
+    document.body.append(notice);
   }
 
   /** @param {KeyboardEvent} event */
@@ -87,88 +98,41 @@
     return event.key === "/" && !isInField(event);
   }
 
-  /** @param {Element} code */
-  function textWithoutPrompts(code) {
-    const copy = /** @type {Element} */ (code.cloneNode(true));
-    for (const prompt of copy.querySelectorAll(".prompt")) {
-      prompt.remove();
-    }
-    return copy.textContent ?? "";
-  }
-
-  /**
-   * Selects the code instead where the browser withholds the clipboard.
-   * @param {Element} block
-   * @param {HTMLButtonElement} button
-   */
-  async function copyCode(block, button) {
-    const code = /** @type {Element} */ (block.querySelector("code"));
-    const text = textWithoutPrompts(code);
-    try {
-      await navigator.clipboard.writeText(text);
-      button.textContent = "Copied";
-    } catch {
-      getSelection()?.selectAllChildren(code);
-      button.textContent = "Selected";
-    }
-    setTimeout(() => {
-      button.textContent = "Copy";
-    }, COPY_FEEDBACK_MS);
-  }
-
-  /** @param {Element} block */
-  function addCopyButton(block) {
-    const button = document.createElement("button");
-    button.type = "button";
-    button.className = "copy";
-    button.textContent = "Copy";
-    button.setAttribute("aria-live", "polite");
-    button.onclick = () => copyCode(block, button);
-    block.append(button);
-  }
-
-  /** Opens the tabs that hide the link's target. */
-  function revealAnchor() {
-    const target = document.querySelector(":target");
-    if (!target) {
-      return;
-    }
-    if (target instanceof HTMLInputElement) {
-      target.checked = true;
-    }
-    /** @type {Element | null | undefined} */
-    let tab = target.closest(".tabbed-content");
-    while (tab) {
-      const label = /** @type {HTMLElement?} */ (tab.previousElementSibling);
-      label?.click();
-      target.scrollIntoView();
-      tab = tab.parentElement?.closest(".tabbed-content");
+  /** @param {MouseEvent} event */
+  function pressButton({ target }) {
+    const button = target instanceof Element ? target.closest("button") : null;
+    if (button?.matches(".bar .find")) {
+      openSearch();
+    } else if (button?.matches(".bar .scheme")) {
+      switchScheme();
     }
   }
 
-  function centreCurrentPageInMenu() {
-    const current = document.querySelector(".pages [aria-current]");
-    if (current instanceof HTMLElement) {
-      current.closest("nav")?.scrollTo(0, current.offsetTop - innerHeight / 2);
-    }
-  }
-
-  function setUpPage() {
-    for (const block of document.querySelectorAll(".highlight")) {
-      addCopyButton(block);
-    }
-    document.querySelector(".find")?.addEventListener("click", openSearch);
-    document.querySelector(".scheme")?.addEventListener("click", switchScheme);
-    centreCurrentPageInMenu();
+  /** Scripts for Material wait on this for the page, and for each other. */
+  function offerDocument() {
+    const loaded = new Promise((resolve) => {
+      addEventListener("DOMContentLoaded", resolve);
+    });
+    /** @param {unknown} value */
+    const once = (value) => ({
+      /** @param {(value: unknown) => void} listener */
+      subscribe(listener) {
+        void loaded.then(() => listener(value));
+        return { unsubscribe() {} };
+      },
+    });
+    Object.assign(window, {
+      document$: once(document),
+      location$: once(new URL(location.href)),
+    });
   }
 
   // These two come before the first paint, so that nothing flashes.
   page.classList.add("js");
   applyScheme();
+  offerDocument();
 
-  addEventListener("DOMContentLoaded", setUpPage);
-  addEventListener("load", revealAnchor);
-  addEventListener("hashchange", revealAnchor);
+  addEventListener("click", pressButton);
   addEventListener("keydown", (event) => {
     if (earlyLetters && !isInField(event)) {
       keepEarlyLetter(event);

@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 CRATES = ["icondata_fa", "icondata_mdi", "icondata_oc"]
-LIST = Path("src/site/markdown/icons.txt")
+LIST = Path("src/site/icons.txt")
 WIDTH = 120
 
 

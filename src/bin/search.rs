@@ -18,8 +18,8 @@ mod exports {
     }
 
     #[wasm_bindgen]
-    pub fn correct(typed: &str, vocabulary: &str) -> Option<String> {
-        search::correct(typed, vocabulary).map(Into::into)
+    pub fn correct(typed: &str, vocabulary: &str) -> String {
+        search::correct(typed, vocabulary).join("\n")
     }
 }
 

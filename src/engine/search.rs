@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 /// In bytes. A longer run of letters and dashes is a hash or a path, which nobody types.
-const RUN_LENGTHS: Range<usize> = 2..60;
+const RUN_LENGTHS: Range<usize> = 1..60;
 const MOST_QUERY_TERMS: usize = 8;
 /// How many terms of the index one typed term may be the start of.
 const MOST_COMPLETIONS: usize = 40;
@@ -53,7 +53,8 @@ fn stem(word: &mut String) {
 }
 
 /// Calls `emit` with each term. An option such as `--cpus-per-task` is a term of its own, before
-/// its words.
+/// its words. Words with hyphens are also one word, after them, so that `fairshare` finds
+/// `fair-share`.
 pub fn tokenize(text: &str, mut emit: impl FnMut(&str)) {
     // One buffer for all terms, since the generator passes whole sites through here.
     let mut term = String::new();
@@ -63,12 +64,30 @@ pub fn tokenize(text: &str, mut emit: impl FnMut(&str)) {
             set_to_ascii_lowercase(&mut term, run);
             emit(&term);
         }
-        for word in run.split(['-', '_']).filter(|word| word.len() > 1) {
-            set_to_lowercase(&mut term, word);
+        for word in run.split(['-', '_']) {
+            if word.len() > 1 || (is_name(word) && !run.starts_with('-')) {
+                set_to_lowercase(&mut term, word);
+                stem(&mut term);
+                emit(&term);
+            }
+        }
+        if is_compound(run) {
+            set_to_ascii_lowercase(&mut term, run);
+            term.retain(|c| c != '-');
             stem(&mut term);
             emit(&term);
         }
     }
+}
+
+/// Of one letter, such as `R` or `C`.
+fn is_name(word: &str) -> bool {
+    matches!(word.as_bytes(), [b'B'..=b'H' | b'J'..=b'Z'])
+}
+
+fn is_compound(run: &str) -> bool {
+    let is_word = |part: &str| !part.is_empty() && part.bytes().all(|it| it.is_ascii_alphabetic());
+    run.contains('-') && run.split('-').all(is_word)
 }
 
 /// Such as `--mem`, `-N` or `SLURM_JOB_ID`.
@@ -99,7 +118,11 @@ pub fn query_terms(query: &str) -> Vec<String> {
     let mut terms: Vec<String> = Vec::new();
     for word in query.split_whitespace().take(MOST_QUERY_TERMS) {
         let start = terms.len();
-        tokenize(word, |term| terms.push(term.into()));
+        // A name of one letter is a capital in the text, but seldom in a query.
+        let capital = (word.len() == 1).then(|| word.to_ascii_uppercase());
+        tokenize(capital.as_deref().unwrap_or(word), |term| {
+            terms.push(term.into())
+        });
         if terms
             .get(start)
             .is_some_and(|first| is_option_or_variable(first))
@@ -131,7 +154,10 @@ pub fn rank(terms: &[&str], index: &str, sections: u32) -> Vec<u32> {
     let mut fits: BTreeMap<u32, Fit> = BTreeMap::new();
     for (position, &typed) in terms.iter().enumerate() {
         let entries = index.lines().filter_map(|line| line.split_once('\t'));
-        let completions = entries.filter(|(term, _)| term.starts_with(typed));
+        let completions = entries.filter(|(term, _)| match typed.len() {
+            1 => *term == typed,
+            _ => term.starts_with(typed),
+        });
         for (term, pairs) in completions.take(MOST_COMPLETIONS) {
             let closeness = if term == typed { WHOLE_TERM_FACTOR } else { 1 };
             let factor = closeness * rarity(pairs, sections);
@@ -172,9 +198,24 @@ fn postings(pairs: &str) -> impl Iterator<Item = Posting> {
     })
 }
 
-/// The nearest word that is one or two slips away from `typed`. `vocabulary` has one word a line,
-/// the most frequent first, and so that one wins a tie.
-pub fn correct<'a>(typed: &str, vocabulary: &'a str) -> Option<&'a str> {
+/// What was probably meant by a term that the site does not have: another word, or two that were
+/// run together. `vocabulary` has one word a line, the most frequent first.
+pub fn correct<'a>(typed: &str, vocabulary: &'a str) -> Vec<&'a str> {
+    match nearest(typed, vocabulary) {
+        Some(word) => vec![word],
+        None => halves(typed, vocabulary).map_or(Vec::new(), Vec::from),
+    }
+}
+
+fn halves<'a>(typed: &str, vocabulary: &'a str) -> Option<[&'a str; 2]> {
+    vocabulary.lines().find_map(|first| {
+        let rest = typed.strip_prefix(first)?;
+        Some([first, vocabulary.lines().find(|word| *word == rest)?])
+    })
+}
+
+/// The word that is one or two slips away. The more frequent wins a tie.
+fn nearest<'a>(typed: &str, vocabulary: &'a str) -> Option<&'a str> {
     let allowed = match typed.len() {
         ..SHORTEST_WORD_CORRECTED => return None,
         SHORTEST_WORD_CORRECTED..SHORTEST_WORD_WITH_TWO_SLIPS => 1,

@@ -6,8 +6,42 @@ use crate::engine::finding::Severity;
 use crate::engine::policy::Policy;
 use crate::engine::text::fingerprint;
 
-pub const FRAME: &str = include_str!("../../public/page.html");
-const STYLE: &str = include_str!("../../style/theme.css");
+macro_rules! templates {
+    ($($name:literal,)*) => {
+        &[$((
+            concat!($name, ".html"),
+            include_str!(concat!("../../public/templates/", $name, ".jinja")),
+        ),)*]
+    };
+}
+
+/// The theme's templates, under the names that Material gives to its own.
+pub const TEMPLATES: &[(&str, &str)] = templates![
+    "404",
+    "base",
+    "main",
+    "partials/actions",
+    "partials/comments",
+    "partials/content",
+    "partials/copyright",
+    "partials/footer",
+    "partials/header",
+    "partials/language",
+    "partials/logo",
+    "partials/nav",
+    "partials/social",
+    "partials/source-file",
+    "partials/tabs",
+    "partials/tags",
+    "partials/toc",
+];
+const STYLE: &str = concat!(
+    include_str!("../../style/theme.css"),
+    include_str!("../../style/article.css"),
+    include_str!("../../style/search.css"),
+    include_str!("../../style/material.css"),
+    include_str!("../../style/screens.css"),
+);
 const WIDGET_STYLE: &str = concat!(
     include_str!("../../style/widgets.css"),
     include_str!("../../style/checker.css"),
@@ -17,7 +51,12 @@ const WIDGET_STYLE: &str = concat!(
     include_str!("../../style/planner.css"),
     include_str!("../../style/map.css"),
 );
-const SCRIPT: &str = include_str!("../../public/theme.js");
+const SCRIPT: &str = concat!(
+    include_str!("../../public/theme.js"),
+    include_str!("../../public/article.js"),
+    include_str!("../../public/menu.js"),
+);
+const LOST_SCRIPT: &str = include_str!("../../public/lost.js");
 const SEARCH_SCRIPT: &str = include_str!("../../public/search.js");
 const WIDGET_SCRIPT: &str = include_str!("../../public/widgets.js");
 const ICON: &[u8] = include_bytes!("../../public/icon.svg");
@@ -58,9 +97,16 @@ pub fn style() -> String {
     compact(STYLE)
 }
 
+/// What the 404 page runs to find the site that it belongs to.
+pub fn lost_script() -> String {
+    compact(LOST_SCRIPT)
+}
+
 /// What the theme puts into the markup of any site.
 pub fn theme_text() -> String {
-    [FRAME, &style(), &compact(WIDGET_STYLE)].join("\n")
+    let mut texts = vec![style(), compact(WIDGET_STYLE), lost_script()];
+    texts.extend(TEMPLATES.iter().map(|(_, text)| (*text).into()));
+    texts.join("\n")
 }
 
 impl Assets {
@@ -136,7 +182,7 @@ fn as_neighbour(url: &str) -> &str {
 }
 
 /// Drops indentation and comments that fill a line, which is most of what a minifier would save.
-fn compact(source: &str) -> String {
+pub fn compact(source: &str) -> String {
     let mut kept = Vec::new();
     let mut in_comment = false;
     for line in source.lines().map(str::trim) {

@@ -30,6 +30,8 @@ impl Attributes {
                 ("id", Some(value)) => attributes.id = Some(value),
                 ("class", Some(value)) => attributes.classes.push(value),
                 (key, Some(value)) => attributes.pairs.push((key.into(), value)),
+                // The colon of a closing `:}`.
+                (":", None) => {}
                 (word, None) if word.starts_with('#') => attributes.id = Some(word[1..].into()),
                 (word, None) if word.starts_with('.') => attributes.classes.push(word[1..].into()),
                 (word, None) => attributes.words.push(word.into()),

@@ -1,7 +1,10 @@
 //! What every page is rendered against.
 
 use super::config::Config;
+use super::history::History;
+use super::jinja::Macros;
 use super::sources::Sources;
+use super::tags::Tags;
 use crate::engine::policy::Policy;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -15,4 +18,7 @@ pub struct Site<'a> {
     pub cluster_ids: &'a [String],
     /// For `autorefs`: the first page that has each anchor.
     pub anchors: BTreeMap<String, usize>,
+    pub macros: Option<Macros>,
+    pub tags: Tags,
+    pub history: History,
 }

@@ -2,18 +2,12 @@
 
 use super::context::Site;
 use super::nav::{CONTENTS, Extent, Viewpoint};
-use super::output::Sink;
+use super::output::{Extra, Sink};
 use super::theme::Theme;
-use super::{urls, yaml};
+use super::{redirects, urls};
 use crate::diagnostic::{Diagnostic, Failure};
-use crate::engine::finding::Severity;
 use crate::site::html::{Html, html};
 use std::collections::BTreeSet;
-
-struct Extra {
-    name: String,
-    text: String,
-}
 
 /// Returns the names of the files written. A file of the site's own goes before any of these.
 pub fn write(
@@ -21,11 +15,15 @@ pub fn write(
     sink: &dyn Sink,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<BTreeSet<String>, Failure> {
-    let mut extras = vec![not_found(theme), sitemap(theme.site), no_jekyll()];
+    let mut extras = vec![
+        not_found(theme, diagnostics),
+        sitemap(theme.site),
+        no_jekyll(),
+    ];
     if theme.nav.is_cut {
-        extras.push(all_pages(theme));
+        extras.push(all_pages(theme, diagnostics));
     }
-    extras.extend(redirects(theme.site, diagnostics));
+    extras.extend(redirects::pages(theme.site, diagnostics)?);
 
     let sources = &theme.site.sources;
     let mut written = BTreeSet::new();
@@ -38,24 +36,16 @@ pub fn write(
     Ok(written)
 }
 
-fn not_found(theme: &Theme) -> Extra {
-    let root = theme.site.config.base_path();
-    let body = html!(
-        "<p>There is no page at this address. \
-         Try the search, or go to the <a href=\"{}\">start page</a>.</p>",
-        root
-    );
+fn not_found(theme: &Theme, diagnostics: &mut Vec<Diagnostic>) -> Extra {
     Extra {
         name: "404.html".into(),
-        text: theme.plain("Page not found", &root, body),
+        text: theme.not_found(diagnostics),
     }
 }
 
 fn sitemap(site: &Site) -> Extra {
-    let site_url = site.config.text("site_url").unwrap_or_default();
-    let site_url = site_url.trim_end_matches('/');
     let mut entries = Html::default();
-    if !site_url.is_empty() {
+    if let Some(site_url) = &site.config.about.url {
         for page in &site.sources.pages {
             let path = urls::encoded(&page.url);
             entries.push(html!("<url><loc>{}/{}</loc></url>\n", site_url, path));
@@ -80,7 +70,7 @@ fn no_jekyll() -> Extra {
     }
 }
 
-fn all_pages(theme: &Theme) -> Extra {
+fn all_pages(theme: &Theme, diagnostics: &mut Vec<Diagnostic>) -> Extra {
     let root = urls::root_from(CONTENTS);
     let list = theme.nav.html(&Viewpoint {
         sources: &theme.site.sources,
@@ -91,51 +81,6 @@ fn all_pages(theme: &Theme) -> Extra {
     });
     Extra {
         name: urls::file_of(CONTENTS),
-        text: theme.plain("All pages", &root, list),
+        text: theme.plain("All pages", &root, list, diagnostics),
     }
-}
-
-fn redirects(site: &Site, diagnostics: &mut Vec<Diagnostic>) -> Vec<Extra> {
-    let Some(options) = site.config.plugin("redirects") else {
-        return Vec::new();
-    };
-    let mut extras = Vec::new();
-    for (old, new) in yaml::entries(&options["redirect_maps"]) {
-        let new = yaml::text_of(new);
-        if let Some(extra) = redirect(site, old, &new) {
-            extras.push(extra);
-            continue;
-        }
-        let message = format!(
-            "the redirect from `{old}` to `{new}` does not lead from a path in the site to a page"
-        );
-        diagnostics.push(site.config.complaint(Severity::Warning, old, message));
-    }
-    extras
-}
-
-fn redirect(site: &Site, old: &str, new: &str) -> Option<Extra> {
-    let from = urls::of_page(&urls::join("", old)?, site.config.url_style());
-    let to = if new.starts_with("http") {
-        new.to_owned()
-    } else {
-        let (source, anchor) = new.split_at(new.find('#').unwrap_or(new.len()));
-        let page = &site.sources.pages[site.sources.with_source(source)?];
-        urls::relative(&from, &page.url) + anchor
-    };
-    let page = html!(
-        "<!doctype html><html lang=\"en\"><meta charset=\"utf-8\"><title>Moved</title>\
-         <link rel=\"canonical\" href=\"{}\">\
-         <script>const to=document.querySelector('link').href;\
-         location.replace(to.includes('#')?to:to+location.hash)</script>\
-         <meta http-equiv=\"refresh\" content=\"0; url={}\">\
-         <a href=\"{}\">This page has moved.</a></html>\n",
-        to,
-        to,
-        to
-    );
-    Some(Extra {
-        name: urls::file_of(&from),
-        text: page.into_string(),
-    })
 }

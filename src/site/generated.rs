@@ -1,29 +1,30 @@
 //! Pages that have no source: the tools, and the findings' reference.
 
-use super::sources::{Page, Sources};
+use super::config::Tools;
+use super::sources::{Indexing, Page, Sources};
 use super::urls::UrlStyle;
 use super::{finding_example, programs_page};
 use crate::admin::file::Loaded;
 use crate::engine::aftermath::efficiency;
 use crate::engine::finding::{Rule, Severity, Verdict};
-use crate::engine::restart::hazards::unread::UNREAD;
-
+use crate::engine::policy::Policy;
 use crate::engine::registry;
+use crate::engine::restart::hazards::unread::UNREAD;
 use crate::widgets::{Widget, wording};
 use rayon::prelude::*;
 
-pub fn add_pages(sources: &mut Sources, policies: &[Loaded]) {
-    for widget in Widget::ALL.into_iter().filter(|widget| widget.has_page()) {
-        let text = format!("# {}\n\n{}\n", widget.title(), widget.summary());
-        // If the site has its own page there, the tool goes below that page's text.
-        let index = add_unless_taken(sources, page(widget.name(), &text));
-        sources.pages[index].tool = Some(widget);
+pub fn add_pages(sources: &mut Sources, policies: &[Loaded], tools: &Tools) {
+    for widget in Widget::ALL {
+        if widget.has_page() && !tools.is_off(widget) {
+            let is_listed = tools.is_asked_for(widget) || has_meaning(widget, policies);
+            add_tool(sources, widget, is_listed);
+        }
     }
     let rules: Vec<&Rule> = registry::all().collect();
-    let manuals: Vec<String> = rules.par_iter().map(|rule| manual(rule)).collect();
+    let manuals: Vec<String> = rules.par_iter().map(|rule| manual(rule, tools)).collect();
     for (rule, manual) in rules.iter().zip(manuals) {
         let page = Page {
-            searchable: false,
+            indexing: Indexing::TitleOnly,
             ..page(&format!("findings/{}", rule.code), &manual)
         };
         add_unless_taken(sources, page);
@@ -33,11 +34,38 @@ pub fn add_pages(sources: &mut Sources, policies: &[Loaded]) {
     add_unless_taken(sources, page("findings", &list_of_findings()));
 }
 
+/// Whether any of the site's clusters does what the tool is about.
+fn has_meaning(widget: Widget, policies: &[Loaded]) -> bool {
+    let mut policies = policies.iter().map(|loaded| &loaded.policy);
+    match widget {
+        Widget::Calculator => policies.any(|policy| policy.fairshare.is_some()),
+        Widget::Interruption => policies.any(Policy::preempts),
+        _ => true,
+    }
+}
+
+/// One that is not listed keeps its page, so that links to it work.
+fn add_tool(sources: &mut Sources, widget: Widget, is_listed: bool) {
+    let text = format!("# {}\n\n{}\n", widget.title(), widget.summary());
+    let own = Page {
+        is_listed,
+        indexing: match is_listed {
+            true => Indexing::AllText,
+            false => Indexing::Nothing,
+        },
+        ..page(widget.name(), &text)
+    };
+    // If the site has its own page there, the tool goes below that page's text.
+    let index = add_unless_taken(sources, own);
+    sources.pages[index].tool = Some(widget);
+}
+
 /// Links to these pages end in a slash, whatever the site's other URLs do.
 fn page(folder: &str, text: &str) -> Page {
     let source = format!("{folder}/index.md");
     Page {
         generated: true,
+        is_listed: false,
         ..Page::new(&source, format!("{folder}/"), text, UrlStyle::Directories)
     }
 }
@@ -50,7 +78,7 @@ fn add_unless_taken(sources: &mut Sources, page: Page) -> usize {
     }
 }
 
-fn manual(rule: &Rule) -> String {
+fn manual(rule: &Rule, tools: &Tools) -> String {
     let Rule { code, summary, .. } = rule;
     let explanation = rule.manual.replace("\n ", "\n");
     let explanation = explanation.trim_start();
@@ -66,13 +94,17 @@ fn manual(rule: &Rule) -> String {
         false => String::new(),
     };
     let example = finding_example::of(rule).unwrap_or_default();
+    let to_checker = match tools.is_off(Widget::Checker) {
+        true => "",
+        false => " · [Check a job](../../check/)",
+    };
     format!(
         "# {code}\n\n\
          **{summary}**\n\n\
          {explanation}\n\
          Usual severity: {severity}. {effect}{silencing}\n\n\
          {example}\
-         [All findings](../index.md) · [Check a job](../../check/)\n"
+         [All findings](../index.md){to_checker}\n"
     )
 }
 

@@ -2,14 +2,20 @@
 
 use crate::diagnostic::{Diagnostic, Failure};
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{fs, mem};
 
 /// Takes files from many threads at once. A name is a path from the site's root.
 pub trait Sink: Sync {
     fn write(&self, name: &str, bytes: &[u8]) -> Result<(), Failure>;
     fn copy(&self, name: &str, from: &Path) -> Result<(), Failure>;
+}
+
+/// A file that is made from no source.
+pub struct Extra {
+    pub name: String,
+    pub text: String,
 }
 
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -31,6 +37,11 @@ enum Content {
 }
 
 impl InMemory {
+    /// Takes over the other's files, in place of any of the same names.
+    pub fn absorb(&self, other: Self) {
+        locked(&self.0).extend(mem::take(&mut *locked(&other.0)));
+    }
+
     pub fn read(&self, name: &str) -> Option<Vec<u8>> {
         match locked(&self.0).get(name)? {
             Content::Bytes(bytes) => Some(bytes.clone()),

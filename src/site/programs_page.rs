@@ -18,7 +18,7 @@ const SECTIONS: [(Field, &str); 7] = [
 const INTRODUCTION: &str = "# Restarting programs
 
 A job that is interrupted runs again from its first line. This page says what each program does then, and how to make it
-go on from where it stopped. The [checker](../../check/) knows the same facts. Put your own names in place of those that
+go on from where it stopped. The checker knows the same facts. Put your own names in place of those that
 start with `your_`.
 ";
 

@@ -37,6 +37,7 @@ fn own_policies(config: &Config) -> Result<Vec<Loaded>, Failure> {
     let mut policies = Vec::new();
     for path in policy_files(config) {
         config
+            .folder
             .confined(&path)
             .map_err(|why| Diagnostic::error("policy", path.display(), why))?;
         policies.push(file::load(&path)?);
@@ -61,7 +62,7 @@ fn policy_files(config: &Config) -> Vec<PathBuf> {
 }
 
 fn put_default_first(config: &Config, policies: &mut [Loaded]) -> Result<(), Failure> {
-    let Some(id) = config.default_cluster() else {
+    let Some(id) = config.default_cluster.as_deref() else {
         return Ok(());
     };
     let Some(position) = policies.iter().position(|loaded| loaded.policy.id == id) else {

@@ -3,7 +3,7 @@
 use super::config::Config;
 use super::exclusions::Exclusions;
 use super::urls::{self, UrlStyle};
-use super::{front_matter, titles};
+use super::{front_matter, titles, yaml};
 use crate::admin::file::is_private_table;
 use crate::diagnostic::{Diagnostic, Failure, read_text};
 use crate::engine::finding::Severity;
@@ -12,7 +12,7 @@ use crate::widgets::Widget;
 use rayon::prelude::*;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 pub struct Page {
@@ -27,12 +27,23 @@ pub struct Page {
     pub meta_fault: Option<front_matter::Fault>,
     /// Without the front matter.
     pub text: String,
-    /// The line of the file on which `text` starts.
-    pub first_line: usize,
+    /// As it is written.
+    pub front_matter: String,
     /// The widget whose own page this is.
     pub tool: Option<Widget>,
     pub generated: bool,
-    pub searchable: bool,
+    pub indexing: Indexing,
+    /// Whether the menu lists it unasked.
+    pub is_listed: bool,
+}
+
+/// By what a search finds a page.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Indexing {
+    AllText,
+    /// It is one of many reference pages, which must not crowd out the site's own.
+    TitleOnly,
+    Nothing,
 }
 
 impl Page {
@@ -46,13 +57,40 @@ impl Page {
             url: urls::of_page(source, style),
             title: titles::of_page(source, &meta, text),
             text: text.into(),
-            first_line: front_matter.matches('\n').count() + 1,
+            front_matter: front_matter.into(),
             tool: None,
             generated: false,
-            searchable: meta["search"]["exclude"] != true,
+            indexing: match meta["search"]["exclude"] {
+                Value::Bool(true) => Indexing::Nothing,
+                _ => Indexing::AllText,
+            },
+            is_listed: true,
             meta,
             meta_fault: fault,
         }
+    }
+
+    /// The line of the file on which `text` starts.
+    pub fn first_line(&self) -> usize {
+        self.front_matter.matches('\n').count() + 1
+    }
+
+    /// The line of the front matter that has this key, or else the first.
+    pub fn line_of_setting(&self, key: &str) -> usize {
+        let has_key = |line: &str| line.split(':').next() == Some(key);
+        self.front_matter.lines().position(has_key).unwrap_or(0) + 1
+    }
+
+    /// Whether its front matter lists this part of the theme under `hide`.
+    pub fn hides(&self, part: &str) -> bool {
+        yaml::one_or_many(&self.meta["hide"])
+            .iter()
+            .any(|it| it == part)
+    }
+
+    /// Whether its template may ask about the repository, which takes time to find out.
+    pub fn mentions_git(&self) -> bool {
+        self.text.contains("git.")
     }
 
     /// The cluster that its front matter names.
@@ -60,7 +98,12 @@ impl Page {
         self.meta["cluster"].as_str()
     }
 
-    fn meta_warning(&self) -> Option<Diagnostic> {
+    /// The title that its own text gives it, which the navigation may replace.
+    pub fn own_title(&self) -> String {
+        titles::of_page(&self.source, &self.meta, &self.text)
+    }
+
+    pub fn meta_warning(&self) -> Option<Diagnostic> {
         let fault = self.meta_fault.as_ref()?;
         let message = format!(
             "the front matter cannot be read, and shows as text: {}",
@@ -81,6 +124,8 @@ pub struct Sources {
     by_source: BTreeMap<String, usize>,
     /// By the name of the HTML file.
     by_file: BTreeMap<String, usize>,
+    /// The paths of all that the scan found.
+    scanned: Vec<PathBuf>,
 }
 
 impl Sources {
@@ -88,6 +133,7 @@ impl Sources {
         let mut sources = Self::default();
         let mut markdown = Vec::new();
         for file in published_files(config, diagnostics)? {
+            sources.scanned.push(file.path.clone());
             if urls::markdown_stem(&file.name).is_some() {
                 markdown.push(file);
             } else {
@@ -98,18 +144,23 @@ impl Sources {
         markdown.sort_by_key(|file| file.name.ends_with("README.md"));
         let pages: Vec<Page> = markdown
             .par_iter()
-            .map(|file| file.read_page(config.url_style()))
+            .map(|file| file.read_page(config.url_style))
             .collect::<Result<_, _>>()?;
         for page in pages {
             if let Some(winner) = sources.page_at(&page.url) {
                 let why = format!("this page is left out: {} has the same URL", winner.source);
                 diagnostics.push(skipped(&page.file, why));
             } else {
-                diagnostics.extend(page.meta_warning());
                 sources.add(page);
             }
         }
         Ok(sources)
+    }
+
+    /// Whether a new scan would find the same files.
+    pub fn is_complete(&self, config: &Config) -> bool {
+        let found = published_files(config, &mut Vec::new());
+        found.is_ok_and(|files| files.iter().map(|file| &file.path).eq(&self.scanned))
     }
 
     /// Returns the page's index.
@@ -141,12 +192,21 @@ impl Sources {
 }
 
 struct SourceFile {
-    /// Its path below `docs_dir`.
+    /// Its path below `docs_dir` or `custom_dir`.
     name: String,
     path: PathBuf,
 }
 
 impl SourceFile {
+    /// Templates, code and notes are not published with the theme.
+    fn is_theme_asset(&self) -> bool {
+        let name = self.name.to_lowercase();
+        let ending = name.rsplit('.').next().unwrap_or_default();
+        !["html", "py", "pyc", "xml", "yml", "yaml", "toml"].contains(&ending)
+            && !name.contains("readme")
+            && urls::markdown_stem(&name).is_none()
+    }
+
     fn read_page(&self, style: UrlStyle) -> Result<Page, Failure> {
         let text = read_text(&self.path, limits::PAGE_BYTES)?;
         let file = self.path.display().to_string();
@@ -163,9 +223,15 @@ fn published_files(
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Result<Vec<SourceFile>, Failure> {
     let exclusions = Exclusions::new(config)?;
-    let mut files = all_files(config, diagnostics);
+    let mut files = all_files(config, &config.docs_dir, diagnostics);
     let names: Vec<&str> = files.iter().map(|file| file.name.as_str()).collect();
     exclusions.check_intent(&names)?;
+    if let Some(custom_dir) = &config.custom_dir {
+        let mut of_theme = all_files(config, custom_dir, diagnostics);
+        of_theme.retain(SourceFile::is_theme_asset);
+        // Of two files with one name, the later counts.
+        files.splice(..0, of_theme);
+    }
     files.retain(|file| !exclusions.excludes(&file.name));
     for file in &files {
         let limit = limits::NESTING;
@@ -177,15 +243,14 @@ fn published_files(
     Ok(files)
 }
 
-fn all_files(config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Vec<SourceFile> {
-    let docs_dir = &config.docs_dir;
+fn all_files(config: &Config, folder: &Path, diagnostics: &mut Vec<Diagnostic>) -> Vec<SourceFile> {
     let mut refused_links = Vec::new();
     let may_be_published = |entry: &DirEntry| {
         if is_private_table(entry.path()) {
             return false;
         }
         if entry.path_is_symlink()
-            && let Err(why) = config.confined(entry.path())
+            && let Err(why) = config.folder.confined(entry.path())
         {
             let why = format!("this link is not followed: {why}");
             refused_links.push(skipped(entry.path().display(), why));
@@ -193,21 +258,19 @@ fn all_files(config: &Config, diagnostics: &mut Vec<Diagnostic>) -> Vec<SourceFi
         }
         true
     };
-    let walk = WalkDir::new(docs_dir)
-        .follow_links(true)
-        .sort_by_file_name();
+    let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name();
     let mut files = Vec::new();
     for entry in walk.into_iter().filter_entry(may_be_published) {
         match entry {
             Ok(entry) if entry.file_type().is_file() => {
                 let path = entry.into_path();
-                let name = path.strip_prefix(docs_dir).unwrap_or(&path);
+                let name = path.strip_prefix(folder).unwrap_or(&path);
                 let name = name.to_string_lossy().into_owned();
                 files.push(SourceFile { name, path });
             }
             Ok(_) => {}
             Err(why) => {
-                let path = why.path().unwrap_or(docs_dir);
+                let path = why.path().unwrap_or(folder);
                 diagnostics.push(skipped(path.display(), &why));
             }
         }

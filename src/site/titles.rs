@@ -8,6 +8,9 @@ use serde_json::Value;
 
 pattern!(ICON = r":(?:material|fontawesome|octicons|simple)-[a-z0-9-]+:");
 
+/// In bytes: how much of a title is repeated where it heads a search result.
+pub const LONGEST: usize = 200;
+
 /// From the front matter, else from the heading that opens the page, else from its file's name.
 pub fn of_page(source: &str, meta: &Value, text: &str) -> String {
     let given = yaml::text_of(&meta["title"]);

@@ -19,9 +19,10 @@ const UNSAFE: &AsciiSet = &CONTROLS
 const MARKDOWN_ENDINGS: &[&str] = &["md", "markdown", "mdown", "mkdn", "mkd"];
 
 /// What `use_directory_urls` chooses between.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub enum UrlStyle {
     /// `guide/`
+    #[default]
     Directories,
     /// `guide.html`
     Files,

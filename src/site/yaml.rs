@@ -2,7 +2,7 @@
 
 use crate::engine::limits;
 use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 use std::collections::BTreeMap;
 use std::{env, fmt, slice};
 
@@ -53,6 +53,17 @@ pub fn text_of(value: &Value) -> String {
         Value::String(text) => text.clone(),
         other => other.to_string(),
     }
+}
+
+/// A scalar, unless it is empty or `false`, which is how a setting is switched off.
+pub fn text(value: &Value) -> Option<String> {
+    let is_given = value.is_string() || value.is_number();
+    Some(text_of(value)).filter(|text| is_given && !text.is_empty())
+}
+
+/// The scalars of a list, or the one scalar.
+pub fn texts(value: &Value) -> Vec<String> {
+    one_or_many(value).iter().filter_map(text).collect()
 }
 
 /// The items of a list. Any other value has none.
@@ -234,8 +245,8 @@ fn unquoted(text: &str) -> Value {
         "" | "~" | "null" => Value::Null,
         "true" | "yes" | "on" => true.into(),
         "false" | "no" | "off" => false.into(),
-        _ => match text.parse::<i64>() {
-            // `007` stays as it was written.
+        _ => match text.parse::<Number>() {
+            // `007` and `1.10` stay as they were written.
             Ok(number) if number.to_string() == text => number.into(),
             _ => text.into(),
         },
@@ -245,6 +256,7 @@ fn unquoted(text: &str) -> Value {
 fn tagged(tag: &Tag, value: Value) -> Value {
     match tag.suffix.as_str() {
         "ENV" => from_environment(&value).unwrap_or_default(),
+        "python/object/apply:os.getenv" => from_environment(&value).unwrap_or_default(),
         "relative" => {
             let place = value.as_str().unwrap_or(".");
             place.replace("$config_dir", ".").into()

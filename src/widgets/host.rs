@@ -1,5 +1,6 @@
 //! Where a widget stands.
 
+use super::Widget;
 use crate::engine::policy::Policy;
 use std::sync::Arc;
 
@@ -9,6 +10,8 @@ pub struct Host {
     pub policies: Arc<[Policy]>,
     /// The way to the site's root, ending in `/`.
     pub root: String,
+    /// The tools that the site has turned off, and that nothing may link to.
+    pub without_page: Vec<Widget>,
     /// Unique on the page.
     pub id: String,
     pub setting: Setting,

@@ -36,6 +36,10 @@ impl Place {
             host: Host {
                 policies: policies?.into(),
                 root: attribute("data-root"),
+                without_page: attribute("data-off")
+                    .split(' ')
+                    .filter_map(Widget::named)
+                    .collect(),
                 id: element.id(),
                 setting,
             },

@@ -7,4 +7,4 @@ declare function rank(
   index: string,
   sections: number,
 ): Uint32Array;
-declare function correct(typed: string, vocabulary: string): string | undefined;
+declare function correct(typed: string, vocabulary: string): string;

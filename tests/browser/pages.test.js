@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { useSite } from "./support/harness.js";
+import { searchFor } from "./support/search.js";
 import { PHONE, button, clipboardText, link } from "./support/widgets.js";
 
 const site = useSite();
@@ -23,6 +24,22 @@ test("search finds options, survives a typo, and works by keyboard", async () =>
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("Enter");
   await page.waitForURL(/#.*snakemake/);
+});
+
+test("the search leads with the page that a code or an option is about", async () => {
+  const searches = [
+    { query: "late-directive", url: /findings\/late-directive\/$/ },
+    { query: "time-limit", url: /findings\/time-limit\/$/ },
+    { query: "--requeue", url: /rcc\/requeue\/$/ },
+    { query: "fairshare", url: /fair-share/ },
+  ];
+  for (const { query, url } of searches) {
+    const page = await site.visit("about/");
+    await page.keyboard.press("/");
+    await searchFor(page, query);
+    const best = page.getByRole("dialog").getByRole("link").first();
+    assert.match(await best.getAttribute("href"), url);
+  }
 });
 
 test("code is copied, and the menu opens on a phone", async () => {

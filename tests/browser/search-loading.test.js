@@ -32,10 +32,9 @@ test("what is typed while the search loads is searched for", async () => {
 test("the search opens at the next try after its script failed", async () => {
   const page = await site.visit("about/");
   await failOnce(page, SCRIPT);
-  await eventually(async () => {
-    await page.keyboard.press("Control+k");
-    assert.equal(await page.getByRole("searchbox").count(), 1);
-  });
+  await page.keyboard.press("Control+k");
+  await page.getByRole("alert").getByText("could not be loaded").waitFor();
+  await page.keyboard.press("Control+k");
   await searchFor(page, "snakemake");
 });
 

@@ -13,6 +13,7 @@ pub fn host(policies: &[Policy]) -> Host {
     Host {
         policies: policies.into(),
         root: "../".into(),
+        without_page: Vec::new(),
         id: "w".into(),
         setting: Setting::OwnPage,
     }

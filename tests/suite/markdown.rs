@@ -1,4 +1,4 @@
-//! Each Markdown form, with the result that MkDocs gives, or CommonMark's where MkDocs garbles it.
+//! The forms that Python-Markdown alone does not render: code, icons, maths and plugins' syntax.
 
 use crate::support::*;
 
@@ -26,102 +26,45 @@ markdown_extensions:
 /// A source, and what its article must hold, in order.
 const CASES: &[(&str, &[&str])] = &[
     (
-        "!!! tip\n    one\n\n    ??? warning \"A *b*\"\n        two\n\nthree",
-        &[
-            "class=\"admonition tip\"",
-            "Tip",
-            "<p>one",
-            "<details class=\"warning\">",
-            "<em>b</em>",
-            "two",
-            "</details>",
-            "</div>",
-            "<p>three",
-        ],
-    ),
-    (
-        "!!! note \"\"\n    x",
-        &["<div class=\"admonition note\">\n\n<p>x"],
-    ),
-    (
-        "1. item\n\n    === \"A\"\n        ```sh\n        ls\n        ```\n\
-         \n    === \"B\"\n        b\n\n2. next",
-        &[
-            "<li>",
-            "id=\"__tabbed_1_1\"",
-            "<pre",
-            "id=\"__tabbed_1_2\"",
-            "<p>b",
-            "<li>",
-            "next",
-            "</ol>",
-        ],
-    ),
-    (
-        "- a\n    - b\n        - c\n  - d",
-        &["<ul>", "a\n<ul>", "b\n<ul>", "c</li>", "</ul>", "<li>d"],
-    ),
-    (
-        "text\n- a\n\n3. c",
-        &["<p>text</p>", "<li>a", "<ol start=\"3\">"],
-    ),
-    (
-        "## Größe & CPUs\n## `--mem` flag\n#x\n## x\n## x\n## ?",
-        &[
-            "id=\"groe-cpus\"",
-            "id=\"-mem-flag\"",
-            "<h1 id=\"x\"",
-            "id=\"x_1\"",
-            "id=\"x_2\"",
-            "id=\"_1\"",
-        ],
-    ),
-    (
-        "## A {#own .wide}\n[b](other.md#deep){ .md-button } \
-         ![c](a b.png){: width=\"9\"}\n\np\n{: .lead}",
-        &[
-            "id=\"own\" class=\"wide\"",
-            "href=\"../other/#deep\" class=\"md-button\"",
-            "src=\"../a%20b.png\" alt=\"c\" width=\"9\"",
-            "<p class=\"lead\">p",
-        ],
-    ),
-    (
-        "<div class=\"grid\" markdown>\n- *a*\n</div>\n*b*",
-        &[
-            "<div class=\"grid\">",
-            "<li><em>a</em>",
-            "</div>",
-            "<em>b</em>",
-        ],
-    ),
-    (
         "<details>\n<summary>S</summary>\n1. a\n```\nb\n```\n</details>\n\n\
-         <a href=\"other.md\">c</a>",
-        &["<ol>", "<pre", "href=\"../other/\""],
-    ),
-    (
-        "a[^y] b[^x]\n\n[^x]: X\n[^y]: Y",
+         <a href=\"other.md\">c</a> [d](/other.md#deep) ![e](a b.png)",
         &[
-            "id=\"fnref:y\"><a href=\"#fn:y\">2",
-            "<li id=\"fn:x\">",
-            "<li id=\"fn:y\">",
+            "<ol>",
+            "<pre",
+            "href=\"../other/\"",
+            "href=\"../other/#deep\"",
+            "src=\"../a%20b.png\"",
         ],
     ),
     (
-        "| a | b |\n|---|---|\n| `x|y` | z \\| w |",
-        &["<code>x|y</code>", "z | w"],
+        "```sh {.annotate}\ncc a.c \\ # (1)!\n  -O2 # fast (2)\necho # (3)!\n```\n\n1. One.\n2. Two.",
+        &[
+            "cc a.c \\<a class=\"annotation\" href=\"#__annotation_1_1\"",
+            "# fast</span><a class=\"annotation\" href=\"#__annotation_1_2\"",
+            "# (3)!",
+            "<li id=\"__annotation_1_1\">One.",
+        ],
+    ),
+    (
+        "Double it, as in $$. So `$${NAME}` stays, and $5 or $6 too.",
+        &["as in $$. So <code>$${NAME}</code> stays, and $5 or $6 too."],
+    ),
+    (
+        "Text.\n\n:exclamation: Replace the name.",
+        &["<p>Text.</p>", "❗</span> Replace the name."],
     ),
     (
         "```{ .python title=\"f.py\" linenums=\"4\" hl_lines=\"2\" }\nimport a\nb\n```",
         &["f.py", "data-line=\"4\"", "class=\"k\">import", "line hll"],
     ),
     (
-        "```slurm\n#SBATCH -t 5\n# c\n```\n```mermaid\na-->b\n```",
+        "```slurm\n#SBATCH -t 5\n# c\n```\n```mermaid\ngraph LR\na-->b\n```",
         &[
             "class=\"directive\"",
             "class=\"c\"",
-            "<pre class=\"mermaid\"><code>a--&gt;b",
+            "<figure class=\"diagram\">",
+            "<svg",
+            "a--&gt;b",
         ],
     ),
     (
@@ -153,11 +96,11 @@ const CASES: &[(&str, &[&str])] = &[
         ],
     ),
     (
-        "[TOC]\n\n## A\n[x][deep] {{ host }} {{ port }} {{ unknown }}\n/// caption\nc\n///",
+        "[TOC]\n\n## A\n[x][deep] {{ host }} {{ port }}\n/// caption\nc\n///",
         &[
             "class=\"toc\"",
             "href=\"../other/#deep\"",
-            "login 22 {{ unknown }}",
+            "login 22",
             "class=\"caption\"",
         ],
     ),
@@ -195,23 +138,6 @@ fn each_form_renders() {
         }
     }
     none_of(&failures);
-}
-
-fn article_of(page: &str) -> &str {
-    let (_, from_start) = page.split_once("<article").unwrap();
-    let (article, _) = from_start.split_once("</article>").unwrap();
-    article
-}
-
-/// The first part that does not follow the one before it.
-fn first_missing<'p>(mut text: &str, parts: &[&'p str]) -> Option<&'p str> {
-    for part in parts {
-        let Some((_, after)) = text.split_once(part) else {
-            return Some(part);
-        };
-        text = after;
-    }
-    None
 }
 
 #[test]

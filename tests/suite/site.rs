@@ -223,6 +223,7 @@ fn private_text_fails_the_build_and_leaves_the_last_site() {
         ("docs/index.md", "\nssh COMPUTE-17"),
         ("docs/index.md", "<!-- 10.20.0.3 -->"),
         ("docs/index.md", "compute&#45;*1*"),
+        ("docs/index.md", "| a | b |\n|-|-|\n| c | compute-*1* |"),
         ("docs/hosts.txt", "compute-9"),
     ] {
         folder.write("docs/index.md", "");
@@ -379,7 +380,7 @@ fn the_tools_open_on_the_cluster_of_the_page() {
     folder.ok("build --strict");
     let north = folder.read("site/north/index.html");
     has(&north, "class=\"action\" href=\"../check/#cluster=tundra\"");
-    has(&north, "href=\"../fair-share/#cluster=tundra\"");
+    has(&north, "href=\"../plan/#cluster=tundra\"");
     assert!(!folder.read("site/index.html").contains("#cluster="));
 }
 

@@ -72,12 +72,12 @@ fn an_example_marked_wrong_is_not_excused_by_another_cluster() {
 #[test]
 fn an_unknown_cluster_is_a_warning_wherever_it_is_named() {
     for page in [
-        "```bash cluster=zzzzzz\nsbatch job.sh\n```",
-        "```clusterdocs-check cluster=zzzzzz\n```",
+        "\n```bash cluster=zzzzzz\nsbatch job.sh\n```",
+        "\n```clusterdocs-check cluster=zzzzzz\n```",
         "---\ncluster: zzzzzz\n---\n# T",
     ] {
         let said = warnings(&two_clusters(page));
-        has(&said, "index.md:1");
+        has(&said, "index.md:2");
         has(&said, "`zzzzzz`");
         has(&said, "east, west");
     }

@@ -280,3 +280,31 @@ impl Folder {
 pub fn has(text: &str, part: &str) {
     assert!(text.contains(part), "expected {part:?} in:\n{text}");
 }
+
+/// The first part that does not follow the one before it.
+pub fn first_missing<'p>(mut text: &str, parts: &[&'p str]) -> Option<&'p str> {
+    for part in parts {
+        let Some((_, after)) = text.split_once(part) else {
+            return Some(part);
+        };
+        text = after;
+    }
+    None
+}
+
+#[track_caller]
+pub fn has_in_order(text: &str, parts: &[&str]) {
+    assert_eq!(first_missing(text, parts), None, "in:\n{text}");
+}
+
+#[track_caller]
+pub fn lacks(text: &str, part: &str) {
+    assert!(!text.contains(part), "did not expect {part:?} in:\n{text}");
+}
+
+/// What a built page holds between the tags of its article.
+pub fn article_of(page: &str) -> &str {
+    let (_, from_tag) = page.split_once("<article").unwrap();
+    let (_, content) = from_tag.split_once('>').unwrap();
+    content.split_once("</article>").unwrap().0
+}

@@ -1,14 +1,30 @@
-//! Notices when a site's files change.
+//! Notices which of a site's files change.
 
+use crate::site::identity;
 use anyhow::Result;
 use notify::{Event, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc;
-use std::time::Duration;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 /// Editors save in several steps.
 const QUIET: Duration = Duration::from_millis(10);
+/// A program that writes all the time must not hold the preview up.
+const LONGEST_SAVE: Duration = Duration::from_millis(200);
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
+
+/// How the names of files end that editors and shells keep for themselves.
+const NOISE: &[&str] = &[
+    "~",
+    "#",
+    ".swp",
+    ".swo",
+    ".swx",
+    ".kate-swp",
+    ".tmp",
+    "nohup.out",
+];
 
 pub enum Watching {
     ByEvents,
@@ -16,50 +32,67 @@ pub enum Watching {
 }
 
 pub struct Edits {
-    signals: mpsc::Receiver<()>,
-    /// Signals end when this is dropped.
+    paths: mpsc::Receiver<PathBuf>,
+    /// Events end when this is dropped.
     _watcher: Box<dyn Watcher + Send>,
 }
 
+pub type Edited = BTreeSet<PathBuf>;
+
 impl Edits {
     pub fn watch(folder: &Path, policy: Option<&Path>, watching: Watching) -> Result<Self> {
-        let (sender, signals) = mpsc::channel();
-        let signal = move |event: notify::Result<Event>| {
-            if event.is_ok_and(|event| is_edit(&event)) {
-                _ = sender.send(());
+        let folder = folder.canonicalize()?;
+        let (sender, paths) = mpsc::channel();
+        let send = move |event: notify::Result<Event>| {
+            let edits = event.into_iter().filter(|event| !event.kind.is_access());
+            for path in edits.flat_map(|event| event.paths) {
+                if !is_noise(&path) {
+                    _ = sender.send(path);
+                }
             }
         };
         let config = notify::Config::default()
             .with_poll_interval(POLL_INTERVAL)
             .with_follow_symlinks(false);
         let mut watcher: Box<dyn Watcher + Send> = match watching {
-            Watching::ByEvents => Box::new(RecommendedWatcher::new(signal, config)?),
-            Watching::ByPolling => Box::new(PollWatcher::new(signal, config)?),
+            Watching::ByEvents => Box::new(RecommendedWatcher::new(send, config)?),
+            Watching::ByPolling => Box::new(PollWatcher::new(send, config)?),
         };
-        watcher.watch(folder, RecursiveMode::Recursive)?;
+        watcher.watch(&folder, RecursiveMode::Recursive)?;
         if let Some(policy) = policy {
             // Its folder, because an editor may save by replacing the file.
             let beside = policy.canonicalize()?.with_file_name("");
             // A second watch inside the site would replace the recursive one.
-            if !beside.starts_with(folder.canonicalize()?) {
+            if !beside.starts_with(&folder) {
                 watcher.watch(&beside, RecursiveMode::NonRecursive)?;
             }
         }
         Ok(Self {
-            signals,
+            paths,
             _watcher: watcher,
         })
     }
 
-    /// Waits until an edit is complete. Returns `false` if no more can come.
-    pub fn wait(&self) -> bool {
-        let edited = self.signals.recv().is_ok();
-        while self.signals.recv_timeout(QUIET).is_ok() {}
-        edited
+    /// Waits until an edit is complete. Empty if none has begun in time, and None if none can come.
+    pub fn wait(&self, patience: Duration) -> Option<Edited> {
+        let mut paths = match self.paths.recv_timeout(patience) {
+            Ok(path) => Edited::from([path]),
+            Err(RecvTimeoutError::Timeout) => return Some(Edited::new()),
+            Err(RecvTimeoutError::Disconnected) => return None,
+        };
+        let start = Instant::now();
+        while start.elapsed() < LONGEST_SAVE
+            && let Ok(path) = self.paths.recv_timeout(QUIET)
+        {
+            paths.insert(path);
+        }
+        Some(paths.iter().map(|path| identity(path)).collect())
     }
 }
 
-fn is_edit(event: &Event) -> bool {
-    let is_gits = |path: &PathBuf| path.iter().any(|part| part == ".git");
-    !event.kind.is_access() && !event.paths.iter().all(is_gits)
+fn is_noise(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    path.iter().any(|part| part == ".git")
+        || name.starts_with(".#")
+        || NOISE.iter().any(|ending| name.ends_with(ending))
 }

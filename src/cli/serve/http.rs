@@ -1,35 +1,34 @@
-//! Serves the latest build, and tells open pages to reload.
+//! Serves the latest build, and keeps open pages told of it.
 
-use crate::site::InMemory;
+use super::shown::Shown;
+use axum::extract::ws::{Message, WebSocket, WebSocketUpgrade};
 use axum::extract::{Request, State};
-use axum::http::{StatusCode, header};
-use axum::response::{IntoResponse, Redirect, Response, Sse, sse};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Redirect, Response};
 use axum::{Router, routing};
 use percent_encoding::percent_decode_str;
-use std::convert::Infallible;
 use std::io;
 use std::net::TcpListener;
-use std::sync::Arc;
 use tokio::runtime;
 use tokio::sync::watch;
-use tokio_stream::StreamExt;
-use tokio_stream::wrappers::WatchStream;
 
-/// Added to every page.
-const RELOAD: &str = "<script>\
-    const reload=new EventSource('/__reload');\
-    reload.onmessage=()=>location.reload();\
-    addEventListener('pagehide',()=>reload.close())\
-    </script>";
+const SCRIPT: &str = include_str!("../../../public/preview.js");
+const SCRIPT_PATH: &str = "/__preview.js";
+/// A WebSocket, since a browser keeps only six plain connections to a host, for all its tabs.
+const NEWS_PATH: &str = "/__reload";
 const NOT_FOUND: &str = "404.html";
 
-type Current = watch::Receiver<Arc<InMemory>>;
+type Current = watch::Receiver<Shown>;
 
 pub fn serve(listener: TcpListener, current: Current) -> io::Result<()> {
     listener.set_nonblocking(true)?;
+    let script = || async { respond(StatusCode::OK, SCRIPT_PATH, SCRIPT.into()) };
     let app = Router::new()
-        .route("/__reload", routing::get(reloads))
+        .route(NEWS_PATH, routing::get(news))
+        .route(SCRIPT_PATH, routing::get(script))
         .fallback(file)
+        .layer(middleware::from_fn(only_for_this_machine))
         .with_state(current);
     let runtime = runtime::Builder::new_current_thread()
         .enable_all()
@@ -40,45 +39,93 @@ pub fn serve(listener: TcpListener, current: Current) -> io::Result<()> {
     })
 }
 
-async fn reloads(State(mut current): State<Current>) -> impl IntoResponse {
-    current.mark_unchanged();
-    let builds = WatchStream::from_changes(current);
-    Sse::new(builds.map(|_| Ok::<_, Infallible>(sse::Event::default().data("reload"))))
+/// Another site could point its own name at this machine, and so read the preview.
+async fn only_for_this_machine(request: Request, next: Next) -> Response {
+    let host = text_of(request.headers(), header::HOST).unwrap_or_default();
+    if matches!(host.split(':').next(), Some("127.0.0.1" | "localhost")) {
+        return next.run(request).await;
+    }
+    let advice = "Open this preview as 127.0.0.1 or localhost.";
+    (StatusCode::FORBIDDEN, advice).into_response()
+}
+
+fn text_of(headers: &HeaderMap, name: header::HeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}
+
+/// Any page may open a WebSocket to any host, and messages quote the site's sources.
+async fn news(
+    State(current): State<Current>,
+    headers: HeaderMap,
+    socket: WebSocketUpgrade,
+) -> Response {
+    let origin = text_of(&headers, header::ORIGIN).and_then(|it| it.strip_prefix("http://"));
+    if origin != text_of(&headers, header::HOST) {
+        return StatusCode::FORBIDDEN.into_response();
+    }
+    socket.on_upgrade(|socket| tell(socket, current))
+}
+
+/// Sends the state at once, and then after each change, until the page has gone.
+async fn tell(mut socket: WebSocket, mut current: Current) {
+    loop {
+        let news = current.borrow_and_update().news();
+        if socket.send(Message::text(news)).await.is_err() {
+            return;
+        }
+        tokio::select! {
+            Ok(()) = current.changed() => {}
+            _ = socket.recv() => return,
+        }
+    }
 }
 
 /// Only what the build wrote can be served: the path is a key, never a file name.
 async fn file(State(current): State<Current>, request: Request) -> Response {
-    if !names_this_machine(&request) {
-        let advice = "Open this preview as 127.0.0.1 or localhost.";
-        return (StatusCode::FORBIDDEN, advice).into_response();
+    let shown = current.borrow().clone();
+    let path = request.uri().path();
+    let decoded = percent_decode_str(path).decode_utf8_lossy();
+    // Pages may link to each other by the path that the published site has.
+    let below_base = decoded.strip_prefix(&shown.base_path);
+    for asked in [Some(decoded.trim_start_matches('/')), below_base]
+        .into_iter()
+        .flatten()
+    {
+        let name = match asked.is_empty() || asked.ends_with('/') {
+            true => format!("{asked}index.html"),
+            false => asked.into(),
+        };
+        if let Some(bytes) = shown.files.read(&name) {
+            return respond(StatusCode::OK, &name, with_script(&name, bytes, &shown));
+        }
+        if shown.files.read(&format!("{name}/index.html")).is_some() {
+            let with_slash = format!("/{}/", path.trim_start_matches('/'));
+            return Redirect::temporary(&with_slash).into_response();
+        }
     }
-    let files = current.borrow().clone();
-    let asked = request.uri().path().trim_start_matches('/');
-    let mut name = percent_decode_str(asked).decode_utf8_lossy().into_owned();
-    if name.is_empty() || name.ends_with('/') {
-        name += "index.html";
-    }
-    if let Some(bytes) = files.read(&name) {
-        respond(StatusCode::OK, &name, bytes)
-    } else if files.read(&format!("{name}/index.html")).is_some() {
-        Redirect::temporary(&format!("/{asked}/")).into_response()
-    } else {
-        let bytes = files.read(NOT_FOUND).unwrap_or_default();
-        respond(StatusCode::NOT_FOUND, NOT_FOUND, bytes)
-    }
+    let bytes = shown.files.read(NOT_FOUND).unwrap_or_default();
+    respond(
+        StatusCode::NOT_FOUND,
+        NOT_FOUND,
+        with_script(NOT_FOUND, bytes, &shown),
+    )
 }
 
-/// Another site could point its own name at this machine, and so read the preview.
-fn names_this_machine(request: &Request) -> bool {
-    let host = request.headers().get(header::HOST);
-    let host = host.and_then(|host| host.to_str().ok()).unwrap_or_default();
-    matches!(host.split(':').next(), Some("127.0.0.1" | "localhost"))
-}
-
-fn respond(status: StatusCode, name: &str, mut bytes: Vec<u8>) -> Response {
+/// It goes at the top, where no tag that an author has left open can swallow it.
+fn with_script(name: &str, mut bytes: Vec<u8>, shown: &Shown) -> Vec<u8> {
     if name.ends_with(".html") {
-        bytes.extend(RELOAD.as_bytes());
+        let has_doctype = bytes.trim_ascii_start().starts_with(b"<!");
+        let doctype_end = bytes.iter().position(|&byte| byte == b'>');
+        let at = doctype_end.filter(|_| has_doctype).map_or(0, |end| end + 1);
+        let edition = shown.edition;
+        let tag =
+            format!("<script src=\"{SCRIPT_PATH}\" data-edition=\"{edition}\" async></script>");
+        bytes.splice(at..at, tag.into_bytes());
     }
+    bytes
+}
+
+fn respond(status: StatusCode, name: &str, bytes: Vec<u8>) -> Response {
     let kind = mime_guess::from_path(name).first_or_octet_stream();
     let headers = [
         (header::CONTENT_TYPE, kind.as_ref()),

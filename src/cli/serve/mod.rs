@@ -1,16 +1,18 @@
 //! `clusterdocs serve`: builds into memory, and again after every edit.
 
+mod builder;
 mod edits;
 mod http;
+mod shown;
 
-use super::{Answer, Outcome, complain, complain_of, print, site_folder};
-use crate::diagnostic::{Diagnostic, Failure};
-use crate::site::{self, Built, InMemory, Project, Warnings};
+use super::{Answer, Outcome, print, site_folder};
 use anyhow::Context;
+use builder::Builder;
 use edits::{Edits, Watching};
+use shown::{Shown, Stage};
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::mpsc;
 use std::thread;
 use tokio::sync::watch;
 
@@ -47,56 +49,17 @@ pub fn run(arguments: Arguments) -> Outcome {
     };
     let edits = Edits::watch(&folder, policy.as_deref(), watching)?;
 
-    let (files, built) = build(&folder, policy.as_deref())?;
-    complain_of(&built.diagnostics);
-    complain(format!("Built {} pages", built.pages));
-    print(format!("Serving at http://{}/", listener.local_addr()?));
-
-    let (served, current) = watch::channel(files);
-    let mut preview = Preview {
+    let (shown, current) = watch::channel(Shown::default());
+    let (first_build, first_outcome) = mpsc::channel();
+    let builder = Builder {
         folder,
         policy,
-        served,
-        shown: built.diagnostics,
+        edits,
+        stage: Stage(shown),
     };
-    thread::spawn(move || {
-        while edits.wait() {
-            preview.rebuild();
-        }
-    });
+    thread::spawn(move || builder.run(first_build));
+    first_outcome.recv()??;
+    print(format!("Serving at http://{}/", listener.local_addr()?));
     http::serve(listener, current)?;
     Ok(Answer::Yes)
-}
-
-fn build(folder: &Path, policy: Option<&Path>) -> Result<(Arc<InMemory>, Built), Failure> {
-    let project = Project::open(folder, policy)?;
-    let files = InMemory::default();
-    let built = site::build(&project, &files, Warnings::Pass)?;
-    Ok((Arc::new(files), built))
-}
-
-struct Preview {
-    folder: PathBuf,
-    policy: Option<PathBuf>,
-    served: watch::Sender<Arc<InMemory>>,
-    /// The messages of the last good build, which are not repeated. Sorted.
-    shown: Vec<Diagnostic>,
-}
-
-impl Preview {
-    fn rebuild(&mut self) {
-        match build(&self.folder, self.policy.as_deref()) {
-            Ok((files, built)) => {
-                self.served.send_replace(files);
-                let is_new = |message: &&Diagnostic| self.shown.binary_search(message).is_err();
-                complain_of(built.diagnostics.iter().filter(is_new));
-                complain("Rebuilt");
-                self.shown = built.diagnostics;
-            }
-            Err(failure) => {
-                complain_of(&failure.0);
-                complain("Still serving the last good site");
-            }
-        }
-    }
 }

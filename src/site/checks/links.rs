@@ -19,18 +19,6 @@ pub struct Link {
     pub anchor: String,
 }
 
-pub fn anchors_in(html: &str) -> BTreeSet<String> {
-    let mut anchors = BTreeSet::new();
-    for attribute in [" id=\"", " name=\""] {
-        for rest in html.split(attribute).skip(1) {
-            if let Some((value, _)) = rest.split_once('"') {
-                anchors.insert(html_escape::decode_html_entities(value).into_owned());
-            }
-        }
-    }
-    anchors
-}
-
 /// All that a link can lead to.
 pub struct Targets<'a> {
     pub sources: &'a Sources,
@@ -113,7 +101,7 @@ fn complaint_of_missing(
     if pages.is_empty() {
         return None;
     }
-    let severity = match config.confined(Path::new(&loaded.name)) {
+    let severity = match config.folder.confined(Path::new(&loaded.name)) {
         Ok(_) => Severity::Warning,
         // A policy from elsewhere was written for other pages.
         Err(_) => Severity::Note,

@@ -1,9 +1,11 @@
 //! What of MkDocs's configuration is followed, and the notes on all the rest.
 
+use super::appearance::FEATURES;
+use super::extensions::Extensions;
+use super::plugins;
 use crate::site::yaml;
 use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::Path;
 
 const KEYS: &[&str] = &[
     "INHERIT",
@@ -30,64 +32,26 @@ const KEYS: &[&str] = &[
     "not_in_nav",
 ];
 const THEME_KEYS: &[&str] = &[
-    "name", "language", "logo", "favicon", "palette", "primary", "accent", "features",
+    "name",
+    "custom_dir",
+    "language",
+    "logo",
+    "favicon",
+    "icon",
+    "palette",
+    "primary",
+    "features",
 ];
-const THEME_FEATURES: &[&str] = &[
-    "content.code.copy",
+/// The theme does these unasked.
+const BUILT_IN_FEATURES: &[&str] = &[
     "content.action.edit",
-    "navigation.sections",
-    "navigation.indexes",
+    "content.code.copy",
     "navigation.footer",
     "navigation.prune",
-];
-const PLUGINS: &[&str] = &[
-    "search",
-    "redirects",
-    "autorefs",
-    "macros",
-    "section-index",
-    "exclude",
-];
-const MACROS_OPTIONS: &[&str] = &["include_yaml", "include_dir"];
-const EXTENSIONS: &[&str] = &[
-    "abbr",
-    "admonition",
-    "attr_list",
-    "codehilite",
-    "def_list",
-    "extra",
-    "fenced_code",
-    "footnotes",
-    "md_in_html",
-    "meta",
-    "nl2br",
-    "sane_lists",
-    "mdx_truly_sane_lists",
-    "smarty",
-    "tables",
-    "toc",
-    "arithmatex",
-    "betterem",
-    "blocks.admonition",
-    "blocks.caption",
-    "blocks.details",
-    "blocks.tab",
-    "caret",
-    "details",
-    "emoji",
-    "highlight",
-    "inlinehilite",
-    "keys",
-    "magiclink",
-    "mark",
-    "snippets",
-    "superfences",
-    "tabbed",
-    "tasklist",
-    "tilde",
+    "navigation.sections",
 ];
 /// Keys of `extra` that mean something to Material. Any other is the site's own variable.
-const IGNORED_EXTRAS: &[&str] = &["analytics", "social", "consent", "version", "alternate"];
+const IGNORED_EXTRAS: &[&str] = &["analytics", "consent", "version", "alternate"];
 
 pub struct Ignored {
     /// What the line in the config holds.
@@ -96,7 +60,6 @@ pub struct Ignored {
 }
 
 pub fn find(
-    folder: &Path,
     settings: &Value,
     plugins: &BTreeMap<String, Value>,
     extensions: &BTreeMap<String, Value>,
@@ -104,23 +67,20 @@ pub fn find(
     let theme = &settings["theme"];
     let mut found = unknown("the setting", yaml::keys(settings), KEYS);
     found.extend(unknown("the theme setting", yaml::keys(theme), THEME_KEYS));
-    found.extend(unknown("the plugin", plugins.keys(), PLUGINS));
-    found.extend(unknown(
-        "the Markdown extension",
-        extensions.keys(),
-        EXTENSIONS,
-    ));
+    let icons = yaml::keys(&theme["icon"]);
+    found.extend(unknown("the theme's icon", icons, &["logo"]));
     found.extend(unknown_features(theme));
+    for (name, options) in plugins {
+        found.extend(in_plugin(name, options));
+    }
+    for name in extensions.keys() {
+        if !Extensions::is_supported(name) {
+            found.push(ignored("the Markdown extension", name));
+        }
+    }
     for key in yaml::keys(&settings["extra"]) {
         if IGNORED_EXTRAS.contains(&key) {
             found.push(ignored("the `extra` setting", key));
-        }
-    }
-    if let Some(macros) = plugins.get("macros") {
-        let options = yaml::keys(macros);
-        found.extend(unknown("the `macros` option", options, MACROS_OPTIONS));
-        if folder.join("main.py").exists() {
-            found.push(ignored("the Python module", "main.py"));
         }
     }
     found
@@ -133,20 +93,28 @@ fn ignored(kind: &str, name: &str) -> Ignored {
     }
 }
 
-fn unknown(kind: &str, names: impl Iterator<Item: AsRef<str>>, known: &[&str]) -> Vec<Ignored> {
+fn in_plugin(name: &str, options: &Value) -> Vec<Ignored> {
+    match plugins::SUPPORTED.iter().find(|(known, _)| *known == name) {
+        Some((_, followed)) => {
+            let given = yaml::keys(options).filter(|&option| option != "enabled");
+            unknown(&format!("the `{name}` option"), given, followed)
+        }
+        None => vec![ignored("the plugin", name)],
+    }
+}
+
+fn unknown<'n>(kind: &str, names: impl Iterator<Item = &'n str>, known: &[&str]) -> Vec<Ignored> {
     names
-        .filter(|name| !known.contains(&name.as_ref()))
-        .map(|name| ignored(kind, name.as_ref()))
+        .filter(|name| !known.contains(name))
+        .map(|name| ignored(kind, name))
         .collect()
 }
 
 /// Sites list dozens of features, so these share one note.
 fn unknown_features(theme: &Value) -> Option<Ignored> {
-    let names: Vec<String> = yaml::items(&theme["features"])
-        .iter()
-        .map(yaml::text_of)
-        .filter(|name| !THEME_FEATURES.contains(&name.as_str()))
-        .collect();
+    let mut names = yaml::texts(&theme["features"]);
+    names.retain(|name| !BUILT_IN_FEATURES.contains(&name.as_str()));
+    names.retain(|name| FEATURES.iter().all(|(known, _)| known != name));
     if names.is_empty() {
         return None;
     }

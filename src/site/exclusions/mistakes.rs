@@ -19,7 +19,7 @@ const HIDING_PLUGINS: &[&str] = &[
 const HARMLESS_PLUGIN: &str = "exclude-search";
 
 pub fn check_setting_names(config: &Config) -> Result<(), Failure> {
-    for key in yaml::keys(&config.value) {
+    for key in yaml::keys(&config.written) {
         let meant = match closest(key, KEYS) {
             Some(near) => near,
             None if key.to_lowercase().starts_with("exclude") => EXCLUDE_DOCS,
@@ -36,7 +36,7 @@ pub fn check_setting_names(config: &Config) -> Result<(), Failure> {
 }
 
 pub fn check_plugins(config: &Config) -> Result<(), Failure> {
-    for name in config.plugin_names() {
+    for name in &config.plugins.names {
         if name != HARMLESS_PLUGIN && HIDING_PLUGINS.iter().any(|part| name.contains(part)) {
             let message = format!(
                 "the plugin `{name}` is not supported, so what it hides would be published; \
@@ -60,10 +60,10 @@ pub fn check_key(config: &Config, key: &str) -> Result<(), Failure> {
         .filter(|word| word.starts_with('!'));
     let fault = if written_values.len() > 1 {
         "is given twice, and only the last would count; join them"
-    } else if yaml::entries(&config.value).any(|(_, setting)| holds_key(setting, key)) {
+    } else if yaml::entries(&config.written).any(|(_, setting)| holds_key(setting, key)) {
         "stands inside another setting, where it does nothing; \
          start it at the beginning of its line"
-    } else if tag == Some("!ENV") && config.value[key].is_null() {
+    } else if tag == Some("!ENV") && config.written[key].is_null() {
         "comes from a variable that is not set; \
          set it, or give a default such as `!ENV [NAME, \"\"]`"
     } else if tag.is_some_and(|tag| tag != "!ENV") {

@@ -33,7 +33,7 @@ impl<'a> Exclusions<'a> {
         let mut all_lines = Vec::new();
         for key in KEYS {
             mistakes::check_key(config, key)?;
-            let lines: Vec<&str> = lines::entries(config, key, &config.value[key])?
+            let lines: Vec<&str> = lines::entries(config, key, &config.written[key])?
                 .into_iter()
                 .flat_map(str::lines)
                 .map(str::trim)

@@ -8,7 +8,7 @@ use regex::Regex;
 use std::fmt::Display;
 
 pub fn patterns(config: &Config) -> Result<Vec<Regex>, Failure> {
-    let Some(options) = config.plugin("exclude") else {
+    let Some(options) = &config.plugins.exclude else {
         return Ok(Vec::new());
     };
     if yaml::keys(options).next().is_none() {

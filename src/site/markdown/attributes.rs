@@ -1,67 +1,82 @@
 //! `attr_list`: `{ .class #id key="value" }` after a link, image, code, heading, paragraph, item or
 //! cell.
 
-use super::headings::plain_text;
-use super::{Document, Events, markup};
+use super::document::Document;
+use super::token::{Content, Token, plain_text};
 use crate::site::attributes::Attributes;
-use crate::site::html::html;
+use crate::site::config::Extension;
+use crate::site::html::{Html, html};
 use pulldown_cmark::{Event, Tag, TagEnd};
 
-pub(super) fn apply<'t>(document: &mut Document, events: Events<'t>) -> Events<'t> {
-    if !document.has("attr_list") {
-        return events;
+pub(super) fn apply<'t>(document: &mut Document, tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
+    if !document.has(Extension::Attributes) {
+        return tokens;
     }
+    let mut out: Vec<Token> = Vec::with_capacity(tokens.len());
     // Where each open element starts, and the one that has just ended.
-    let (mut out, mut open, mut ended): (Events, Vec<usize>, Option<usize>) = Default::default();
-    for (mut event, at) in events {
+    let mut open = Vec::new();
+    let mut ended = None;
+    for mut token in tokens {
         let just_ended = ended.take();
-        match &event {
-            Event::Start(_) => open.push(out.len()),
-            Event::Code(_) => ended = Some(out.len()),
-            Event::End(end) => {
+        match token.event() {
+            Some(Event::Start(_)) => open.push(out.len()),
+            Some(Event::Code(_)) => ended = Some(out.len()),
+            Some(Event::End(end)) => {
                 ended = open.pop();
-                if let Some(start) = ended.filter(|_| {
-                    matches!(
-                        end,
-                        TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::TableCell | TagEnd::Item
-                    )
-                }) {
-                    on_block(&mut out, start);
+                if let Some(start) = ended.filter(|_| takes_trailing(*end)) {
+                    document.out.anchors.extend(on_block(&mut out, start));
                 }
             }
-            Event::Text(text) => {
-                if let Some((start, (attributes, rest))) = just_ended.zip(Attributes::leading(text))
+            Some(Event::Text(text)) => {
+                if let Some(start) = just_ended
+                    && let Some((attributes, rest)) = Attributes::leading(text)
                     && on_inline(&mut out, start, &attributes)
                 {
-                    event = Event::Text(rest.to_owned().into());
+                    document.out.anchors.extend(attributes.id);
+                    token = Token::text(rest, token.origin);
                 }
             }
             _ => {}
         }
-        out.push((event, at));
+        out.push(token);
     }
     out
 }
 
-fn on_inline(out: &mut Events, start: usize, attributes: &Attributes) -> bool {
+fn takes_trailing(end: TagEnd) -> bool {
+    matches!(
+        end,
+        TagEnd::Paragraph
+            | TagEnd::Heading(_)
+            | TagEnd::TableCell
+            | TagEnd::Item
+            | TagEnd::DefinitionListTitle
+            | TagEnd::DefinitionListDefinition
+    )
+}
+
+/// Rewrites the element that starts at this token and ends the list. Returns whether it could.
+fn on_inline(out: &mut Vec<Token>, start: usize, attributes: &Attributes) -> bool {
     let titled = |title: &str| (!title.is_empty()).then(|| html!(" title=\"{}\"", title));
-    let (more, last) = (attributes.html(), out.len() - 1);
-    let (opening, closing) = match &out[start].0 {
-        Event::Start(Tag::Link { dest_url, .. }) if dest_url.is_empty() => {
-            (html!("<a{}>", more), Some(html!("</a>")))
+    let more = attributes.html();
+    let origin = out[start].origin;
+    let (opening, closing) = match out[start].event() {
+        Some(Event::Start(Tag::Link {
+            dest_url, title, ..
+        })) => {
+            let href = (!dest_url.is_empty()).then(|| html!(" href=\"{}\"", &**dest_url));
+            (html!("<a{}{}{}>", href, titled(title), more), html!("</a>"))
         }
-        Event::Start(Tag::Link {
+        Some(Event::Start(Tag::Emphasis)) => (html!("<em{}>", more), html!("</em>")),
+        Some(Event::Start(Tag::Strong)) => (html!("<strong{}>", more), html!("</strong>")),
+        Some(Event::Code(code)) => {
+            let markup = html!("<code{}>{}</code>", more, &**code);
+            out[start] = Token::showing(markup, code.to_string(), origin);
+            return true;
+        }
+        Some(Event::Start(Tag::Image {
             dest_url, title, ..
-        }) => (
-            html!("<a href=\"{}\"{}{}>", &**dest_url, titled(title), more),
-            Some(html!("</a>")),
-        ),
-        Event::Start(Tag::Emphasis) => (html!("<em{}>", more), Some(html!("</em>"))),
-        Event::Start(Tag::Strong) => (html!("<strong{}>", more), Some(html!("</strong>"))),
-        Event::Code(code) => (html!("<code{}>{}</code>", more, &**code), None),
-        Event::Start(Tag::Image {
-            dest_url, title, ..
-        }) => {
+        })) => {
             let image = html!(
                 "<img src=\"{}\" alt=\"{}\"{}{}>",
                 &**dest_url,
@@ -69,56 +84,49 @@ fn on_inline(out: &mut Events, start: usize, attributes: &Attributes) -> bool {
                 titled(title),
                 more
             );
-            out.truncate(start + 1);
-            (image, None)
+            out.truncate(start);
+            out.push(Token::markup(image, origin));
+            return true;
         }
         _ => return false,
     };
-    out[start].0 = markup(opening);
-    if let Some(closing) = closing {
-        out[last].0 = markup(closing);
-    }
+    out[start] = Token::markup(opening, origin);
+    out.pop();
+    out.push(Token::markup(closing, origin));
     true
 }
 
-fn on_block(out: &mut Events, start: usize) {
-    let last = out.len() - 1;
-    let (Event::Text(text), at) = out[last].clone() else {
-        return;
+/// Moves the attributes that end the list to the block that starts at this token. Returns their id.
+fn on_block(out: &mut Vec<Token>, start: usize) -> Option<String> {
+    let [.., above, last] = &out[start..] else {
+        return None;
     };
-    let Some((before, attributes)) = Attributes::trailing(&text) else {
-        return;
-    };
-    let own_line = before.is_empty() && out[last - 1].0 == Event::SoftBreak;
-    match &mut out[start].0 {
-        Event::Start(Tag::Heading {
+    let (before, attributes) = Attributes::trailing(last.as_text()?)?;
+    let has_own_line = before.is_empty() && above.is(&Event::SoftBreak);
+    let origin = last.origin;
+    let rest = Token::text(before, origin);
+    let tag = |name| Token::showing(html!("<{}{}>", name, attributes.html()), " ", origin);
+    let mut closing = Html::default();
+    match &mut out[start].content {
+        Content::Parsed(Event::Start(Tag::Heading {
             id, classes, attrs, ..
-        }) => {
-            (*id, *classes) = (
-                attributes.id.map(Into::into),
-                attributes.classes.into_iter().map(Into::into).collect(),
-            );
-            *attrs = attributes
-                .pairs
-                .into_iter()
-                .map(|(key, value)| (key.into(), Some(value.into())))
-                .collect();
+        })) => {
+            *id = attributes.id.clone().map(Into::into);
+            classes.extend(attributes.classes.iter().cloned().map(Into::into));
+            let pairs = attributes.pairs.iter().cloned();
+            attrs.extend(pairs.map(|(key, value)| (key.into(), Some(value.into()))));
         }
-        paragraph @ Event::Start(Tag::Paragraph) if own_line => {
-            *paragraph = markup(html!("<p{}>", attributes.html()))
+        Content::Parsed(Event::Start(Tag::TableCell)) => {
+            out.insert(start + 1, tag("span"));
+            closing = html!("</span>");
         }
-        item @ Event::Start(Tag::Item) if own_line => {
-            *item = markup(html!("<li{}>", attributes.html()))
-        }
-        Event::Start(Tag::TableCell) => {
-            out.insert(
-                start + 1,
-                (markup(html!("<span{}>", attributes.html())), at),
-            );
-            out[last + 1].0 = Event::Text(before.to_owned().into());
-            return out.push((markup(html!("</span>")), at));
-        }
-        _ => return,
+        Content::Parsed(Event::Start(Tag::DefinitionListTitle)) => out[start] = tag("dt"),
+        _ if !has_own_line => return None,
+        Content::Parsed(Event::Start(Tag::Paragraph)) => out[start] = tag("p"),
+        Content::Parsed(Event::Start(Tag::Item)) => out[start] = tag("li"),
+        _ => out[start] = tag("dd"),
     }
-    out[last].0 = Event::Text(before.to_owned().into());
+    out.pop();
+    out.extend([rest, Token::markup(closing, origin)]);
+    attributes.id
 }

@@ -1,208 +1,110 @@
-//! Code blocks: colours, options and embedded widgets.
+//! Code blocks: their options, colours and line numbers.
 
-use super::example::{self, Fence};
-use super::{Document, Events, highlight, markup};
-use crate::engine::finding::Severity;
-use crate::engine::link::State;
+use super::annotations::Annotations;
+use super::document::{Document, Purpose};
+use super::example::{self, Example};
+use super::token::Token;
+use super::tree::Code;
+use super::{diagram, highlight, widget};
 use crate::site::attributes::Attributes;
 use crate::site::html::{Html, html};
-use crate::site::{literal, urls};
-use crate::widgets::{self, Host, Setting, Widget};
-use pulldown_cmark::{CodeBlockKind, Event, Tag, TagEnd};
+use crate::site::literal;
+use std::ops::RangeInclusive;
 
-pub const WIDGET_END: &str = "<!--/widget-->";
+const MOST_MARKED_RANGES: usize = 256;
 
-pub(super) fn render<'t>(document: &mut Document, events: Events<'t>) -> Events<'t> {
-    let (mut out, mut events) = (Vec::with_capacity(events.len()), events.into_iter());
-    while let Some((event, at)) = events.next() {
-        let event = match event {
-            Event::Start(Tag::CodeBlock(kind)) => {
-                let texts = events
-                    .by_ref()
-                    .take_while(|(event, _)| *event != Event::End(TagEnd::CodeBlock));
-                let code: String = texts
-                    .filter_map(|(event, _)| {
-                        if let Event::Text(text) = event {
-                            Some(text.into_string())
-                        } else {
-                            None
-                        }
-                    })
-                    .collect();
-                markup(if document.skimming {
-                    Html::default()
-                } else {
-                    block(document, &kind, &literal::restored(&code), at)
-                })
-            }
-            Event::Code(text) if text.starts_with("#!") && document.has("inlinehilite") => {
-                match text[2..]
-                    .split_once(' ')
-                    .filter(|(language, _)| language.chars().all(char::is_alphanumeric))
-                {
-                    Some((language, code)) => {
-                        markup(html!("<code>{}</code>", highlight::colour(language, code)))
-                    }
-                    None => Event::Code(text),
-                }
-            }
-            other => other,
-        };
-        out.push((event, at));
-    }
-    out
+pub(super) fn options_of(source: &Code) -> Attributes {
+    Attributes::parse(&source.info.replace(['{', '}'], " "))
 }
 
-fn block(document: &mut Document, kind: &CodeBlockKind, code: &str, at: usize) -> Html {
-    let info = if let CodeBlockKind::Fenced(info) = kind {
-        info
-    } else {
-        ""
-    };
-    let options = Attributes::parse(&info.replace(['{', '}'], " "));
+pub(super) fn render(
+    document: &mut Document,
+    source: &Code,
+    annotations: Option<&Annotations>,
+) -> Token<'static> {
+    let origin = source.origin;
+    let options = options_of(source);
+    document.out.anchors.extend(options.id.clone());
+    if document.purpose == Purpose::FindingAnchors {
+        return Token::markup(Html::default(), origin);
+    }
     if let Some(name) = options.get("cluster") {
-        example::check_cluster_name(document, name, document.origin(at, 0));
+        example::check_cluster_name(document, name, origin);
     }
-    let language = options
-        .words
-        .first()
-        .or(options.classes.first())
-        .map_or(String::new(), |name| name.to_lowercase());
-    if let Some(name) = language.strip_prefix("clusterdocs-") {
-        let Some(found) = Widget::named(name).filter(|_| !document.site.policies.is_empty()) else {
-            let names = Widget::ALL.map(Widget::name).join(", ");
-            document.report(
-                Severity::Warning,
-                "widget",
-                document.origin(at, 0),
-                format!(
-                    "`{language}` needs a policy, and one of these after `clusterdocs-`: {names}"
-                ),
-            );
-            return html!("<pre><code>{}</code></pre>", code);
-        };
-        let mut state = options
-            .pairs
-            .iter()
-            .fold(State::default(), |state, (key, value)| {
-                state.with(key, value)
-            });
-        if !code.trim().is_empty() {
-            state.put("paste", code.trim_end());
+    let code = literal::restored(annotations.map_or(&source.text, |it| &it.code));
+    let language = options.words.first().or(options.classes.first());
+    let language = language.map(|name| name.to_lowercase()).unwrap_or_default();
+    if let Some(name) = language.strip_prefix(widget::FENCE_PREFIX) {
+        let markup = widget::embedded(document, name, &options, &code, origin);
+        return Token::markup(markup, origin);
+    }
+    if language == diagram::LANGUAGE {
+        return Token::markup(diagram::render(document, &code, origin), origin);
+    }
+    let markup = match document.site.config.extensions.custom_fences.get(&language) {
+        Some(class) => html!("<pre class=\"{}\"><code>{}</code></pre>\n", class, &*code),
+        None => {
+            let example = Example {
+                options: &options,
+                code: &code,
+                source,
+            };
+            let link = may_hold_a_job(&language).then(|| example::check(document, &example));
+            let coloured = highlight::colour(&language, &code);
+            let lines = with_line_marks(coloured, &options, annotations);
+            framed(lines, &language, &options, link.flatten())
         }
-        return widget(document, found, &state, Some(at));
-    }
-    let custom = document
-        .site
-        .config
-        .extension("superfences")
-        .and_then(|options| {
-            options["custom_fences"]
-                .as_array()?
-                .iter()
-                .find(|fence| fence["name"] == language)
-        });
-    if let Some(class) = custom
-        .and_then(|fence| fence["class"].as_str())
-        .or((language == "mermaid").then_some("mermaid"))
-    {
-        return html!("<pre class=\"{}\"><code>{}</code></pre>", class, code);
-    }
-    let fence = Fence {
-        options: &options,
-        code,
-        at,
-        lines_above: usize::from(matches!(kind, CodeBlockKind::Fenced(_))),
     };
-    let link = (language.is_empty()
-        || highlight::is_shell(&language)
-        || matches!(language.as_str(), "text" | "txt"))
-    .then(|| example::check(document, &fence))
-    .flatten();
-    let title = options
-        .get("title")
-        .map(|title| html!("<span class=\"filename\">{}</span>", title));
-    let first_number = options
-        .get("linenums")
-        .and_then(|value| value.split(' ').next()?.parse::<usize>().ok());
-    let mut coloured = highlight::colour(&language, code);
-    if first_number.is_some() || options.get("hl_lines").is_some() {
-        let bounds = |range: &str| {
-            range
-                .split_once('-')
-                .or(Some((range, range)))
-                .and_then(|(first, last)| Some(first.parse::<usize>().ok()?..=last.parse().ok()?))
-        };
-        let marked: Vec<_> = options
-            .get("hl_lines")
-            .unwrap_or_default()
-            .split([' ', ','])
-            .filter_map(bounds)
-            .take(256)
-            .collect();
-        let line = |(text, number): (&str, usize)| {
-            let shown = first_number
-                .map(|first| html!(" data-line=\"{}\"", first.saturating_add(number - 1)));
-            html!(
-                "<span class=\"line{}\"{}>{}</span>",
-                marked
-                    .iter()
-                    .any(|range| range.contains(&number))
-                    .then_some(" hll"),
-                shown,
-                Html::trusted(text.into())
-            )
-        };
-        coloured = coloured
-            .into_string()
-            .split_inclusive('\n')
-            .zip(1..)
-            .map(line)
-            .collect();
-    }
-    let id = options.id.as_ref().map(|id| html!(" id=\"{}\"", id));
+    let title = options.get("title").unwrap_or_default();
+    Token::showing(markup, format!(" {title} {code} "), origin)
+}
+
+fn may_hold_a_job(language: &str) -> bool {
+    highlight::is_shell(language) || matches!(language, "" | "text" | "txt")
+}
+
+fn framed(lines: Html, language: &str, options: &Attributes, link: Option<Html>) -> Html {
+    let title = options.get("title");
     html!(
         "<div class=\"highlight\"{}>{}<pre tabindex=\"0\"><code{}>{}</code></pre>{}</div>\n",
-        id,
-        title,
+        options.id.as_ref().map(|id| html!(" id=\"{}\"", id)),
+        title.map(|title| html!("<span class=\"filename\">{}</span>", title)),
         (!language.is_empty()).then(|| html!(" class=\"language-{}\"", language)),
-        coloured,
+        lines,
         link
     )
 }
 
-/// A widget with its first answer. `embedded_at` is its fence's offset.
-pub(super) fn widget(
-    document: &mut Document,
-    widget: Widget,
-    state: &State,
-    embedded_at: Option<usize>,
-) -> Html {
-    let host = Host {
-        policies: document.site.policies.clone(),
-        root: urls::root_from(&document.page.url),
-        id: embedded_at.map_or("widget".into(), |at| format!("widget{at}")),
-        setting: embedded_at.map_or(Setting::OwnPage, |_| Setting::Embedded),
-    };
-    let mut state = state.clone();
-    if let Some(policy) = document.policy(state.get("cluster")) {
-        state.put("cluster", &policy.id);
+/// Numbers, highlights and annotations. No span of the colours crosses a line's end.
+fn with_line_marks(coloured: Html, options: &Attributes, notes: Option<&Annotations>) -> Html {
+    let first_number = options
+        .get("linenums")
+        .and_then(|value| value.split(' ').next()?.parse::<usize>().ok());
+    let marked = marked_lines(options.get("hl_lines").unwrap_or_default());
+    if first_number.is_none() && marked.is_empty() && notes.is_none() {
+        return coloured;
     }
-    // The browser starts from the attribute, so the first answer must be made from the very same.
-    let fragment = state.to_fragment();
-    let state = State::from_fragment(&fragment).unwrap_or_default();
-    document.out.widgets.push(widget.name());
-    html!(
-        "<div class=\"widget\" id=\"{}\" data-widget=\"{}\" data-root=\"{}\" data-state=\"{}\"{}>\
-         <p class=\"notice inert\">This tool needs JavaScript and WebAssembly, \
-         and one of them is off or did not load. What it shows here is fixed.</p>\
-         <div class=\"parts\">{}</div></div>{}\n",
-        host.id,
-        widget.name(),
-        host.root,
-        fragment,
-        embedded_at.map(|_| " data-embedded"),
-        Html::trusted(widgets::render(widget, &host, &state)),
-        Html::trusted(WIDGET_END.into())
-    )
+    let mut lines = Html::default();
+    for (number, line) in (1..).zip(coloured.into_string().lines()) {
+        let is_marked = marked.iter().any(|range| range.contains(&number));
+        let shown = first_number.map(|first| first.saturating_add(number - 1));
+        lines.push(html!(
+            "<span class=\"line{}\"{}>{}{}\n</span>",
+            is_marked.then_some(" hll"),
+            shown.map(|shown| html!(" data-line=\"{}\"", shown)),
+            Html::trusted(line.into()),
+            notes.and_then(|notes| notes.link_on(number))
+        ));
+    }
+    lines
+}
+
+/// From `2 4-6`.
+fn marked_lines(written: &str) -> Vec<RangeInclusive<usize>> {
+    let bounds = |range: &str| {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        Some(first.parse().ok()?..=last.parse().ok()?)
+    };
+    let ranges = written.split([' ', ',']).filter_map(bounds);
+    ranges.take(MOST_MARKED_RANGES).collect()
 }

@@ -1,6 +1,7 @@
 //! Which cluster a page or fence names, and what the build says of its Slurm examples.
 
-use super::{Document, Origin};
+use super::document::{Document, Origin};
+use super::tree::Code;
 use crate::engine::finding::Severity;
 use crate::engine::policy::Policy;
 use crate::engine::text::closest;
@@ -10,13 +11,11 @@ use crate::site::html::{Html, html};
 use crate::site::urls;
 use crate::widgets::Widget;
 
-pub(super) struct Fence<'a> {
+pub(super) struct Example<'a> {
     pub options: &'a Attributes,
+    /// As a reader copies it.
     pub code: &'a str,
-    /// Its offset in the parsed text.
-    pub at: usize,
-    /// Between that offset and the code.
-    pub lines_above: usize,
+    pub source: &'a Code<'a>,
 }
 
 /// A name that no policy has would switch the checks off.
@@ -35,12 +34,15 @@ pub(super) fn check_cluster_name(document: &mut Document, name: &str, origin: Or
 }
 
 /// Returns the "check this job" link.
-pub(super) fn check(document: &mut Document, fence: &Fence) -> Option<Html> {
-    let checked = match fence.options.get("check") {
+pub(super) fn check(document: &mut Document, example: &Example) -> Option<Html> {
+    let checked = match example.options.get("check") {
         Some("skip") => return None,
-        Some("wrong") => check_wrong(document, fence)?,
-        _ => check_right(document, fence)?,
+        Some("wrong") => check_wrong(document, example)?,
+        _ => check_right(document, example)?,
     };
+    if document.site.config.tools.is_off(Widget::Checker) {
+        return None;
+    }
     Some(html!(
         "<a class=\"check-job\" href=\"{}{}/#{}\">Check this job</a>",
         urls::root_from(&document.page.url),
@@ -49,45 +51,46 @@ pub(super) fn check(document: &mut Document, fence: &Fence) -> Option<Html> {
     ))
 }
 
-fn check_right(document: &mut Document, fence: &Fence) -> Option<Checked> {
-    let checked = on_any_cluster(document, fence)?;
+fn check_right(document: &mut Document, example: &Example) -> Option<Checked> {
+    let checked = on_any_cluster(document, example)?;
     for fault in &checked.faults {
-        let origin = document.origin(fence.at, fence.lines_above + fault.line - 1);
+        let origin = example.source.origins.get(fault.line.saturating_sub(1));
+        let origin = origin.copied().unwrap_or(example.source.origin);
         document.report(Severity::Warning, fault.code, origin, &fault.message);
     }
     Some(checked)
 }
 
 /// Another cluster's refusal would show nothing: it may just lack the partition.
-fn check_wrong(document: &mut Document, fence: &Fence) -> Option<Checked> {
-    let checked = on_usual_cluster(document, fence)?;
+fn check_wrong(document: &mut Document, example: &Example) -> Option<Checked> {
+    let checked = on_usual_cluster(document, example)?;
     if checked.faults.is_empty() {
-        let origin = document.origin(fence.at, 0);
+        let origin = example.source.origin;
         let message = "this example is marked as wrong, but the policy takes it";
         document.report(Severity::Warning, "example", origin, message);
     }
     Some(checked)
 }
 
-fn on_usual_cluster(document: &Document, fence: &Fence) -> Option<Checked> {
-    let policy = document.policy(fence.options.get("cluster"))?;
-    examples::check(&document.site.policies, policy, fence.code)
+fn on_usual_cluster(document: &Document, example: &Example) -> Option<Checked> {
+    let policy = document.policy(example.options.get("cluster"))?;
+    examples::check(&document.site.policies, policy, example.code)
 }
 
 /// The check on the first cluster that takes the example, else on the usual one.
-fn on_any_cluster(document: &Document, fence: &Fence) -> Option<Checked> {
-    let usual = on_usual_cluster(document, fence)?;
-    if usual.is_taken() || is_cluster_named(document, fence) {
+fn on_any_cluster(document: &Document, example: &Example) -> Option<Checked> {
+    let usual = on_usual_cluster(document, example)?;
+    if usual.is_taken() || is_cluster_named(document, example) {
         return Some(usual);
     }
     let policies = &document.site.policies;
-    let check = |policy: &Policy| examples::check(policies, policy, fence.code);
+    let check = |policy: &Policy| examples::check(policies, policy, example.code);
     let mut others = policies.iter().skip(1).filter_map(check);
     Some(others.find(Checked::is_taken).unwrap_or(usual))
 }
 
-fn is_cluster_named(document: &Document, fence: &Fence) -> bool {
-    fence.options.get("cluster").is_some()
+fn is_cluster_named(document: &Document, example: &Example) -> bool {
+    example.options.get("cluster").is_some()
         || document.page.cluster().is_some()
-        || document.site.config.default_cluster().is_some()
+        || document.site.config.default_cluster.is_some()
 }

@@ -1,24 +1,40 @@
 //! Heading anchors as Python-Markdown makes them, the outline, and an H1 for a page without one.
 
-use super::{Document, Events, markup};
+use super::document::{Document, Origin};
+use super::token::{Content, Piece, Token, plain_text};
+use crate::site::config::{SlugLetters, Slugs};
 use crate::site::html::{Html, html};
-use crate::site::titles;
+use crate::site::literal;
 use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
 use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
 
-pub(super) fn plain_text(events: &[(Event, usize)]) -> String {
-    events
-        .iter()
-        .map(|(event, _)| titles::plain_text(event))
-        .collect()
+/// One from the second level down.
+pub struct Heading {
+    pub level: usize,
+    pub anchor: String,
+    pub text: String,
 }
 
-pub(super) fn slug(text: &str, separator: &str) -> String {
-    let kept: String = text
-        .nfkd()
-        .filter(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-') || c.is_ascii_whitespace())
-        .collect();
+/// A list of the two highest levels.
+pub fn outline(headings: &[Heading]) -> Html {
+    let top = headings.iter().map(|it| it.level).min().unwrap_or(0);
+    let mut items = Html::default();
+    for heading in headings.iter().filter(|heading| heading.level <= top + 1) {
+        items.push(html!(
+            "<li{}><a href=\"#{}\">{}</a></li>",
+            (heading.level > top).then(|| html!(" class=\"sub\"")),
+            heading.anchor,
+            heading.text
+        ));
+    }
+    html!("<ul>{}</ul>", items)
+}
+
+pub(super) fn ascii_slug(text: &str, separator: &str) -> String {
+    let is_kept =
+        |c: &char| c.is_ascii_alphanumeric() || "_-".contains(*c) || c.is_ascii_whitespace();
+    let kept: String = text.nfkd().filter(is_kept).collect();
     let mut slug = String::new();
     for c in kept.trim().chars() {
         if !c.is_whitespace() && !separator.contains(c) {
@@ -30,32 +46,15 @@ pub(super) fn slug(text: &str, separator: &str) -> String {
     slug
 }
 
-/// The slug that the site's `toc` options ask for. pymdownx's keeps other scripts' letters, and
-/// every space.
-fn configured_slug(document: &Document, text: &str) -> String {
-    let options = document
-        .site
-        .config
-        .extension("toc")
-        .unwrap_or(&serde_json::Value::Null);
-    let (separator, function) = (
-        options["separator"].as_str().unwrap_or("-"),
-        &options["slugify"],
-    );
-    if function.is_null() {
-        return slug(text, separator);
+/// pymdownx's slugs keep other scripts' letters, and every space.
+fn slug(text: &str, Slugs { separator, letters }: &Slugs) -> String {
+    let is_kept = |c: &char| c.is_alphanumeric() || "_- ".contains(*c);
+    let kept = || text.trim().nfc().filter(is_kept).collect::<String>();
+    match letters {
+        SlugLetters::Ascii => ascii_slug(text, separator),
+        SlugLetters::AnyInLowerCase => kept().to_lowercase().replace(' ', separator),
+        SlugLetters::Any => kept().replace(' ', separator),
     }
-    let kept: String = text
-        .trim()
-        .nfc()
-        .filter(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | ' '))
-        .collect();
-    if function.is_string() || function["kwds"]["case"].is_string() {
-        kept.to_lowercase()
-    } else {
-        kept
-    }
-    .replace(' ', separator)
 }
 
 /// Each anchor in use, with the last suffix that was tried for it.
@@ -63,14 +62,12 @@ type Taken = BTreeMap<String, u64>;
 
 /// `x`, `x_1`, `x_2`; and `x_2` for a second `x_1`.
 fn unique(wanted: String, taken: &mut Taken) -> String {
-    let (stem, number) = wanted
+    let (stem, own_number) = wanted
         .rsplit_once('_')
         .and_then(|(stem, number)| Some((stem, u64::from(number.parse::<u32>().ok()?))))
         .unwrap_or((&wanted, 0));
-    let (mut anchor, mut number) = (
-        wanted.clone(),
-        number.max(taken.get(&wanted).copied().unwrap_or(0)),
-    );
+    let mut number = own_number.max(taken.get(&wanted).copied().unwrap_or(0));
+    let mut anchor = wanted.clone();
     while anchor.is_empty() || taken.contains_key(&anchor) {
         number += 1;
         anchor = format!("{stem}_{number}");
@@ -79,58 +76,66 @@ fn unique(wanted: String, taken: &mut Taken) -> String {
     anchor
 }
 
-fn permalink(anchor: &str) -> Html {
-    html!(
-        "<a class=\"headerlink\" href=\"#{}\" aria-label=\"Link to this section\"></a>",
-        anchor
-    )
-}
-
-pub(super) fn anchor<'t>(document: &mut Document, events: Events<'t>) -> Events<'t> {
-    let explicit = events.iter().filter_map(|(event, _)| match event {
-        Event::Start(Tag::Heading { id, .. }) => id.as_deref(),
-        Event::InlineHtml(tag) if document.has("attr_list") => {
-            tag.strip_prefix("<a id=\"")?.strip_suffix("\">")
-        }
-        _ => None,
-    });
-    let mut taken: Taken = explicit.map(|anchor| (anchor.to_owned(), 0)).collect();
-    let has_title = events.iter().any(|(event, _)| {
-        matches!(
-            event,
-            Event::Start(Tag::Heading {
-                level: HeadingLevel::H1,
-                ..
-            })
-        ) || matches!(event, Event::Html(tag) if tag.contains("<h1"))
-    });
-    let mut out: Events = (!has_title)
-        .then(|| (markup(html!("<h1>{}</h1>", document.page.title)), 0))
-        .into_iter()
-        .collect();
+pub(super) fn anchor<'t>(document: &mut Document, tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
+    let explicit = document.out.anchors.iter();
+    let mut taken: Taken = explicit.map(|anchor| (anchor.clone(), 0)).collect();
+    let mut out = Vec::with_capacity(tokens.len());
+    // A page's own template decides where its title goes.
+    if !tokens.iter().any(is_title) {
+        document.out.lacks_title = true;
+        let pieces = vec![
+            Piece::HeadingStart { anchor: None },
+            Piece::Text(document.page.title.clone()),
+            Piece::HeadingEnd,
+        ];
+        out.push(Token::finished(Html::default(), pieces, Origin::TOP));
+    }
     let mut start = 0;
-    for (event, at) in events {
-        match event {
-            Event::Start(Tag::Heading { .. }) => start = out.len(),
-            Event::End(TagEnd::Heading(level)) => {
-                let text = plain_text(&out[start..]);
-                if let Event::Start(Tag::Heading { id, .. }) = &mut out[start].0 {
-                    let anchor = id
-                        .get_or_insert_with(|| {
-                            unique(configured_slug(document, &text), &mut taken).into()
-                        })
-                        .to_string();
-                    if level != HeadingLevel::H1 {
-                        out.push((markup(permalink(&anchor)), at));
-                        if !text.trim().is_empty() {
-                            document.out.headings.push((level as usize, anchor, text));
-                        }
-                    }
-                }
+    for token in tokens {
+        match token.event() {
+            Some(Event::Start(Tag::Heading { .. })) => start = out.len(),
+            Some(Event::End(TagEnd::Heading(_))) => {
+                let link = finish(document, &mut out[start..], &mut taken);
+                out.extend(link.map(|link| Token::markup(link, token.origin)));
             }
             _ => {}
         }
-        out.push((event, at));
+        out.push(token);
     }
     out
+}
+
+fn is_title(token: &Token) -> bool {
+    match token.event() {
+        Some(Event::Start(Tag::Heading { level, .. })) => *level == HeadingLevel::H1,
+        Some(Event::Html(markup) | Event::InlineHtml(markup)) => markup.contains("<h1"),
+        _ => false,
+    }
+}
+
+/// Gives a heading its anchor. Returns the link to it, which a title does not get.
+fn finish(document: &mut Document, heading: &mut [Token], taken: &mut Taken) -> Option<Html> {
+    let text = literal::restored(&plain_text(heading)).into_owned();
+    let Content::Parsed(Event::Start(Tag::Heading { id, level, .. })) =
+        &mut heading.first_mut()?.content
+    else {
+        return None;
+    };
+    let slugs = &document.site.config.extensions.slugs;
+    let anchor = id.get_or_insert_with(|| unique(slug(&text, slugs), taken).into());
+    document.out.anchors.insert(anchor.to_string());
+    if *level == HeadingLevel::H1 {
+        return None;
+    }
+    if !text.trim().is_empty() {
+        document.out.headings.push(Heading {
+            level: *level as usize,
+            anchor: anchor.to_string(),
+            text,
+        });
+    }
+    Some(html!(
+        "<a class=\"headerlink\" href=\"#{}\" aria-label=\"Link to this section\"></a>",
+        &**anchor
+    ))
 }

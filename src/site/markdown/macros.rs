@@ -1,136 +1,186 @@
-//! The Jinja of the `macros` plugin. A template's source is never published: it can hold what an
-//! `if` hides.
+//! Runs a page as a template, for the `macros` plugin. A template's source is never published: it
+//! can hold what an `if` hides.
 
+use super::document::{Document, Line, Origin};
 use super::variables::replace_in;
-use super::{Document, Line, Origin};
-use crate::diagnostic::read_text;
 use crate::engine::finding::Severity;
-use crate::engine::limits;
 use crate::engine::text::code;
+use crate::site::jinja::{self, Macros, Unknown};
 use crate::site::pattern::pattern;
-use crate::site::yaml;
-use minijinja::value::Serde;
-use minijinja::{Environment, Error, ErrorKind, UndefinedBehavior, Value};
+use minijinja::{Error, ErrorKind, Value};
 use regex::Captures;
 use std::io;
 
 pattern!(EXPRESSION = r"\{\{.+?\}\}");
-// A comment, or else the `{#` of a heading's `{#id}` or the shell's `${#list}`.
-pattern!(COMMENT = r"\{#(?:[\s-](?s:.*?#\})?|[^{}]*#\})?");
+// Raw text, a comment, or else the `{#` of a heading's `{#id}` or the shell's `${#list}`.
+pattern!(
+    COMMENT = concat!(
+        r"\{%[-+]?\s*raw\s*[-+]?%\}(?s:.*?)(?:\{%[-+]?\s*endraw|\z)",
+        r"|\{#(?:[\s-](?s:.*?#\})?|[^{}]*#\})?",
+    )
+);
 
 const LEFT_OUT: &str = "This page could not be built.";
 
 pub(super) fn expand<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
+    let Some(macros) = &document.site.macros else {
+        return lines;
+    };
     let has = |mark| lines.iter().any(|line| line.text.contains(mark));
-    if document.site.config.variables.is_null() || document.page.meta["render_macros"] == false {
+    let can_hide = has("{%") || has("{# ") || (has("{#") && has("#}"));
+    if document.page.meta["render_macros"] == false {
+        // The author has asked for the marks to stay.
+        document.is_expanded = true;
         return lines;
     }
-    if has("{%") || has("{# ") || (has("{#") && has("#}")) {
-        whole_page(document, &lines)
-    } else if has("{{") {
-        each_expression(document, lines)
-    } else {
-        lines
+    if !can_hide && !has("{{") {
+        return lines;
     }
-}
-
-fn whole_page<'t>(document: &mut Document, lines: &[Line<'t>]) -> Vec<Line<'t>> {
     let text: String = lines.iter().flat_map(|line| [&line.text, "\n"]).collect();
     let template = COMMENT.replace_all(&text, |found: &Captures| match &found[0] {
         "{#" => "{{ '{#' }}".to_owned(),
         comment => comment.to_owned(),
     });
-    let origin = |line: usize| {
-        lines
-            .get(line)
-            .or(lines.last())
-            .map(|line| line.origin)
-            .unwrap_or_default()
+    let mut run = Run {
+        variables: macros.variables(document.page),
+        macros,
+        document,
     };
-    let warn = |document: &mut Document, outcome: &str, error: &Error| {
-        let line = error.line().unwrap_or(1).saturating_sub(1);
-        let message = format!("{outcome}: {}", cause(error, &template));
-        document.report(Severity::Warning, "macro", origin(line), message);
-    };
-    let mut jinja = Jinja::new(document, UndefinedBehavior::SemiStrict);
-    let mut rendered = jinja.render(document, &template, origin(0));
-    if let Some(error) = rendered
-        .as_ref()
-        .err()
-        .filter(|error| error.kind() == ErrorKind::UndefinedError)
+    let is_whole = |line: &Line| line.text.matches("{{").count() <= line.text.matches("}}").count();
+    let rendered = if can_hide {
+        run.whole_page(&template, &lines)
+    } else if !lines.iter().all(is_whole)
+        && let Ok(rendered) = run.render(&template, Unknown::Fails, Origin::TOP)
     {
-        warn(document, "an unknown variable is left empty", error);
-        jinja
-            .environment
-            .set_undefined_behavior(UndefinedBehavior::Chainable);
-        rendered = jinja.render(document, &template, origin(0));
-    }
-    let rendered = rendered.unwrap_or_else(|error| {
-        warn(
-            document,
-            "the page's text is left out, because its template fails",
-            &error,
-        );
-        LEFT_OUT.into()
-    });
-    rendered
-        .lines()
-        .enumerate()
-        .map(|(line, text)| Line {
-            text: text.to_owned().into(),
-            origin: origin(line),
-        })
-        .collect()
-}
-
-/// Without blocks a page hides nothing, and each line can keep its place.
-fn each_expression<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
-    let jinja = Jinja::new(document, UndefinedBehavior::Strict);
-    let mut value = |expression: &str, origin| {
-        jinja
-            .render(document, expression, origin)
-            .unwrap_or_else(|error| {
-                // MkDocs keeps an expression too, but one with a choice in it can hide something.
-                let (severity, fate, text) = if expression.contains(" if ") {
-                    (Severity::Warning, "left out", "")
-                } else {
-                    (Severity::Note, "left as text", expression)
-                };
-                document.report(
-                    severity,
-                    "macro",
-                    origin,
-                    format!("`{expression}` is {fate}: {}", error.kind()),
-                );
-                text.into()
-            })
+        rendered
+    } else {
+        return run.each_expression(lines);
     };
-    replace_in(lines, |text, origin| {
-        EXPRESSION
-            .replace_all(text, |found: &Captures| value(&found[0], origin))
-            .into_owned()
-    })
+    document.is_expanded = true;
+    with_origins(&rendered, &lines)
 }
 
-fn cause(error: &Error, template: &str) -> String {
-    let line = error
-        .line()
-        .filter(|_| error.name() == Some("<string>"))
-        .and_then(|line| template.lines().nth(line.checked_sub(1)?));
-    let place = line
-        .map(|line| format!(" in {}", code(line.trim())))
-        .unwrap_or_default();
-    format!(
-        "{}{place}",
-        error
-            .detail()
-            .map_or_else(|| error.kind().to_string(), String::from)
-    )
+/// A line that came through unchanged keeps its origin, and so places those around it.
+fn with_origins(rendered: &str, source: &[Line]) -> Vec<Line<'static>> {
+    const LOOK_AHEAD: usize = 50;
+    let mut next = 0;
+    let mut out = Vec::new();
+    for text in rendered.lines() {
+        let mut ahead = source.iter().skip(next).take(LOOK_AHEAD);
+        let skipped = ahead.position(|line| line.text == text);
+        let skipped = skipped.filter(|&skipped| skipped == 0 || text.trim().len() > "```".len());
+        let origin = origin_at(source, next + skipped.unwrap_or(0));
+        out.push(Line::new(text.to_owned(), origin));
+        next += skipped.map_or(0, |skipped| skipped + 1);
+    }
+    out
 }
 
-struct Jinja {
-    environment: Environment<'static>,
+fn origin_at(lines: &[Line], index: usize) -> Origin {
+    let line = lines.get(index).or(lines.last());
+    line.map_or(Origin::TOP, |line| line.origin)
+}
+
+struct Run<'r, 'a> {
+    document: &'r mut Document<'a>,
+    macros: &'a Macros,
     variables: Value,
+}
+
+impl Run<'_, '_> {
+    fn whole_page(&mut self, template: &str, lines: &[Line]) -> String {
+        let top = origin_at(lines, 0);
+        let mut rendered = self.render(template, Unknown::MayBeTested, top);
+        if let Err(error) = &rendered
+            && is_of_unknown_name(error)
+        {
+            self.warn("an unknown name is left empty", error, template, lines);
+            self.variables = self.macros.with_stand_ins(&self.variables, template);
+            rendered = self.render(template, Unknown::IsEmpty, top);
+        }
+        rendered.unwrap_or_else(|error| {
+            let outcome = "the page's text is left out, because its template fails";
+            self.warn(outcome, &error, template, lines);
+            LEFT_OUT.into()
+        })
+    }
+
+    fn warn(&mut self, outcome: &str, error: &Error, template: &str, lines: &[Line]) {
+        let index = error.line().unwrap_or(1).saturating_sub(1);
+        let place = match error.name() {
+            Some(jinja::UNNAMED) | None => template.lines().nth(index).unwrap_or_default(),
+            Some(included) => included,
+        };
+        let message = format!(
+            "{outcome}: {} in {}",
+            jinja::cause(error),
+            code(place.trim())
+        );
+        let origin = origin_at(lines, index);
+        (self.document).report(Severity::Warning, "macro", origin, message);
+    }
+
+    /// Without blocks a page hides nothing, and each line can keep its place.
+    fn each_expression<'t>(&mut self, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
+        replace_in(lines, |text, origin| {
+            let value = |found: &Captures| self.expression(&found[0], origin);
+            EXPRESSION.replace_all(text, value).into_owned()
+        })
+    }
+
+    fn expression(&mut self, written: &str, origin: Origin) -> String {
+        let error = match self.render(written, Unknown::Fails, origin) {
+            Ok(value) => return value,
+            Err(error) => error,
+        };
+        // MkDocs keeps an expression too, but one with a choice in it can hide something.
+        let (fate, text) = match written.contains(" if ") {
+            true => ("left out", ""),
+            false => ("left as text", written),
+        };
+        let message = format!(
+            "{} is {fate}: {}; if it is meant as text, \
+             put `{{% raw %}}` before it and `{{% endraw %}}` after it",
+            code(written),
+            jinja::cause(&error)
+        );
+        (self.document).report(Severity::Warning, "macro", origin, message);
+        text.into()
+    }
+
+    /// Empty once the page is past its limit, which has been reported.
+    fn render(
+        &mut self,
+        template: &str,
+        unknown: Unknown,
+        origin: Origin,
+    ) -> Result<String, Error> {
+        if self.document.is_overgrown() {
+            return Ok(String::new());
+        }
+        let mut output = Output {
+            document: self.document,
+            origin,
+            bytes: Vec::new(),
+        };
+        let template = self
+            .macros
+            .environment(unknown)
+            .template_from_str(template)?;
+        match template.render_captured_to(self.variables.clone(), &mut output) {
+            Ok(_) => Ok(String::from_utf8_lossy(&output.bytes).into_owned()),
+            Err(_) if output.document.is_overgrown() => Ok(String::new()),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+/// An included template's error comes wrapped in another.
+fn is_of_unknown_name(error: &Error) -> bool {
+    matches!(
+        jinja::innermost(error).kind(),
+        ErrorKind::UndefinedError | ErrorKind::UnknownFunction | ErrorKind::UnknownMethod
+    )
 }
 
 /// Stops a template whose output passes the page's limit.
@@ -150,59 +200,5 @@ impl io::Write for Output<'_, '_> {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-impl Jinja {
-    fn new(document: &Document, undefined: UndefinedBehavior) -> Self {
-        let (config, page) = (document.site.config, document.page);
-        let mut variables = config.variables.clone();
-        yaml::merge_map(&mut variables, &page.meta);
-        variables["page"] =
-            serde_json::json!({ "title": page.title, "url": page.url, "meta": page.meta });
-        let folder = config
-            .plugin("macros")
-            .and_then(|options| options["include_dir"].as_str())
-            .map_or(config.docs_dir.clone(), |folder| config.folder.join(folder));
-        let root = config.folder.canonicalize().ok();
-        let mut environment = Environment::new();
-        environment.set_undefined_behavior(undefined);
-        environment.set_fuel(Some(1_000_000));
-        environment.set_auto_escape_callback(|_| minijinja::AutoEscape::None);
-        environment.set_loader(move |name| {
-            let path = folder.join(name).canonicalize().ok();
-            let path = path.filter(|path| root.as_ref().is_some_and(|root| path.starts_with(root)));
-            Ok(path.and_then(|path| read_text(&path, limits::PAGE_BYTES).ok()))
-        });
-        Self {
-            environment,
-            variables: Value::from(Serde(&variables)),
-        }
-    }
-
-    /// Empty once the page is past its limit, which has been reported.
-    fn render(
-        &self,
-        document: &mut Document,
-        template: &str,
-        origin: Origin,
-    ) -> Result<String, Error> {
-        if document.is_overgrown() {
-            return Ok(String::new());
-        }
-        let mut output = Output {
-            document,
-            origin,
-            bytes: Vec::new(),
-        };
-        let written = self
-            .environment
-            .template_from_str(template)?
-            .render_captured_to(self.variables.clone(), &mut output);
-        match written {
-            Ok(_) => Ok(String::from_utf8_lossy(&output.bytes).into_owned()),
-            Err(_) if output.document.is_overgrown() => Ok(String::new()),
-            Err(error) => Err(error),
-        }
     }
 }

@@ -1,80 +1,162 @@
-//! Keeps track of the HTML blocks that are open, as Python-Markdown does. CommonMark only looks for
-//! blank lines.
+//! The author's own HTML: its links are resolved, and its anchors and text are noted.
 
-use crate::engine::limits;
-use crate::site::pattern::pattern;
+use super::document::{Document, Origin};
+use super::token::{Content, Piece, Token};
+use super::{leftovers, links};
+use crate::site::config::Extension;
+use crate::site::html::Html;
+use lol_html::html_content::{Element, TextChunk, TextType};
+use lol_html::{HandlerResult, RewriteStrSettings, doc_text, element, end_tag, rewrite_str};
+use pulldown_cmark::Event;
+use std::cell::RefCell;
+use std::mem;
+use std::rc::Rc;
 
-pattern!(
-    TAG = concat!(
-        r"<(/?)((?i-u:div|table|details|section|figure|figcaption|center|blockquote",
-        r"|ul|ol|dl|form|iframe|video|td|aside|p))(?:[ \t][^>]*)?>",
-    )
-);
-pattern!(MARKDOWN = r#"[ \t]markdown(?:=["']?[a-z0-9]*["']?)?([ \t>])"#);
+/// Each element that leads to a file, with the attribute that names it.
+const LINKING: [(&str, &str); 4] = [
+    ("a", "href"),
+    ("img", "src"),
+    ("source", "src"),
+    ("video", "src"),
+];
+/// A word does not end at one of these.
+const INLINE: &[&str] = &[
+    "a", "abbr", "b", "code", "em", "i", "mark", "span", "strong",
+];
 
-#[derive(Default)]
-pub(super) struct OpenTags {
-    /// Each name, and whether its content is Markdown.
-    stack: Vec<(String, bool)>,
+pub(super) fn finish<'t>(document: &mut Document, mut tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
+    for token in &mut tokens {
+        token.content = match token.event() {
+            Some(Event::Html(markup)) => read(document, markup, token.origin),
+            Some(Event::InlineHtml(tag)) if tag.contains([' ', '\n']) => {
+                read(document, tag, token.origin)
+            }
+            _ => continue,
+        };
+    }
+    tokens
 }
 
-impl OpenTags {
-    pub fn any(&self) -> bool {
-        !self.stack.is_empty()
+/// What has been met so far. The handlers of closing tags share it.
+#[derive(Default)]
+struct Reading {
+    pieces: Vec<Piece>,
+    /// Of the current run of text, with its entities.
+    text: String,
+    code_depth: usize,
+}
+
+/// Finds the line of an offset. Offsets come in rising order.
+struct Lines<'m> {
+    markup: &'m str,
+    offset: usize,
+    origin: Origin,
+}
+
+impl Lines<'_> {
+    fn origin_at(&mut self, offset: usize) -> Origin {
+        let passed = self.markup.get(self.offset..offset).unwrap_or_default();
+        self.origin.line += passed.matches('\n').count();
+        self.offset += passed.len();
+        self.origin
+    }
+}
+
+struct Reader<'r, 'a> {
+    document: &'r mut Document<'a>,
+    lines: Lines<'r>,
+    reading: Rc<RefCell<Reading>>,
+}
+
+fn read(document: &mut Document, markup: &str, origin: Origin) -> Content<'static> {
+    let reader = RefCell::new(Reader {
+        document,
+        lines: Lines {
+            markup,
+            offset: 0,
+            origin,
+        },
+        reading: Rc::default(),
+    });
+    let settings = RewriteStrSettings::new()
+        .with_strict(false)
+        .append_element_content_handler(element!("*", |it| reader.borrow_mut().element(it)))
+        .append_document_content_handler(doc_text!(|it| {
+            reader.borrow_mut().text(it);
+            Ok(())
+        }));
+    let rewritten = rewrite_str(markup, settings).unwrap_or_else(|_| markup.into());
+    Content::Finished {
+        markup: Html::trusted(rewritten),
+        pieces: reader.into_inner().reading.take().pieces,
+    }
+}
+
+impl Reader<'_, '_> {
+    fn element(&mut self, element: &mut Element) -> HandlerResult {
+        let name = element.tag_name();
+        let origin = self
+            .lines
+            .origin_at(element.source_location().bytes().start);
+        if self.document.has(Extension::MarkdownInHtml) && element.has_attribute("markdown") {
+            element.remove_attribute("markdown");
+        }
+        let anchors = ["id", "name"].map(|attribute| element.get_attribute(attribute));
+        let anchors = anchors.iter().flatten().map(|anchor| decoded(anchor));
+        self.document.out.anchors.extend(anchors);
+        if let Some((_, attribute)) = LINKING.iter().find(|(linking, _)| *linking == name)
+            && let Some(written) = element.get_attribute(attribute)
+            && let Some(url) = links::in_html(self.document, &decoded(&written), origin)
+        {
+            element.set_attribute(attribute, &url)?;
+        }
+        self.note_for_search(element, &name)
     }
 
-    pub fn holds_markdown(&self) -> bool {
-        self.stack.last().is_none_or(|(_, markdown)| *markdown)
-    }
-
-    /// Follows a line's tags. Returns its pieces, cut where Markdown starts, and whether it had a
-    /// block tag.
-    pub fn follow(&mut self, line: &str, markdown_allowed: bool) -> (Vec<String>, bool) {
-        let (mut pieces, mut done, mut any) = (Vec::new(), 0, false);
-        for found in TAG.captures_iter(line) {
-            let (tag, name) = (found.get_match(), found[2].to_ascii_lowercase());
-            let markdown = markdown_allowed && MARKDOWN.is_match(tag.as_str());
-            any = true;
-            if !found[1].is_empty() {
-                self.stack.truncate(
-                    self.stack
-                        .iter()
-                        .rposition(|(open, _)| *open == name)
-                        .unwrap_or(self.stack.len()),
-                );
-            } else if (markdown || !matches!(name.as_str(), "p" | "td"))
-                && self.stack.len() < limits::NESTING
-            {
-                self.stack.push((name, markdown));
+    fn note_for_search(&mut self, element: &mut Element, name: &str) -> HandlerResult {
+        let mut reading = self.reading.borrow_mut();
+        if !INLINE.contains(&name) {
+            reading.pieces.push(Piece::Text(" ".into()));
+        }
+        let on_end: fn(&mut Reading) = match name {
+            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
+                let anchor = element.get_attribute("id").filter(|_| name != "h1");
+                reading.pieces.push(Piece::HeadingStart { anchor });
+                |reading| reading.pieces.push(Piece::HeadingEnd)
             }
-            if markdown {
-                pieces.extend([
-                    format!(
-                        "{}{}",
-                        &line[done..tag.start()],
-                        MARKDOWN.replace(tag.as_str(), "$1")
-                    ),
-                    String::new(),
-                ]);
-                done = tag.end();
+            "code" | "pre" => {
+                reading.code_depth += 1;
+                |reading| reading.code_depth -= 1
+            }
+            _ => return Ok(()),
+        };
+        let shared = Rc::clone(&self.reading);
+        element.on_end_tag(end_tag!(move |_| {
+            on_end(&mut shared.borrow_mut());
+            Ok(())
+        }))
+    }
+
+    fn text(&mut self, chunk: &TextChunk) {
+        if chunk.text_type() != TextType::Data {
+            return;
+        }
+        let mut reading = self.reading.borrow_mut();
+        reading.text += chunk.as_str();
+        if reading.code_depth == 0 && chunk.as_str().contains('{') {
+            let mut offset = chunk.source_location().bytes().start;
+            for line in chunk.as_str().split_inclusive('\n') {
+                leftovers::check_template(self.document, line, self.lines.origin_at(offset));
+                offset += line.len();
             }
         }
-        pieces.extend(Some(line[done..].trim_start().to_owned()).filter(|rest| !rest.is_empty()));
-        (pieces, any)
+        if chunk.last_in_text_node() {
+            let text = decoded(&mem::take(&mut reading.text));
+            reading.pieces.push(Piece::Text(text));
+        }
     }
 }
 
-/// The text that ends a block whose content is taken as it is.
-pub(super) fn verbatim_until(text: &str) -> Option<&'static str> {
-    let pairs = [
-        ("<!--", "-->"),
-        ("<pre", "</pre>"),
-        ("<script", "</script>"),
-        ("<style", "</style>"),
-        ("<textarea", "</textarea>"),
-    ];
-    pairs
-        .into_iter()
-        .find(|(start, _)| text.starts_with(start))
-        .map(|(_, end)| end)
+fn decoded(markup: &str) -> String {
+    html_escape::decode_html_entities(markup).into_owned()
 }

@@ -1,22 +1,38 @@
 //! `{{ policy... }}`: figures from the policy.
 
-use super::{Document, Line, Origin};
+use super::document::{Document, Line, Origin};
 use crate::engine::finding::Severity;
+use crate::engine::text::code;
 use crate::site::figures::{self, FigureError, Form};
 use crate::site::pattern::pattern;
 use regex::Captures;
 
-pattern!(FIGURE = r"\{\{ *(?:policy|policies\.([A-Za-z0-9_-]+))\.([^ |]+) *(\| *flag *)?\}\}");
+pattern!(FIGURE = r"\{\{ *(?:policy|policies\.([A-Za-z0-9_-]+))\.([^ |{}]+) *(\| *flag *)?\}\}");
+// What is left of a figure whose braces, path or filter are wrong.
+pattern!(HALF_WRITTEN = r"\{\{ *polic(?:y|ies)(?:[ .}][^{}]*\}*|$)|\{ *polic(?:y|ies)\.[^{}]*\}\}");
 
 pub(super) fn fill<'t>(document: &mut Document, lines: Vec<Line<'t>>) -> Vec<Line<'t>> {
     if document.site.policies.is_empty() {
         return lines;
     }
-    replace_in(lines, |text, origin| {
-        FIGURE
-            .replace_all(text, |found: &Captures| figure(document, found, origin))
-            .into_owned()
-    })
+    let lines = replace_in(lines, |text, origin| {
+        let filled = FIGURE.replace_all(text, |found: &Captures| figure(document, found, origin));
+        filled.into_owned()
+    });
+    for line in &lines {
+        if line.text.contains("polic")
+            && line.text.contains('{')
+            && let Some(found) = HALF_WRITTEN.find(&line.text)
+        {
+            let message = format!(
+                "{} is not a whole figure, so readers will see it as it is written; \
+                 the form is `{{{{ policy.partitions.NAME.max_time }}}}`, with `| flag` as the only filter",
+                code(found.as_str().trim_end())
+            );
+            document.report(Severity::Warning, "figure", line.origin, message);
+        }
+    }
+    lines
 }
 
 /// A value of several lines keeps the indentation of the line that it stands in.
@@ -30,13 +46,10 @@ pub(super) fn replace_in<'t>(
             out.push(line);
             continue;
         }
-        let (indent, text) = line
-            .text
-            .split_at(line.text.len() - line.text.trim_start().len());
-        out.extend(replace(text, line.origin).split('\n').map(|text| Line {
-            text: format!("{indent}{text}").into(),
-            origin: line.origin,
-        }));
+        let margin = line.margin();
+        for text in replace(&line.text[margin.len()..], line.origin).split('\n') {
+            out.push(Line::new(format!("{margin}{text}"), line.origin));
+        }
     }
     out
 }

@@ -1,23 +1,28 @@
 //! The navigation tree, and each page's place in it.
 
+mod folders;
 mod tree;
 mod view;
 
+pub use tree::{Entry, Target};
 pub use view::{CONTENTS, Extent, Viewpoint};
 
 use super::config::Config;
 use super::sources::Sources;
+use super::yaml;
 use crate::diagnostic::Diagnostic;
 use crate::site::html::Html;
-use tree::{Entry, Target};
+use ignore::gitignore::GitignoreBuilder;
 use view::{LONGEST_LIST, Sections};
 
 /// Up to this many entries, every top-level section is open.
 const SMALL: usize = 45;
+/// A page that is listed more often opens the sections of only its first entries.
+const MOST_WAYS: usize = 4;
 
 #[derive(Default)]
 pub struct Nav {
-    entries: Vec<Entry>,
+    pub entries: Vec<Entry>,
     /// The pages in reading order.
     order: Vec<usize>,
     /// For each page of the site.
@@ -28,23 +33,35 @@ pub struct Nav {
     pub is_cut: bool,
 }
 
-/// Of a page's first entry.
 #[derive(Clone)]
 struct Place {
+    /// Of the page's first entry.
     in_order: usize,
-    /// The position to take on each level of the tree.
-    way: Vec<usize>,
+    /// To each of its entries: the position to take on each level of the tree.
+    ways: Vec<Vec<usize>>,
 }
 
 impl Nav {
     pub fn new(config: &Config, sources: &mut Sources, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let mut entries = tree::entries(config, sources, diagnostics);
+        let written = &config.written["nav"];
+        let mut entries = if written.is_null() || config.plugins.folder_nav.is_some() {
+            unlist(config, sources);
+            folders::entries(config, sources, diagnostics)
+        } else {
+            let mut reader = tree::Reader {
+                config,
+                sources,
+                diagnostics,
+            };
+            reader.list(written)
+        };
+        tree::lift_section_pages(&mut entries, config, sources);
         let mut nav = Self {
             places: vec![None; sources.pages.len()],
             ..Self::default()
         };
         nav.index(&entries, &mut Vec::new());
-        let tools = nav.unlisted_tools(sources);
+        let tools = nav.unplaced_tools(sources);
         if !tools.is_empty() {
             nav.index(&tools, &mut vec![entries.len()]);
             entries.push(Entry::section("Tools", tools));
@@ -52,10 +69,10 @@ impl Nav {
         Self { entries, ..nav }
     }
 
-    fn unlisted_tools(&self, sources: &Sources) -> Vec<Entry> {
+    fn unplaced_tools(&self, sources: &Sources) -> Vec<Entry> {
         let mut tools = Vec::new();
         for (index, page) in sources.pages.iter().enumerate() {
-            if page.generated && page.tool.is_some() && self.places[index].is_none() {
+            if page.generated && page.is_listed && self.places[index].is_none() {
                 tools.push(Entry::page(sources, index));
             }
         }
@@ -69,17 +86,29 @@ impl Nav {
         for (position, entry) in entries.iter().enumerate() {
             way.push(position);
             match &entry.target {
-                &Target::Page(page) if self.places[page].is_none() => {
-                    self.places[page] = Some(Place {
-                        in_order: self.order.len(),
-                        way: way.clone(),
-                    });
-                    self.order.push(page);
+                &Target::Page(page) => self.place(page, way),
+                Target::Section { page, children } => {
+                    if let &Some(page) = page {
+                        self.place(page, way);
+                    }
+                    self.index(children, way);
                 }
-                Target::Section(children) => self.index(children, way),
-                Target::Page(_) | Target::Link(_) => {}
+                Target::Link(_) => {}
             }
             way.pop();
+        }
+    }
+
+    fn place(&mut self, page: usize, way: &[usize]) {
+        let place = self.places[page].get_or_insert_with(|| {
+            self.order.push(page);
+            Place {
+                in_order: self.order.len() - 1,
+                ways: Vec::new(),
+            }
+        });
+        if place.ways.len() < MOST_WAYS {
+            place.ways.push(way.into());
         }
     }
 
@@ -93,14 +122,42 @@ impl Nav {
         self.order.get(place.in_order + 1).copied()
     }
 
-    pub fn html(&self, from: &Viewpoint) -> Html {
+    fn ways(&self, from: &Viewpoint) -> Vec<&[usize]> {
         let place = from.page.and_then(|page| self.places[page].as_ref());
-        let way = place.map_or(&[][..], |place| &place.way);
+        let ways = place.into_iter().flat_map(|place| &place.ways);
+        ways.map(Vec::as_slice).collect()
+    }
+
+    pub fn html(&self, from: &Viewpoint) -> Html {
         let sections = if self.size <= SMALL {
             Sections::Open
         } else {
             Sections::Closed
         };
-        from.list(&self.entries, way, sections)
+        from.list(&self.entries, &self.ways(from), sections)
+    }
+
+    /// The top level alone.
+    pub fn tabs(&self, from: &Viewpoint) -> Html {
+        from.tabs(&self.entries, &self.ways(from))
+    }
+}
+
+/// `not_in_nav` keeps pages out of a navigation that is made from the folders.
+fn unlist(config: &Config, sources: &mut Sources) {
+    let mut patterns = GitignoreBuilder::new("");
+    for entry in yaml::texts(&config.written["not_in_nav"]) {
+        for line in entry.lines() {
+            // A line that is no pattern matches nothing.
+            _ = patterns.add_line(None, line.split(" #").next().unwrap_or(line).trim());
+        }
+    }
+    let Ok(patterns) = patterns.build() else {
+        return;
+    };
+    for page in &mut sources.pages {
+        let is_folder = false;
+        page.is_listed &=
+            !(patterns.matched_path_or_any_parents(&page.source, is_folder)).is_ignore();
     }
 }

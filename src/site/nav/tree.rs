@@ -1,21 +1,27 @@
-//! The entries of the navigation, from the config's `nav` or from the folders.
+//! The entries of the navigation, and the items of a written `nav` that they are made from.
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::finding::Severity;
-use crate::site::config::Config;
+use crate::site::config::{Config, Feature};
 use crate::site::sources::Sources;
-use crate::site::{titles, urls, yaml};
+use crate::site::{urls, yaml};
 use serde_json::Value;
 
 pub struct Entry {
     pub title: String,
     pub target: Target,
+    /// Whether a `nav` gave the title.
+    pub is_named: bool,
 }
 
 pub enum Target {
     Page(usize),
     Link(String),
-    Section(Vec<Entry>),
+    Section {
+        /// The page that the section's own title leads to.
+        page: Option<usize>,
+        children: Vec<Entry>,
+    },
 }
 
 impl Entry {
@@ -23,13 +29,37 @@ impl Entry {
         Self {
             title: sources.pages[index].title.clone(),
             target: Target::Page(index),
+            is_named: false,
+        }
+    }
+
+    /// A title that a `nav` gives to a page replaces the page's own.
+    pub fn named_page(sources: &mut Sources, index: usize, title: Option<&str>) -> Self {
+        if let Some(title) = title {
+            sources.pages[index].title = title.into();
+        }
+        Self {
+            is_named: title.is_some(),
+            ..Self::page(sources, index)
+        }
+    }
+
+    pub fn link(title: Option<&str>, url: &str) -> Self {
+        Self {
+            title: title.unwrap_or(url).into(),
+            target: Target::Link(url.into()),
+            is_named: true,
         }
     }
 
     pub fn section(title: &str, children: Vec<Self>) -> Self {
         Self {
             title: title.into(),
-            target: Target::Section(children),
+            target: Target::Section {
+                page: None,
+                children,
+            },
+            is_named: true,
         }
     }
 
@@ -37,48 +67,68 @@ impl Entry {
         match &self.target {
             Target::Page(page) => Some(*page),
             Target::Link(_) => None,
-            Target::Section(children) => children.iter().find_map(Self::first_page),
+            Target::Section { page, children } => {
+                page.or_else(|| children.iter().find_map(Self::first_page))
+            }
         }
     }
 }
 
-/// A title that the config gives to a page replaces the page's own.
-pub fn entries(
-    config: &Config,
-    sources: &mut Sources,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> Vec<Entry> {
-    let nav = &config.value["nav"];
-    if nav.is_null() {
-        return from_folders(sources);
-    }
-    let mut reader = Reader {
-        config,
-        sources,
-        diagnostics,
+/// With `navigation.indexes` a section's index stands for the section, and with `section-index` its
+/// first page does, if that has no title in the `nav`.
+pub fn lift_section_pages(entries: &mut [Entry], config: &Config, sources: &Sources) {
+    let stands_for_section = |(position, child): (usize, &Entry)| {
+        let Target::Page(page) = child.target else {
+            return None;
+        };
+        let is_index = urls::is_index(&sources.pages[page].source);
+        let is_lifted = (is_index && config.appearance.has(Feature::SectionPages))
+            || (position == 0 && !child.is_named && config.plugins.section_index);
+        is_lifted.then_some((position, page))
     };
-    reader.list(nav)
+    for entry in entries {
+        if let Target::Section { page, children } = &mut entry.target {
+            if let Some((position, own)) = children.iter().enumerate().find_map(stands_for_section)
+            {
+                children.remove(position);
+                *page = Some(own);
+            }
+            lift_section_pages(children, config, sources);
+        }
+    }
 }
 
-struct Reader<'a> {
-    config: &'a Config,
-    sources: &'a mut Sources,
-    diagnostics: &'a mut Vec<Diagnostic>,
+/// Each item of a list, with its title if it has one.
+pub fn titled_items(list: &Value) -> Vec<(Option<&str>, &Value)> {
+    let mut items = Vec::new();
+    for item in yaml::one_or_many(list) {
+        match item {
+            Value::Object(_) => items.extend(yaml::entries(item).map(|(it, to)| (Some(it), to))),
+            _ => items.push((None, item)),
+        }
+    }
+    items
+}
+
+/// Whether something that is no page's source can be linked to.
+pub fn leads_somewhere(sources: &Sources, link: &str) -> bool {
+    let (place, _) = link.split_once('#').unwrap_or((link, ""));
+    urls::is_absolute(link) || sources.files.contains_key(place) || sources.at_url(place).is_some()
+}
+
+/// Reads the config's `nav`.
+pub struct Reader<'a> {
+    pub config: &'a Config,
+    pub sources: &'a mut Sources,
+    pub diagnostics: &'a mut Vec<Diagnostic>,
 }
 
 impl Reader<'_> {
-    fn list(&mut self, list: &Value) -> Vec<Entry> {
-        let mut entries = Vec::new();
-        for item in yaml::one_or_many(list) {
-            if let Value::Object(titled) = item {
-                for (title, target) in titled {
-                    entries.extend(self.entry(Some(title), target));
-                }
-            } else {
-                entries.extend(self.entry(None, item));
-            }
-        }
-        entries
+    pub fn list(&mut self, list: &Value) -> Vec<Entry> {
+        let items = titled_items(list).into_iter();
+        items
+            .filter_map(|(title, target)| self.entry(title, target))
+            .collect()
     }
 
     fn entry(&mut self, title: Option<&str>, target: &Value) -> Option<Entry> {
@@ -89,68 +139,14 @@ impl Reader<'_> {
         if let Some(source) = urls::join("", &path)
             && let Some(index) = self.sources.with_source(&source)
         {
-            if let Some(title) = title {
-                self.sources.pages[index].title = title.into();
-            }
-            return Some(Entry::page(self.sources, index));
+            return Some(Entry::named_page(self.sources, index, title));
         }
-        if !self.leads_somewhere(&path) {
+        if !leads_somewhere(self.sources, &path) {
             let message = format!("the nav names `{path}`, which is not a page");
             let complaint = self.config.complaint(Severity::Warning, &path, message);
             self.diagnostics.push(complaint);
             return None;
         }
-        Some(Entry {
-            title: title.unwrap_or(&path).into(),
-            target: Target::Link(path),
-        })
-    }
-
-    fn leads_somewhere(&self, link: &str) -> bool {
-        let (place, _) = link.split_once('#').unwrap_or((link, ""));
-        urls::is_absolute(link)
-            || self.sources.files.contains_key(place)
-            || self.sources.at_url(place).is_some()
-    }
-}
-
-/// The index first, then pages, then folders, each by name.
-fn from_folders(sources: &Sources) -> Vec<Entry> {
-    let pages = &sources.pages;
-    let folders_of = |index: usize| -> Vec<&str> {
-        let folder = urls::folder_of(&pages[index].source);
-        folder.split_terminator('/').collect()
-    };
-    let mut order: Vec<usize> = (0..pages.len())
-        .filter(|&index| !pages[index].generated)
-        .collect();
-    order.sort_by_cached_key(|&index| {
-        let source = &pages[index].source;
-        (folders_of(index), !urls::is_index(source), source)
-    });
-    let mut top = Vec::new();
-    for index in order {
-        append(&mut top, &folders_of(index), Entry::page(sources, index));
-    }
-    top
-}
-
-/// Puts an entry last in the section for these folders. Entries come sorted, so that section is the
-/// last of its level, or else new.
-fn append(level: &mut Vec<Entry>, folders: &[&str], entry: Entry) {
-    let Some((folder, deeper)) = folders.split_first() else {
-        level.push(entry);
-        return;
-    };
-    let title = titles::from_name(folder);
-    if let Some(last) = level.last_mut()
-        && last.title == title
-        && let Target::Section(children) = &mut last.target
-    {
-        append(children, deeper, entry);
-    } else {
-        let mut children = Vec::new();
-        append(&mut children, deeper, entry);
-        level.push(Entry::section(&title, children));
+        Some(Entry::link(title, &path))
     }
 }

@@ -1,7 +1,6 @@
 //! Writes the search index: terms in shards, and sections in small chunks, so that a query loads
 //! little. `public/search.js` reads it.
 
-mod pieces;
 mod sections;
 mod terms;
 
@@ -35,15 +34,15 @@ struct Batch {
     text: String,
 }
 
-pub fn write(sections: Vec<Section>, sink: &dyn Sink) -> Result<(), Failure> {
-    let mut terms = terms::terms(&sections);
+pub fn write(sections: &[&Section], sink: &dyn Sink) -> Result<(), Failure> {
+    let mut terms = terms::terms(sections);
     let vocabulary = vocabulary(&terms);
     let shards = batches(terms.par_iter_mut().map(term_line).collect(), SHARD_BYTES);
 
     // The manifest lists every chunk, so a large site gets larger ones.
     let section_count = sections.len();
     let chunk_bytes = (section_count / 2).clamp(SMALLEST_CHUNK_BYTES, LARGEST_CHUNK_BYTES);
-    let section_lines = sections.into_iter().map(section_line).collect();
+    let section_lines = sections.iter().copied().map(section_line).collect();
     let chunks = batches(section_lines, chunk_bytes);
 
     let first_terms = shards.iter().map(|shard| &terms[shard.first].text);
@@ -90,8 +89,8 @@ fn term_line(term: &mut Term) -> String {
     line + "\n"
 }
 
-fn section_line(section: Section) -> String {
-    let title = section.page_title.replace(['\t', '\n'], " ");
+fn section_line(section: &Section) -> String {
+    let title = &section.page_title;
     let excerpt = &section.text[..section.text.floor_char_boundary(EXCERPT_BYTES)];
     format!("{}\t{title}\t{}\t{excerpt}\n", section.url, section.heading)
 }

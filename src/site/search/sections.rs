@@ -1,86 +1,69 @@
-//! Divides an article at its headings, and drops the markup.
+//! What a search can find: a page's passages, each with its address.
 
-use super::pieces::{Piece, pieces};
-use crate::site::sources::Page;
-use crate::site::urls;
+use crate::site::config::Config;
+use crate::site::markdown::Passage;
+use crate::site::sources::{Indexing, Page};
+use crate::site::{tags, titles, urls};
 
-/// Each section repeats this much of its page's title.
-const TITLE_BYTES: usize = 200;
+/// In bytes: how much of a reference page a result quotes from.
+const SUMMARY: usize = 200;
 
-/// What a search can find.
 pub struct Section {
     pub url: String,
     pub page_title: String,
     pub heading: String,
     pub text: String,
+    pub role: Role,
 }
 
-impl Section {
-    fn new(page: &Page, anchor: Option<&str>, heading: &[Piece], body: &[Piece]) -> Self {
-        let mut url = urls::encoded(&page.url);
-        if let Some(anchor) = anchor {
-            url += &format!("#{anchor}");
-        }
-        Self {
-            url,
-            page_title: page.title[..page.title.floor_char_boundary(TITLE_BYTES)].into(),
-            heading: heading_text(heading),
-            text: body_text(body),
-        }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    TopOfPage,
+    BelowHeading,
+    /// A tab or a fold, whose heading is only repeated from above.
+    HiddenPart,
+    /// It is found by its whole title alone.
+    Reference,
+}
+
+pub fn sections(config: &Config, page: &Page, passages: Vec<Passage>) -> Vec<Section> {
+    let mut sections: Vec<Section> = passages.into_iter().map(|it| section(page, it)).collect();
+    match page.indexing {
+        Indexing::Nothing => sections.clear(),
+        Indexing::TitleOnly => sections.truncate(1),
+        Indexing::AllText => {}
     }
-
-    pub fn is_top_of_page(&self) -> bool {
-        !self.url.contains('#')
-    }
-}
-
-pub fn sections(page: &Page, article: &str) -> Vec<Section> {
-    pieces(article)
-        .chunk_by(|_, next| !matches!(next, Piece::HeadingStart { .. }))
-        .map(|pieces| section(page, pieces))
-        .filter(|section| !section.heading.is_empty() || !section.text.is_empty())
-        .collect()
-}
-
-/// `pieces` run from one heading, or from the top of the page, to the next.
-fn section(page: &Page, pieces: &[Piece]) -> Section {
-    let [Piece::HeadingStart { anchor }, rest @ ..] = pieces else {
-        return Section::new(page, None, &[], pieces);
-    };
-    let end = rest.iter().position(|&piece| piece == Piece::HeadingEnd);
-    let (heading, body) = rest.split_at(end.unwrap_or(rest.len()));
-    Section::new(page, *anchor, heading, body)
-}
-
-fn heading_text(pieces: &[Piece]) -> String {
-    let mut html = String::new();
-    for piece in pieces {
-        if let Piece::Text(text) = piece {
-            html += text;
+    if let Some(first) = sections.first_mut() {
+        for tag in tags::of_page(config, page) {
+            first.text += &format!(" #{}", on_one_line(&tag));
+        }
+        if page.indexing == Indexing::TitleOnly {
+            first.text.truncate(first.text.floor_char_boundary(SUMMARY));
+            first.role = Role::Reference;
         }
     }
-    as_read(&html)
+    sections
 }
 
-fn body_text(pieces: &[Piece]) -> String {
-    let mut html = String::new();
-    for piece in pieces {
-        match piece {
-            Piece::Text(text) => html += text,
-            Piece::WordEnd => html.push(' '),
-            Piece::HeadingStart { .. } | Piece::HeadingEnd => {}
-        }
+fn section(page: &Page, passage: Passage) -> Section {
+    let mut url = urls::encoded(&page.url);
+    if let Some(anchor) = &passage.anchor {
+        url += &format!("#{}", on_one_line(anchor));
     }
-    as_read(&html)
+    Section {
+        url,
+        page_title: on_one_line(&page.title[..page.title.floor_char_boundary(titles::LONGEST)]),
+        role: match passage.anchor {
+            None => Role::TopOfPage,
+            Some(_) if passage.is_hidden_part => Role::HiddenPart,
+            Some(_) => Role::BelowHeading,
+        },
+        heading: passage.heading,
+        text: passage.text,
+    }
 }
 
-/// With characters for entities, and one space between words.
-fn as_read(html: &str) -> String {
-    let mut text = String::with_capacity(html.len());
-    for word in html_escape::decode_html_entities(html).split_ascii_whitespace() {
-        text += word;
-        text.push(' ');
-    }
-    text.pop();
-    text
+/// Tabs and line ends are the index's own separators.
+fn on_one_line(text: &str) -> String {
+    text.replace(['\t', '\n'], " ")
 }

@@ -1,9 +1,10 @@
 //! Which sections have each term, and how much it says about them.
 
-use super::sections::Section;
-use crate::engine::search::tokenize;
+use super::sections::{Role, Section};
+use crate::engine::search::{query_terms, tokenize};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 /// How much one occurrence of a term adds, and the sum at which it stops adding.
 #[derive(Clone, Copy)]
@@ -19,6 +20,9 @@ const IN_SHORT_TEXT: Weight = Weight { each: 3, most: 12 };
 const IN_TITLE_FAR_ABOVE: Weight = Weight { each: 2, most: 40 };
 const IN_TITLE: Weight = Weight { each: 20, most: 40 };
 const IN_HEADING: Weight = Weight { each: 24, most: 90 };
+/// An option that the text names, below a heading that has its words.
+const AS_SUBJECT: Weight = Weight { each: 60, most: 90 };
+const IN_REFERENCE: Weight = Weight { each: 1, most: 1 };
 
 const LONG_TEXT_BYTES: usize = 1_500;
 
@@ -36,7 +40,7 @@ pub struct Posting {
 type Postings = FxHashMap<String, Vec<Posting>>;
 
 /// Sorted.
-pub fn terms(sections: &[Section]) -> Vec<Term> {
+pub fn terms(sections: &[&Section]) -> Vec<Term> {
     let per_thread = sections.len().div_ceil(rayon::current_num_threads()).max(1);
     let parts: Vec<Postings> = sections
         .par_chunks(per_thread)
@@ -55,29 +59,62 @@ pub fn terms(sections: &[Section]) -> Vec<Term> {
     terms
 }
 
-fn index(sections: &[Section], first_number: usize) -> Postings {
+fn index(sections: &[&Section], first_number: usize) -> Postings {
     let mut postings = Postings::default();
     for (number, section) in (first_number as u32..).zip(sections) {
-        let in_text = if section.text.len() < LONG_TEXT_BYTES {
-            IN_SHORT_TEXT
-        } else {
-            IN_LONG_TEXT
-        };
-        let in_title = if section.is_top_of_page() {
-            IN_TITLE
-        } else {
-            IN_TITLE_FAR_ABOVE
-        };
-        // From the lowest cap to the highest, so that none lowers an earlier sum.
-        for (text, weight) in [
-            (&section.text, in_text),
-            (&section.page_title, in_title),
-            (&section.heading, IN_HEADING),
-        ] {
-            tokenize(text, |term| count(&mut postings, term, number, weight));
+        let mut add = |term: &str, weight| count(&mut postings, term, number, weight);
+        match section.role {
+            Role::Reference => add_reference(section, &mut add),
+            _ => add_text(section, &mut add),
         }
     }
     postings
+}
+
+/// The last term of a code is the whole of it.
+fn add_reference(section: &Section, add: &mut impl FnMut(&str, Weight)) {
+    if let Some((whole, words)) = query_terms(&section.page_title).split_last() {
+        for word in words {
+            add(word, IN_REFERENCE);
+        }
+        add(whole, IN_HEADING);
+    }
+}
+
+fn add_text(section: &Section, add: &mut impl FnMut(&str, Weight)) {
+    let in_text = if section.text.len() < LONG_TEXT_BYTES {
+        IN_SHORT_TEXT
+    } else {
+        IN_LONG_TEXT
+    };
+    let (in_title, in_heading) = match section.role {
+        Role::TopOfPage => (IN_TITLE, IN_HEADING),
+        Role::HiddenPart => (IN_TITLE_FAR_ABOVE, IN_TITLE_FAR_ABOVE),
+        _ => (IN_TITLE_FAR_ABOVE, IN_HEADING),
+    };
+    let mut options = BTreeSet::new();
+    // From the lowest cap to the highest, so that none lowers an earlier sum.
+    tokenize(&section.text, |term| {
+        add(term, in_text);
+        if term.starts_with("--") && !options.contains(term) {
+            options.insert(term.to_owned());
+        }
+    });
+    tokenize(&section.page_title, |term| add(term, in_title));
+    let mut heading = BTreeSet::new();
+    tokenize(&section.heading, |term| {
+        add(term, in_heading);
+        heading.insert(term.to_owned());
+    });
+    for option in options.iter().filter(|_| section.role != Role::HiddenPart) {
+        let mut is_subject = true;
+        tokenize(option, |term| {
+            is_subject &= term == option || heading.contains(term)
+        });
+        if is_subject {
+            add(option, AS_SUBJECT);
+        }
+    }
 }
 
 fn count(postings: &mut Postings, term: &str, section: u32, weight: Weight) {

@@ -1,98 +1,123 @@
-//! What a page adds to the `<head>` that all share.
+//! The styles and scripts that a page loads, and what it may not load where a reader types.
 
 use crate::site::assets::Assets;
 use crate::site::config::Config;
 use crate::site::html::{Html, html};
-use crate::site::sources::Page;
-use crate::site::{urls, yaml};
-use serde_json::Value;
+use crate::site::urls;
+use lol_html::{RewriteStrSettings, element, rewrite_str};
 
 /// Whatever else runs on a page with a widget, the browser lets it send nothing to another origin.
 const CONTENT_POLICY: &str =
     "default-src 'self' 'unsafe-inline' 'wasm-unsafe-eval' data:; form-action 'none'";
 
+/// What a reader can type into on a page.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Typing {
+    Nothing,
+    EmbeddedWidgets,
+    /// The page is a tool's own, and runs none of the site's scripts.
+    Tool,
+}
+
 pub struct Head<'a> {
     pub config: &'a Config,
     pub assets: &'a Assets,
-    pub page: &'a Page,
     pub root: &'a str,
-    /// The names of those that the page shows.
-    pub widgets: &'a [&'static str],
+    pub typing: Typing,
 }
 
 impl Head<'_> {
-    pub fn html(&self) -> Html {
-        let parts = [
-            self.widget_files(),
-            self.description(),
-            self.canonical_link(),
-            Some(self.extra_styles()),
-            self.extra_scripts(),
-        ];
-        parts.into_iter().flatten().collect()
+    /// It must come before anything that loads.
+    pub fn content_policy(&self) -> Option<Html> {
+        (self.typing != Typing::Nothing).then(|| {
+            html!(
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"{}\">",
+                CONTENT_POLICY
+            )
+        })
     }
 
-    fn widget_files(&self) -> Option<Html> {
-        if self.widgets.is_empty() {
-            return None;
-        }
+    pub fn theme_style(&self) -> Html {
+        self.stylesheet(&self.assets.style)
+    }
+
+    pub fn own_scripts(&self) -> Html {
         let mut tags = html!(
-            "<meta http-equiv=\"Content-Security-Policy\" content=\"{}\">",
-            CONTENT_POLICY
+            "<script src=\"{}\" data-root=\"{}\" data-search=\"{}\"></script>",
+            self.located(&self.assets.script),
+            self.root,
+            self.located(&self.assets.search)
         );
-        tags.push(self.stylesheet(&self.assets.widget_style));
-        let url = urls::located(self.root, &self.assets.widget_script);
-        tags.push(html!("<script type=\"module\" src=\"{}\"></script>", url));
-        Some(tags)
-    }
-
-    fn description(&self) -> Option<Html> {
-        let own = self.page.meta["description"].as_str();
-        let text = own.or(self.config.text("site_description"))?;
-        Some(html!("<meta name=\"description\" content=\"{}\">", text))
-    }
-
-    fn canonical_link(&self) -> Option<Html> {
-        let site = self.config.text("site_url")?.trim_end_matches('/');
-        let url = format!("{site}/{}", urls::encoded(&self.page.url));
-        Some(html!("<link rel=\"canonical\" href=\"{}\">", url))
-    }
-
-    fn extra_styles(&self) -> Html {
-        yaml::items(&self.config.value["extra_css"])
-            .iter()
-            .filter_map(|entry| self.allowed_path(entry))
-            .map(|path| self.stylesheet(path))
-            .collect()
-    }
-
-    /// A tool's own page runs none of the site's scripts.
-    fn extra_scripts(&self) -> Option<Html> {
-        if self.page.tool.is_some() {
-            return None;
+        if self.typing != Typing::Nothing {
+            tags.push(self.stylesheet(&self.assets.widget_style));
+            let url = self.located(&self.assets.widget_script);
+            tags.push(html!("<script type=\"module\" src=\"{}\"></script>", url));
         }
+        tags
+    }
+
+    pub fn extra_styles(&self) -> Html {
+        let paths = self.config.appearance.styles.iter();
+        let allowed = paths.filter(|path| self.allows(path));
+        allowed.map(|path| self.stylesheet(path)).collect()
+    }
+
+    pub fn extra_scripts(&self) -> Html {
         let mut tags = Html::default();
-        for entry in yaml::items(&self.config.value["extra_javascript"]) {
-            let Some(path) = self.allowed_path(entry) else {
-                continue;
-            };
-            let is_module = path.ends_with(".mjs") || entry["type"] == "module";
-            let loading = if is_module { "type=module" } else { "defer" };
-            let url = urls::located(self.root, path);
-            tags.push(html!("<script {} src=\"{}\"></script>", loading, url));
+        for script in &self.config.appearance.scripts {
+            if self.typing != Typing::Tool && self.allows(&script.path) {
+                let loading = if script.is_module {
+                    "type=module"
+                } else {
+                    "defer"
+                };
+                let url = self.located(&script.path);
+                tags.push(html!("<script {} src=\"{}\"></script>", loading, url));
+            }
         }
-        Some(tags)
+        tags
     }
 
-    /// Of one of the site's styles or scripts. Nothing from another origin runs where a reader
-    /// types.
-    fn allowed_path<'v>(&self, entry: &'v Value) -> Option<&'v str> {
-        let path = entry.as_str().or(entry["path"].as_str())?;
-        (self.widgets.is_empty() || !urls::is_external(path)).then_some(path)
+    /// Takes out of a page what the site's own templates may not load there.
+    pub fn confine(&self, page: String) -> String {
+        if self.typing == Typing::Nothing {
+            return page;
+        }
+        let own = [&self.assets.script, &self.assets.widget_script].map(|it| self.located(it));
+        let is_allowed = |source: Option<String>| match self.typing {
+            Typing::Tool => source.is_some_and(|url| own.contains(&url)),
+            _ => source.is_none_or(|url| self.allows(&url)),
+        };
+        let settings = RewriteStrSettings::new()
+            .with_strict(false)
+            .append_element_content_handler(element!("script", |script| {
+                if !is_allowed(script.get_attribute("src")) {
+                    script.remove();
+                }
+                Ok(())
+            }))
+            .append_element_content_handler(element!("link[href]:not([rel=canonical])", |link| {
+                if !link
+                    .get_attribute("href")
+                    .is_some_and(|url| self.allows(&url))
+                {
+                    link.remove();
+                }
+                Ok(())
+            }));
+        rewrite_str(&page, settings).unwrap_or(page)
+    }
+
+    /// Nothing from another origin runs where a reader types.
+    fn allows(&self, path: &str) -> bool {
+        self.typing == Typing::Nothing || !urls::is_external(path)
+    }
+
+    fn located(&self, path: &str) -> String {
+        urls::located(self.root, path)
     }
 
     fn stylesheet(&self, path: &str) -> Html {
-        let url = urls::located(self.root, path);
-        html!("<link rel=\"stylesheet\" href=\"{}\">", url)
+        html!("<link rel=\"stylesheet\" href=\"{}\">", self.located(path))
     }
 }

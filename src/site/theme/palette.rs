@@ -1,8 +1,5 @@
 //! The site's colour, from Material's `palette`.
 
-use crate::site::yaml;
-use serde_json::Value;
-
 /// Material's colour names, in shades that a white logo shows on.
 const COLOURS: &[(&str, &str)] = &[
     ("red", "#c62828"),
@@ -26,12 +23,8 @@ const COLOURS: &[(&str, &str)] = &[
     ("white", "#ffffff"),
 ];
 
-/// As CSS. `theme` is the config's setting of that name.
-pub fn primary_colour(theme: &Value) -> Option<String> {
-    let written = yaml::one_or_many(&theme["palette"])
-        .iter()
-        .chain([theme])
-        .find_map(|palette| palette["primary"].as_str())?;
+/// As CSS, from a name or a hex code.
+pub fn colour(written: &str) -> Option<String> {
     let name = written.to_lowercase().replace('-', " ");
     if let Some((_, hex)) = COLOURS.iter().find(|(known, _)| *known == name) {
         return Some((*hex).into());

@@ -9,7 +9,7 @@ use crate::engine::link::State;
 use crate::engine::policy::Policy;
 use crate::widgets::parts::{
     Block, Card, ClusterPicker, Code, CopyButton, CopyLink, Edit, Examples, FindingItem, Findings,
-    Frame, HandOver, Link, List, Notice, Paragraph, ReadMore, Small, TextBox, Tone, live,
+    Frame, HandOver, Link, List, Notice, Paragraph, Prose, ReadMore, Small, TextBox, Tone, live,
 };
 use crate::widgets::session::Session;
 use crate::widgets::{Host, Widget};
@@ -182,9 +182,13 @@ fn next_time(
     let state = session.with_policy(|policy| state.stamped(policy));
     let href = session.url_of(Widget::Checker, &state);
     let text = format!("`{}`", flags.replace(' ', "` `"));
+    let shown = match href {
+        Some(href) => view! { <Link href text /> }.into_any(),
+        None => view! { <Prose text /> }.into_any(),
+    };
     view! {
         <Block class="next">
-            <Paragraph text=lead><Link href text /></Paragraph>
+            <Paragraph text=lead>{shown}</Paragraph>
             <CopyButton label="Copy flags" text=move |()| Some(flags.clone()) />
         </Block>
     }

@@ -54,7 +54,8 @@ pub fn PolicyMap(host: Host, first: State) -> AnyView {
     let link = live(move || {
         let state = session.with_policy(|policy| shared().unwrap_or_default().stamped(policy));
         let href = session.url_of(Widget::Planner, &state);
-        view! { <Link href text="Plan this job" /> }.into_any()
+        href.map(|href| view! { <Link href text="Plan this job" /> }.into_any())
+            .into_any()
     });
     // The point says its own place to a screen reader.
     view! {

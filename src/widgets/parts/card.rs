@@ -60,12 +60,16 @@ pub fn Figures(figures: Vec<(&'static str, String)>) -> AnyView {
 }
 
 /// A link to a tool's page. In this tab, the tool also gets what `whole` gives, which the address does not hold.
+/// Nothing shows for a tool that has no page.
 #[component]
 pub fn CarryingLink(
-    href: String,
+    href: Option<String>,
     text: String,
     #[prop(into)] whole: Callback<(), State>,
 ) -> AnyView {
+    let Some(href) = href else {
+        return ().into_any();
+    };
     let address = href.clone();
     let carry = move |event: MouseEvent| {
         let opens_elsewhere =
@@ -94,6 +98,10 @@ pub fn HandOver(session: Session, output: Option<Output>) -> AnyView {
     };
     let stamp = session.with_policy(|policy| State::default().stamped(policy));
     let href = session.url_of(widget, &stamp);
+    if href.is_none() {
+        return view! { <Card tone=Tone::Open label="This tool does not read this" sentence /> }
+            .into_any();
+    }
     let whole = move |()| stamp.clone().with("paste", session.kept().text("paste"));
     let text = format!("Open it in “{}”", widget.title());
     view! {

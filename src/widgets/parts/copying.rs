@@ -75,11 +75,14 @@ pub fn CopyButton(
 
 #[component]
 pub fn CopyLink(session: Session) -> AnyView {
+    if !session.has_page_of(session.widget()) {
+        return ().into_any();
+    }
     let link = move |()| {
         // The address bar then shows the same link.
         session.save();
         Some(tab::absolute(
-            &session.url_of(session.widget(), &session.shared()?),
+            &session.url_of(session.widget(), &session.shared()?)?,
         ))
     };
     view! { <CopyButton label="Copy link" text=link /> }.into_any()

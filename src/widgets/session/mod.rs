@@ -137,9 +137,15 @@ impl Session {
         self.fixed.with_value(|fixed| fixed.host.root.clone()) + path
     }
 
-    /// Of a tool's page, with this stamped state.
-    pub fn url_of(self, widget: Widget, state: &State) -> String {
-        self.url(&format!("{}/#{}", widget.name(), state.to_fragment()))
+    /// Of a tool's page, with this stamped state. None if the site has no such page.
+    pub fn url_of(self, widget: Widget, state: &State) -> Option<String> {
+        let path = || format!("{}/#{}", widget.name(), state.to_fragment());
+        self.has_page_of(widget).then(|| self.url(&path()))
+    }
+
+    pub fn has_page_of(self, widget: Widget) -> bool {
+        self.fixed
+            .with_value(|fixed| !fixed.host.without_page.contains(&widget))
     }
 
     /// With the chosen cluster's. Reactive.

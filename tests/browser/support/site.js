@@ -32,6 +32,9 @@ const CONTENT_TYPES = {
  */
 function requestedFile(requestUrl) {
   const { pathname } = new URL(requestUrl, "http://localhost");
+  if (!pathname.startsWith(PREFIX)) {
+    throw new Error("outside the site");
+  }
   const path = decodeURIComponent(pathname.slice(PREFIX.length - 1));
   return path.endsWith("/") ? `${path}index.html` : path;
 }
@@ -77,14 +80,16 @@ export class Site {
    * @param {ServerResponse} response
    */
   #send(request, response) {
-    const name = requestedFile(request.url ?? "");
     try {
+      const name = requestedFile(request.url ?? "");
       const bytes = readFileSync(join(this.folder, name));
       this.served.add(name);
       const type = CONTENT_TYPES[extname(name)] ?? "text/plain";
       response.writeHead(200, { "content-type": type }).end(bytes);
     } catch {
-      response.writeHead(404).end();
+      // As hosts do, with the site's own page for it.
+      const page = readFileSync(join(this.folder, "404.html"));
+      response.writeHead(404, { "content-type": "text/html" }).end(page);
     }
   }
 }

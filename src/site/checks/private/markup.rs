@@ -9,9 +9,31 @@ use unicode_normalization::UnicodeNormalization;
 
 pattern!(OUR_FILE = r"_clusterdocs/[a-z]+-[0-9a-f]{8}\.");
 
+/// Beside headings, the elements at whose edges a word ends.
+const BLOCKS: &[&str] = &[
+    "article",
+    "blockquote",
+    "br",
+    "dd",
+    "details",
+    "div",
+    "dt",
+    "figcaption",
+    "footer",
+    "label",
+    "li",
+    "nav",
+    "p",
+    "pre",
+    "summary",
+    "td",
+    "th",
+    "title",
+];
+
 #[derive(Default)]
 pub struct Texts {
-    /// What is shown, with nothing for a tag: emphasis can stand inside a word.
+    /// What is shown, with nothing for a tag that can stand inside a word, such as emphasis.
     pub joined: String,
     /// The same with a space for each tag, as between the cells of a table.
     pub spaced: String,
@@ -53,6 +75,13 @@ impl Texts {
         self.spaced += text;
     }
 
+    fn add_tag(&mut self, name: &[u8]) {
+        self.spaced.push(' ');
+        if is_heading(name) || BLOCKS.iter().any(|block| block.as_bytes() == name) {
+            self.joined.push(' ');
+        }
+    }
+
     fn add_unseen(&mut self, text: &str) {
         self.unseen += text;
         self.unseen += APART;
@@ -78,7 +107,7 @@ struct OpenHeading {
 impl Reader {
     fn start(&mut self, tag: &StartTag<()>) {
         self.in_code = matches!(tag.name.as_slice(), b"script" | b"style");
-        self.texts.spaced.push(' ');
+        self.texts.add_tag(&tag.name);
         for (name, value) in &tag.attributes {
             let value = String::from_utf8_lossy(value).into_owned();
             if is_heading(&tag.name) && name.as_slice() == b"id" {
@@ -96,7 +125,7 @@ impl Reader {
 
     fn end(&mut self, name: &[u8]) {
         self.in_code = false;
-        self.texts.spaced.push(' ');
+        self.texts.add_tag(name);
         if is_heading(name)
             && let Some(OpenHeading { anchor, start }) = self.heading.take()
             && is_made_from(&anchor, &self.texts.joined[start..])

@@ -165,7 +165,7 @@ impl<'a> Screen<'a> {
         let names: BTreeSet<&String> = leaks.values().flatten().collect();
         for page in self.pages_among(names) {
             let beside_text = format!("{}{APART}{}", page.source, decode::strings(&page.meta));
-            self.trace_in(leaks, &page.text, &page.file, Some(page.first_line))?;
+            self.trace_in(leaks, &page.text, &page.file, Some(page.first_line()))?;
             self.trace_in(leaks, &beside_text, &page.file, None)?;
         }
         Ok(())

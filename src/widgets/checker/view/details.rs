@@ -40,8 +40,8 @@ fn reasons(desk: Desk) -> AnyView {
         .shares
         .as_ref()
         .filter(|_| answer.details.can_be_stopped)
+        && let Some(href) = session.url_of(Widget::Interruption, &shares.link)
     {
-        let href = session.url_of(Widget::Interruption, &shares.link);
         items.push(
             view! { <Link href text="See what an interruption would cost this job" /> }.into_any(),
         );

@@ -22,14 +22,17 @@ pub fn CopyBar(desk: Desk) -> AnyView {
             true => shares.link_with_text,
             false => shares.link,
         };
-        Some(tab::absolute(&session.url_of(Widget::Checker, &state)))
+        Some(tab::absolute(&session.url_of(Widget::Checker, &state)?))
     };
     let more = session
         .is_embedded()
         .then(|| view! { <CopyExplanation desk /><OpenInChecker desk /> }.into_any());
+    let copy_link = session
+        .has_page_of(Widget::Checker)
+        .then(|| view! { <CopyButton label="Copy link" text=link /> }.into_any());
     view! {
         <CopyButton label="Copy script" text=script />
-        <CopyButton label="Copy link" text=link />
+        {copy_link}
         {more}
     }
     .into_any()

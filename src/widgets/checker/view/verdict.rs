@@ -45,7 +45,8 @@ fn to_planner(desk: Desk, text: &'static str) -> AnyView {
     }
     let state = session.with_policy(|policy| state.stamped(policy));
     let href = session.url_of(Widget::Planner, &state);
-    view! { <Paragraph text=""><Link href text /></Paragraph> }.into_any()
+    href.map(|href| view! { <Paragraph text=""><Link href text /></Paragraph> }.into_any())
+        .into_any()
 }
 
 fn card(summary: Summary) -> AnyView {
