@@ -32,7 +32,9 @@ addEventListener("DOMContentLoaded", async () => {
 
   /** @param {string} root */
   async function hasScript(root) {
-    const response = await fetch(moved(source, root), { method: "HEAD" });
+    const asking = fetch(moved(source, root), { method: "HEAD" });
+    const response = await asking.catch(() => Response.error());
+    // Some hosts answer any address with a page.
     const type = response.headers.get("content-type") ?? "";
     return response.ok && !type.includes("html");
   }

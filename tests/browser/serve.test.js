@@ -160,7 +160,7 @@ name = "batch"`,
   const alert = page.getByRole("alert");
   await alert.getByText("{{ policy.<b>x</b> }}").waitFor();
   await page.reload();
-  await alert.getByText("matches a private pattern").waitFor();
+  await alert.getByText("matches a private pattern").first().waitFor();
   await shows(page, "before");
 
   sources.write("docs/index.md", "mended");

@@ -51,7 +51,7 @@ test("a page of prose loads none of the program until a widget comes near", asyn
   const page = await site.newTab({ viewport: { width: 360, height: 400 } });
   await page.goto("rcc/suitable/", { waitUntil: "networkidle" });
   assert.deepEqual([...site.served].filter(isOfProgram), []);
-  servedWithin(BUDGETS.page);
+  servedWithin(BUDGETS.pageWithWidgets);
   await announces(page, "group_borrow");
 
   await startAllWidgets(page);

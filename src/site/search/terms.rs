@@ -4,7 +4,6 @@ use super::sections::{Role, Section};
 use crate::engine::search::{query_terms, tokenize};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
 
 /// How much one occurrence of a term adds, and the sum at which it stops adding.
 #[derive(Clone, Copy)]
@@ -20,7 +19,6 @@ const IN_SHORT_TEXT: Weight = Weight { each: 3, most: 12 };
 const IN_TITLE_FAR_ABOVE: Weight = Weight { each: 2, most: 40 };
 const IN_TITLE: Weight = Weight { each: 20, most: 40 };
 const IN_HEADING: Weight = Weight { each: 24, most: 90 };
-/// An option that the text names, below a heading that has its words.
 const AS_SUBJECT: Weight = Weight { each: 60, most: 90 };
 const IN_REFERENCE: Weight = Weight { each: 1, most: 1 };
 
@@ -92,28 +90,12 @@ fn add_text(section: &Section, add: &mut impl FnMut(&str, Weight)) {
         Role::HiddenPart => (IN_TITLE_FAR_ABOVE, IN_TITLE_FAR_ABOVE),
         _ => (IN_TITLE_FAR_ABOVE, IN_HEADING),
     };
-    let mut options = BTreeSet::new();
     // From the lowest cap to the highest, so that none lowers an earlier sum.
-    tokenize(&section.text, |term| {
-        add(term, in_text);
-        if term.starts_with("--") && !options.contains(term) {
-            options.insert(term.to_owned());
-        }
-    });
+    tokenize(&section.text, |term| add(term, in_text));
     tokenize(&section.page_title, |term| add(term, in_title));
-    let mut heading = BTreeSet::new();
-    tokenize(&section.heading, |term| {
-        add(term, in_heading);
-        heading.insert(term.to_owned());
-    });
-    for option in options.iter().filter(|_| section.role != Role::HiddenPart) {
-        let mut is_subject = true;
-        tokenize(option, |term| {
-            is_subject &= term == option || heading.contains(term)
-        });
-        if is_subject {
-            add(option, AS_SUBJECT);
-        }
+    tokenize(&section.heading, |term| add(term, in_heading));
+    for option in &section.subjects {
+        add(option, AS_SUBJECT);
     }
 }
 

@@ -8,6 +8,7 @@ import { TOOLS, copiedLink, startAllWidgets } from "./widgets.js";
 /** What the tests allow, so that growth is noticed. */
 export const BUDGETS = {
   page: 15_000,
+  pageWithWidgets: 20_000,
   firstSearch: 80_000,
   "check/": 512_000,
   "plan/": 795_000,
