@@ -17,15 +17,15 @@ const site = useSite({ hasBackForwardCache: true });
 /** A rebuild of these sites, and its reload, would be over long before. */
 const STILLNESS_MS = 700;
 
-/** Runs `clusterdocs serve`, with its messages going to a log among the pages. */
-async function serve(context, files = {}) {
+/** Runs `clusterdocs serve`, with its messages going to a log in the site's folder. */
+async function serve(context, files = {}, logName = "serve.log") {
   const sources = new Sources({
     "mkdocs.yml": "site_name: T",
     "docs/index.md": "before",
     "docs/other.md": "# Other",
     ...files,
   });
-  const logFile = sources.path("docs/serve.log");
+  const logFile = sources.path(logName);
   const server = spawn(binary, ["serve", sources.folder, "--port", "0"], {
     stdio: ["ignore", "pipe", openSync(logFile, "w")],
   });
@@ -117,7 +117,7 @@ test("a page that an open tag cuts short goes on reloading", async (context) => 
 });
 
 test("logs and editors' files cause no reload, and no loop", async (context) => {
-  const { sources, page, log } = await serve(context);
+  const { sources, page, log } = await serve(context, {}, "docs/serve.log");
   // As editors save: into a new file, which then takes the old one's place.
   sources.write("docs/index.md~", "afterwards");
   renameSync(sources.path("docs/index.md~"), sources.path("docs/index.md"));
@@ -160,7 +160,7 @@ name = "batch"`,
   const alert = page.getByRole("alert");
   await alert.getByText("{{ policy.<b>x</b> }}").waitFor();
   await page.reload();
-  await alert.getByText("matches a private pattern").first().waitFor();
+  await alert.getByText("matches a private pattern").waitFor();
   await shows(page, "before");
 
   sources.write("docs/index.md", "mended");
