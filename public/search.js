@@ -183,12 +183,18 @@ function element(tag, ...children) {
 }
 
 /**
- * Terms hold no character that a pattern treats specially.
+ * A whole word that starts with the term. Terms hold no character that a
+ * pattern treats specially.
  * @param {string} term
  */
 function patternOf(term) {
-  // The index has `fairshare` for `fair-share` too.
-  return term.length === 1 ? `\\b${term}\\b` : Array.from(term).join("-?");
+  if (term.length === 1) {
+    return `\\b${term}\\b`;
+  }
+  // The index has `fairshare` for `fair-share` too, and `cpp` for `C++`.
+  const spelling = Array.from(term).join("-?");
+  const word = `(?<![\\p{L}\\d])${spelling}\\p{L}*`;
+  return term === "cpp" ? `c\\+\\+|${word}` : word;
 }
 
 /**
@@ -197,9 +203,13 @@ function patternOf(term) {
  * @param {string[]} words
  */
 function excerpt(text, words) {
-  const pattern = new RegExp(`(${words.map(patternOf).join("|")})`, "i");
+  const pattern = new RegExp(`(${words.map(patternOf).join("|")})`, "iu");
   const start = text.lastIndexOf(" ", text.search(pattern) - EXCERPT_LEAD) + 1;
-  const end = start + EXCERPT_LENGTH;
+  const wordEnd = text.indexOf(" ", start + EXCERPT_LENGTH);
+  const end = Math.min(
+    wordEnd < 0 ? text.length : wordEnd,
+    start + 2 * EXCERPT_LENGTH,
+  );
   const before = start > 0 ? "… " : "";
   const after = end < text.length ? " …" : "";
   // Splitting on a group leaves the matches at the odd places.
@@ -238,6 +248,11 @@ function statusText(query, result) {
   }
   const count = result.sections.length;
   return count > 0 ? `Best matches: ${count}` : "Nothing found.";
+}
+
+/** @param {KeyboardEvent} event */
+function isTyping({ key, ctrlKey, metaKey }) {
+  return key === "Backspace" || (key.length === 1 && !ctrlKey && !metaKey);
 }
 
 class SearchDialog {
@@ -303,6 +318,9 @@ class SearchDialog {
 
   async showResults() {
     const query = this.input.value;
+    if (this.shownQuery === undefined) {
+      this.status.textContent = "Searching…";
+    }
     const result = await find(query).catch(() => undefined);
     const isOutdated = query !== this.input.value;
     const isShown = result && query === this.shownQuery;
@@ -348,6 +366,9 @@ class SearchDialog {
     } else if (event.key === "Enter" && event.target === this.input) {
       this.followFirstLink();
     } else {
+      if (isTyping(event) && event.target instanceof HTMLAnchorElement) {
+        this.input.focus();
+      }
       return;
     }
     event.preventDefault();

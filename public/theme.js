@@ -4,6 +4,7 @@
   const page = document.documentElement;
   const script = /** @type {HTMLScriptElement} */ (document.currentScript);
   const { root = "", search = "" } = script.dataset;
+  const lightScheme = page.dataset.mdColorScheme;
 
   /**
    * What the reader types while the search loads; undefined at other times.
@@ -30,7 +31,7 @@
       page.dataset.scheme = scheme;
     }
     // Styles written for Material look for this.
-    page.dataset.mdColorScheme = isDark() ? "slate" : "default";
+    page.dataset.mdColorScheme = isDark() ? "slate" : lightScheme;
   }
 
   function isDark() {
@@ -50,6 +51,7 @@
     }
     earlyLetters = [];
     document.querySelector(".search-failed")?.remove();
+    page.classList.add("loading-search");
     const url = new URL(search, location.href);
     // A browser remembers an import that failed, so each try has its own URL.
     url.hash = String(failedSearchLoads);
@@ -61,6 +63,7 @@
       showSearchFailure();
     }
     earlyLetters = undefined;
+    page.classList.remove("loading-search");
   }
 
   function showSearchFailure() {

@@ -19,6 +19,12 @@ const WHOLE_TERM_FACTOR: u32 = 8;
 const SHORTEST_WORD_CORRECTED: usize = 4;
 const SHORTEST_WORD_WITH_TWO_SLIPS: usize = 7;
 
+/// The words of a question that say nothing about its answer.
+const FILLERS: &[&str] = &[
+    "an", "are", "can", "do", "does", "for", "how", "in", "is", "my", "of", "on", "the", "to",
+    "what", "why",
+];
+
 /// The endings of plurals and verbs, in the order in which they are dropped.
 const ENDINGS: [Ending; 4] = [
     Ending::new("s", 4),
@@ -58,6 +64,10 @@ fn stem(word: &mut String) {
 pub fn tokenize(text: &str, mut emit: impl FnMut(&str)) {
     // One buffer for all terms, since the generator passes whole sites through here.
     let mut term = String::new();
+    let spelt_out = text
+        .contains("++")
+        .then(|| text.replace("C++", "cpp").replace("c++", "cpp"));
+    let text = spelt_out.as_deref().unwrap_or(text);
     let runs = text.split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '_'));
     for run in runs.filter(|run| RUN_LENGTHS.contains(&run.len())) {
         if is_option_or_variable(run) {
@@ -116,7 +126,12 @@ fn set_to_lowercase(term: &mut String, text: &str) {
 /// The terms of a query. An option or a variable stands for itself alone.
 pub fn query_terms(query: &str) -> Vec<String> {
     let mut terms: Vec<String> = Vec::new();
-    for word in query.split_whitespace().take(MOST_QUERY_TERMS) {
+    let is_filler = |word: &&str| FILLERS.iter().any(|it| it.eq_ignore_ascii_case(word));
+    let is_all_filler = query.split_whitespace().all(|word| is_filler(&word));
+    let words = query
+        .split_whitespace()
+        .filter(|word| is_all_filler || !is_filler(word));
+    for word in words.take(MOST_QUERY_TERMS) {
         let start = terms.len();
         // A name of one letter is a capital in the text, but seldom in a query.
         let capital = (word.len() == 1).then(|| word.to_ascii_uppercase());

@@ -24,6 +24,7 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "partials/comments",
     "partials/content",
     "partials/copyright",
+    "partials/feedback",
     "partials/footer",
     "partials/header",
     "partials/language",

@@ -7,6 +7,9 @@ pattern!(ITEM = r#"([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?"#);
 pattern!(LEADING = r"^\{:? *([^}\n ][^}\n]*)\}");
 pattern!(TRAILING = r"(?:^| +)\{:? *([^{}\n ][^{}\n]*)\} *$");
 
+/// Keeps an element's text out of the search.
+pub const UNSEARCHED: &str = "data-search-exclude";
+
 #[derive(Default)]
 pub struct Attributes {
     pub id: Option<String>,
@@ -63,7 +66,11 @@ impl Attributes {
     /// Braces around plain words are the author's text.
     fn if_meant(self) -> Option<Self> {
         let only_words = self.id.is_none() && self.classes.is_empty() && self.pairs.is_empty();
-        (!only_words || self.words == ["download"]).then_some(self)
+        (!only_words || self.words == ["download"] || self.words == [UNSEARCHED]).then_some(self)
+    }
+
+    pub fn is_unsearched(&self) -> bool {
+        self.words.iter().any(|word| word == UNSEARCHED) || self.get(UNSEARCHED).is_some()
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {

@@ -27,7 +27,13 @@ pub fn split(page: &str) -> Split<'_> {
         fault,
     };
     let Some(rest) = page.strip_prefix("---") else {
-        return whole(None);
+        let below_blanks = page.trim_start().strip_prefix("---");
+        let is_misplaced =
+            below_blanks.is_some_and(|it| STARTS_WITH_A_KEY.is_match(it) && settings(it).is_ok());
+        return whole(is_misplaced.then(|| Fault {
+            line: 1,
+            cause: "its `---` must be the very first thing in the file".into(),
+        }));
     };
     match settings(rest) {
         Ok((meta, text)) => Split {

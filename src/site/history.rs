@@ -10,6 +10,8 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+/// Git adds to this file with each commit.
+pub const COMMIT_LOG: &str = ".git/logs/HEAD";
 /// No file's name starts with it.
 const COMMIT_MARK: char = '\u{1}';
 

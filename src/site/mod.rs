@@ -39,6 +39,7 @@ mod yaml;
 
 pub use build::{Built, Warnings, build};
 pub use config::{config_file, identity};
+pub use history::COMMIT_LOG;
 pub use output::{InMemory, Sink};
 pub use preview::{Preview, Update};
 pub use project::Project;

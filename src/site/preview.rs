@@ -2,6 +2,7 @@
 
 use super::build::{Build, Built, Warnings, write_search_index};
 use super::config::identity;
+use super::history::COMMIT_LOG;
 use super::output::Sink;
 use super::project::Project;
 use super::sources::Page;
@@ -138,7 +139,12 @@ impl<'a> Preview<'a> {
     fn is_shared(&self, path: &Path) -> bool {
         let policies = identity(&self.build.site.config.folder.join("policies"));
         let is_toml = path.extension().is_some_and(|ending| ending == "toml");
-        self.shared.contains(path) || path == policies || (is_toml && !self.uses.contains_key(path))
+        let site = &self.build.site;
+        let shows_dates = site.config.plugins.git_dates.is_some() || site.macros.is_some();
+        (shows_dates && path.ends_with(COMMIT_LOG))
+            || self.shared.contains(path)
+            || path == policies
+            || (is_toml && !self.uses.contains_key(path))
     }
 
     /// Whether a file has come or gone.

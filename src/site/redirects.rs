@@ -48,6 +48,11 @@ pub fn pages(site: &Site, diagnostics: &mut Vec<Diagnostic>) -> Result<Vec<Extra
 
 /// Fails with a message.
 fn redirect(site: &Site, old: &str, new: &str) -> Result<Extra, String> {
+    if urls::join("", old).is_some_and(|it| site.sources.with_source(&it).is_some()) {
+        return Err(format!(
+            "`{old}` is still a page, so it is not redirected; delete the page or the redirect"
+        ));
+    }
     page(site, old, new).ok_or_else(|| {
         format!(
             "the redirect from `{old}` to `{new}` does not lead from a path in the site to a page"

@@ -15,6 +15,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
+const BACKUP_ENDINGS: &[&str] = &["~", "#", ".bak", ".orig", ".rej", ".save"];
+
 pub struct Page {
     /// Its path below `docs_dir`.
     pub source: String,
@@ -198,11 +200,22 @@ struct SourceFile {
 }
 
 impl SourceFile {
+    /// An editor's or a merge's copy of a page or template, which holds all that those hide.
+    fn is_backup_of_source(&self) -> bool {
+        let original = BACKUP_ENDINGS
+            .iter()
+            .find_map(|it| self.name.strip_suffix(it));
+        original.is_some_and(|name| urls::markdown_stem(name).is_some() || name.ends_with(".html"))
+    }
+
     /// Templates, code and notes are not published with the theme.
     fn is_theme_asset(&self) -> bool {
         let name = self.name.to_lowercase();
         let ending = name.rsplit('.').next().unwrap_or_default();
-        !["html", "py", "pyc", "xml", "yml", "yaml", "toml"].contains(&ending)
+        ![
+            "html", "py", "pyc", "xml", "yml", "yaml", "toml", "j2", "jinja",
+        ]
+        .contains(&ending)
             && !name.contains("readme")
             && urls::markdown_stem(&name).is_none()
     }
@@ -212,6 +225,12 @@ impl SourceFile {
         let file = self.path.display().to_string();
         Ok(Page::new(&self.name, file, &text, style))
     }
+}
+
+/// Emacs marks an open file with a link that leads nowhere.
+fn is_editors_lock(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.to_string_lossy().starts_with(".#"))
 }
 
 fn skipped(file: impl ToString, why: impl ToString) -> Diagnostic {
@@ -232,7 +251,7 @@ fn published_files(
         // Of two files with one name, the later counts.
         files.splice(..0, of_theme);
     }
-    files.retain(|file| !exclusions.excludes(&file.name));
+    files.retain(|file| !exclusions.excludes(&file.name) && !file.is_backup_of_source());
     for file in &files {
         let limit = limits::NESTING;
         if file.name.split('/').count() > limit {
@@ -269,6 +288,7 @@ fn all_files(config: &Config, folder: &Path, diagnostics: &mut Vec<Diagnostic>) 
                 files.push(SourceFile { name, path });
             }
             Ok(_) => {}
+            Err(why) if why.path().is_some_and(is_editors_lock) => {}
             Err(why) => {
                 let path = why.path().unwrap_or(folder);
                 diagnostics.push(skipped(path.display(), &why));

@@ -31,6 +31,7 @@ test("the search leads with the page that a code or an option is about", async (
     { query: "late-directive", url: /findings\/late-directive\/$/ },
     { query: "time-limit", url: /findings\/time-limit\/$/ },
     { query: "--requeue", url: /rcc\/requeue\/$/ },
+    { query: "--time-min", url: /findings\// },
     { query: "fairshare", url: /rcc\/accounting\/$/ },
   ];
   for (const { query, url } of searches) {

@@ -30,8 +30,9 @@ name = "batch"`,
     "document$.subscribe(({ body }) => (body.dataset.ready = second));",
   "docs/second.js": "var second = 'yes';",
   "docs/index.md": "# Home\n\nYour fair share falls as you compute.",
-  "docs/containers.md": "# Containers\n\nRun `ls -R`, or rather read it.",
-  "docs/r.md": "# R\n\nLoad the module.",
+  "docs/containers.md":
+    "# Containers\n\nRun `ls -R`, or rather read it in C++.",
+  "docs/r.md": "# R\n\nLoad the module. It calls C, C and C.",
   "docs/diagram.md": `# Diagram\n\n${FENCE}mermaid\ngraph LR\nLaptop --> Login\n${FENCE}`,
   "docs/forms.md": `# Forms
 
@@ -49,6 +50,8 @@ name = "batch"`,
 | Name | Use | Cost | Limit |
 |---|---|---|---|
 | big | ${SENTENCE} | ${SENTENCE} | ${SENTENCE} |
+
+<table><tr><td><code>${"wide".repeat(30)}</code></td></tr></table>
 
 ## Code
 
@@ -80,8 +83,16 @@ test("the search finds a name of one letter, and two words run together", async 
   assert.match(await (await hits("fairshare")).first().innerText(), /Home/);
 });
 
+test("the search passes over a question's filler, and tells C++ from C", async () => {
+  const hit = (await hits("how do I load the modules")).first();
+  const marks = await hit.locator("mark").allInnerTexts();
+  assert.deepEqual(marks, ["Load", "module"]);
+  assert.match(await (await hits("c++")).first().innerText(), /^Containers/);
+});
+
 test("a hit opens the tab and the fold that hide it", async () => {
   const hit = (await hits("mobaxterm")).first();
+  assert.match(await hit.innerText(), /^Forms › Tabs › Windows › More/);
   await hit.click();
   await hit.page().getByRole("article").getByText("MobaXterm").waitFor();
 });

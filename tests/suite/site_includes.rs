@@ -49,6 +49,9 @@ fn a_file_can_be_named_from_the_pages_folder_by_pattern_or_within_a_line() {
         &built("Rule: {% include 'money/rules.md' %} Always."),
         "Rule: Be fair. Always.",
     );
+    let in_item = site("- {% include-markdown 'money/part.txt' %}");
+    in_item.write("docs/money/part.txt", "[Rules](rules.md)");
+    in_item.ok("build --strict");
     has(&built("{!money/rules.md!}"), "<p>Be fair.</p>");
     let all = built("{% include-markdown \"money/*.md\" %}");
     has_in_order(&all, &["Outside.", "Be fair."]);
@@ -58,6 +61,7 @@ fn a_file_can_be_named_from_the_pages_folder_by_pattern_or_within_a_line() {
 #[test]
 fn what_cannot_be_included_is_left_out_with_a_warning() {
     for (directive, cause) in [
+        ("\"money/rates.md\" end=\"<!--typo-->\"", "<!--typo-->"),
         ("\"gone.md\"", "no such file"),
         ("\"/etc/hostname\"", "is left out"),
         ("\"https://a.example/b.md\"", "nothing is fetched"),

@@ -25,8 +25,13 @@ fn each_leftover_is_named_once_and_cuts_nothing_off() {
         ("unclosed", "Submit it with sbatch <script> and wait."),
         ("unclosed", "<SCRIPT src=\"a.js\">"),
         ("unclosed", "<div><style></div>"),
-        ("unclosed", "Give it a <title>."),
+        ("unclosed", "<title>"),
+        ("unclosed", "<iframe src=\"https://a.example\" />"),
         ("unclosed", "<!-- to do"),
+        ("unclosed", "<div class=\"a>"),
+        ("leftover", "/// tab | A\nText.\n///"),
+        ("leftover", "{# hidden? #}"),
+        ("example", "```bash check=wrng\nls\n```"),
         ("unclosed", "Text <!-- to do"),
         ("unclosed", "<script>\n\n<script>let a;</script>"),
         ("unclosed", "<!-- one\n\nHidden.\n\n<!-- two -->"),
@@ -48,6 +53,7 @@ fn each_leftover_is_named_once_and_cuts_nothing_off() {
             ("<script", "</script>"),
             ("<style", "</style>"),
             ("<title", "</title>"),
+            ("<iframe", "</iframe>"),
         ] {
             assert_eq!(
                 article.matches(opening).count(),
@@ -68,6 +74,8 @@ fn syntax_that_is_meant_as_text_is_no_warning() {
         "<pre><code>{{ name }}</code></pre>",
         "<script>const a = `{{ name }}`;</script>",
         "<!-- {{ name }}\n\n<script> -->",
+        "Give it a <title>, or see <iframe src=\"https://a.example\">\n</iframe>",
+        "[Here](#:~:text=End)",
         "Sets {a, {b}} and 50%}.",
     ] {
         site("", page).ok("build --strict");
@@ -103,12 +111,33 @@ fn an_expression_that_a_macro_cannot_fill_is_a_warning_even_in_code() {
 }
 
 #[test]
+fn front_matter_that_has_no_effect_is_named() {
+    for (page, place) in [
+        ("---\ntitle: '{{ name }}'\n---", "index.md:2"),
+        ("---\ncluster: [c]\n---", "index.md:2"),
+        ("\n---\ntitle: A\n---", "index.md:1"),
+    ] {
+        let folder = site("", "");
+        folder.write("docs/index.md", page);
+        has_in_order(&folder.ok("build").err, &["warning", place]);
+    }
+}
+
+#[test]
+fn a_spare_closing_tag_closes_nothing_of_the_themes() {
+    let folder = site("", "<div><!-- <div> -->a</div></div>");
+    folder.ok("build --strict");
+    let page = folder.read("site/index.html");
+    assert_eq!(article_of(&page).matches("</div>").count(), 1);
+}
+
+#[test]
 fn a_placeholder_in_angle_brackets_stays_visible() {
     let folder = site(
         "",
-        "<prefix>/bin holds <b>it</b>,<br> and <quiz>this</quiz>.",
+        "<prefix>/<your name> holds <b>it</b>,<br> and <quiz>this</quiz>.",
     );
     folder.ok("build --strict");
-    let shown = "&lt;prefix&gt;/bin holds <b>it</b>,<br> and <quiz>this</quiz>.";
+    let shown = "&lt;prefix&gt;/&lt;your name&gt; holds <b>it</b>,<br> and <quiz>this</quiz>.";
     has(&folder.read("site/index.html"), shown);
 }

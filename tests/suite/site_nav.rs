@@ -74,6 +74,15 @@ fn awesome_pages_reads_its_own_files_and_the_configs_rest() {
     );
     folder.ok("build --strict");
     assert_eq!(menu(&folder, ""), "Last, index, a, How to[z, x, y]");
+
+    folder.write("docs/guide/.pages", "order: desc");
+    let nav = "nav: ['... | guide/[xy].md', '... | regex=^[ab]', '...']";
+    folder.write(
+        "mkdocs.yml",
+        &format!("site_name: T\nplugins: [awesome-pages]\n{nav}"),
+    );
+    folder.ok("build --strict");
+    assert_eq!(menu(&folder, ""), "Guide[y, x], a, b, index, Guide[z]");
 }
 
 #[test]

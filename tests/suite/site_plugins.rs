@@ -19,6 +19,8 @@ fn macros_have_pythons_methods() {
         ("' Ab '.strip().lower().startswith('a')", "True"),
         ("'gpu-a'.removeprefix('gpu-').rjust(3, 'x')", "xxa"),
         ("'-7'.zfill(4)", "-007"),
+        ("'aB,c d'.title()", "Ab,C D"),
+        ("'a=b=c'.partition('=')[2]", "b=c"),
         ("quota.keys() | join('+')", "home+work"),
         ("quota.get('tape', 'none')", "none"),
         ("quota.home * 2", "3.0"),
@@ -56,9 +58,52 @@ fn what_a_python_module_would_define_is_named_and_the_page_stays() {
 }
 
 #[test]
+fn a_chain_of_operators_is_refused_before_it_overflows_the_stack() {
+    let sum = |terms: usize| format!("Is {{{{ 1{} }}}}.", "+1".repeat(terms));
+    let longest = site("[macros]", &sum(2040));
+    longest.ok("build --strict");
+    has(&longest.read("site/index.html"), "Is 2041.");
+    has(
+        &site("[macros]", &sum(30_000)).ok("build").err,
+        "limit of 4096 bytes",
+    );
+}
+
+#[test]
+fn backups_do_not_publish_what_a_template_hides() {
+    let folder = site("[macros]", "{# zebra #}");
+    for name in ["index.md~", "#index.md#", "index.md.orig"] {
+        folder.write(&format!("docs/{name}"), "{# zebra #}");
+    }
+    folder.shell("ln -s nobody.1 'docs/.#index.md'");
+    folder.ok("build --strict");
+    for (_, bytes) in folder.tree("site") {
+        lacks(&String::from_utf8_lossy(&bytes), "zebra");
+    }
+}
+
+#[test]
+fn marked_text_stays_out_of_the_search() {
+    let page = "one\n\nsecret\n{ data-search-exclude }\n\ntwo\n\n\
+        ## Secret { data-search-exclude }\n\nsecret\n\n\
+        ## Three\n\n<p data-search-exclude>secret</p>\n\n\
+        <div data-search-exclude markdown>\nsecret\n</div>\n\nfour";
+    let folder = site("[search]\nmarkdown_extensions: [extra]", page);
+    folder.ok("build --strict");
+    let index = folder
+        .read("site/_clusterdocs/search/text-0.txt")
+        .to_lowercase();
+    has_in_order(&index, &["one two", "three", "four"]);
+    lacks(&index, "secret");
+}
+
+#[test]
 fn redirects_come_from_a_file_too() {
     let folder = site("[{redirects: {map_file: moved.yml, colour: red}}]", "# T");
-    folder.write("moved.yml", "old/a.md : index.md\nb.md: gone.md\n");
+    folder.write(
+        "moved.yml",
+        "old/a.md : index.md\nb.md: gone.md\nindex.md: index.md\n",
+    );
     let said = folder.ok("build").err;
     has(&folder.read("site/old/a/index.html"), "url=../../\"");
     has_in_order(
@@ -67,6 +112,7 @@ fn redirects_come_from_a_file_too() {
             "option `colour` is not supported",
             "`gone.md`",
             "moved.yml:2",
+            "`index.md` is still a page",
         ],
     );
 }

@@ -111,7 +111,14 @@ fn an_override_that_cannot_be_used_is_named_and_the_page_stays_whole() {
             "{% block content %}{% include '../mkdocs.yml' %}{% endblock %}",
             "mkdocs.yml",
         ),
-        ("{% block banner %}Hello{% endblock %}", "no block `banner`"),
+        (
+            "{% block hero %}{% endblock %}{% block banner %}Hello{% endblock %}",
+            "no block `banner`",
+        ),
+        (
+            "{% block hero %}{{ page.parent.title }}{% endblock %}",
+            "`page.parent`",
+        ),
     ] {
         let folder = site(main);
         has_in_order(

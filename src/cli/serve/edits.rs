@@ -1,6 +1,6 @@
 //! Notices which of a site's files change.
 
-use crate::site::identity;
+use crate::site::{COMMIT_LOG, identity};
 use anyhow::Result;
 use notify::{Event, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
@@ -86,13 +86,15 @@ impl Edits {
         {
             paths.insert(path);
         }
-        Some(paths.iter().map(|path| identity(path)).collect())
+        // A link counts under its own name, and under that of its target.
+        let targets: Edited = paths.iter().map(|path| identity(path)).collect();
+        Some(&paths | &targets)
     }
 }
 
 fn is_noise(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    path.iter().any(|part| part == ".git")
+    (path.iter().any(|part| part == ".git") && !path.ends_with(COMMIT_LOG))
         || name.starts_with(".#")
         || NOISE.iter().any(|ending| name.ends_with(ending))
 }

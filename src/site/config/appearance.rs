@@ -6,6 +6,8 @@ use serde_json::Value;
 /// The `edit_uri` that MkDocs takes for a repository on GitHub or GitLab.
 const USUAL_EDIT_URI: &str = "edit/master/docs/";
 
+const DARK_SCHEME: &str = "slate";
+
 pub(super) const FEATURES: &[(&str, Feature)] = &[
     ("content.code.annotate", Feature::CodeAnnotations),
     ("navigation.indexes", Feature::SectionPages),
@@ -52,6 +54,10 @@ pub struct Appearance {
     pub favicon: Option<String>,
     /// A name from Material's palette, or a hex code.
     pub primary_colour: Option<String>,
+    /// The name of the palette's scheme that is not dark.
+    pub light_scheme: String,
+    /// Without one, the site's images were made for white paper.
+    pub has_dark_scheme: bool,
     pub features: Vec<Feature>,
     pub styles: Vec<String>,
     pub scripts: Vec<Script>,
@@ -126,7 +132,8 @@ impl Appearance {
         let features = FEATURES
             .iter()
             .filter(|(name, _)| asked_for.iter().any(|asked| asked == name));
-        let mut palettes = yaml::one_or_many(&theme["palette"]).iter().chain([theme]);
+        let palettes = yaml::one_or_many(&theme["palette"]).iter().chain([theme]);
+        let of_palettes = |key| palettes.clone().filter_map(move |it| yaml::text(&it[key]));
         let styles = yaml::items(&settings["extra_css"]);
         let scripts = yaml::items(&settings["extra_javascript"]);
         Self {
@@ -134,7 +141,11 @@ impl Appearance {
             logo: yaml::text(&theme["logo"]),
             logo_icon: yaml::text(&theme["icon"]["logo"]),
             favicon: yaml::text(&theme["favicon"]),
-            primary_colour: palettes.find_map(|palette| yaml::text(&palette["primary"])),
+            primary_colour: of_palettes("primary").next(),
+            light_scheme: of_palettes("scheme")
+                .find(|it| it != DARK_SCHEME)
+                .unwrap_or("default".into()),
+            has_dark_scheme: of_palettes("scheme").any(|it| it == DARK_SCHEME),
             features: features.map(|&(_, feature)| feature).collect(),
             styles: styles.iter().filter_map(path_of).collect(),
             scripts: scripts.iter().filter_map(Script::read).collect(),

@@ -208,13 +208,15 @@ impl Config {
     }
 }
 
-/// Points a message at the first line of a YAML file that has `word`.
+/// Points a message at the first line of a YAML file that starts with `word`, or else has it.
 pub fn on_line_with(diagnostic: Diagnostic, text: &str, word: &str) -> Diagnostic {
     let has_word = |line: &str| {
         let before_comment = line.split('#').next().unwrap_or_default();
         before_comment.contains(word)
     };
-    match text.lines().take(MOST_LINES_SEARCHED).position(has_word) {
+    let lines = || text.lines().take(MOST_LINES_SEARCHED);
+    let as_key = lines().position(|line| line.trim_start().starts_with(word));
+    match as_key.or_else(|| lines().position(has_word)) {
         Some(index) => diagnostic.on_line(index + 1),
         None => diagnostic,
     }

@@ -1,11 +1,16 @@
 //! As much of Python's `datetime` as templates use.
 
+use jiff::ZonedDateTime;
 use jiff::civil::DateTime;
 use jiff::fmt::strtime;
 use minijinja::value::{Object, ObjectRepr, from_args};
 use minijinja::{Error, ErrorKind, State, Value};
 use std::fmt;
 use std::sync::Arc;
+
+pub fn now() -> Value {
+    Value::from_object(Date(ZonedDateTime::now().datetime()))
+}
 
 #[derive(Debug)]
 pub struct Date(pub DateTime);

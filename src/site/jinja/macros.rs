@@ -6,7 +6,6 @@ use crate::site::config::{self, Config};
 use crate::site::history;
 use crate::site::sources::{Page, Sources};
 use crate::site::yaml;
-use jiff::ZonedDateTime;
 use minijinja::value::{Rest, Serde, merge_maps};
 use minijinja::{Environment, UndefinedBehavior, Value, context};
 use serde_json::json;
@@ -40,10 +39,11 @@ impl Macros {
             Some(path) => folder.join(path),
             None => config.docs_dir.clone(),
         };
-        shared.set_loader(move |name| Ok(folder.read_shared(&includes.join(name)).ok()));
-        shared.add_function("now", || {
-            Value::from_object(Date(ZonedDateTime::now().datetime()))
+        shared.set_loader(move |name| {
+            let source = folder.read_shared(&includes.join(name));
+            source.ok().map(super::checked).transpose()
         });
+        shared.add_function("now", super::now);
         if sources.pages.iter().any(Page::mentions_git) {
             shared.add_global("git", repository(config));
         }

@@ -1,6 +1,7 @@
 //! Python's methods of strings and dicts. `pycompat` has most, and the rest are here.
 
 use crate::site::pattern::pattern;
+use crate::site::titles::capitalised;
 use minijinja::value::from_args;
 use minijinja::{Error, State, Value};
 use minijinja_contrib::pycompat;
@@ -36,6 +37,20 @@ pub fn call(state: &mut State, value: &Value, name: &str, args: &[Value]) -> Res
             let mut parts: Vec<&str> = text.rsplitn(pieces, separator).collect();
             parts.reverse();
             parts.into_iter().collect()
+        }
+        "partition" => {
+            let (separator,): (&str,) = from_args(args)?;
+            let parts = text
+                .split_once(separator)
+                .map(|(before, after)| [before, separator, after]);
+            parts.unwrap_or([text, "", ""]).into_iter().collect()
+        }
+        "title" => {
+            let words = text.split_inclusive(|c: char| !c.is_alphabetic());
+            words
+                .map(|word| capitalised(&word.to_lowercase()))
+                .collect::<String>()
+                .into()
         }
         "ljust" => format!("{text}{}", padding(text, args, ' ')?).into(),
         "rjust" => format!("{}{text}", padding(text, args, ' ')?).into(),

@@ -4,12 +4,23 @@ mod date;
 mod macros;
 mod methods;
 
+pub use date::now;
 pub use macros::{Macros, Unknown};
 
+use super::pattern::pattern;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, Value};
 use minijinja_contrib::filters;
 use std::error::Error as _;
 
+// Raw text, a comment, or a tag.
+pattern!(
+    TAG = concat!(
+        r"(?s)\{%[-+]?\s*raw\s*[-+]?%\}.*?(?:endraw|\z)|\{#.*?(?:#\}|\z)",
+        r"|(?<tag>\{\{.*?(?:\}\}|\z)|\{%.*?(?:%\}|\z))",
+    )
+);
+
+const LONGEST_TAG: usize = 4096;
 /// What a template is called that comes from a page.
 pub const UNNAMED: &str = "<string>";
 /// The steps that one template may take. A list of 5,000 programs takes a twentieth of this.
@@ -22,8 +33,23 @@ pub fn environment() -> Environment<'static> {
     environment.add_filter("filesizeformat", file_size);
     environment.set_unknown_method_callback(methods::call);
     environment.set_auto_escape_callback(|_| AutoEscape::None);
+    // Its errors then name the variable that is missing.
+    environment.set_debug(true);
     environment.set_fuel(Some(FUEL));
     environment
+}
+
+/// Refuses a tag so long that compiling it could overflow the stack.
+pub fn checked<Source: AsRef<str>>(source: Source) -> Result<Source, Error> {
+    let mut tags = TAG
+        .captures_iter(source.as_ref())
+        .filter_map(|it| it.name("tag"));
+    if tags.any(|tag| tag.len() > LONGEST_TAG) {
+        let message =
+            format!("a tag is never closed, or longer than the limit of {LONGEST_TAG} bytes");
+        return Err(Error::new(ErrorKind::SyntaxError, message));
+    }
+    Ok(source)
 }
 
 /// Python's takes a number that is written as text, too.

@@ -2,7 +2,7 @@
 //! cell.
 
 use super::document::Document;
-use super::token::{Content, Token, plain_text};
+use super::token::{Content, Piece, Token, plain_text};
 use crate::site::attributes::Attributes;
 use crate::site::config::Extension;
 use crate::site::html::{Html, html};
@@ -107,6 +107,7 @@ fn on_block(out: &mut Vec<Token>, start: usize) -> Option<String> {
     let rest = Token::text(before, origin);
     let tag = |name| Token::showing(html!("<{}{}>", name, attributes.html()), " ", origin);
     let mut closing = Html::default();
+    let is_heading = matches!(out[start].event(), Some(Event::Start(Tag::Heading { .. })));
     match &mut out[start].content {
         Content::Parsed(Event::Start(Tag::Heading {
             id, classes, attrs, ..
@@ -128,5 +129,11 @@ fn on_block(out: &mut Vec<Token>, start: usize) -> Option<String> {
     }
     out.pop();
     out.extend([rest, Token::markup(closing, origin)]);
+    if attributes.is_unsearched() && is_heading {
+        out.push(Token::piece(Piece::UnsearchedPassage, origin));
+    } else if attributes.is_unsearched() {
+        out.insert(start + 1, Token::piece(Piece::UnsearchedStart, origin));
+        out.push(Token::piece(Piece::UnsearchedEnd, origin));
+    }
     attributes.id
 }

@@ -38,7 +38,13 @@ pub(super) fn check(document: &mut Document, example: &Example) -> Option<Html> 
     let checked = match example.options.get("check") {
         Some("skip") => return None,
         Some("wrong") => check_wrong(document, example)?,
-        _ => check_right(document, example)?,
+        Some(other) => {
+            let message =
+                format!("`check={other}` is unknown; write `check=wrong` or `check=skip`");
+            document.report(Severity::Warning, "example", example.source.origin, message);
+            check_right(document, example)?
+        }
+        None => check_right(document, example)?,
     };
     if document.site.config.tools.is_off(Widget::Checker) {
         return None;

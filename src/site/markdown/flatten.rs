@@ -172,7 +172,7 @@ impl<'t> Walk<'_, '_, 't> {
         self.hiding(hidden, |walk| {
             if let Some(title) = &fold.title {
                 walk.markup(html!("<summary>"));
-                walk.prose(title, Spacing::Tight);
+                walk.title(title);
                 walk.markup(html!("</summary>"));
             }
             walk.blocks(&fold.body, Spacing::Loose);
@@ -197,7 +197,7 @@ impl<'t> Walk<'_, '_, 't> {
                 anchor
             ));
             self.hiding((position != selected).then_some(anchor), |walk| {
-                walk.prose(&tab.title, Spacing::Tight);
+                walk.title(&tab.title);
                 walk.markup(html!("</label><div class=\"tabbed-content\">"));
                 walk.blocks(&tab.body, Spacing::Loose);
                 walk.markup(html!("</div>"));
@@ -206,14 +206,23 @@ impl<'t> Walk<'_, '_, 't> {
         self.markup(html!("</div>\n"));
     }
 
+    /// Of a tab or a fold.
+    fn title(&mut self, title: &'t Prose) {
+        self.prose(title, Spacing::Tight);
+        self.mark(Piece::TitleEnd);
+    }
+
+    fn mark(&mut self, piece: Piece) {
+        self.out.push(Token::piece(piece, Origin::TOP));
+    }
+
     /// With an anchor, a search that finds what is written here leads to that anchor.
     fn hiding(&mut self, anchor: Option<String>, write: impl FnOnce(&mut Self)) {
         let Some(anchor) = anchor else {
             return write(self);
         };
-        let mark = |piece| Token::finished(Html::default(), vec![piece], Origin::TOP);
-        self.out.push(mark(Piece::HiddenStart { anchor }));
+        self.mark(Piece::HiddenStart { anchor });
         write(self);
-        self.out.push(mark(Piece::HiddenEnd));
+        self.mark(Piece::HiddenEnd);
     }
 }

@@ -84,7 +84,10 @@ pub(super) fn anchor<'t>(document: &mut Document, tokens: Vec<Token<'t>>) -> Vec
     if !tokens.iter().any(is_title) {
         document.out.lacks_title = true;
         let pieces = vec![
-            Piece::HeadingStart { anchor: None },
+            Piece::HeadingStart {
+                level: 1,
+                anchor: None,
+            },
             Piece::Text(document.page.title.clone()),
             Piece::HeadingEnd,
         ];

@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::token::Token;
 use super::tree::{Prose, Spacing};
-use super::{leftovers, links};
+use super::{bold, leftovers, links, open_tags};
 use crate::site::config::Extension;
 use pulldown_cmark::{BrokenLink, Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
@@ -33,7 +33,9 @@ pub(super) fn tokens<'t>(
         .map(|(event, range)| Token::parsed(event, prose.origin_at(range.start)))
         .collect();
     drop_leading_space(&mut tokens);
-    leftovers::check_prose(document, prose, &mut tokens);
+    open_tags::show_unclosed(document, &mut tokens);
+    leftovers::check_prose(document, prose, &tokens);
+    let mut tokens = bold::pair_leftovers(prose.text(), tokens);
     if spacing == Spacing::Tight {
         let is_paragraph_tag = |token: &Token| {
             token.is(&Event::Start(Tag::Paragraph)) || token.is(&Event::End(TagEnd::Paragraph))

@@ -1,4 +1,4 @@
-//! Syntax that nothing has read, and that a reader would therefore see as text or lose text to.
+//! Syntax that nothing has read, and that a reader would therefore see as text.
 
 use super::document::{Document, Origin};
 use super::token::Token;
@@ -6,14 +6,12 @@ use super::tree::Prose;
 use crate::diagnostic::Diagnostic;
 use crate::engine::finding::Severity;
 use crate::engine::text::code;
-use crate::site::html::html;
 use crate::site::pattern::pattern;
 use pulldown_cmark::{Event, Tag};
 use std::collections::BTreeSet;
 
-pattern!(TEMPLATE = r#"\{\{(?:-?\s*[A-Za-z_"'(]|\s*$)|\{%(?:[-+\sA-Za-z]|$)"#);
+pattern!(TEMPLATE = r#"\{\{(?:-?\s*[A-Za-z_"'(]|\s*$)|\{%(?:[-+\sA-Za-z]|$)|\{#\s[^{}]*#\}"#);
 pattern!(INCLUDE = r"\{!\s*[^\s!{}][^!{}]*!\}");
-pattern!(BARE_TAG = r"^<([A-Za-z][A-Za-z0-9_-]*)>$");
 
 /// What starts a line, and the extension that would read it.
 const BLOCK_MARKS: &[(&str, &str)] = &[
@@ -21,31 +19,19 @@ const BLOCK_MARKS: &[(&str, &str)] = &[
     ("??? ", "pymdownx.details"),
     ("???+ ", "pymdownx.details"),
     ("=== \"", "pymdownx.tabbed"),
+    ("/// ", "pymdownx.blocks.*"),
     ("--8<-- ", "pymdownx.snippets"),
-];
-/// Left open, one of these would take the rest of the page for its content.
-const SWALLOWING: &[&str] = &[
-    "iframe", "noscript", "pre", "script", "select", "style", "template", "textarea", "title",
-    "xmp",
-];
-/// Elements that have no closing tag, or that authors leave open.
-const OPEN_ENDED: &[&str] = &[
-    "a", "b", "big", "br", "center", "code", "dd", "div", "dt", "em", "hr", "i", "li", "ol", "p",
-    "small", "span", "strong", "sub", "sup", "td", "th", "tr", "u", "ul", "wbr",
 ];
 const LONGEST_QUOTE: usize = 40;
 
-pub(super) fn check_prose(document: &mut Document, prose: &Prose, tokens: &mut [Token]) {
+pub(super) fn check_prose(document: &mut Document, prose: &Prose, tokens: &[Token]) {
     if document.page.generated {
         return;
     }
     let source = prose.text();
-    if source.contains('<') {
-        show_unclosed_tags(document, tokens);
-    }
     let mut code_depth = 0_usize;
     let mut starts_line = true;
-    for token in tokens.iter() {
+    for token in tokens {
         match token.event() {
             Some(Event::InlineHtml(tag)) if tag.starts_with("<code") => code_depth += 1,
             Some(Event::InlineHtml(tag)) if tag.starts_with("</code") => {
@@ -99,6 +85,15 @@ pub(super) fn check_template(document: &mut Document, text: &str, origin: Origin
     document.report(Severity::Warning, "leftover", origin, message);
 }
 
+/// The menu needs it before any template has run.
+pub(super) fn check_title(document: &mut Document, title: &str) {
+    if title.contains('{') && TEMPLATE.is_match(title) {
+        let origin = Origin::in_page(document.page.line_of_setting("title"));
+        let message = "a title is no template, so readers will see its braces; write the text out";
+        document.report(Severity::Warning, "leftover", origin, message);
+    }
+}
+
 fn check_block_mark(document: &mut Document, text: &str, source: &str, origin: Origin) {
     let Some((mark, extension)) = BLOCK_MARKS.iter().find(|(mark, _)| text.starts_with(mark))
     else {
@@ -113,55 +108,6 @@ fn check_block_mark(document: &mut Document, text: &str, source: &str, origin: O
         code(&text[..text.floor_char_boundary(LONGEST_QUOTE)])
     );
     document.report(Severity::Warning, "leftover", origin, message);
-}
-
-fn show_unclosed_tags(document: &mut Document, tokens: &mut [Token]) {
-    let mut closed_below = BTreeSet::new();
-    for token in tokens.iter_mut().rev() {
-        let Some(Event::InlineHtml(tag)) = token.event() else {
-            continue;
-        };
-        let name = name_of(tag);
-        if tag.starts_with("</") {
-            closed_below.insert(name);
-        } else if SWALLOWING.contains(&name.as_str()) && !closed_below.remove(&name) {
-            let message = format!(
-                "`<{name}>` is never closed, so it is shown as text; \
-                 put it in backticks, or close it with `</{name}>`"
-            );
-            document.report(Severity::Warning, "unclosed", token.origin, message);
-            *token = Token::text(tag.to_string(), token.origin);
-        }
-    }
-}
-
-/// A browser would hide `<prefix>`, which the author means as a gap to fill.
-pub(super) fn show_placeholders<'t>(
-    _: &mut Document,
-    mut tokens: Vec<Token<'t>>,
-) -> Vec<Token<'t>> {
-    let mut closed = BTreeSet::new();
-    for token in &tokens {
-        if let Some(Event::Html(markup) | Event::InlineHtml(markup)) = token.event() {
-            closed.extend(markup.split("</").skip(1).map(name_of));
-        }
-    }
-    for token in &mut tokens {
-        if let Some(Event::InlineHtml(tag)) = token.event()
-            && !OPEN_ENDED.contains(&name_of(tag).as_str())
-            && !closed.contains(&name_of(tag))
-            && BARE_TAG.is_match(tag)
-        {
-            // As markup, so that a heading's anchor stays the one that MkDocs gives it.
-            *token = Token::markup(html!("{}", &**tag), token.origin);
-        }
-    }
-    tokens
-}
-
-fn name_of(tag: &str) -> String {
-    let mut words = (tag.trim_start_matches(['<', '/'])).split([' ', '\t', '\n', '/', '>']);
-    words.next().unwrap_or_default().to_ascii_lowercase()
 }
 
 /// The stage that should have read a line knows better why it did not.

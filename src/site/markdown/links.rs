@@ -66,7 +66,11 @@ pub(super) fn resolve<'t>(document: &mut Document, mut tokens: Vec<Token<'t>>) -
 
 /// The link as it must be written, if that differs.
 pub(super) fn in_html(document: &mut Document, written: &str, origin: Origin) -> Option<String> {
-    rewritten(document, written, origin, Reach::Pages)
+    let reach = match document.files[origin.file].links {
+        LinksFrom::Page => Reach::Pages,
+        LinksFrom::File => Reach::PagesAndFiles,
+    };
+    rewritten(document, written, origin, reach)
 }
 
 fn by_label<'t>(document: &mut Document, label: &str, used_at: Origin) -> Definition<'t> {
@@ -151,6 +155,8 @@ fn as_browser_reads(document: &Document, path: &str) -> Option<String> {
 
 fn note(document: &mut Document, written: &str, url: Option<String>, origin: Origin) {
     let anchor = written.split_once('#').map_or("", |(_, anchor)| anchor);
+    // What follows this mark is text for the browser to find.
+    let anchor = anchor.split(":~:").next().unwrap_or(anchor);
     document.out.links.push(Link {
         file: document.files[origin.file].name.clone(),
         line: origin.line,

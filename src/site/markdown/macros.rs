@@ -16,7 +16,7 @@ pattern!(EXPRESSION = r"\{\{.+?\}\}");
 pattern!(
     COMMENT = concat!(
         r"\{%[-+]?\s*raw\s*[-+]?%\}(?s:.*?)(?:\{%[-+]?\s*endraw|\z)",
-        r"|\{#(?:[\s-](?s:.*?#\})?|[^{}]*#\})?",
+        r"|\{#(?:[\s-](?s:.*?)(?:#\}|\z)|[^{}]*#\})?",
     )
 );
 
@@ -94,9 +94,12 @@ impl Run<'_, '_> {
         if let Err(error) = &rendered
             && is_of_unknown_name(error)
         {
-            self.warn("an unknown name is left empty", error, template, lines);
             self.variables = self.macros.with_stand_ins(&self.variables, template);
-            rendered = self.render(template, Unknown::IsEmpty, top);
+            let lenient = self.render(template, Unknown::IsEmpty, top);
+            if lenient.is_ok() {
+                self.warn("an unknown name is left empty", error, template, lines);
+            }
+            rendered = lenient;
         }
         rendered.unwrap_or_else(|error| {
             let outcome = "the page's text is left out, because its template fails";
@@ -166,7 +169,7 @@ impl Run<'_, '_> {
         let template = self
             .macros
             .environment(unknown)
-            .template_from_str(template)?;
+            .template_from_str(jinja::checked(template)?)?;
         match template.render_captured_to(self.variables.clone(), &mut output) {
             Ok(_) => Ok(String::from_utf8_lossy(&output.bytes).into_owned()),
             Err(_) if output.document.is_overgrown() => Ok(String::new()),

@@ -7,6 +7,7 @@
 
 mod annotations;
 mod attributes;
+mod bold;
 mod code;
 mod diagram;
 mod document;
@@ -21,6 +22,7 @@ mod leaf;
 mod leftovers;
 mod links;
 mod macros;
+mod open_tags;
 mod passages;
 mod raw_html;
 mod snippets;
@@ -37,8 +39,8 @@ pub use passages::Passage;
 use super::checks::links::Link;
 use super::context::Site;
 use super::html::Html;
-use super::literal;
 use super::sources::Page;
+use super::{literal, yaml};
 use crate::diagnostic::Diagnostic;
 use document::{Document, Line, Origin, Purpose};
 use std::borrow::Cow;
@@ -56,14 +58,15 @@ const LINE_STAGES: [LineStage; 5] = [
     macros::expand,
     tags::list,
 ];
-const TOKEN_STAGES: [TokenStage; 9] = [
-    leftovers::show_placeholders,
+const TOKEN_STAGES: [TokenStage; 10] = [
+    open_tags::show_placeholders,
     links::resolve,
     inline::link_bare_urls,
     attributes::apply,
     inline::decorate,
     footnotes::gather,
     headings::anchor,
+    open_tags::contain,
     raw_html::finish,
     structure::finish,
 ];
@@ -98,9 +101,12 @@ pub fn anchors(site: &Site, page: &Page) -> BTreeSet<String> {
 
 fn run(mut document: Document) -> Rendered {
     let page = document.page;
-    if let Some(name) = page.cluster() {
+    if !page.meta["cluster"].is_null() {
         let origin = Origin::in_page(page.line_of_setting("cluster"));
-        example::check_cluster_name(&mut document, name, origin);
+        example::check_cluster_name(&mut document, &yaml::text_of(&page.meta["cluster"]), origin);
+    }
+    if let Some(title) = page.meta["title"].as_str() {
+        leftovers::check_title(&mut document, title);
     }
     let numbered = page.text.lines().zip(page.first_line()..);
     let mut lines: Vec<Line> = numbered

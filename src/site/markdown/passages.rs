@@ -2,15 +2,17 @@
 
 use super::token::{Content, Piece, Token};
 use crate::site::{literal, titles};
-use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
+use pulldown_cmark::{Event, Tag, TagEnd};
+use std::mem;
 
 #[derive(Default)]
 pub struct Passage {
     /// None at the top of the page.
     pub anchor: Option<String>,
+    /// Empty for a tab or a fold.
     pub heading: String,
-    /// Whether it is a tab or a fold below that heading.
-    pub is_hidden_part: bool,
+    /// What a result calls it: the headings that lead to it, and the title of its tab or fold.
+    pub trail: String,
     pub text: String,
 }
 
@@ -20,7 +22,14 @@ struct Passages {
     current: usize,
     /// The passages to go back to, as tabs and folds end.
     outer: Vec<usize>,
-    is_in_heading: bool,
+    /// Of the heading that is being read.
+    level: Option<usize>,
+    /// The last heading of the second level.
+    chapter: String,
+    awaits_title: bool,
+    /// How many open elements keep their text out of the search.
+    unsearched_depth: usize,
+    is_unsearched_passage: bool,
 }
 
 pub(super) fn of(tokens: &[Token]) -> Vec<Passage> {
@@ -35,6 +44,7 @@ pub(super) fn of(tokens: &[Token]) -> Vec<Passage> {
     let mut all = passages.all;
     for passage in &mut all {
         passage.heading = as_read(&passage.heading);
+        passage.trail = as_read(&passage.trail);
         passage.text = as_read(&passage.text);
     }
     all.retain(|passage| !passage.heading.is_empty() || !passage.text.is_empty());
@@ -50,10 +60,9 @@ impl Passages {
     fn event(&mut self, event: &Event) {
         match event {
             Event::Start(Tag::Heading { level, id, .. }) => {
-                let anchor = id.as_deref().filter(|_| *level != HeadingLevel::H1);
-                self.start_heading(anchor.map(Into::into));
+                self.start_heading(*level as usize, id.as_deref());
             }
-            Event::End(TagEnd::Heading(_)) => self.is_in_heading = false,
+            Event::End(TagEnd::Heading(_)) => self.end_heading(),
             Event::End(TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link) => {}
             Event::Start(Tag::Emphasis | Tag::Strong | Tag::Link { .. }) => {}
             Event::InlineHtml(tag) if !tag.starts_with("<br") => {}
@@ -67,37 +76,75 @@ impl Passages {
     fn piece(&mut self, piece: &Piece) {
         match piece {
             Piece::Text(text) => self.write(text),
-            Piece::HeadingStart { anchor } => self.start_heading(anchor.clone()),
-            Piece::HeadingEnd => self.is_in_heading = false,
+            Piece::HeadingStart { level, anchor } => self.start_heading(*level, anchor.as_deref()),
+            Piece::HeadingEnd => self.end_heading(),
             Piece::HiddenStart { anchor } => {
-                let heading = &self.all[self.current].heading;
-                let passage = Passage {
-                    anchor: Some(anchor.clone()),
-                    heading: heading[..heading.floor_char_boundary(titles::LONGEST)].into(),
-                    is_hidden_part: true,
-                    text: String::new(),
-                };
+                let trail = shortened(&self.all[self.current].trail).into();
                 self.outer.push(self.current);
-                self.start(passage);
+                self.awaits_title = true;
+                self.start(Passage {
+                    anchor: Some(anchor.clone()),
+                    trail,
+                    ..Passage::default()
+                });
+            }
+            Piece::TitleEnd if mem::take(&mut self.awaits_title) => {
+                let passage = &mut self.all[self.current];
+                passage.trail = joined(&passage.trail, &passage.text);
+            }
+            Piece::TitleEnd => {}
+            Piece::UnsearchedStart => self.unsearched_depth += 1,
+            Piece::UnsearchedEnd => self.unsearched_depth = self.unsearched_depth.saturating_sub(1),
+            Piece::UnsearchedPassage => {
+                self.is_unsearched_passage = true;
+                self.all[self.current].heading.clear();
             }
             Piece::HiddenEnd => self.current = self.outer.pop().unwrap_or(self.current),
         }
     }
 
-    fn start_heading(&mut self, anchor: Option<String>) {
-        self.is_in_heading = true;
+    /// The title stands for the top of the page, and so needs no anchor.
+    fn start_heading(&mut self, level: usize, anchor: Option<&str>) {
+        self.level = Some(level);
+        self.is_unsearched_passage = false;
         self.start(Passage {
-            anchor,
+            anchor: anchor.filter(|_| level > 1).map(Into::into),
             ..Passage::default()
         });
     }
 
-    fn write(&mut self, text: &str) {
+    fn end_heading(&mut self) {
         let passage = &mut self.all[self.current];
-        match self.is_in_heading {
-            true => passage.heading += text,
-            false => passage.text += text,
+        match self.level.take() {
+            Some(1) | None => self.chapter.clear(),
+            Some(2) => {
+                self.chapter = shortened(&passage.heading).into();
+                passage.trail.clone_from(&self.chapter);
+            }
+            Some(_) => passage.trail = joined(&self.chapter, &passage.heading),
         }
+    }
+
+    fn write(&mut self, text: &str) {
+        if self.unsearched_depth > 0 || self.is_unsearched_passage {
+            return;
+        }
+        let passage = &mut self.all[self.current];
+        match self.level {
+            Some(_) => passage.heading += text,
+            None => passage.text += text,
+        }
+    }
+}
+
+fn shortened(text: &str) -> &str {
+    &text[..text.floor_char_boundary(titles::LONGEST)]
+}
+
+fn joined(outer: &str, inner: &str) -> String {
+    match outer.is_empty() {
+        true => shortened(inner).into(),
+        false => format!("{outer} › {}", shortened(inner)),
     }
 }
 

@@ -1,11 +1,13 @@
 //! The author's own HTML: its links are resolved, and its anchors and text are noted.
 
 use super::document::{Document, Origin};
-use super::token::{Content, Piece, Token};
-use super::{leftovers, links};
+use super::token::{Piece, Token};
+use super::{leftovers, links, open_tags};
+use crate::engine::finding::Severity;
+use crate::site::attributes::UNSEARCHED;
 use crate::site::config::Extension;
 use crate::site::html::Html;
-use lol_html::html_content::{Element, TextChunk, TextType};
+use lol_html::html_content::{ContentType, Element, TextChunk, TextType};
 use lol_html::{HandlerResult, RewriteStrSettings, doc_text, element, end_tag, rewrite_str};
 use pulldown_cmark::Event;
 use std::cell::RefCell;
@@ -25,14 +27,23 @@ const INLINE: &[&str] = &[
 ];
 
 pub(super) fn finish<'t>(document: &mut Document, mut tokens: Vec<Token<'t>>) -> Vec<Token<'t>> {
+    let unclosed = open_tags::swallowing(&tokens);
+    // The element that keeps text out of the search, and that a later token closes.
+    let mut unsearched: Option<String> = None;
     for token in &mut tokens {
-        token.content = match token.event() {
-            Some(Event::Html(markup)) => read(document, markup, token.origin),
-            Some(Event::InlineHtml(tag)) if tag.contains([' ', '\n']) => {
-                read(document, tag, token.origin)
-            }
-            _ => continue,
+        let Some(Event::Html(written) | Event::InlineHtml(written)) = token.event() else {
+            continue;
         };
+        let closed = unsearched.take_if(|name| written.contains(&format!("</{name}")));
+        let is_bare_tag =
+            matches!(token.event(), Some(Event::InlineHtml(it)) if !it.contains([' ', '\n']));
+        if is_bare_tag && closed.is_none() {
+            continue;
+        }
+        let (markup, mut reading) = read(document, written, token.origin, &unclosed);
+        reading.pieces.extend(closed.map(|_| Piece::UnsearchedEnd));
+        unsearched = unsearched.or(reading.unsearched);
+        *token = Token::finished(markup, reading.pieces, token.origin);
     }
     tokens
 }
@@ -44,6 +55,8 @@ struct Reading {
     /// Of the current run of text, with its entities.
     text: String,
     code_depth: usize,
+    /// The open element that keeps text out of the search.
+    unsearched: Option<String>,
 }
 
 /// Finds the line of an offset. Offsets come in rising order.
@@ -65,10 +78,17 @@ impl Lines<'_> {
 struct Reader<'r, 'a> {
     document: &'r mut Document<'a>,
     lines: Lines<'r>,
+    /// The elements that must be closed at once, if the page has them.
+    unclosed: &'r [&'static str],
     reading: Rc<RefCell<Reading>>,
 }
 
-fn read(document: &mut Document, markup: &str, origin: Origin) -> Content<'static> {
+fn read(
+    document: &mut Document,
+    markup: &str,
+    origin: Origin,
+    unclosed: &[&'static str],
+) -> (Html, Reading) {
     let reader = RefCell::new(Reader {
         document,
         lines: Lines {
@@ -76,6 +96,7 @@ fn read(document: &mut Document, markup: &str, origin: Origin) -> Content<'stati
             offset: 0,
             origin,
         },
+        unclosed,
         reading: Rc::default(),
     });
     let settings = RewriteStrSettings::new()
@@ -86,10 +107,7 @@ fn read(document: &mut Document, markup: &str, origin: Origin) -> Content<'stati
             Ok(())
         }));
     let rewritten = rewrite_str(markup, settings).unwrap_or_else(|_| markup.into());
-    Content::Finished {
-        markup: Html::trusted(rewritten),
-        pieces: reader.into_inner().reading.take().pieces,
-    }
+    (Html::trusted(rewritten), reader.into_inner().reading.take())
 }
 
 impl Reader<'_, '_> {
@@ -100,6 +118,11 @@ impl Reader<'_, '_> {
             .origin_at(element.source_location().bytes().start);
         if self.document.has(Extension::MarkdownInHtml) && element.has_attribute("markdown") {
             element.remove_attribute("markdown");
+        }
+        if self.unclosed.contains(&name.as_str()) {
+            element.prepend(&format!("</{name}>"), ContentType::Html);
+            let message = format!("`<{name}>` is never closed; end it with `</{name}>`");
+            (self.document).report(Severity::Warning, "unclosed", origin, message);
         }
         let anchors = ["id", "name"].map(|attribute| element.get_attribute(attribute));
         let anchors = anchors.iter().flatten().map(|anchor| decoded(anchor));
@@ -119,9 +142,21 @@ impl Reader<'_, '_> {
             reading.pieces.push(Piece::Text(" ".into()));
         }
         let on_end: fn(&mut Reading) = match name {
+            _ if element.has_attribute(UNSEARCHED)
+                && element.can_have_content()
+                && reading.unsearched.is_none() =>
+            {
+                reading.unsearched = Some(name.into());
+                reading.pieces.push(Piece::UnsearchedStart);
+                |reading| {
+                    reading.unsearched = None;
+                    reading.pieces.push(Piece::UnsearchedEnd);
+                }
+            }
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-                let anchor = element.get_attribute("id").filter(|_| name != "h1");
-                reading.pieces.push(Piece::HeadingStart { anchor });
+                let anchor = element.get_attribute("id");
+                let level = name[1..].parse().unwrap_or(1);
+                reading.pieces.push(Piece::HeadingStart { level, anchor });
                 |reading| reading.pieces.push(Piece::HeadingEnd)
             }
             "code" | "pre" => {

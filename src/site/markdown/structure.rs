@@ -78,6 +78,8 @@ fn columns(table: &[Token]) -> Html {
     let column = |words: &usize| match *words {
         ..PHRASE_WORDS => html!("<col>"),
         PHRASE_WORDS..SENTENCE_WORDS => html!("<col class=\"phrases\">"),
+        // Two columns fit on a phone.
+        _ if most_words.len() <= 2 => html!("<col class=\"phrases\">"),
         _ => html!("<col class=\"sentences\">"),
     };
     html!(

@@ -20,8 +20,8 @@ pub enum Content<'t> {
 /// What finished markup means to a search.
 pub enum Piece {
     Text(String),
-    /// The title, `h1`, has no anchor: it stands for the top of the page.
     HeadingStart {
+        level: usize,
         anchor: Option<String>,
     },
     HeadingEnd,
@@ -29,7 +29,13 @@ pub enum Piece {
     HiddenStart {
         anchor: String,
     },
+    /// The text since `HiddenStart` was the tab's or fold's title.
+    TitleEnd,
     HiddenEnd,
+    UnsearchedStart,
+    UnsearchedEnd,
+    /// All up to the next heading is kept out of the search.
+    UnsearchedPassage,
 }
 
 impl<'t> Token<'t> {
@@ -47,6 +53,10 @@ impl<'t> Token<'t> {
     /// Markup that holds nothing to search for.
     pub fn markup(markup: Html, origin: Origin) -> Self {
         Self::finished(markup, Vec::new(), origin)
+    }
+
+    pub fn piece(piece: Piece, origin: Origin) -> Self {
+        Self::finished(Html::default(), vec![piece], origin)
     }
 
     pub fn finished(markup: Html, pieces: Vec<Piece>, origin: Origin) -> Self {

@@ -92,7 +92,7 @@ fn term_line(term: &mut Term) -> String {
 fn section_line(section: &Section) -> String {
     let title = &section.page_title;
     let excerpt = &section.text[..section.text.floor_char_boundary(EXCERPT_BYTES)];
-    format!("{}\t{title}\t{}\t{excerpt}\n", section.url, section.heading)
+    format!("{}\t{title}\t{}\t{excerpt}\n", section.url, section.trail)
 }
 
 /// Joins lines into files of about `size`.

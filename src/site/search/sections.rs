@@ -17,6 +17,7 @@ pub struct Section {
     pub url: String,
     pub page_title: String,
     pub heading: String,
+    pub trail: String,
     pub text: String,
     pub role: Role,
     /// The options that it is about: its page names them, and its heading has their words.
@@ -27,9 +28,7 @@ pub struct Section {
 pub enum Role {
     TopOfPage,
     BelowHeading,
-    /// A tab or a fold, whose heading is only repeated from above.
-    HiddenPart,
-    /// It is found by its whole title alone.
+    /// It is found only by its whole title, and by the options that it explains.
     Reference,
 }
 
@@ -44,14 +43,18 @@ pub fn sections(config: &Config, page: &Page, passages: Vec<Passage>) -> Vec<Sec
         for tag in tags::of_page(config, page) {
             first.text += &format!(" #{}", on_one_line(&tag));
         }
-        if page.indexing == Indexing::TitleOnly {
-            first.text.truncate(first.text.floor_char_boundary(SUMMARY));
-            first.role = Role::Reference;
-        }
     }
     let options = options_in(&sections);
-    for section in sections.iter_mut().filter(|it| it.role != Role::HiddenPart) {
-        section.subjects = subjects(&section.heading, &options);
+    for section in &mut sections {
+        if page.indexing == Indexing::TitleOnly {
+            section
+                .text
+                .truncate(section.text.floor_char_boundary(SUMMARY));
+            section.role = Role::Reference;
+            section.subjects = options.values().flatten().cloned().collect();
+        } else {
+            section.subjects = subjects(&section.heading, &options);
+        }
     }
     sections
 }
@@ -110,11 +113,11 @@ fn section(page: &Page, passage: Passage) -> Section {
         page_title: on_one_line(&page.title[..page.title.floor_char_boundary(titles::LONGEST)]),
         role: match passage.anchor {
             None => Role::TopOfPage,
-            Some(_) if passage.is_hidden_part => Role::HiddenPart,
             Some(_) => Role::BelowHeading,
         },
         subjects: Vec::new(),
         heading: passage.heading,
+        trail: passage.trail,
         text: passage.text,
     }
 }

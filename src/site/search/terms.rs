@@ -77,6 +77,9 @@ fn add_reference(section: &Section, add: &mut impl FnMut(&str, Weight)) {
         }
         add(whole, IN_HEADING);
     }
+    for option in &section.subjects {
+        add(option, IN_REFERENCE);
+    }
 }
 
 fn add_text(section: &Section, add: &mut impl FnMut(&str, Weight)) {
@@ -85,15 +88,15 @@ fn add_text(section: &Section, add: &mut impl FnMut(&str, Weight)) {
     } else {
         IN_LONG_TEXT
     };
-    let (in_title, in_heading) = match section.role {
-        Role::TopOfPage => (IN_TITLE, IN_HEADING),
-        Role::HiddenPart => (IN_TITLE_FAR_ABOVE, IN_TITLE_FAR_ABOVE),
-        _ => (IN_TITLE_FAR_ABOVE, IN_HEADING),
+    let in_title = match section.role {
+        Role::TopOfPage => IN_TITLE,
+        _ => IN_TITLE_FAR_ABOVE,
     };
     // From the lowest cap to the highest, so that none lowers an earlier sum.
     tokenize(&section.text, |term| add(term, in_text));
+    tokenize(&section.trail, |term| add(term, IN_TITLE_FAR_ABOVE));
     tokenize(&section.page_title, |term| add(term, in_title));
-    tokenize(&section.heading, |term| add(term, in_heading));
+    tokenize(&section.heading, |term| add(term, IN_HEADING));
     for option in &section.subjects {
         add(option, AS_SUBJECT);
     }

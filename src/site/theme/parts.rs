@@ -36,6 +36,9 @@ pub fn of_site(site: &Site, own_icon: &str) -> Value {
     context! {
         language => markup(&appearance.language),
         colour => markup(appearance.primary_colour.as_deref().and_then(palette::colour)),
+        colour_name => markup(appearance.primary_colour.as_ref().map(|it| it.replace(' ', "-"))),
+        light_scheme => markup(&appearance.light_scheme),
+        has_dark_scheme => appearance.has_dark_scheme,
         name => markup(&about.name),
         author => markup(&about.author),
         favicon => markup(existing(&appearance.favicon).as_deref().unwrap_or(own_icon)),

@@ -2,15 +2,16 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::engine::finding::Severity;
+use crate::engine::text::LineIndex;
 use crate::site::config::{Config, Folder, identity};
 use crate::site::pattern::pattern;
-use crate::site::{assets, icons, jinja, urls};
+use crate::site::{assets, icons, jinja, titles, urls};
 use minijinja::{Environment, Error, State, Value, context};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
-pattern!(BLOCK = r"\{%[-+]?\s*block\s+(\w+)");
+pattern!(BLOCK = r"\{%[-+]?\s*(?:block\s+(\w+)|endblock)");
 
 pub const MAIN: &str = "main.html";
 pub const NOT_FOUND: &str = "404.html";
@@ -75,9 +76,13 @@ fn environment(overrides: Option<Overrides>) -> Environment<'static> {
     let mut environment = jinja::environment();
     environment.set_loader(move |name| {
         let own = overrides.as_ref().and_then(|own| own.read(name));
-        Ok(own.or_else(|| built_in(name)))
+        Ok(own
+            .map(jinja::checked)
+            .transpose()?
+            .or_else(|| built_in(name)))
     });
     environment.add_filter("url", url);
+    environment.add_global("build_date_utc", jinja::now());
     environment.add_global("lang", context! { t => Value::from_function(word) });
     environment
 }
@@ -103,7 +108,8 @@ fn url(state: &State, path: &Value) -> String {
 
 fn word(key: &str) -> String {
     let known = WORDS.iter().find(|(known, _)| *known == key);
-    known.map_or(key, |(_, word)| word).into()
+    let last_part = key.rsplit('.').next().unwrap_or(key);
+    known.map_or_else(|| titles::from_name(last_part), |(_, word)| (*word).into())
 }
 
 /// Of a template of the site's own that has failed.
@@ -146,19 +152,35 @@ pub fn unused(config: &Config) -> Vec<Diagnostic> {
 fn unknown_blocks(config: &Config, path: &Path) -> Vec<Diagnostic> {
     let text = config.folder.read(path).unwrap_or_default();
     let base = built_in(BASE).unwrap_or_default();
-    let mut notes = Vec::new();
+    let known: Vec<&str> = BLOCK
+        .captures_iter(&base)
+        .filter_map(|it| Some(it.get(1)?.as_str()))
+        .collect();
+    let lines = LineIndex::new(&text);
+    let mut warnings = Vec::new();
     let mut depth = 0_usize;
-    for (number, line) in (1..).zip(text.lines()).filter(|_| text.contains("extends")) {
-        for found in BLOCK.captures_iter(line) {
-            let name = &found[1];
-            if depth == 0 && !BLOCK.captures_iter(&base).any(|known| &known[1] == name) {
-                let message = format!("the theme has no block `{name}`, so this shows nowhere");
-                let note = Diagnostic::new(Severity::Warning, "template", path.display(), message);
-                notes.push(note.on_line(number));
-            }
-            depth += 1;
+    for found in BLOCK
+        .captures_iter(&text)
+        .filter(|_| text.contains("extends"))
+    {
+        let Some(name) = found.get(1) else {
+            depth = depth.saturating_sub(1);
+            continue;
+        };
+        if depth == 0 && !known.contains(&name.as_str()) {
+            let message = format!(
+                "the theme has no block `{}`, so this shows nowhere",
+                name.as_str()
+            );
+            let severity = match name.as_str() {
+                // Material shows it only on the old versions of a site.
+                "outdated" => Severity::Note,
+                _ => Severity::Warning,
+            };
+            let warning = Diagnostic::new(severity, "template", path.display(), message);
+            warnings.push(warning.on_line(lines.line(name.start())));
         }
-        depth = depth.saturating_sub(line.matches("endblock").count());
+        depth += 1;
     }
-    notes
+    warnings
 }

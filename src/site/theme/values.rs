@@ -91,6 +91,7 @@ pub fn of_page(site: &Site, nav: &Nav, index: usize, rendered: &Rendered) -> Val
         content => markup(&rendered.html),
         url => markup(urls::encoded(&page.url)),
         canonical_url => markup(canonical_url(config, page)),
+        abs_url => markup(config.about.base_path() + &urls::encoded(&page.url)),
         edit_url => markup(edit_url(config, page)),
         is_homepage => urls::file_of(&page.url) == "index.html",
         previous_page => nav.previous(index).map(neighbour),

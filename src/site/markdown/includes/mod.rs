@@ -162,7 +162,10 @@ fn from_file(
     };
     let part = Part::of(&text, file, directive);
     if let Some(mark) = part.missing_mark {
-        let message = format!("`{name}` does not hold the mark `{}`", mark.trim());
+        let message = format!(
+            "a part of `{name}` is left out: the mark `{}` is missing",
+            mark.trim()
+        );
         warn(document, origin, message);
     }
     match directive.is_recursive {

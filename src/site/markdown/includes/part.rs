@@ -36,11 +36,13 @@ impl Part {
             }
             let ended = directive.end.as_ref().and_then(|end| rest.find(end));
             let (taken, after) = rest.split_at(ended.unwrap_or(rest.len()));
+            if ended.is_none() && directive.end.is_some() {
+                // The mark was there to keep the rest out.
+                part.missing_mark.clone_from(&directive.end);
+                break;
+            }
             part.add(taken, &mut origin);
             rest = after;
-            if ended.is_none() {
-                part.missing_mark.clone_from(&directive.end);
-            }
             if ended.is_none() || directive.start.is_none() {
                 break;
             }

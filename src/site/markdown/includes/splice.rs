@@ -57,7 +57,8 @@ impl<'s> Splice<'s> {
     pub fn insert(&mut self, lines: Vec<Line>, margin: &str) {
         let mut lines = lines.into_iter();
         if let Some(first) = lines.next() {
-            if let Some(last) = self.out.last_mut().filter(|it| it.text.trim().is_empty()) {
+            // A line has one origin, and its links count from there.
+            if let Some(last) = self.out.last_mut().filter(|it| !it.text.contains("](")) {
                 last.origin = first.origin;
             }
             self.append(&first.text);

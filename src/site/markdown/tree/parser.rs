@@ -90,7 +90,7 @@ impl<'t> Parser<'_, '_, 't> {
             blocks: Vec::new(),
             spacing: Spacing::Tight,
         };
-        while let Some(row) = self.next_within(scope) {
+        while let Some(row) = self.next_within(scope).or_else(|| self.lazy_fence(scope)) {
             if scope.depth > limits::NESTING {
                 self.give_up(&row);
                 break;
@@ -110,6 +110,13 @@ impl<'t> Parser<'_, '_, 't> {
     /// The next row that is not blank, if the scope holds it.
     pub fn next_within(&mut self, scope: Scope) -> Option<Row<'t>> {
         self.rows.skip_blanks().filter(|row| scope.holds(row))
+    }
+
+    /// A fence right below an item's text belongs to the item, however it is indented.
+    fn lazy_fence(&self, scope: Scope) -> Option<Row<'t>> {
+        let row = self.rows.current()?;
+        let is_attached = scope.item.is_some() && !self.rows.follows_blank();
+        (is_attached && row.indent >= scope.firm_margin && fences::opens(row.text)).then_some(row)
     }
 
     fn give_up(&mut self, row: &Row) {

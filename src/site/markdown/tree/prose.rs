@@ -15,7 +15,7 @@ pattern!(CODE_SPAN = r"`[^`]+`");
 // Code, tags and escapes, in which a dollar is no maths; maths; and last a dollar that is left.
 pattern!(
     MATHS = concat!(
-        r"``(?s:.+?)``|`[^`]+`|</?[A-Za-z][^<>$]*\$[^<>]*>|\\\((?<bracketed>.+?)\\\)|\\.",
+        r"``(?s:.+?)``|`[^`]+`|</?[A-Za-z][^<>$]*\$[^<>]*>|\\\((?<bracketed>(?:[^\\\n]|\\[^()\n])+)\\\)|\\.",
         r"|\$\$[^$`]+\$\$|\$[^\s$`](?:[^$`]*[^\s$`])?\$|(?<lone>\$)",
     )
 );
@@ -136,41 +136,78 @@ fn with_bracketed_targets(text: &str) -> Cow<'_, str> {
 
 /// In Python-Markdown, a pipe in a code span does not end the cell.
 fn with_escaped_pipes(text: &str) -> String {
+    if !text.contains('`') {
+        return text.into();
+    }
     let escaped = |span: &Captures| span[0].replace("\\|", "|").replace('|', "\\|");
     CODE_SPAN.replace_all(text, escaped).into_owned()
+}
+
+/// Python-Markdown lets a cell of the ruler be blank.
+fn with_dashes_in_each_cell(ruler: &str) -> String {
+    let inside = ruler.trim().trim_start_matches('|').trim_end_matches('|');
+    let dashed = |cell: &str| match cell.contains('-') {
+        true => format!("{cell}|"),
+        false => "-|".into(),
+    };
+    format!("|{}", inside.split('|').map(dashed).collect::<String>())
+}
+
+/// What the last line of a leaf was.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Part {
+    Start,
+    Paragraph,
+    TableHeader,
+    TableBody,
+    /// A heading, its underline or a rule.
+    End,
+}
+
+/// What the text is, and the line that tells CommonMark so.
+fn outside_of_table(text: &str, above: Part) -> (Part, String) {
+    let is_first = above == Part::Start;
+    if let Some(heading) = heading(text).filter(|_| is_first) {
+        return (Part::End, heading);
+    }
+    if is_rule(text) || (!is_first && is_underline(text)) {
+        return (Part::End, text.into());
+    }
+    let needs_guard = text.starts_with('#') || (is_first && would_start_block(text));
+    let guard = if needs_guard { INLINE } else { "" };
+    // After a space, a backslash continues a command, and is no line break.
+    let escape = if text.ends_with(" \\") { "\\" } else { "" };
+    (Part::Paragraph, [guard, text, escape].concat())
 }
 
 impl<'t> Parser<'_, '_, 't> {
     /// The current row, and those that continue it.
     pub fn prose(&mut self, scope: Scope) -> Prose {
         let mut prose = Prose::new();
-        let mut is_table = false;
+        let mut part = Part::Start;
         while let Some(row) = self.rows.current() {
-            let is_first = prose.lines.is_empty();
-            if !is_first && !self.continues_paragraph(&row, scope) {
+            let is_over = match part {
+                Part::Start | Part::TableHeader => false,
+                Part::Paragraph | Part::TableBody => !self.continues_paragraph(&row, scope),
+                Part::End => true,
+            };
+            if is_over {
                 break;
             }
             let below = self.rows.below().first();
-            is_table |= below.is_some_and(|below| is_table_ruler(below.text));
-            let text = self.take_text(&row, scope);
-            let mut line = with_bracketed_targets(text);
-            if is_table && line.contains('`') {
-                line = with_escaped_pipes(&line).into();
-            }
-            let as_heading = heading(&line).filter(|_| is_first);
-            let is_last =
-                as_heading.is_some() || is_rule(text) || (!is_first && is_underline(text));
-            if let Some(heading) = as_heading {
-                line = heading.into();
-            } else if line.starts_with('#') || (is_first && would_start_block(text) && !is_table) {
-                line = format!("{INLINE}{line}").into();
-            }
+            let is_header =
+                row.text.contains('|') && below.is_some_and(|it| is_table_ruler(it.text));
+            let text = with_bracketed_targets(self.take_text(&row, scope));
+            let line;
+            (part, line) = match part {
+                Part::TableHeader => (Part::TableBody, with_dashes_in_each_cell(&text)),
+                Part::TableBody => (Part::TableBody, with_escaped_pipes(&text)),
+                _ if is_header => (Part::TableHeader, with_escaped_pipes(&text)),
+                _ => outside_of_table(&text, part),
+            };
             prose.push(&line, row.origin);
-            prose.is_paragraph = !is_last && !is_table;
-            if is_last {
-                break;
-            }
         }
+        prose.is_paragraph = part == Part::Paragraph;
         match self.has(Extension::Maths) {
             true => prose.with_dollar_maths(),
             false => prose,

@@ -12,7 +12,7 @@ use crate::site::config::{Config, NavPlugin, on_line_with};
 use crate::site::sources::Sources;
 use crate::site::{titles, urls, yaml};
 use globset::{GlobBuilder, GlobSet};
-use plan::{Item, Pattern};
+use plan::{Filter, Item, Pattern};
 use rules::Rules;
 use serde_json::Value;
 use sort::Matched;
@@ -132,7 +132,7 @@ impl Walk<'_> {
                     *item = Item::Done(self.section(&folder, title.take()));
                 }
                 Item::Section { items, .. } => self.enter_named_folders(items, parent),
-                Item::Done(_) | Item::Pattern(_) => {}
+                Item::Done(_) | Item::Pattern(_) | Item::Filtered(_) => {}
             }
         }
     }
@@ -146,6 +146,7 @@ impl Walk<'_> {
                     entries.push(Entry::section(&title, self.finish(items, folder)));
                 }
                 Item::Pattern(pattern) => entries.extend(self.matching(&pattern, folder)),
+                Item::Filtered(filter) => entries.extend(self.filtered(&filter, folder)),
                 Item::Folder { .. } => {}
             }
         }
@@ -207,6 +208,27 @@ impl Walk<'_> {
             matches.sort_by_key(|matched| !is_index(&matched.path));
         }
         matches.into_iter().map(|matched| matched.entry).collect()
+    }
+
+    /// The pages that do not fit, and all folders, stay free for a later `...`.
+    fn filtered(&mut self, filter: &Filter, folder: &Folder) -> Vec<Entry> {
+        let fits: Box<dyn Fn(&str) -> bool> = match filter {
+            Filter::Regex(regex) => Box::new(|path| regex.is_match(path)),
+            Filter::Glob(glob) => {
+                let set = glob_set([glob].into_iter());
+                Box::new(move |path| set.is_match(path))
+            }
+        };
+        let below = self.free.range(folder.path.clone()..);
+        let below = below.take_while(|path| path.starts_with(&folder.path));
+        let is_spared = |path: &&String| path.ends_with('/') || !fits(&path[folder.path.len()..]);
+        let spared: Vec<String> = below.filter(is_spared).cloned().collect();
+        for page in spared.iter().filter(|path| !path.ends_with('/')) {
+            self.free.remove(page);
+        }
+        let entries = self.matching(&Pattern::rest(plan::ANY, &folder.rules), folder);
+        self.free.extend(spared);
+        entries
     }
 
     fn unless_hidden(&mut self, path: &str, rules: &Rules) -> Option<Entry> {

@@ -6,6 +6,7 @@ use crate::engine::finding::Severity;
 use crate::site::config::NavPlugin;
 use crate::site::nav::tree::{self, Entry};
 use crate::site::{urls, yaml};
+use regex::Regex;
 use serde_json::Value;
 
 /// Every page and folder right inside a folder.
@@ -15,9 +16,22 @@ const REST: &str = "...";
 
 pub enum Item {
     Done(Option<Entry>),
-    Folder { path: String, title: Option<String> },
-    Section { title: String, items: Vec<Item> },
+    Folder {
+        path: String,
+        title: Option<String>,
+    },
+    Section {
+        title: String,
+        items: Vec<Item>,
+    },
     Pattern(Pattern),
+    /// The rest, in its folders, as far as the pages' paths fit.
+    Filtered(Filter),
+}
+
+pub enum Filter {
+    Glob(String),
+    Regex(Regex),
 }
 
 pub struct Pattern {
@@ -28,6 +42,14 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// The index comes first, unless the file asks for an order of its own.
+    pub fn rest(glob: &str, rules: &Rules) -> Self {
+        Self {
+            starts_with_index: !rules.sorts_index,
+            ..Self::optional(glob, rules)
+        }
+    }
+
     fn optional(glob: &str, rules: &Rules) -> Self {
         Self {
             glob: glob.into(),
@@ -49,9 +71,9 @@ impl Walk<'_> {
             list => self.items(list, folder),
         };
         if appends_rest {
-            items.push(Item::Pattern(Pattern {
-                starts_with_index: folder.written["nav"].is_null(),
-                ..Pattern::optional(ANY, &folder.rules)
+            items.push(Item::Pattern(match folder.written["nav"] {
+                Value::Null => Pattern::rest(ANY, &folder.rules),
+                _ => Pattern::optional(ANY, &folder.rules),
             }));
         }
         items
@@ -87,7 +109,7 @@ impl Walk<'_> {
         }
         let is_awesome_pages = self.plugin == Some(NavPlugin::AwesomePages);
         if let Some(filters) = name.strip_prefix(REST).filter(|_| is_awesome_pages) {
-            return Item::Pattern(rest(filters, &folder.rules));
+            return self.rest(filters, folder);
         }
         if title.is_none() && !is_awesome_pages {
             return Item::Pattern(Pattern {
@@ -101,6 +123,31 @@ impl Walk<'_> {
         let message = format!("the nav names `{name}`, which is not a page");
         self.report(Severity::Warning, folder, name, message);
         Item::Done(None)
+    }
+
+    fn rest(&mut self, filters: &str, folder: &Folder) -> Item {
+        let filters = filters.trim_start_matches([' ', '|']);
+        let (is_flat, filter) = match filters.strip_prefix("flat") {
+            Some(after) => (true, after.trim_start_matches([' ', '|'])),
+            None => (false, filters),
+        };
+        let glob = filter.trim_start_matches("glob=");
+        match (filter.strip_prefix("regex=").map(Regex::new), glob) {
+            (Some(Ok(regex)), _) => Item::Filtered(Filter::Regex(regex)),
+            (Some(Err(_)), _) => {
+                self.report(
+                    Severity::Warning,
+                    folder,
+                    filter,
+                    format!("`{filter}` cannot be read"),
+                );
+                Item::Done(None)
+            }
+            (None, "") if is_flat => Item::Pattern(Pattern::rest("**/*.md", &folder.rules)),
+            (None, "") => Item::Pattern(Pattern::rest(ANY, &folder.rules)),
+            (None, _) if is_flat => Item::Pattern(Pattern::rest(glob, &folder.rules)),
+            (None, _) => Item::Filtered(Filter::Glob(glob.into())),
+        }
     }
 
     fn page_or_folder(&mut self, title: Option<&str>, name: &str, folder: &Folder) -> Option<Item> {
@@ -120,18 +167,5 @@ impl Walk<'_> {
             path,
             title: title.map(Into::into),
         })
-    }
-}
-
-fn rest(filters: &str, rules: &Rules) -> Pattern {
-    let filters: Vec<&str> = filters.split('|').skip(1).map(str::trim).collect();
-    let glob = match filters.as_slice() {
-        [] => ANY,
-        ["flat"] => "**/*.md",
-        [.., glob] => glob.trim_start_matches("glob="),
-    };
-    Pattern {
-        starts_with_index: true,
-        ..Pattern::optional(glob, rules)
     }
 }

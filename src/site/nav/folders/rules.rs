@@ -38,6 +38,8 @@ pub struct Rules {
     pub flattens_only_child: bool,
     pub keeps_folder_names: bool,
     pub uses_index_title: bool,
+    /// Whether the index is sorted like any other page.
+    pub sorts_index: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -103,6 +105,7 @@ impl Rules {
             Some(NavPlugin::AwesomePages) => {
                 set(&mut rules.flattens_only_child, "collapse_single_pages");
                 rules.sort = Sort::of_pages_file(written);
+                rules.sorts_index = rules.sort.sections == Sections::Mixed;
             }
             None => {}
         }
