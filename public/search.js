@@ -191,10 +191,10 @@ function patternOf(term) {
   if (term.length === 1) {
     return `\\b${term}\\b`;
   }
-  // The index has `fairshare` for `fair-share` too, and `cpp` for `C++`.
+  // The index has `fairshare` for `fair-share` too, and spells `C++` out.
   const spelling = Array.from(term).join("-?");
   const word = `(?<![\\p{L}\\d])${spelling}\\p{L}*`;
-  return term === "cpp" ? `c\\+\\+|${word}` : word;
+  return term.startsWith("cplusplu") ? `c\\+\\+|${word}` : word;
 }
 
 /**

@@ -66,7 +66,7 @@ pub fn tokenize(text: &str, mut emit: impl FnMut(&str)) {
     let mut term = String::new();
     let spelt_out = text
         .contains("++")
-        .then(|| text.replace("C++", "cpp").replace("c++", "cpp"));
+        .then(|| text.replace("C++", "cplusplus").replace("c++", "cplusplus"));
     let text = spelt_out.as_deref().unwrap_or(text);
     let runs = text.split(|c: char| !(c.is_alphanumeric() || c == '-' || c == '_'));
     for run in runs.filter(|run| RUN_LENGTHS.contains(&run.len())) {

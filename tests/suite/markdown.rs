@@ -1,6 +1,10 @@
 //! The forms that Python-Markdown alone does not render: code, icons, maths and plugins' syntax.
 
 use crate::support::*;
+use proptest::collection::vec;
+use proptest::sample::select;
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
 
 const CONFIG: &str = "\
 site_name: T
@@ -155,4 +159,60 @@ fn a_fence_that_shares_a_line_with_code_warns_and_hides_nothing() {
         has(&err, place);
     }
     has(&folder.read("site/index.html"), "id=\"two\"");
+}
+
+/// Pieces of every form, and characters of several bytes to cut between.
+const PIECES: &[&str] = &[
+    "\n",
+    "\n\n",
+    "    ",
+    "\t",
+    "> ",
+    "- ",
+    "1. ",
+    ": ",
+    "é",
+    "\u{a0}",
+    "<",
+    ">",
+    "\"",
+    "</div>",
+    "<div markdown>",
+    "<p",
+    "```",
+    "**",
+    "|",
+    "-|-",
+    "[^a]: ",
+    "[^a]",
+    "[a]:",
+    "*[é]: x",
+    "<!--",
+    "-->",
+    "<script>",
+    "$$",
+    "\\(",
+    "#",
+    "{: .a}",
+    "[ ] ",
+    "=== \"é\"",
+    "!!! a",
+    "[TOC]",
+    "`",
+    "](",
+    "<h2>",
+    "</code>",
+    "---",
+];
+
+#[test]
+fn any_jumble_of_forms_builds() {
+    let folder = Folder::with(&[("mkdocs.yml", CONFIG), ("v.yml", "")]);
+    let mut runner = TestRunner::deterministic();
+    let pages = vec(select(PIECES), 1..40);
+    for number in 0..500 {
+        let page = pages.new_tree(&mut runner).unwrap().current().concat();
+        folder.write(&format!("docs/p{number}.md"), &page);
+    }
+    has(&folder.ok("build").err, "Built 500 pages");
 }
