@@ -25,6 +25,7 @@ fuzz_target!(|text: &str| {
     let host = Host {
         policies: [POLICY.clone()].into(),
         root: "../".into(),
+        without_page: Vec::new(),
         id: "w".into(),
         setting: Setting::OwnPage,
     };
