@@ -73,6 +73,13 @@ need_slurm() {
     [ "$(id -u)" = 0 ] || fail "starting Slurm needs root"
 }
 
+need_actionlint() {
+    PATH=$cache/actionlint/bin:$PATH
+    have actionlint && return
+    have micromamba || fail "actionlint is needed. Install it, or micromamba to fetch it from conda-forge."
+    micromamba create --yes --quiet --prefix "$cache/actionlint" --channel conda-forge actionlint
+}
+
 build() { need_rust && cargo build --release --locked; }
 
 # Runs the installed binary through a whole site, far from the checkout.
@@ -80,7 +87,40 @@ try_binary() (
     cd "$(mktemp -d "$scratch/site.XXXXXX")"
     "$1" init . && "$1" policy check policies/cluster.toml && "$1" build --strict
     [ "$(cat site/_clusterdocs/program-*/*.wasm | wc -c)" -gt 100000 ] || fail "$1 has no widgets inside"
+    "$1" lint docs && "$1" embed --out tools && [ -s tools/clusterdocs.js ]
 )
+
+# Installs the hook from a clone, and expects it to pass a right example and stop a wrong one.
+try_hook() (
+    clone=$scratch/clone
+    git clone --quiet . "$clone"
+    cd "$(mktemp -d "$scratch/hook.XXXXXX")"
+    git init --quiet
+    clusterdocs init . >/dev/null
+    git add .
+    pre-commit try-repo "$clone" clusterdocs-lint --all-files
+    printf '%s\n' '~~~bash' 'sbatch --mem=1.5G job.sh' '~~~' >docs/wrong.md
+    printf '%s\n' '#!/bin/sh' '#SBATCH --time=2h' 'true' >wrong.sbatch
+    git add .
+    pre-commit try-repo "$clone" --all-files >said && fail "the hooks have passed wrong examples"
+    grep '^docs/wrong.md:2:8: error' said && grep '^wrong.sbatch:2:9: error' said
+)
+
+# Leaves an archive and a wheel in target/dist. The binary is static, since clusters run old systems.
+release() {
+    need_rust
+    need_packages python3 python3
+    cargo rustc --release --locked --bin clusterdocs -- -C target-feature=+crt-static
+    name=$(target/release/clusterdocs --version | tr ' ' -)-$(uname -m)-linux
+    mkdir -p "target/dist/$name/completions"
+    cp -R target/release/clusterdocs README.md CHANGELOG.md LICENSE docs "target/dist/$name"
+    for shell in bash zsh fish; do
+        target/release/clusterdocs completions $shell >"target/dist/$name/completions/clusterdocs.$shell"
+    done
+    archive=$PWD/target/dist/$name.tar.gz
+    tar -czf "$archive" -C target/dist "$name"
+    wheel=$(python3 tools/make_wheel.py "target/dist/$name/clusterdocs" "$PWD/target/dist")
+}
 
 task=${1:-help}
 [ $# = 0 ] || shift
@@ -106,6 +146,7 @@ test)
     need_packages python3 python3
     python3 tools/prove.py --replay tests/data/clusters --only verdict --only called-safe --only figure --fail-on figure
     cargo test --locked --target $wasm --no-default-features --test web
+    need_python hosts 'mkdocs<2' mkdocs-material sphinx
     npm test --prefix tests/browser
     ;;
 lint)
@@ -117,6 +158,9 @@ lint)
     cargo clippy --locked --target $wasm --no-default-features --features web --all-targets -- -D warnings
     need_packages shellcheck shellcheck
     shellcheck x .ci/run tools/*.sh src/admin/export/*.sh tools/killing/inputs/tasks/your_program
+    shellcheck --shell sh src/cli/sbatch.sh
+    need_actionlint
+    actionlint src/cli/starter/pages.yml
     need_packages luacheck lua-check
     luacheck --quiet --config tools/luacheckrc --std lua51 src/admin/export/plugin/*.lua tests/suite/*.lua
     need_python linters ruff mypy
@@ -201,17 +245,22 @@ try-install)
     tar -xzf target/package/clusterdocs-*.crate -C "$scratch"
     cargo install --path "$scratch"/clusterdocs-* --locked --root "$scratch/package" --target-dir "$scratch/target"
     try_binary "$scratch/package/bin/clusterdocs"
+    release
+    tar -xzf "$archive" -C "$scratch"
+    ldd "$scratch/$name/clusterdocs" 2>&1 | grep -Eq 'statically|not a dynamic' || fail "the binary is not static"
+    try_binary "$scratch/$name/clusterdocs"
+    python3 -m venv "$scratch/venv"
+    "$scratch/venv/bin/pip" install --quiet --no-index "$wheel"
+    try_binary "$scratch/venv/bin/clusterdocs"
+    "$scratch/venv/bin/pip" install --quiet pre-commit
+    PATH=$scratch/venv/bin:$PATH
+    export PRE_COMMIT_HOME="$scratch/pre-commit"
+    try_hook
+    echo "All four ways to install work, and so do the hooks."
     ;;
 release)
-    build
-    name=$(target/release/clusterdocs --version | tr ' ' -)-$(uname -m)-$(uname -s | tr '[:upper:]' '[:lower:]')
-    mkdir -p "target/dist/$name/completions"
-    cp -R target/release/clusterdocs README.md CHANGELOG.md LICENSE docs "target/dist/$name"
-    for shell in bash zsh fish; do
-        target/release/clusterdocs completions $shell >"target/dist/$name/completions/clusterdocs.$shell"
-    done
-    tar -czf "target/dist/$name.tar.gz" -C target/dist "$name"
-    echo "target/dist/$name.tar.gz"
+    release
+    printf '%s\n' "$archive" "$wheel"
     ;;
 *)
     cat <<'TEXT'
@@ -231,8 +280,8 @@ Usage: ./x TASK
   compare SITE [REF]  Compare a site's pages with those that MkDocs builds, or has built in REF
   record-markdown     Record anew what Python-Markdown makes of the tests' pages
   fuzz TARGET [SECS]  Fuzz one parser
-  try-install         Install from git and from a package, and use both
-  release             Make an archive for machines without Rust
+  try-install         Install from git, the package, the archive and the wheel, and use each
+  release             Make a static archive and a Python wheel, for Linux machines without Rust
 TEXT
     [ "$task" = help ]
     ;;

@@ -5,7 +5,7 @@
 use clusterdocs::admin::file;
 use clusterdocs::engine::link::State;
 use clusterdocs::engine::policy::Policy;
-use clusterdocs::widgets::{self, Host, Setting, Widget};
+use clusterdocs::widgets::{self, Host, Setting, Venue, Widget};
 use libfuzzer_sys::fuzz_target;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -25,7 +25,7 @@ fuzz_target!(|text: &str| {
     };
     let host = Host {
         policies: [POLICY.clone()].into(),
-        root: "../".into(),
+        venue: Venue::Own { root: "../".into() },
         without_page: Vec::new(),
         id: "w".into(),
         setting: Setting::OwnPage,

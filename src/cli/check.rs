@@ -1,18 +1,22 @@
 //! `clusterdocs check`.
 
 use super::reader::ReaderArguments;
+use super::submission::{self, Script, Submission};
+use super::terminal::Listing;
 use super::{
     Answer, Outcome, PolicyChoice, complain, complain_of_error, job_text, print, report_json,
     terminal,
 };
 use crate::diagnostic::read_bytes;
 use crate::engine::check::{self, Input};
-use crate::engine::finding::Verdict;
+use crate::engine::finding::Severity;
 use crate::engine::policy::Policy;
 use crate::engine::routing::Facts;
 use crate::engine::{fixes, limits};
 use anyhow::ensure;
 use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -21,12 +25,16 @@ enum Format {
     Json,
     /// The text with every safe fix applied
     Fixed,
+    /// One line for each finding: file:line:column: severity[code]: message
+    Short,
+    /// Annotations for GitHub Actions
+    Github,
 }
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Batch scripts, read exactly as sbatch reads them
-    #[arg(required_unless_present = "paste", value_name = "SCRIPT")]
+    #[arg(required_unless_present_any = ["paste", "command"], value_name = "SCRIPT")]
     scripts: Vec<PathBuf>,
     /// Options, a command, a script or a transcript; - reads standard input. With a SCRIPT, its command line
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
@@ -40,6 +48,15 @@ pub struct Arguments {
     why: bool,
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
+    /// Print only errors and warnings, and nothing if there are none
+    #[arg(long, short, conflicts_with = "why")]
+    quiet: bool,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    strict: bool,
+    /// `sbatch` and its arguments. Reads the script and the SBATCH_* variables, and submits nothing
+    #[arg(last = true, value_name = "COMMAND")]
+    command: Vec<OsString>,
 }
 
 impl Arguments {
@@ -59,11 +76,19 @@ fn read_job(path: &Path, format: Format) -> anyhow::Result<String> {
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
+/// None if nothing is piped in.
+fn piped_job(format: Format) -> anyhow::Result<Option<String>> {
+    if io::stdin().is_terminal() {
+        return Ok(None);
+    }
+    Ok(Some(read_job(Path::new("-"), format)?).filter(|text| !text.is_empty()))
+}
+
 pub fn run(arguments: &Arguments) -> Outcome {
     let site = arguments.policy.load_all()?;
     let any_cluster = Policy::of_any_cluster();
     let usual = site.first().unwrap_or(&any_cluster);
-    if site.is_empty() {
+    if site.is_empty() && !arguments.quiet {
         complain(
             "note: there is no policy, so only the reading of the job is checked; name one with --policy",
         );
@@ -73,7 +98,28 @@ pub fn run(arguments: &Arguments) -> Outcome {
         "standard input cannot hold both the job and the associations; save one in a file"
     );
     let assoc_text = arguments.reader.read_assoc()?;
-    let input = command_line(arguments)?;
+    let mut input = command_line(arguments)?;
+    let mut scripts = arguments.scripts.clone();
+    match Submission::of(&arguments.command) {
+        Some(submission) if submission.only_asks_for_help() => return Ok(Answer::Yes),
+        Some(submission) => {
+            ensure!(
+                scripts.is_empty() && arguments.paste.is_none(),
+                "give either a command after `--`, or scripts and --paste, but not both"
+            );
+            input.paste = submission.as_typed();
+            let request = check::check_request(check::policy_for(&site, usual, &input), &input);
+            match submission::script_of(&request)? {
+                Script::File(path) => scripts.push(path),
+                Script::StandardInput if !arguments.reader.reads_standard_input() => {
+                    input.script = piped_job(arguments.format)?;
+                }
+                Script::StandardInput | Script::NotRead => {}
+            }
+        }
+        // As for any program, `--` also lets a file's name start with a dash.
+        None => scripts.extend(arguments.command.iter().map(PathBuf::from)),
+    }
     // Each job can name its own cluster, and what is known of the reader differs between clusters.
     let mut facts_by_cluster: BTreeMap<String, Facts> = BTreeMap::new();
     let mut check_one = |mut input: Input, path: Option<&Path>| -> Outcome {
@@ -83,19 +129,14 @@ pub fn run(arguments: &Arguments) -> Outcome {
             None => arguments.reader.facts(assoc_text.as_deref(), policy)?,
         };
         facts_by_cluster.insert(policy.id.clone(), input.facts.clone());
-        let verdict = answer(arguments, policy, input, path);
-        Ok(if verdict.is_no() {
-            Answer::No
-        } else {
-            Answer::Yes
-        })
+        Ok(answer(arguments, policy, input, path))
     };
-    if arguments.scripts.is_empty() {
+    if scripts.is_empty() {
         return check_one(input, None);
     }
     let mut worst = Answer::Yes;
     let mut unreadable = Vec::new();
-    for path in &arguments.scripts {
+    for path in &scripts {
         match read_job(path, arguments.format) {
             Ok(text) => {
                 let input = Input {
@@ -131,29 +172,47 @@ fn command_line(arguments: &Arguments) -> anyhow::Result<Input> {
 }
 
 /// Checks one job, and prints the result.
-fn answer(arguments: &Arguments, policy: &Policy, input: Input, path: Option<&Path>) -> Verdict {
+fn answer(arguments: &Arguments, policy: &Policy, input: Input, path: Option<&Path>) -> Answer {
     let report = check::check(policy, &input);
     let file = path.map(|path| path.display().to_string());
+    let text = job_text::Answer {
+        policy,
+        input: &input,
+        report: &report,
+        file: file.as_deref(),
+        shows_reasons: arguments.why,
+    };
+    let is_problem = |severity| severity > Severity::Note;
+    let list = |listing: Listing| {
+        for diagnostic in text.diagnostics() {
+            if is_problem(diagnostic.severity) || !arguments.quiet {
+                listing.print(&diagnostic);
+            }
+        }
+    };
     match arguments.format {
         Format::Json => {
             let mut json = report_json(policy, &input, &report);
-            json["file"] = file.into();
+            json["file"] = file.as_deref().into();
             print(json);
         }
         Format::Fixed => {
-            let fixed = fixes::fixed(policy, &input, &report).unwrap_or(input);
-            terminal::print_unchanged(&fixed.script.unwrap_or(fixed.paste));
+            let fixed = fixes::fixed(policy, &input, &report);
+            let fixed = fixed.as_ref().unwrap_or(&input);
+            terminal::print_unchanged(fixed.script.as_ref().unwrap_or(&fixed.paste));
         }
+        Format::Short => list(Listing::Short),
+        Format::Github => list(Listing::Github),
         Format::Text => {
-            let answer = job_text::Answer {
-                policy,
-                input: &input,
-                report: &report,
-                file: file.as_deref(),
-                shows_reasons: arguments.why,
-            };
-            answer.print();
+            list(Listing::Text);
+            if !arguments.quiet {
+                text.print_summary();
+            }
         }
     }
-    report.verdict
+    let has_problem = report.findings.iter().any(|it| is_problem(it.severity));
+    match report.verdict.is_no() || (arguments.strict && has_problem) {
+        true => Answer::No,
+        false => Answer::Yes,
+    }
 }

@@ -1,26 +1,28 @@
 //! The JSON form of the checker's report.
 
 use super::cost_json::cost_json;
+use crate::diagnostic::Position;
 use crate::engine::check::{Input, Report};
-use crate::engine::finding::Finding;
+use crate::engine::finding::{Edit, Finding, Fix};
 use crate::engine::fixes;
 use crate::engine::link::job_state;
 use crate::engine::policy::Policy;
 use crate::engine::request::Opt;
 use crate::engine::request::shape::MemoryRequest;
 use crate::engine::routing::{Between, Decision, Grant};
-use crate::engine::text::LineIndex;
+use crate::engine::text::Span;
 use crate::engine::unchecked::Unchecked;
 use crate::engine::units::Duration;
 use crate::widgets::wording;
 use serde_json::{Value, json};
+use std::ptr;
 
 pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
-    let lines = LineIndex::new(&input.text());
+    let safe = fixes::safe_alone(policy, input, report);
     let findings: Vec<Value> = report
         .findings
         .iter()
-        .map(|found| finding(found, input, &lines))
+        .map(|found| finding(found, input, &safe))
         .collect();
     let unchecked: Vec<String> = report.unchecked.iter().map(Unchecked::in_words).collect();
     let reasons: Vec<&String> = report.reasons().map(|reason| &reason.text).collect();
@@ -54,25 +56,41 @@ pub fn report_json(policy: &Policy, input: &Input, report: &Report) -> Value {
     json
 }
 
-fn finding(finding: &Finding, input: &Input, lines: &LineIndex) -> Value {
-    let paste_start = input.paste_start();
-    let (source, line) = match finding.span {
-        Some(span) if span.start >= paste_start => {
-            let above = lines.line(paste_start) - 1;
-            (Some("paste"), Some(lines.line(span.start) - above))
-        }
-        Some(span) => (Some("script"), Some(lines.line(span.start))),
-        None => (None, None),
+fn finding(finding: &Finding, input: &Input, safe: &[&Fix]) -> Value {
+    let labels: Vec<&String> = finding.fixes.iter().map(|fix| &fix.label).collect();
+    let edit = |fix: &Fix| {
+        let change = |edit: &Edit| with_place(json!({ "text": edit.text }), Some(edit.span), input);
+        json!({
+            "label": fix.label,
+            "safe": safe.iter().any(|proved| ptr::eq(*proved, fix)),
+            "changes": fix.edits.iter().map(change).collect::<Value>(),
+        })
     };
-    let fixes: Vec<&String> = finding.fixes.iter().map(|fix| &fix.label).collect();
-    json!({
+    let json = json!({
         "code": finding.rule.code,
         "severity": finding.severity.label(),
         "message": finding.message,
-        "line": line,
-        "source": source,
-        "fixes": fixes,
-    })
+        "fixes": labels,
+        "edits": finding.fixes.iter().map(edit).collect::<Value>(),
+    });
+    with_place(json, finding.span, input)
+}
+
+/// Without a span, each key is null.
+fn with_place(mut json: Value, span: Option<Span>, input: &Input) -> Value {
+    let is_in_paste = span.is_some_and(|span| span.start >= input.paste_start());
+    let (source, text, base) = match &input.script {
+        Some(script) if !is_in_paste => ("script", script, 0),
+        _ => ("paste", &input.paste, input.paste_start()),
+    };
+    let start = span.map(|span| Position::of(span.start - base, text));
+    let end = span.map(|span| Position::of(span.end.saturating_sub(base), text));
+    json["source"] = span.map(|_| source).into();
+    json["line"] = start.map(|it| it.line).into();
+    json["column"] = start.map(|it| it.column).into();
+    json["end_line"] = end.map(|it| it.line).into();
+    json["end_column"] = end.map(|it| it.column).into();
+    json
 }
 
 fn component(decision: &Decision) -> Value {

@@ -1,6 +1,6 @@
 //! The checker's report in a terminal.
 
-use super::{print, print_diagnostic};
+use super::print;
 use crate::diagnostic::Diagnostic;
 use crate::engine::check::{Input, Report};
 use crate::engine::finding::Finding;
@@ -21,11 +21,13 @@ pub struct Answer<'a> {
 }
 
 impl Answer<'_> {
-    pub fn print(&self) {
+    pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+        self.report.findings.iter().map(|it| self.diagnostic(it))
+    }
+
+    /// What follows the findings.
+    pub fn print_summary(&self) {
         let report = self.report;
-        for finding in &report.findings {
-            print_diagnostic(&self.diagnostic(finding));
-        }
         let mut headline = format!("{}: {}", report.verdict.label(), wording::headline(report));
         if let Some(file) = self.file {
             headline = format!("{}: {headline}", file.replace('\n', "\\n"));
@@ -44,7 +46,7 @@ impl Answer<'_> {
         let paste_start = self.input.paste_start();
         let is_in_paste = finding.span.is_some_and(|span| span.start >= paste_start);
         let (name, text, base) = match &self.input.script {
-            Some(script) if !is_in_paste => (self.file.unwrap_or_default(), script, 0),
+            Some(script) if !is_in_paste => (self.file.unwrap_or("-"), script, 0),
             _ => ("<paste>", &self.input.paste, paste_start),
         };
         let mut diagnostic =

@@ -3,34 +3,38 @@
 mod build;
 mod check;
 mod cost_json;
+mod embed;
 mod explain;
 mod export;
 mod fairshare;
 mod init;
 mod job_json;
 mod job_text;
+mod lint;
 mod live;
 mod plan;
 mod plan_json;
 mod plan_text;
 mod policy;
+mod policy_choice;
 mod reader;
 mod serve;
+mod submission;
 mod terminal;
 
 pub use job_json::report_json;
 
-use crate::admin::file;
 use crate::diagnostic::read_text;
 use crate::engine::limits;
-use crate::engine::policy::Policy;
-use crate::site::{self, Project};
+use crate::site;
 use anyhow::{Result, bail};
 use clap::{CommandFactory, Parser, Subcommand, ValueEnum};
+use policy_choice::PolicyChoice;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use terminal::{complain, complain_of, complain_of_error, print, print_diagnostic};
 
+const SHELL_FUNCTION: &str = include_str!("sbatch.sh");
 const ANSWER_IS_NO: u8 = 1;
 const CANNOT_ANSWER: u8 = 2;
 
@@ -53,6 +57,10 @@ enum Command {
     Build(build::Arguments),
     /// Preview a site on this machine, and reload it on every edit
     Serve(serve::Arguments),
+    /// Write the tools as custom elements, for a site that another generator builds
+    Embed(embed::Arguments),
+    /// Check the Slurm examples in Markdown, MDX and reStructuredText
+    Lint(lint::Arguments),
     /// Say where a job would run, why, and what to change
     Check(check::Arguments),
     /// Find the best place for what a job needs, and write its script
@@ -66,6 +74,8 @@ enum Command {
     Policy(policy::Command),
     /// Start a site, or add a policy to an existing one
     Init(init::Arguments),
+    /// Print a shell function that checks each job before sbatch submits it
+    ShellFunction,
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -110,6 +120,12 @@ impl Command {
         match self {
             Self::Build(arguments) => build::run(&arguments),
             Self::Serve(arguments) => serve::run(arguments),
+            Self::Embed(arguments) => embed::run(&arguments),
+            Self::Lint(arguments) => lint::run(&arguments),
+            Self::ShellFunction => {
+                print(SHELL_FUNCTION.trim_end());
+                Ok(Answer::Yes)
+            }
             Self::Check(arguments) => check::run(&arguments),
             Self::Plan(arguments) => plan::run(&arguments),
             Self::Fairshare(arguments) => fairshare::run(&arguments),
@@ -126,32 +142,6 @@ fn print_completions(shell: clap_complete::Shell) -> Outcome {
     clap_complete::generate(shell, &mut Arguments::command(), "clusterdocs", &mut script);
     print(String::from_utf8_lossy(&script));
     Ok(Answer::Yes)
-}
-
-#[derive(clap::Args)]
-struct PolicyChoice {
-    /// The policy file [default: that of the site in this folder or in content/]
-    #[arg(long, value_name = "FILE", env = "CLUSTERDOCS_POLICY")]
-    policy: Option<PathBuf>,
-}
-
-impl PolicyChoice {
-    fn load(&self) -> Result<Policy> {
-        let first = self.load_all()?.into_iter().next();
-        Ok(first.unwrap_or_else(Policy::of_any_cluster))
-    }
-
-    /// The one that is named, or else all of the site's, with its default first.
-    fn load_all(&self) -> Result<Vec<Policy>> {
-        if let Some(path) = &self.policy {
-            return Ok(vec![file::load(path)?.policy]);
-        }
-        let Ok(folder) = site_folder(None) else {
-            return Ok(Vec::new());
-        };
-        let policies = Project::open(&folder, None)?.policies.into_iter();
-        Ok(policies.map(|loaded| loaded.policy).collect())
-    }
 }
 
 /// The given folder, or else this one or `content`, if it holds a site.

@@ -14,6 +14,26 @@ pub fn print_diagnostic(diagnostic: &Diagnostic) {
     finish(writeln!(anstream::stdout(), "{}\n", diagnostic.render()));
 }
 
+/// How a list of findings is printed.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Listing {
+    Text,
+    /// One line each: file:line:column: severity[code]: message
+    Short,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+impl Listing {
+    pub fn print(self, diagnostic: &Diagnostic) {
+        match self {
+            Self::Text => print_diagnostic(diagnostic),
+            Self::Short => print(diagnostic.short()),
+            Self::Github => print(diagnostic.annotation()),
+        }
+    }
+}
+
 /// For a reader's own file, which must keep every byte.
 pub fn print_unchanged(text: &str) {
     finish(io::stdout().write_all(text.as_bytes()));

@@ -1,5 +1,6 @@
 //! One kind of message for configs, pages, policies and jobs.
 
+mod one_line;
 mod read;
 
 pub use read::{read_bytes, read_lossy, read_text};
@@ -19,6 +20,8 @@ const BYTES_AFTER: usize = 300;
 pub struct Diagnostic {
     pub file: String,
     pub line: Option<usize>,
+    /// In characters, from 1.
+    pub column: Option<usize>,
     pub severity: Severity,
     pub code: &'static str,
     pub message: String,
@@ -34,6 +37,24 @@ struct Excerpt {
     end: usize,
 }
 
+/// Both count from 1, and the column in characters.
+#[derive(Clone, Copy)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Position {
+    pub fn of(offset: usize, text: &str) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let in_line = before.rsplit('\n').next().unwrap_or_default();
+        Self {
+            line: before.matches('\n').count() + 1,
+            column: in_line.chars().count() + 1,
+        }
+    }
+}
+
 impl Diagnostic {
     pub fn new(
         severity: Severity,
@@ -44,6 +65,7 @@ impl Diagnostic {
         Self {
             file: file.to_string(),
             line: None,
+            column: None,
             severity,
             code,
             message: message.to_string(),
@@ -65,7 +87,9 @@ impl Diagnostic {
     pub fn at(mut self, text: &str, span: Span) -> Self {
         let start = text.floor_char_boundary(span.start);
         self.excerpt = Some(Excerpt::around(text, start, span.end.max(start)));
-        self.on_line(text[..start].matches('\n').count() + 1)
+        let position = Position::of(start, text);
+        self.column = Some(position.column);
+        self.on_line(position.line)
     }
 
     pub fn with_help(mut self, help: &str) -> Self {

@@ -35,6 +35,22 @@ pub fn has_safe_fix(policy: &Policy, input: &Input, report: &Report) -> bool {
         .is_some()
 }
 
+/// The fixes that are safe each on its own, as far as the tries reach.
+pub fn safe_alone<'r>(policy: &Policy, input: &Input, report: &'r Report) -> Vec<&'r Fix> {
+    let mut gate = Gate::new(policy, input, report);
+    let mut safe = Vec::new();
+    for finding in report.findings.iter().filter(|it| is_mendable(it, report)) {
+        // A proof may have needed further fixes.
+        if let Some(fix) = finding.proposal()
+            && let Some(proved) = gate.prove(input, report, &[finding])
+            && proved.input.text() == input.with_fixes(&[fix]).text()
+        {
+            safe.push(fix);
+        }
+    }
+    safe
+}
+
 struct Checked<'a> {
     input: Input,
     report: Report<'a>,

@@ -37,6 +37,7 @@ pub const TEMPLATES: &[(&str, &str)] = templates![
     "partials/toc",
 ];
 const STYLE: &str = concat!(
+    include_str!("../../style/base.css"),
     include_str!("../../style/theme.css"),
     include_str!("../../style/article.css"),
     include_str!("../../style/search.css"),
@@ -52,6 +53,12 @@ const WIDGET_STYLE: &str = concat!(
     include_str!("../../style/planner.css"),
     include_str!("../../style/map.css"),
 );
+/// What a tool needs beside its own style, inside a shadow root.
+const ELEMENT_STYLE: &str = concat!(
+    include_str!("../../style/element.css"),
+    include_str!("../../style/base.css"),
+    include_str!("../../style/article.css"),
+);
 const SCRIPT: &str = concat!(
     include_str!("../../public/theme.js"),
     include_str!("../../public/article.js"),
@@ -59,6 +66,7 @@ const SCRIPT: &str = concat!(
 );
 const LOST_SCRIPT: &str = include_str!("../../public/lost.js");
 const SEARCH_SCRIPT: &str = include_str!("../../public/search.js");
+const PROGRAM_SCRIPT: &str = include_str!("../../public/program.js");
 const WIDGET_SCRIPT: &str = include_str!("../../public/widgets.js");
 const ICON: &[u8] = include_bytes!("../../public/icon.svg");
 
@@ -98,6 +106,10 @@ pub fn style() -> String {
     compact(STYLE)
 }
 
+pub fn element_style() -> String {
+    compact(&[ELEMENT_STYLE, WIDGET_STYLE].concat())
+}
+
 /// What the 404 page runs to find the site that it belongs to.
 pub fn lost_script() -> String {
     compact(LOST_SCRIPT)
@@ -133,15 +145,17 @@ impl Assets {
             ..Self::default()
         };
         if !policies.is_empty() {
-            assets.widget_script = write_widget_program(policies, sink)?;
+            let script = write_widget_program(policies, sink)? + WIDGET_SCRIPT;
+            assets.widget_script = write_compacted(sink, "widgets", "js", &script)?;
             assets.widget_style = write_compacted(sink, "widgets", "css", WIDGET_STYLE)?;
         }
         Ok(assets)
     }
 }
 
-/// Returns the URL of the script that loads it. Its files name each other, so their folder's name changes instead.
-fn write_widget_program(policies: &[Policy], sink: &dyn Sink) -> Result<String, Failure> {
+/// Returns the code that loads it, for a script beside it. Its files name each other, so their folder's name changes
+/// instead.
+pub fn write_widget_program(policies: &[Policy], sink: &dyn Sink) -> Result<String, Failure> {
     let packed = write_file(sink, "policies", "bin", &Policy::pack(policies))?;
     let prints: String = WIDGET_PROGRAM
         .iter()
@@ -155,14 +169,18 @@ fn write_widget_program(policies: &[Policy], sink: &dyn Sink) -> Result<String, 
             _ => sink.write(&url, bytes)?,
         }
     }
-    let script = WIDGET_SCRIPT
+    Ok(PROGRAM_SCRIPT
         .replace("PROGRAM_FOLDER", as_neighbour(&folder))
-        .replace("POLICIES_FILE", as_neighbour(&packed));
-    write_compacted(sink, "widgets", "js", &script)
+        .replace("POLICIES_FILE", as_neighbour(&packed)))
 }
 
 /// Returns the file's URL.
-fn write_file(sink: &dyn Sink, stem: &str, ending: &str, bytes: &[u8]) -> Result<String, Failure> {
+pub fn write_file(
+    sink: &dyn Sink,
+    stem: &str,
+    ending: &str,
+    bytes: &[u8],
+) -> Result<String, Failure> {
     let url = format!("{FOLDER}{stem}-{}.{ending}", fingerprint(bytes));
     sink.write(&url, bytes)?;
     Ok(url)
@@ -178,7 +196,7 @@ fn write_compacted(
 }
 
 /// How one of our files refers to another.
-fn as_neighbour(url: &str) -> &str {
+pub fn as_neighbour(url: &str) -> &str {
     url.strip_prefix(FOLDER).unwrap_or(url)
 }
 

@@ -69,6 +69,12 @@ impl Attributes {
         (!only_words || self.words == ["download"] || self.words == [UNSEARCHED]).then_some(self)
     }
 
+    /// Of a code fence, in lower case.
+    pub fn language(&self) -> String {
+        let name = self.words.first().or(self.classes.first());
+        name.map(|name| name.to_lowercase()).unwrap_or_default()
+    }
+
     pub fn is_unsearched(&self) -> bool {
         self.words.iter().any(|word| word == UNSEARCHED) || self.get(UNSEARCHED).is_some()
     }

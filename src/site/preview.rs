@@ -4,7 +4,7 @@ use super::build::{Build, Built, Warnings, write_search_index};
 use super::config::identity;
 use super::history::COMMIT_LOG;
 use super::output::Sink;
-use super::project::Project;
+use super::project::{POLICIES, Project};
 use super::sources::Page;
 use super::tags;
 use crate::diagnostic::{Failure, read_text};
@@ -137,7 +137,7 @@ impl<'a> Preview<'a> {
 
     /// Any TOML file may be a new policy, or a policy's private table.
     fn is_shared(&self, path: &Path) -> bool {
-        let policies = identity(&self.build.site.config.folder.join("policies"));
+        let policies = identity(&self.build.site.config.folder.join(POLICIES));
         let is_toml = path.extension().is_some_and(|ending| ending == "toml");
         let site = &self.build.site;
         let shows_dates = site.config.plugins.git_dates.is_some() || site.macros.is_some();

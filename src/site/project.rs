@@ -7,6 +7,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// The folder of a site's policies.
+pub const POLICIES: &str = "policies";
+
 pub struct Project {
     pub config: Config,
     /// The default comes first.
@@ -22,7 +25,7 @@ impl Project {
             Some(path) => vec![file::load(path)?],
             None => own_policies(&config)?,
         };
-        let files = policy_files(&config);
+        let files = policy_files(&config.folder.join(POLICIES));
         let paths = files.iter().map(PathBuf::as_path).chain(only_policy);
         let ids: BTreeSet<String> = paths.map(file::id_of).collect();
         Ok(Self {
@@ -35,7 +38,7 @@ impl Project {
 
 fn own_policies(config: &Config) -> Result<Vec<Loaded>, Failure> {
     let mut policies = Vec::new();
-    for path in policy_files(config) {
+    for path in policy_files(&config.folder.join(POLICIES)) {
         config
             .folder
             .confined(&path)
@@ -46,9 +49,9 @@ fn own_policies(config: &Config) -> Result<Vec<Loaded>, Failure> {
     Ok(policies)
 }
 
-/// The policies in `policies/`, by name.
-fn policy_files(config: &Config) -> Vec<PathBuf> {
-    let Ok(entries) = fs::read_dir(config.folder.join("policies")) else {
+/// The policies in a folder, by name.
+pub fn policy_files(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else {
         return Vec::new();
     };
     let mut paths: Vec<PathBuf> = entries

@@ -65,6 +65,21 @@ pub fn handed_over() -> Option<State> {
     take(HANDED_OVER, &window().location().href().ok()?)
 }
 
+/// The same, where the address bar no longer shows the link.
+pub fn handed_over_at(address: &str) -> Option<State> {
+    take(HANDED_OVER, &absolute(address))
+}
+
+/// Keeps a state until the tab is closed.
+pub fn store_for_tab(name: &str, purpose: &str, state: &State) -> Option<()> {
+    store(&key_of(name), purpose, state)
+}
+
+/// Once, and only for the purpose for which it was kept.
+pub fn take_for_tab(name: &str, purpose: &str) -> Option<State> {
+    take(&key_of(name), purpose)
+}
+
 /// For a page that is closing. A reload reads the history entry as it begins, and misses what is written after that.
 pub fn leave_behind(widget: &str, state: &State) -> Option<()> {
     store(&key_of(widget), &entry_key()?, state)

@@ -8,13 +8,26 @@ use std::sync::Arc;
 pub struct Host {
     /// The default comes first.
     pub policies: Arc<[Policy]>,
-    /// The way to the site's root, ending in `/`.
-    pub root: String,
+    pub venue: Venue,
     /// The tools that the site has turned off, and that nothing may link to.
     pub without_page: Vec<Widget>,
     /// Unique on the page.
     pub id: String,
     pub setting: Setting,
+}
+
+/// Whose site it is.
+#[derive(Clone)]
+pub enum Venue {
+    /// One that clusterdocs has built. This is the way to its root, ending in `/`.
+    Own { root: String },
+    /// Another generator's, whose address and history are not ours to change.
+    Foreign {
+        /// The page's address, without a fragment.
+        page: String,
+        /// What a link calls this widget's element.
+        element: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

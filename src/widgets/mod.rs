@@ -24,7 +24,7 @@ mod start;
 
 pub use catalogue::Widget;
 pub use checker::{cost, wording};
-pub use host::{Host, Setting};
+pub use host::{Host, Setting, Venue};
 #[cfg(not(target_arch = "wasm32"))]
 pub use render::{render, shared};
 pub use roots::Root;

@@ -1,7 +1,7 @@
 //! Brings a widget on a page to life.
 
 use super::session::Session;
-use super::{Host, Root, Setting, Widget};
+use super::{Host, Root, Setting, Venue, Widget};
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
 use crate::web::early;
@@ -19,6 +19,8 @@ pub struct Place {
     pub widget: Widget,
     pub host: Host,
     pub first: State,
+    /// On a foreign page: the fragment of the link that has led to it.
+    link: Option<String>,
     /// The one whose children are the widget.
     element: HtmlElement,
 }
@@ -35,7 +37,15 @@ impl Place {
             widget: Widget::named(&attribute("data-widget"))?,
             host: Host {
                 policies: policies?.into(),
-                root: attribute("data-root"),
+                venue: match element.get_attribute("data-page") {
+                    Some(page) => Venue::Foreign {
+                        page,
+                        element: attribute("data-element"),
+                    },
+                    None => Venue::Own {
+                        root: attribute("data-root"),
+                    },
+                },
                 without_page: attribute("data-off")
                     .split(' ')
                     .filter_map(Widget::named)
@@ -44,6 +54,7 @@ impl Place {
                 setting,
             },
             first: State::from_fragment(&attribute("data-state")).unwrap_or_default(),
+            link: element.get_attribute("data-link"),
             element: match element.query_selector(".parts").ok()? {
                 Some(parts) => parts.unchecked_into(),
                 None => element,
@@ -65,8 +76,10 @@ impl Place {
         } else {
             mount_to(self.element, view).forget();
         }
-        if let Some(session) = session.get_value() {
-            session.go_live();
+        match session.get_value() {
+            Some(session) if session.is_guest() => session.go_live_as_guest(self.link.as_deref()),
+            Some(session) => session.go_live(),
+            None => {}
         }
         for control in touched {
             control.replay();

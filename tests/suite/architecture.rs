@@ -85,7 +85,7 @@ const LAYERS: &[Layers] = &[
             &["jinja"],
             &["checks", "context", "generated", "nav"],
             &["markdown", "redirects"],
-            &["search", "theme"],
+            &["embed", "lint", "search", "theme"],
             &["extras"],
             &["build"],
             &["preview"],

@@ -6,13 +6,13 @@ use clusterdocs::admin::file;
 use clusterdocs::engine::check::{Input, check};
 use clusterdocs::engine::link::{State, job_input};
 use clusterdocs::engine::policy::Policy;
-use clusterdocs::widgets::{self, Host, Setting, Widget};
+use clusterdocs::widgets::{self, Host, Setting, Venue, Widget};
 use serde_json::Value;
 
 pub fn host(policies: &[Policy]) -> Host {
     Host {
         policies: policies.into(),
-        root: "../".into(),
+        venue: Venue::Own { root: "../".into() },
         without_page: Vec::new(),
         id: "w".into(),
         setting: Setting::OwnPage,

@@ -251,6 +251,8 @@ impl Folder {
         for word in line.split(' ') {
             command.arg(word.replace("$ROOT", root().to_str().unwrap()));
         }
+        // This machine may have policies of its own.
+        command.env("CLUSTERDOCS_SYSTEM_DIR", self.path("none"));
         command.current_dir(self.0.path());
         command
     }

@@ -60,7 +60,10 @@ fn duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let loaded = arguments.policy.as_deref().map(file::load).transpose()?;
+    let loaded = match &arguments.policy {
+        Some(path) => Some(file::load(path)?),
+        None => super::policy_choice::of_machine()?.into_iter().next(),
+    };
     let policy = loaded.as_ref().map(|loaded| &loaded.policy);
     let text = read_output(&arguments.sshare)?;
     let site = policy.and_then(|policy| policy.fairshare.as_ref());

@@ -89,6 +89,13 @@ pub struct Policy {
     pub variants: Variants,
 }
 
+/// Whether a `docs` key names its page in full, and not by its source in a site.
+pub fn is_url(docs: &str) -> bool {
+    ["https://", "http://", "/"]
+        .iter()
+        .any(|start| docs.starts_with(start))
+}
+
 impl Policy {
     pub fn version(&self) -> Version {
         self.slurm.version.unwrap_or(Version::NEWEST)

@@ -11,7 +11,7 @@ table! {
         pub name: String,
         /// Which published text, in which revision, this file follows.
         pub source: Option<String>,
-        /// The page that explains the cluster, such as `sharing.md`. Every `docs` key is a path below `docs_dir`, with an optional `#anchor`.
+        /// The page that explains the cluster, such as `sharing.md`. Every `docs` key is a path below `docs_dir` with an optional `#anchor`, or a URL that starts with `https://`, `http://` or `/`.
         pub docs: Option<String>,
         /// Restricted partitions were left out, so an unknown name gives `depends` instead of `refused`.
         pub unlisted_partitions: bool,

@@ -12,7 +12,6 @@ use crate::engine::routing::bounds::NODE_COUNT;
 use crate::engine::routing::partitions::UNLISTED_PARTITION;
 use crate::engine::routing::site::refusal;
 use crate::engine::rules::restart_answers::NOT_RESTART_SAFE;
-use crate::engine::text::LineIndex;
 use crate::site::pattern::pattern;
 
 /// Text without any of these is no job.
@@ -33,6 +32,8 @@ pattern!(
 
 pub struct Checked {
     pub faults: Vec<Fault>,
+    /// Warnings that leave the example usable.
+    pub doubts: Vec<Fault>,
     /// Of the link that opens the example in the checker.
     pub fragment: String,
     /// The policy does not list the partition, and so cannot object to much.
@@ -46,8 +47,8 @@ impl Checked {
 }
 
 pub struct Fault {
-    /// Within the example, from 1.
-    pub line: usize,
+    /// In the example's text. None for its fence.
+    pub offset: Option<usize>,
     pub code: &'static str,
     pub message: String,
 }
@@ -76,7 +77,8 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
         .with("paste", text.trim_end())
         .with("cluster", &policy.id);
     Some(Checked {
-        faults: example.faults(),
+        faults: example.list(|it| example.is_fault(it)),
+        doubts: example.list(|it| example.is_doubt(it)),
         fragment: state.to_fragment(),
         is_elsewhere: report.findings.iter().any(|it| it.is(&UNLISTED_PARTITION)),
     })
@@ -89,19 +91,26 @@ struct Example<'a> {
 }
 
 impl Example<'_> {
-    fn faults(&self) -> Vec<Fault> {
-        let lines = LineIndex::new(self.text);
-        let mut faults = Vec::new();
-        for finding in &self.report.findings {
-            if self.is_fault(finding) {
-                faults.push(Fault {
-                    line: finding.span.map_or(1, |span| lines.line(span.start)),
-                    code: finding.rule.code,
-                    message: finding.message.clone(),
-                });
-            }
-        }
-        faults
+    fn list(&self, is_listed: impl Fn(&Finding) -> bool) -> Vec<Fault> {
+        let fault = |finding: &Finding| Fault {
+            offset: Some(finding.span.map_or(0, |span| span.start)),
+            code: finding.rule.code,
+            message: finding.message.clone(),
+        };
+        let findings = self.report.findings.iter();
+        findings.filter(|it| is_listed(it)).map(fault).collect()
+    }
+
+    /// What only the reader or the cluster can settle is none.
+    fn is_doubt(&self, finding: &Finding) -> bool {
+        finding.severity == Severity::Warning
+            && finding.verdict == Verdict::Runs
+            && finding.span.is_some()
+            && !finding.is_from_body
+            && (self.has_shebang() || !finding.is(&LATE_DIRECTIVE))
+            && !self.is_fault(finding)
+            && !self.comes_from_what_is_not_shown(finding)
+            && !self.is_about_a_gap(finding)
     }
 
     fn is_fault(&self, finding: &Finding) -> bool {

@@ -3,7 +3,7 @@
 use crate::admin::file::Loaded;
 use crate::diagnostic::Diagnostic;
 use crate::engine::finding::Severity;
-use crate::engine::policy::Policy;
+use crate::engine::policy::{Policy, is_url};
 use crate::site::config::Config;
 use crate::site::sources::Sources;
 use crate::site::urls;
@@ -68,7 +68,9 @@ pub fn with_urls(loaded: &Loaded, sources: &Sources, config: &Config) -> LinkedP
     let mut links = Vec::new();
     let mut missing = BTreeSet::new();
     for docs in policy.docs_mut() {
-        let Some(written) = docs.take() else { continue };
+        let Some(written) = docs.take_if(|written| !is_url(written)) else {
+            continue;
+        };
         let (path, anchor) = written.split_once('#').unwrap_or((&written, ""));
         let Some(page) = sources.with_source(path) else {
             missing.insert(path.to_owned());

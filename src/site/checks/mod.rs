@@ -2,4 +2,5 @@
 
 pub mod examples;
 pub mod links;
+pub mod marks;
 pub mod private;

@@ -129,6 +129,14 @@ impl Extensions {
         }
     }
 
+    /// For docs of which it is not known what builds them.
+    pub fn of_any_site() -> Self {
+        Self {
+            on: NAMES.iter().map(|&(_, extension)| extension).collect(),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn is_supported(name: &str) -> bool {
         NAMES.iter().any(|(known, _)| *known == name)
             || BUILT_IN.contains(&name)

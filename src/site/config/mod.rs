@@ -57,6 +57,14 @@ pub fn config_file(folder: &Path) -> Option<PathBuf> {
 }
 
 impl Config {
+    /// For pages that are read, and not built.
+    pub fn of_any_site() -> Self {
+        Self {
+            extensions: Extensions::of_any_site(),
+            ..Self::default()
+        }
+    }
+
     pub fn load(folder: &Path) -> Result<Self, Failure> {
         let file = config_file(folder).unwrap_or_else(|| folder.join(FILE_NAMES[0]));
         let text = read_text(&file, limits::CONFIG_BYTES)?;

@@ -2,10 +2,9 @@
 
 use super::annotations::Annotations;
 use super::document::{Document, Purpose};
-use super::example::{self, Example};
 use super::token::Token;
 use super::tree::Code;
-use super::{diagram, highlight, widget};
+use super::{diagram, example, highlight, widget};
 use crate::site::attributes::Attributes;
 use crate::site::html::{Html, html};
 use crate::site::literal;
@@ -14,7 +13,8 @@ use std::ops::RangeInclusive;
 const MOST_MARKED_RANGES: usize = 256;
 
 pub(super) fn options_of(source: &Code) -> Attributes {
-    Attributes::parse(&source.info.replace(['{', '}'], " "))
+    let info = source.info.replace(['{', '}'], " ");
+    Attributes::parse(&format!("{info} {}", source.marks))
 }
 
 pub(super) fn render(
@@ -32,8 +32,7 @@ pub(super) fn render(
         example::check_cluster_name(document, name, origin);
     }
     let code = literal::restored(annotations.map_or(&source.text, |it| &it.code));
-    let language = options.words.first().or(options.classes.first());
-    let language = language.map(|name| name.to_lowercase()).unwrap_or_default();
+    let language = options.language();
     if let Some(name) = language.strip_prefix(widget::FENCE_PREFIX) {
         let markup = widget::embedded(document, name, &options, &code, origin);
         return Token::markup(markup, origin);
@@ -44,12 +43,8 @@ pub(super) fn render(
     let markup = match document.site.config.extensions.custom_fences.get(&language) {
         Some(class) => html!("<pre class=\"{}\"><code>{}</code></pre>\n", class, &*code),
         None => {
-            let example = Example {
-                options: &options,
-                code: &code,
-                source,
-            };
-            let link = may_hold_a_job(&language).then(|| example::check(document, &example));
+            let link = may_hold_a_job(&language)
+                .then(|| example::check(document, source, &code, &options));
             let coloured = highlight::colour(&language, &code);
             let lines = with_line_marks(coloured, &options, annotations);
             framed(lines, &language, &options, link.flatten())
@@ -59,7 +54,7 @@ pub(super) fn render(
     Token::showing(markup, format!(" {title} {code} "), origin)
 }
 
-fn may_hold_a_job(language: &str) -> bool {
+pub fn may_hold_a_job(language: &str) -> bool {
     highlight::is_shell(language) || matches!(language, "" | "text" | "txt")
 }
 

@@ -21,6 +21,7 @@ mod inline;
 mod leaf;
 mod leftovers;
 mod links;
+mod listings;
 mod macros;
 mod open_tags;
 mod passages;
@@ -33,7 +34,9 @@ mod tree;
 mod variables;
 mod widget;
 
+pub use code::may_hold_a_job;
 pub use headings::{Heading, outline};
+pub use listings::{Listing, listings};
 pub use passages::Passage;
 
 use super::checks::links::Link;

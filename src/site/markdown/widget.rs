@@ -6,7 +6,7 @@ use crate::engine::link::State;
 use crate::site::attributes::Attributes;
 use crate::site::html::{Html, html};
 use crate::site::urls;
-use crate::widgets::{self, Host, Setting, Widget};
+use crate::widgets::{self, Host, Setting, Venue, Widget};
 
 /// A fence's language is this, and a tool's name.
 pub(super) const FENCE_PREFIX: &str = "clusterdocs-";
@@ -43,9 +43,10 @@ pub(super) fn render(
     setting: Setting,
 ) -> Html {
     document.out.widgets.push(widget.name());
+    let root = urls::root_from(&document.page.url);
     let host = Host {
         policies: document.site.policies.clone(),
-        root: urls::root_from(&document.page.url),
+        venue: Venue::Own { root: root.clone() },
         without_page: document.site.config.tools.off.clone(),
         id: match setting {
             Setting::OwnPage => "widget".into(),
@@ -67,7 +68,7 @@ pub(super) fn render(
          <div class=\"parts\">{}</div></div>\n",
         host.id,
         widget.name(),
-        host.root,
+        root,
         fragment,
         (setting == Setting::Embedded).then_some(" data-embedded"),
         (!off.is_empty()).then(|| html!(" data-off=\"{}\"", off.join(" "))),

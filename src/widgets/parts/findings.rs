@@ -8,9 +8,10 @@ use leptos::prelude::*;
 /// A link to the section of the site that explains something, to follow a sentence.
 #[component]
 pub fn ReadMore(session: Session, docs: Option<String>) -> AnyView {
-    let link =
-        |path: String| view! { " " <Link href=session.url(&path) text="Read more" /> }.into_any();
-    docs.map(link).into_any()
+    let link = |href| view! { " " <Link href text="Read more" /> }.into_any();
+    docs.and_then(|path| session.url(&path))
+        .map(link)
+        .into_any()
 }
 
 /// `place` says where it stands, and `children` are its buttons.
@@ -26,6 +27,14 @@ pub fn FindingItem(
     let pattern = finding
         .pattern
         .map(|text| view! { <Paragraph text="A safe way to write it:" /><Code text /> }.into_any());
+    // Where the site has no page for it, `public/element.js` shows its explanation.
+    let explanation = match session.url(&format!("findings/{code}/")) {
+        Some(href) => view! { <Link href text=code /> }.into_any(),
+        None => {
+            view! { <button type="button" aria-haspopup="dialog" data-finding=code>{code}</button> }
+                .into_any()
+        }
+    };
     let buttons = children.map(|children| children());
     view! {
         <Block class=format!("finding {severity}")>
@@ -35,7 +44,7 @@ pub fn FindingItem(
             <Block class="meta">
                 <Paragraph class="severity" text=severity />
                 {place}
-                <Link href=session.url(&format!("findings/{code}/")) text=code />
+                {explanation}
             </Block>
         </Block>
     }

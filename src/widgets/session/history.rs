@@ -21,6 +21,9 @@ impl Session {
 
     pub(super) fn write(self, entry: Entry) {
         self.saving.cancel();
+        if self.is_guest() {
+            return self.save_as_guest();
+        }
         let address = (!self.is_embedded()).then(|| {
             // An earlier job's address must not stand for this one.
             let nothing = || untrack(|| self.with_policy(|its| State::default().stamped(its)));
@@ -65,7 +68,9 @@ impl Session {
 
     /// For when the reader may be about to leave. The address waits: working it out could move what is being clicked.
     pub fn save_state_if_due(self) {
-        if self.saving.is_running() {
+        if self.saving.is_running() && self.is_guest() {
+            self.save_as_guest();
+        } else if self.saving.is_running() {
             tab::keep(&self.host().id, &self.kept(), None, Entry::Same);
         }
     }
@@ -97,7 +102,7 @@ impl Session {
         }
     }
 
-    fn load_and_save(self, fields: &State) {
+    pub(super) fn load_and_save(self, fields: &State) {
         self.load(fields);
         self.save();
     }

@@ -1,10 +1,11 @@
 //! What every widget has beside its own state: a cluster, notices, and a place in the tab's history.
 
+mod guest;
 mod history;
 
-use super::{Host, Setting, Widget};
+use super::{Host, Setting, Venue, Widget};
 use crate::engine::link::State;
-use crate::engine::policy::Policy;
+use crate::engine::policy::{Policy, is_url};
 use crate::engine::text::code;
 use crate::web::tab::Entry;
 use crate::web::timer::Timer;
@@ -132,15 +133,32 @@ impl Session {
             .with_value(|fixed| format!("{}-{name}", fixed.host.id))
     }
 
-    /// From a path below the site's root.
-    pub fn url(self, path: &str) -> String {
-        self.fixed.with_value(|fixed| fixed.host.root.clone()) + path
+    /// From a URL, or a path below the root of a site of our own.
+    pub fn url(self, path: &str) -> Option<String> {
+        self.fixed.with_value(|fixed| match &fixed.host.venue {
+            _ if is_url(path) => Some(path.into()),
+            Venue::Own { root } => Some(format!("{root}{path}")),
+            Venue::Foreign { .. } => None,
+        })
     }
 
-    /// Of a tool's page, with this stamped state. None if the site has no such page.
+    /// Of a tool, with this stamped state. None if the site does not show that tool.
     pub fn url_of(self, widget: Widget, state: &State) -> Option<String> {
-        let path = || format!("{}/#{}", widget.name(), state.to_fragment());
-        self.has_page_of(widget).then(|| self.url(&path()))
+        let url = self.fixed.with_value(|fixed| match &fixed.host.venue {
+            Venue::Own { root } => format!("{root}{}/#{}", widget.name(), state.to_fragment()),
+            Venue::Foreign { page, element } => {
+                let is_own = widget == fixed.widget;
+                let addressee = if is_own { element } else { widget.name() };
+                format!(
+                    "{page}#{}",
+                    state
+                        .clone()
+                        .with(guest::ADDRESSEE, addressee)
+                        .to_fragment()
+                )
+            }
+        });
+        self.has_page_of(widget).then_some(url)
     }
 
     pub fn has_page_of(self, widget: Widget) -> bool {

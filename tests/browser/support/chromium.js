@@ -5,6 +5,7 @@ import { Site } from "./site.js";
 import { nearWidgetsStart } from "./widgets.js";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
+/** @import { Source } from "./site.js" */
 
 const TIMEOUT_MS = 20_000;
 /** Chromium may drop any page from that cache, and now and then does. */
@@ -35,7 +36,7 @@ export class SiteInChromium extends Site {
     this.hasBackForwardCache = hasBackForwardCache;
   }
 
-  /** @param {string} [source] */
+  /** @param {Source} [source] */
   async open(source) {
     await super.open(source);
     const executablePath =

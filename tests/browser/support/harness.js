@@ -3,9 +3,11 @@ import assert from "node:assert/strict";
 import { after, afterEach, before, describe } from "node:test";
 import { SiteInChromium } from "./chromium.js";
 
+/** @import { Source } from "./site.js" */
+
 /**
  * A test also fails on a script error, a failed load or a request elsewhere.
- * @param {{ source?: string, hasBackForwardCache?: boolean }} [options]
+ * @param {{ source?: Source, hasBackForwardCache?: boolean }} [options]
  */
 export function useSite({ source, hasBackForwardCache } = {}) {
   const site = new SiteInChromium({ hasBackForwardCache });

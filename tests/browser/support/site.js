@@ -1,7 +1,7 @@
 // Builds a site, and serves it under a sub-path on loopback.
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { extname, join } from "node:path";
@@ -10,6 +10,11 @@ import { gzipSync } from "node:zlib";
 
 /** @import { AddressInfo } from "node:net" */
 /** @import { IncomingMessage, ServerResponse } from "node:http" */
+
+/**
+ * A folder for clusterdocs to build, or a function that writes a site.
+ * @typedef {string | ((out: string) => void)} Source
+ */
 
 export const repository = fileURLToPath(new URL("../../../", import.meta.url));
 const targetFolder = process.env.CARGO_TARGET_DIR ?? join(repository, "target");
@@ -49,10 +54,18 @@ export class Site {
   served = new Set();
   #server = createServer((request, response) => this.#send(request, response));
 
+  /** Those that every file is served with. */
+  headers = {};
+
+  /** @param {Source} [source] */
   async open(source = join(repository, "content")) {
     this.folder = join(mkdtempSync(join(tmpdir(), "clusterdocs-")), "site");
-    const command = ["build", source, "--out", this.folder];
-    execFileSync(binary, command, { stdio: "pipe" });
+    if (typeof source === "string") {
+      const command = ["build", source, "--out", this.folder];
+      execFileSync(binary, command, { stdio: "pipe" });
+    } else {
+      source(this.folder);
+    }
 
     this.#server.listen(0, "127.0.0.1");
     await once(this.#server, "listening");
@@ -85,10 +98,13 @@ export class Site {
       const bytes = readFileSync(join(this.folder, name));
       this.served.add(name);
       const type = CONTENT_TYPES[extname(name)] ?? "text/plain";
-      response.writeHead(200, { "content-type": type }).end(bytes);
+      response
+        .writeHead(200, { ...this.headers, "content-type": type })
+        .end(bytes);
     } catch {
       // As hosts do, with the site's own page for it.
-      const page = readFileSync(join(this.folder, "404.html"));
+      const file = join(this.folder, "404.html");
+      const page = existsSync(file) ? readFileSync(file) : "";
       response.writeHead(404, { "content-type": "text/html" }).end(page);
     }
   }

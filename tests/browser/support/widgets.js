@@ -144,11 +144,12 @@ export function clipboardText(page) {
 
 /**
  * Presses the first button of this name, and returns what it has copied.
- * @param {Page} page
+ * @param {Page | Locator} within
  * @param {string} name
  */
-export async function copied(page, name) {
-  const copier = button(page, name).first();
+export async function copied(within, name) {
+  const copier = button(within, name).first();
+  const page = copier.page();
   await page.evaluate(() => navigator.clipboard.writeText(""));
   // It is not ready while part of the program is on its way.
   return eventually(async () => {
@@ -159,9 +160,9 @@ export async function copied(page, name) {
   });
 }
 
-/** @param {Page} page */
-export function copiedLink(page) {
-  return copied(page, "Copy link");
+/** @param {Page | Locator} within */
+export function copiedLink(within) {
+  return copied(within, "Copy link");
 }
 
 /**

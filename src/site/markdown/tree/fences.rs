@@ -4,6 +4,7 @@ use super::parser::{Parser, STEP};
 use super::rows::Row;
 use super::{Block, Code};
 use crate::engine::finding::Severity;
+use crate::site::checks::marks;
 use crate::site::markdown::document::Origin;
 
 /// Each search for an end runs to the foot of the page, so only a few may fail.
@@ -32,6 +33,8 @@ impl<'t> Code<'t> {
     pub(super) fn new(info: &'t str, origin: Origin) -> Self {
         Self {
             info,
+            marks: "",
+            is_fenced: false,
             text: String::new(),
             origin,
             origins: Vec::new(),
@@ -55,7 +58,11 @@ impl<'t> Parser<'_, '_, 't> {
             return None;
         };
         let rows = &self.rows.below()[..=end.last];
-        let code = fence.code(row.origin, rows);
+        let code = Code {
+            marks: self.marks_above(),
+            is_fenced: true,
+            ..fence.code(row.origin, rows)
+        };
         let crowded = match end.crowded {
             _ if fence.starts_with_code() => Some(row.origin),
             position => position.map(|position| rows[position].origin),
@@ -66,6 +73,13 @@ impl<'t> Parser<'_, '_, 't> {
             self.warn_of_fence(origin, message);
         }
         Some(Block::Code(code))
+    }
+
+    pub fn marks_above(&self) -> &'t str {
+        let above = self.rows.last_written();
+        above
+            .and_then(|row| marks::in_comment(row.text))
+            .unwrap_or_default()
     }
 
     fn warn_of_fence(&mut self, origin: Origin, message: &str) {

@@ -15,6 +15,7 @@ pub(super) use parser::parse;
 pub(super) use prose::Prose;
 
 use super::document::{Line, Origin};
+use crate::diagnostic::Position;
 
 pub(super) enum Block<'t> {
     /// A paragraph, a heading, a rule or a table.
@@ -39,11 +40,41 @@ pub(super) enum Block<'t> {
 pub(super) struct Code<'t> {
     /// The language and options after the fence.
     pub info: &'t str,
+    /// Further options, from a comment above it.
+    pub marks: &'t str,
+    pub is_fenced: bool,
     pub text: String,
     /// Of the fence, or else of the first line.
     pub origin: Origin,
     /// Of each line of the text.
     pub origins: Vec<Origin>,
+}
+
+impl Code<'_> {
+    /// Of an offset in its text, or else of its fence.
+    pub fn origin_at(&self, text: &str, offset: Option<usize>) -> Origin {
+        let line = offset.map(|offset| Position::of(offset, text).line);
+        let origin = line.and_then(|line| self.origins.get(line - 1));
+        origin.copied().unwrap_or(self.origin)
+    }
+}
+
+impl<'t> Block<'t> {
+    /// The blocks right inside it.
+    pub fn children(&self) -> Vec<&Self> {
+        match self {
+            Self::Quote(body) | Self::Caption(body) | Self::Footnote { body, .. } => {
+                body.iter().collect()
+            }
+            Self::Admonition(admonition) => admonition.body.iter().collect(),
+            Self::List(list) => list.items.iter().flat_map(|it| &it.body).collect(),
+            Self::Definitions(all) => all.iter().flat_map(|it| &it.body).collect(),
+            Self::Tabs(tabs) => tabs.iter().flat_map(|it| &it.body).collect(),
+            Self::Prose(_) | Self::Spans(_) | Self::Code(_) | Self::Html(_) | Self::Formula(_) => {
+                Vec::new()
+            }
+        }
+    }
 }
 
 /// Whether the text of items stands in paragraphs.

@@ -173,6 +173,7 @@ impl<'t> Parser<'_, '_, 't> {
         let blanks = inside.iter().rev().take_while(|row| row.is_blank()).count();
         let rows = &inside[..inside.len() - blanks];
         let mut code = Code::new("", unread[0].origin);
+        code.marks = self.marks_above();
         for row in rows {
             code.push(&row.dedented(margin), row.origin);
         }

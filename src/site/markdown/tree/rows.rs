@@ -103,6 +103,12 @@ impl<'t> Rows<'t> {
         self.current()
     }
 
+    /// The nearest row above that is not blank.
+    pub fn last_written(&self) -> Option<Row<'t>> {
+        let above = self.all.get(..self.next)?;
+        above.iter().rfind(|row| !row.is_blank()).copied()
+    }
+
     pub fn follows_blank(&self) -> bool {
         let above = self.next.checked_sub(1).and_then(|at| self.all.get(at));
         above.is_some_and(Row::is_blank)

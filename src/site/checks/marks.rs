@@ -1,0 +1,106 @@
+//! What an example's marks ask for: `check=wrong`, `check=skip` and `cluster=ID`.
+
+use super::examples::{self, Checked, Fault};
+use crate::engine::policy::Policy;
+use crate::engine::text::closest;
+use crate::site::attributes::Attributes;
+
+const CODE: &str = "example";
+/// How a comment opens and closes in Markdown, MDX, MyST and reStructuredText.
+const COMMENTS: &[(&str, &str)] = &[("<!--", "-->"), ("{/*", "*/}"), ("%", ""), ("..", "")];
+
+/// The marks in a line such as `<!-- clusterdocs: check=skip -->`, which stands above an example.
+pub fn in_comment(line: &str) -> Option<&str> {
+    let inside = |&(opening, closing)| line.trim().strip_prefix(opening)?.strip_suffix(closing);
+    let comment: &str = COMMENTS.iter().find_map(inside)?;
+    comment.trim_start().strip_prefix("clusterdocs:")
+}
+
+/// Those against which a page's examples are checked.
+pub struct Clusters<'a> {
+    /// The default comes first.
+    pub policies: &'a [Policy],
+    /// The names that an example may give.
+    pub ids: &'a [String],
+    pub of_page: Option<&'a str>,
+    /// Whether the first was chosen as the default.
+    pub has_default: bool,
+}
+
+#[derive(Default)]
+pub struct Judged {
+    pub faults: Vec<Fault>,
+    pub doubts: Vec<Fault>,
+    /// Of the link that opens it in the checker. None if it is no job, or was not checked.
+    pub fragment: Option<String>,
+}
+
+fn of_fence(message: impl ToString) -> Fault {
+    Fault {
+        offset: None,
+        code: CODE,
+        message: message.to_string(),
+    }
+}
+
+impl Clusters<'_> {
+    /// A name that no policy has would switch the checks off.
+    pub fn unknown(&self, name: &str) -> Option<Fault> {
+        if self.ids.is_empty() || self.ids.iter().any(|id| id == name) {
+            return None;
+        }
+        let advice = match closest(name, self.ids.iter().map(String::as_str)) {
+            Some(near) => format!("did you mean `{near}`?"),
+            None => format!("name one of: {}", self.ids.join(", ")),
+        };
+        Some(of_fence(format!(
+            "no policy is named `{name}`, so nothing is checked against it; {advice}"
+        )))
+    }
+
+    pub fn judge(&self, marks: &Attributes, text: &str) -> Judged {
+        let mut judged = Judged::default();
+        let named = marks.get("cluster").or(self.of_page);
+        match marks.get("check") {
+            Some("skip") => return judged,
+            // Another cluster's refusal would show nothing: it may just lack the partition.
+            Some("wrong") => {
+                if let Some(checked) = self.on_usual(named, text) {
+                    let complaint = "this example is marked as wrong, but the policy takes it";
+                    (judged.faults).extend(checked.faults.is_empty().then(|| of_fence(complaint)));
+                    judged.fragment = Some(checked.fragment);
+                }
+                return judged;
+            }
+            Some(other) => judged.faults.push(of_fence(format!(
+                "`check={other}` is unknown; write `check=wrong` or `check=skip`"
+            ))),
+            None => {}
+        }
+        if let Some(checked) = self.on_any(named, text) {
+            judged.faults.extend(checked.faults);
+            judged.doubts = checked.doubts;
+            judged.fragment = Some(checked.fragment);
+        }
+        judged
+    }
+
+    fn on_usual(&self, named: Option<&str>, text: &str) -> Option<Checked> {
+        let policy = match named {
+            Some(name) => self.policies.iter().find(|policy| policy.id == name),
+            None => self.policies.first(),
+        };
+        examples::check(self.policies, policy?, text)
+    }
+
+    /// The check on the first cluster that takes the example, else on the usual one.
+    fn on_any(&self, named: Option<&str>, text: &str) -> Option<Checked> {
+        let usual = self.on_usual(named, text)?;
+        if usual.is_taken() || named.is_some() || self.has_default {
+            return Some(usual);
+        }
+        let check = |policy: &Policy| examples::check(self.policies, policy, text);
+        let mut others = self.policies.iter().skip(1).filter_map(check);
+        Some(others.find(Checked::is_taken).unwrap_or(usual))
+    }
+}

@@ -1,0 +1,173 @@
+//! Checks the Slurm examples of docs that another generator builds.
+
+mod rst;
+
+use super::checks::examples::Fault;
+use super::checks::marks::Clusters;
+use super::config::Config;
+use super::context::Site;
+use super::markdown::{self, Listing};
+use super::sources::Page;
+use super::urls::{self, UrlStyle};
+use crate::diagnostic::{Diagnostic, Failure, Position, read_text};
+use crate::engine::finding::Severity;
+use crate::engine::limits;
+use crate::engine::policy::Policy;
+use crate::engine::text::{Span, lines_at};
+use rayon::prelude::*;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Syntax {
+    Markdown,
+    /// Indentation means nothing in it.
+    Mdx,
+    Rst,
+}
+
+impl Syntax {
+    pub fn of(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_lowercase();
+        match name.rsplit_once('.')?.1 {
+            "mdx" => Some(Self::Mdx),
+            "rst" => Some(Self::Rst),
+            _ => urls::markdown_stem(&name).map(|_| Self::Markdown),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Linted {
+    /// How many were checked.
+    pub examples: usize,
+    /// Sorted. An example that fails is an error.
+    pub diagnostics: Vec<Diagnostic>,
+    pub unreadable: Vec<Diagnostic>,
+}
+
+/// `has_default` says that an example which names no cluster is for the first.
+pub fn files(paths: &[PathBuf], policies: Vec<Policy>, has_default: bool) -> Linted {
+    let ids: Vec<String> = policies.iter().map(|policy| policy.id.clone()).collect();
+    let site = Site {
+        config: &Config::of_any_site(),
+        sources: Default::default(),
+        policies: policies.into(),
+        cluster_ids: &ids,
+        anchors: Default::default(),
+        macros: None,
+        tags: Default::default(),
+        history: Default::default(),
+    };
+    let results: Vec<_> = paths
+        .par_iter()
+        .map(|it| file(it, &site, has_default))
+        .collect();
+    let mut all = Linted::default();
+    for result in results {
+        match result {
+            Ok(linted) => {
+                all.examples += linted.examples;
+                all.diagnostics.extend(linted.diagnostics);
+            }
+            Err(Failure(causes)) => all.unreadable.extend(causes),
+        }
+    }
+    all.diagnostics.sort();
+    all
+}
+
+fn file(path: &Path, site: &Site, has_default: bool) -> Result<Linted, Failure> {
+    let text = read_text(path, limits::PAGE_BYTES)?;
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let page = Page::new("", path.display().to_string(), &text, UrlStyle::default());
+    let syntax = Syntax::of(path);
+    let (mut listings, diagnostics) = match syntax {
+        Some(Syntax::Rst) => (rst::listings(&text), Vec::new()),
+        _ => markdown::listings(site, &page),
+    };
+    listings.retain(|listing| listing.is_fenced || syntax != Some(Syntax::Mdx));
+    let any_cluster = [Policy::of_any_cluster()];
+    let clusters = Clusters {
+        policies: if site.policies.is_empty() {
+            &any_cluster
+        } else {
+            &site.policies
+        },
+        ids: site.cluster_ids,
+        of_page: page.cluster().filter(|_| !site.policies.is_empty()),
+        has_default,
+    };
+    let source = Source {
+        name: &page.file,
+        lines: lines_at(&text)
+            .map(|(_, line)| line.trim_end_matches('\n'))
+            .collect(),
+    };
+    let mut linted = Linted {
+        diagnostics,
+        ..Linted::default()
+    };
+    if let Some(fault) = clusters.of_page.and_then(|name| clusters.unknown(name)) {
+        let diagnostic = Diagnostic::error(fault.code, source.name, fault.message);
+        (linted.diagnostics).push(diagnostic.on_line(page.line_of_setting("cluster")));
+    }
+    for listing in &listings {
+        source.check(listing, &clusters, &mut linted);
+    }
+    Ok(linted)
+}
+
+struct Source<'a> {
+    name: &'a str,
+    lines: Vec<&'a str>,
+}
+
+impl Source<'_> {
+    fn check(&self, listing: &Listing, clusters: &Clusters, linted: &mut Linted) {
+        let mut report = |severity, fault| {
+            linted
+                .diagnostics
+                .push(self.place(severity, fault, listing))
+        };
+        if let Some(fault) = listing
+            .options
+            .get("cluster")
+            .and_then(|it| clusters.unknown(it))
+        {
+            report(Severity::Error, fault);
+        }
+        if !markdown::may_hold_a_job(&listing.options.language()) {
+            return;
+        }
+        let judged = clusters.judge(&listing.options, &listing.text);
+        for fault in judged.faults {
+            report(Severity::Error, fault);
+        }
+        for doubt in judged.doubts {
+            report(Severity::Warning, doubt);
+        }
+        linted.examples += usize::from(judged.fragment.is_some());
+    }
+
+    /// A line of an example ends as its line in the file does, whatever indents it there.
+    fn place(&self, severity: Severity, fault: Fault, listing: &Listing) -> Diagnostic {
+        let diagnostic = Diagnostic::new(severity, fault.code, self.name, fault.message);
+        let Some(offset) = fault.offset else {
+            return diagnostic.on_line(listing.line);
+        };
+        let own_line = Position::of(offset, &listing.text).line;
+        let line = listing
+            .lines
+            .get(own_line - 1)
+            .copied()
+            .unwrap_or(listing.line);
+        let written = self.lines.get(line - 1).copied().unwrap_or_default();
+        let rest = listing.text.get(offset..).and_then(|it| it.lines().next());
+        let rest = rest.unwrap_or_default();
+        let start = written.strip_suffix(rest).map_or(0, str::len);
+        let word = rest.find(' ').unwrap_or(rest.len());
+        diagnostic
+            .at(written, Span::new(start, start + word))
+            .on_line(line)
+    }
+}

@@ -1,0 +1,93 @@
+//! A page's blocks of code, for a check that builds no page.
+
+use super::code::options_of;
+use super::document::{Document, Line, Origin, Purpose};
+use super::tree::{self, Block, Code};
+use super::variables;
+use crate::diagnostic::Diagnostic;
+use crate::engine::limits;
+use crate::site::attributes::Attributes;
+use crate::site::context::Site;
+use crate::site::literal;
+use crate::site::pattern::pattern;
+use crate::site::sources::Page;
+
+// MyST's `{name} argument`.
+pattern!(DIRECTIVE = r"^\{([a-z][a-z:-]*)\}\s*(.*)");
+
+const CODE_DIRECTIVES: &[&str] = &["code", "code-block", "sourcecode"];
+
+pub struct Listing {
+    pub options: Attributes,
+    pub text: String,
+    pub is_fenced: bool,
+    /// Of the fence or the directive.
+    pub line: usize,
+    /// Of each line of the text.
+    pub lines: Vec<usize>,
+}
+
+/// Also returns what is wrong with their fences and figures.
+pub fn listings(site: &Site, page: &Page) -> (Vec<Listing>, Vec<Diagnostic>) {
+    let mut document = Document::new(site, page, Purpose::FindingAnchors);
+    let numbered = page.text.lines().zip(page.first_line()..);
+    let lines = numbered.map(|(text, line)| Line::new(text, Origin::in_page(line)));
+    let lines = variables::fill(&mut document, lines.collect());
+    let mut found = Vec::new();
+    gather(&mut document, &lines, 0, &mut found);
+    (found, document.out.diagnostics)
+}
+
+fn gather(document: &mut Document, lines: &[Line], depth: usize, found: &mut Vec<Listing>) {
+    let blocks = tree::parse(document, lines);
+    let mut waiting: Vec<&Block> = blocks.iter().collect();
+    while let Some(block) = waiting.pop() {
+        waiting.extend(block.children());
+        let Block::Code(code) = block else {
+            continue;
+        };
+        match DIRECTIVE.captures(code.info) {
+            Some(directive) if CODE_DIRECTIVES.contains(&&directive[1]) => {
+                found.push(of_directive(code, &directive[2]));
+            }
+            // Any other directive holds Markdown.
+            Some(_) if depth < limits::INCLUDE_DEPTH => {
+                let inner = code.text.lines().zip(&code.origins);
+                let inner: Vec<Line> = inner.map(|(text, &at)| Line::new(text, at)).collect();
+                gather(document, &inner, depth + 1, found);
+            }
+            _ => found.push(listing(code, options_of(code), 0)),
+        }
+    }
+}
+
+/// Its options, such as `:caption: A job`, come before the code.
+fn of_directive(code: &Code, argument: &str) -> Listing {
+    let is_option = |line: &&str| line.starts_with(':') || line.is_empty();
+    let options = Attributes::parse(&format!("{argument} {}", code.marks));
+    listing(
+        code,
+        options,
+        code.text.lines().take_while(is_option).count(),
+    )
+}
+
+fn listing(code: &Code, options: Attributes, skipped_lines: usize) -> Listing {
+    let text: String = code
+        .text
+        .split_inclusive('\n')
+        .skip(skipped_lines)
+        .collect();
+    Listing {
+        options,
+        text: literal::restored(&text).into(),
+        is_fenced: code.is_fenced,
+        line: code.origin.line,
+        lines: code
+            .origins
+            .iter()
+            .skip(skipped_lines)
+            .map(|it| it.line)
+            .collect(),
+    }
+}

@@ -1,0 +1,172 @@
+//! `clusterdocs lint`, on docs of any generator.
+
+use crate::support::*;
+
+/// Its 8th character starts the option that Slurm refuses.
+const WRONG: &str = "sbatch --mem=1.5G job.sh";
+
+fn policy_with(partition: &str) -> String {
+    format!(
+        "format = 1\ncluster.name = \"C\"\n[[partition]]\nname = \"{partition}\"\nmax_time = \"30\"\n"
+    )
+}
+
+fn docs(name: &str, text: &str) -> Folder {
+    Folder::with(&[
+        ("policies/east.toml", &policy_with("batch")),
+        ("policies/west.toml", &policy_with("big")),
+        (&format!("docs/{name}"), &text.replace("WRONG", WRONG)),
+    ])
+}
+
+#[test]
+fn a_wrong_example_is_named_by_line_and_column_in_each_syntax() {
+    let pages = [
+        ("a.md", "```bash\nWRONG\n```", "2:8"),
+        (
+            "a.md",
+            "---\ntitle: A\n---\n!!! note\n    > ```console\n    > $ WRONG\n    > ```",
+            "6:16",
+        ),
+        ("a.md", "Text.\n\n    WRONG", "3:12"),
+        (
+            "a.md",
+            "````{tab-item} A\n```{code-block} bash\n:caption: B\n\nWRONG\n```\n````",
+            "5:8",
+        ),
+        (
+            "a.mdx",
+            "<Tabs>\n  <TabItem>\n    ```sh title=\"a/b\" {1}\n    WRONG\n    ```\n  </TabItem>\n</Tabs>",
+            "4:12",
+        ),
+        (
+            "a.rst",
+            ".. code-block:: bash\n   :caption: A\n\n   WRONG\n\nText.",
+            "4:11",
+        ),
+        (
+            "a.rst",
+            ".. note:: Run it::\n\n   #. So::\n\n         WRONG",
+            "5:17",
+        ),
+        (
+            "A.RST",
+            ".. tabs::\n\n\t.. code:: console\n\n\t\t$ WRONG",
+            "5:12",
+        ),
+    ];
+    for (name, text, place) in pages {
+        for saved in [
+            text.into(),
+            format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        ] {
+            let run = docs(name, &saved).run("lint docs --format short");
+            assert_eq!(run.status, 1, "{text}");
+            has(
+                &run.out,
+                &format!("docs/{name}:{place}: error[invalid-value]"),
+            );
+            assert_eq!(run.out.lines().count(), 1, "{}", run.out);
+        }
+    }
+}
+
+#[test]
+fn marks_work_in_each_syntax_and_hold_for_one_example() {
+    let pages = [
+        ("a.md", "```bash check=MARK\nWRONG\n```"),
+        (
+            "a.md",
+            "<!-- clusterdocs: check=MARK -->\n\n```bash\nWRONG\n```",
+        ),
+        (
+            "a.mdx",
+            "{/* clusterdocs: check=MARK */}\n```bash\nWRONG\n```",
+        ),
+        (
+            "a.rst",
+            ".. clusterdocs: check=MARK\n\nNot this::\n\n  WRONG",
+        ),
+        (
+            "a.rst",
+            ".. code-block:: bash\n   :class: check-MARK\n\n   WRONG",
+        ),
+    ];
+    for (name, text) in pages {
+        docs(name, &text.replace("MARK", "skip")).ok("lint docs");
+        let marked = text.replace("MARK", "wrong");
+        docs(name, &marked).ok("lint docs");
+        let right = docs(name, &marked.replace("WRONG", "sbatch -t 5 job.sh"));
+        has(&right.run("lint docs").out, "marked as wrong");
+        let next = if name == "a.rst" {
+            "So::\n\n  WRONG"
+        } else {
+            "```\nWRONG\n```"
+        };
+        assert_eq!(
+            docs(name, &format!("{marked}\n\n{next}"))
+                .run("lint docs")
+                .status,
+            1
+        );
+    }
+}
+
+#[test]
+fn a_comment_marks_an_example_in_a_build_too() {
+    let folder = docs(
+        "index.md",
+        "<!-- clusterdocs: check=wrong -->\n```bash\nWRONG\n```",
+    );
+    folder.write("mkdocs.yml", "site_name: T");
+    folder.ok("build --strict");
+}
+
+#[test]
+fn what_is_no_shell_example_is_passed_over() {
+    for (name, text) in [
+        (
+            "a.md",
+            "Run `WRONG`.\n\n```python\nWRONG\n```\n\n<!--\n```\nWRONG\n```\n-->",
+        ),
+        ("a.mdx", "Text.\n\n    WRONG is prose here."),
+        (
+            "a.rst",
+            ".. note::\n\n   WRONG\n\n..\n   Old::\n\n     WRONG\n\n.. highlight:: c\n\nSo::\n\n  WRONG",
+        ),
+    ] {
+        has(
+            &docs(name, text).ok("lint docs").err,
+            "Checked 0 examples in 1 file",
+        );
+    }
+}
+
+#[test]
+fn an_example_is_for_any_cluster_unless_it_names_one() {
+    let example = |marks: &str| {
+        format!(".. clusterdocs: {marks}\n.. code:: sh\n\n  sbatch -p big -t 31 job.sh")
+    };
+    let run = |marks, flags| docs("a.rst", &example(marks)).run(&format!("lint docs{flags}"));
+    has(&run("cluster=west", "").out, "time-limit");
+    has(&run("cluster=wets", "").out, "did you mean `west`");
+    assert_eq!(run("", " --policy policies/west.toml").status, 1);
+    let taken = docs("a.md", "```\nsbatch -p big -t 30 job.sh\n```");
+    taken.ok("lint docs --policy policies/east.toml --policy policies/west.toml");
+}
+
+#[test]
+fn a_warning_fails_only_a_strict_run() {
+    let folder = docs("a,b.md", "```\nsbatch -t 5 --cores=4 job.sh\n```");
+    let annotation = "::warning file=docs/a%2Cb.md,line=2,col=13,title=cores-is-not-cpus::";
+    has(&folder.ok("lint docs --format github").out, annotation);
+    assert_eq!(folder.run("lint docs --strict").status, 1);
+}
+
+#[test]
+fn a_path_that_checks_nothing_is_no_success() {
+    let folder = docs("job.sh", "WRONG");
+    for path in ["gone", "docs", "docs/job.sh"] {
+        assert_eq!(folder.run(&format!("lint {path}")).status, 2, "{path}");
+    }
+}

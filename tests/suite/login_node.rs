@@ -1,0 +1,181 @@
+//! `check -- sbatch ARGS`, the shell function, and the forms for CI and editors.
+
+use crate::support::*;
+use serde_json::{Value, json};
+
+const POLICY: &str = "format = 1\ncluster.name = \"C\"\ndefaults.partition = \"batch\"\n[[partition]]\nname = \"batch\"\nmax_time = \"30\"\n";
+const SCRIPT: &str = "#!/bin/bash\n#SBATCH --time=10\nhostname\n";
+/// It tells what it was given.
+const SBATCH: &str = "#!/bin/sh\nprintf '[%s]' \"$@\"\ncat\nexit 7\n";
+
+fn node() -> Folder {
+    let folder = Folder::with(&[
+        ("etc/c.toml", POLICY),
+        ("job.sh", SCRIPT),
+        ("bin/sbatch", SBATCH),
+    ]);
+    folder.shell("chmod +x bin/sbatch; ln -s \"$0\" bin/clusterdocs");
+    folder
+}
+
+fn on_node(folder: &Folder, code: &str) -> Run {
+    folder.shell(&format!(
+        "export CLUSTERDOCS_SYSTEM_DIR=$PWD/etc PATH=$PWD/bin:$PATH\n{code}"
+    ))
+}
+
+fn minutes(folder: &Folder, before: &str, arguments: &str) -> Value {
+    let run = on_node(
+        folder,
+        &format!("{before} clusterdocs check --format json -- sbatch {arguments}"),
+    );
+    let answer: Value = serde_json::from_str(&run.out).expect(&run.err);
+    answer["job"]["time_limit_minutes"].clone()
+}
+
+/// The order, and the places in which the script is found, are those of sbatch 22.05.
+#[test]
+fn the_script_the_variables_and_the_arguments_count_in_sbatchs_order() {
+    let folder = node();
+    folder.write("sub/job.sh", &SCRIPT.replace("10", "11"));
+    folder.write("bin/far.sh", &SCRIPT.replace("10", "12"));
+    for (before, arguments, expected) in [
+        ("", "job.sh", 10),
+        ("SBATCH_TIMELIMIT=20", "job.sh", 20),
+        ("SBATCH_TIMELIMIT=20", "-t 25 job.sh --time=5", 25),
+        (
+            "SALLOC_TIMELIMIT=20 SBATCH_JOB_NAME='a; b'",
+            "--comment \"it's \\$5\" job.sh",
+            10,
+        ),
+        ("", "-D sub job.sh", 11),
+        ("", "-D sub ./job.sh", 10),
+        ("", "far.sh", 12),
+        ("cat sub/job.sh |", "", 11),
+        ("", "-t 5 --wrap 'echo a | sort'", 5),
+    ] {
+        assert_eq!(
+            minutes(&folder, before, arguments),
+            expected,
+            "{before} {arguments}"
+        );
+    }
+}
+
+#[test]
+fn it_never_submits_and_names_a_script_that_is_missing() {
+    let folder = node();
+    let run = on_node(&folder, "clusterdocs check -- sbatch -t 31 job.sh");
+    assert_eq!(run.status, 1);
+    lacks(&run.out, "[job.sh]");
+    let missing = on_node(&folder, "clusterdocs check -- sbatch jbo.sh");
+    assert_eq!(missing.status, 2);
+    has(&missing.err, "no script `jbo.sh`");
+
+    folder.write("-odd.sh", SCRIPT);
+    has(
+        &on_node(&folder, "clusterdocs check -- -odd.sh").out,
+        "-odd.sh: runs",
+    );
+}
+
+#[test]
+fn the_machines_policy_comes_last() {
+    let folder = node();
+    let status = |before: &str| {
+        on_node(
+            &folder,
+            &format!("{before} clusterdocs check -- sbatch -t 45 job.sh"),
+        )
+        .status
+    };
+    folder.write("mkdocs.yml", "[ a researcher's own, and broken");
+    assert_eq!(status(""), 1);
+    folder.write("etc/long.toml", &POLICY.replace("30", "60"));
+    assert_eq!(status("CLUSTERDOCS_POLICY=etc/long.toml"), 0);
+    has(
+        &on_node(&folder, "clusterdocs check job.sh").err,
+        "default.toml",
+    );
+    assert_eq!(status("ln -s long.toml etc/default.toml;"), 0);
+}
+
+#[test]
+fn quiet_prints_only_problems_and_strict_fails_on_them() {
+    let folder = node();
+    let fine = on_node(
+        &folder,
+        "clusterdocs check --quiet --strict -- sbatch job.sh",
+    );
+    assert_eq!(
+        (fine.status, fine.out, fine.err),
+        (0, String::new(), String::new())
+    );
+
+    folder.write("job.sh", &SCRIPT.replace("=10", "=10 --cores=4"));
+    let doubtful = on_node(&folder, "clusterdocs check --quiet --format short job.sh");
+    assert_eq!((doubtful.status, doubtful.out.lines().count()), (0, 1));
+    has(&doubtful.out, "job.sh:2:19: warning[cores-is-not-cpus]: ");
+    let strict = on_node(&folder, "clusterdocs check --strict --format github job.sh");
+    assert_eq!(strict.status, 1);
+    has(
+        &strict.out,
+        "::warning file=job.sh,line=2,col=19,title=cores-is-not-cpus::",
+    );
+}
+
+#[test]
+fn the_shell_function_warns_on_standard_error_and_always_submits() {
+    let folder = node();
+    for shell in ["bash", "sh"] {
+        let submit = |before: &str, arguments: &str| {
+            let code = format!(
+                "set -eu\neval \"$(clusterdocs shell-function)\"\n{before} sbatch {arguments}"
+            );
+            folder.write("try.sh", &code);
+            let run = on_node(&folder, &format!("{shell} try.sh"));
+            assert_eq!(run.status, 7, "{code}: {}", run.err);
+            run
+        };
+        let refused = submit("", "-t 31 job.sh 'a b' ''");
+        assert_eq!(refused.out, "[-t][31][job.sh][a b][]");
+        has(&refused.err, "time-limit");
+        assert_eq!(submit("", "job.sh").err, "");
+        assert_eq!(submit("", "--version").err, "");
+        assert_eq!(
+            submit("cat job.sh |", "-t 5").out,
+            format!("[-t][5]{SCRIPT}")
+        );
+        assert_eq!(
+            submit("cat job.sh |", "/dev/stdin").out,
+            format!("[/dev/stdin]{SCRIPT}")
+        );
+        has(
+            &submit("export CLUSTERDOCS_POLICY=gone.toml;", "job.sh").err,
+            "gone.toml",
+        );
+    }
+}
+
+#[test]
+fn json_has_columns_in_characters_and_edits_that_give_the_fixed_text() {
+    let folder = node();
+    folder.write(
+        "job.sh",
+        "#!/bin/bash\n#SBATCH -J größe --mem=1.5G\nhostname\n",
+    );
+    let run = on_node(&folder, "clusterdocs check --format json job.sh");
+    let answer: Value = serde_json::from_str(&run.out).unwrap();
+    let found = finding(&answer, "invalid-value");
+    assert_eq!(
+        (&found["column"], &found["end_column"]),
+        (&json!(18), &json!(28))
+    );
+    let edit = &found["edits"][0];
+    assert_eq!(edit["safe"], true);
+    let change = json!({
+        "text": "1536M", "source": "script", "line": 2, "column": 24, "end_line": 2, "end_column": 28,
+    });
+    assert_eq!(edit["changes"], json!([change]));
+    has(text(&answer["fixed"]), "größe --mem=1536M\n");
+}
