@@ -18,6 +18,7 @@ import {
   pasteOver,
 } from "./support/widgets.js";
 
+const SITE_URL = "http://127.0.0.1/some/where/";
 const RIGHT = "sbatch -p cpu_nodes --time=30 job.sh";
 const WRONG = "sbatch --mem=1.5G job.sh";
 const TWO_CHECKERS = `<clusterdocs-check cluster="essen">${RIGHT}</clusterdocs-check>
@@ -96,7 +97,7 @@ function behavesAsGuest(site, path) {
 describe("in Material for MkDocs", () => {
   const files = {
     "mkdocs.yml": `site_name: T
-site_url: http://127.0.0.1/some/where/
+site_url: ${SITE_URL}
 extra_javascript: [{path: tools/clusterdocs.js, type: module}]
 theme:
   name: material
@@ -116,6 +117,13 @@ theme:
 
   test("it starts after navigation without a load, and after Back", async () => {
     const page = await site.visit("");
+    // The theme goes by the sitemap, which was made before the port was known.
+    await page.route("**/sitemap.xml", async (route) => {
+      const response = await route.fetch();
+      const body = (await response.text()).replaceAll(SITE_URL, site.url);
+      await route.fulfill({ response, body });
+    });
+    await page.reload();
     await page.waitForLoadState("networkidle");
     await page.evaluate("globalThis.isSameDocument = true");
     await link(page, "To the jobs").click();

@@ -164,6 +164,12 @@ fn a_warning_fails_only_a_strict_run() {
 }
 
 #[test]
+fn what_only_the_cluster_can_check_is_no_warning() {
+    let folder = docs("a.md", "```\nsbatch -t 5 --licenses=abaqus job.sh\n```");
+    folder.ok("lint docs --strict");
+}
+
+#[test]
 fn a_path_that_checks_nothing_is_no_success() {
     let folder = docs("job.sh", "WRONG");
     for path in ["gone", "docs", "docs/job.sh"] {

@@ -9,6 +9,7 @@ use crate::engine::request::late::LATE_DIRECTIVE;
 use crate::engine::request::typography::TYPOGRAPHIC;
 use crate::engine::request::{Opt, Request, Tool};
 use crate::engine::routing::bounds::NODE_COUNT;
+use crate::engine::routing::controller::NOT_CHECKED;
 use crate::engine::routing::partitions::UNLISTED_PARTITION;
 use crate::engine::routing::site::refusal;
 use crate::engine::rules::restart_answers::NOT_RESTART_SAFE;
@@ -107,6 +108,7 @@ impl Example<'_> {
             && finding.verdict == Verdict::Runs
             && finding.span.is_some()
             && !finding.is_from_body
+            && !finding.is(&NOT_CHECKED)
             && (self.has_shebang() || !finding.is(&LATE_DIRECTIVE))
             && !self.is_fault(finding)
             && !self.comes_from_what_is_not_shown(finding)
