@@ -129,7 +129,7 @@ table! {
 
     /// A message of this site's own, in a job's log or from `sbatch`, for the explainer to recognise.
     pub struct SiteMessage {
-        /// A part of the line, from the start of a word. Case does not count, and `*` stands for any text. Required.
+        /// A part of the line, from the start of a word. Case does not count, and `*` stands for up to 200 characters. Required.
         pub text: String,
         /// What it means. Required.
         pub cause: String,
