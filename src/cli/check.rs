@@ -11,6 +11,7 @@ use crate::diagnostic::read_bytes;
 use crate::engine::check::{self, Input};
 use crate::engine::finding::Severity;
 use crate::engine::policy::Policy;
+use crate::engine::request::arguments::MISPLACED_VALUE;
 use crate::engine::routing::Facts;
 use crate::engine::{fixes, limits};
 use anyhow::ensure;
@@ -113,6 +114,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
                 Script::File(path) => scripts.push(path),
                 Script::StandardInput if !arguments.reader.reads_standard_input() => {
                     input.script = piped_job(arguments.format)?;
+                    // So that the answer lists the script as not checked.
+                    if input.script.is_none() && !request.found(&MISPLACED_VALUE) {
+                        input.paste += " /dev/stdin";
+                    }
                 }
                 Script::StandardInput | Script::NotRead => {}
             }
@@ -194,11 +199,17 @@ fn answer(arguments: &Arguments, policy: &Policy, input: Input, path: Option<&Pa
         Format::Json => {
             let mut json = report_json(policy, &input, &report);
             json["file"] = file.as_deref().into();
+            if Submission::of(&arguments.command).is_some() {
+                json["paste"] = input.paste.as_str().into();
+            }
             print(json);
         }
         Format::Fixed => {
             let fixed = fixes::fixed(policy, &input, &report);
             let fixed = fixed.as_ref().unwrap_or(&input);
+            if fixed.script.is_some() && fixed.paste != input.paste {
+                complain(format!("note: change the command line to: {}", fixed.paste));
+            }
             terminal::print_unchanged(fixed.script.as_ref().unwrap_or(&fixed.paste));
         }
         Format::Short => list(Listing::Short),

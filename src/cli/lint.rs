@@ -17,7 +17,7 @@ const FOREIGN_FOLDERS: &[&str] = &["node_modules", "site-packages", "_build"];
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Files, and folders in which to look for .md, .mdx and .rst
+    /// Files, and folders in which to look for .md, .markdown, .mdx and .rst
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     #[command(flatten)]

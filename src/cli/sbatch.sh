@@ -1,8 +1,17 @@
 # Checks each job, prints any problems on standard error, and then submits the job whatever was found.
-sbatch() {
+clusterdocs_sbatch() {
     # Standard input may hold the script, and is left for sbatch.
     if command -v clusterdocs >/dev/null 2>&1; then
         command timeout --foreground 5 clusterdocs check --quiet -- sbatch "$@" </dev/null >&2 || :
     fi
     command sbatch "$@"
 }
+
+# An alias of the same name would garble the definition, so it is set aside meanwhile.
+clusterdocs_alias=$(alias sbatch 2>/dev/null) || clusterdocs_alias=
+unalias sbatch 2>/dev/null || :
+eval 'sbatch() { clusterdocs_sbatch "$@"; }'
+if [ -n "$clusterdocs_alias" ]; then
+    eval "alias ${clusterdocs_alias#alias }"
+fi
+unset clusterdocs_alias

@@ -49,6 +49,18 @@ fn a_wrong_example_is_named_by_line_and_column_in_each_syntax() {
             ".. note:: Run it::\n\n   #. So::\n\n         WRONG",
             "5:17",
         ),
+        ("a.md", ":::{code-block} bash\nWRONG\n:::", "2:8"),
+        (
+            "a.md",
+            "```{eval-rst}\n.. code:: sh\n\n  WRONG\n```",
+            "4:10",
+        ),
+        (
+            "a.rst",
+            ".. note:: So::\n\n     WRONG\n\n   Then wait.",
+            "3:13",
+        ),
+        ("a.rst", ".. parsed-literal::\n\n  WRONG", "3:10"),
         (
             "A.RST",
             ".. tabs::\n\n\t.. code:: console\n\n\t\t$ WRONG",
@@ -167,6 +179,40 @@ fn a_warning_fails_only_a_strict_run() {
 fn what_only_the_cluster_can_check_is_no_warning() {
     let folder = docs("a.md", "```\nsbatch -t 5 --licenses=abaqus job.sh\n```");
     folder.ok("lint docs --strict");
+}
+
+#[test]
+fn a_finding_about_a_whole_job_is_on_that_jobs_line() {
+    let folder = docs(
+        "a.md",
+        "```\nsbatch -t 5 a.sh\nsqueue\nsrun --pty bash\n```",
+    );
+    let essen = format!("{}/content/policies/essen.toml", env!("CARGO_MANIFEST_DIR"));
+    let run = folder.run(&format!("lint docs --format short --policy {essen}"));
+    has(&run.out, "a.md:4:1: error[time-required]");
+    lacks(&run.out, "a.md:2:");
+    folder.write("docs/a.md", "```\nsbatch -t 5 a.sh\nsrun ...\n```");
+    folder.ok(&format!("lint docs --policy {essen}"));
+}
+
+#[test]
+fn markup_and_templates_are_no_mistakes() {
+    let literal = "sbatch --mem=\\ **4G** --time=\\ *minutes* -p |part| job.sh";
+    let folder = docs("a.rst", &format!(".. parsed-literal::\n\n  {literal}"));
+    folder.write(
+        "docs/b.md",
+        "```\n#!/bin/sh\n#SBATCH --mem={{ mem }}\nls\n```",
+    );
+    has(&folder.ok("lint docs").err, "Checked 2 examples");
+}
+
+#[test]
+fn a_misspelt_mark_is_an_error() {
+    let folder = docs(
+        "a.md",
+        "<!-- clusterdocs: clustr=west -->\n```\nsbatch a.sh\n```",
+    );
+    has(&folder.run("lint docs").out, "did you mean `cluster`");
 }
 
 #[test]

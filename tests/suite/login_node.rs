@@ -158,6 +158,37 @@ fn the_shell_function_warns_on_standard_error_and_always_submits() {
 }
 
 #[test]
+fn the_shell_function_keeps_an_alias() {
+    let folder = node();
+    let code = "alias sbatch='sbatch -t 31'\neval \"$(clusterdocs shell-function)\"\nsbatch job.sh";
+    folder.write("try.sh", code);
+    for shell in ["bash -O expand_aliases", "sh"] {
+        let run = on_node(&folder, &format!("{shell} try.sh"));
+        assert_eq!(run.out, "[-t][31][job.sh]");
+        has(&run.err, "time-limit");
+    }
+}
+
+#[test]
+fn a_script_that_is_yet_to_come_is_listed_as_not_checked() {
+    let run = on_node(&node(), "clusterdocs check -- sbatch -t 5 </dev/null");
+    has(&run.out, "the script `/dev/stdin`");
+}
+
+#[test]
+fn a_fix_to_the_command_line_is_not_lost() {
+    let check = |format| {
+        let code = format!("clusterdocs check --format {format} -- sbatch --mem=1.5G job.sh");
+        on_node(&node(), &code)
+    };
+    let fixed = check("fixed");
+    assert_eq!(fixed.out, SCRIPT);
+    has(&fixed.err, "sbatch --mem=1536M job.sh");
+    let answer: Value = serde_json::from_str(&check("json").out).unwrap();
+    assert_eq!(answer["paste"], "sbatch --mem=1.5G job.sh");
+}
+
+#[test]
 fn json_has_columns_in_characters_and_edits_that_give_the_fixed_text() {
     let folder = node();
     folder.write(

@@ -274,6 +274,7 @@ fn record<'a>(
         for finding in &mut findings {
             // Without a body, only a link can have told of one.
             finding.is_carried = finding.is_from_body && !job.has_body();
+            finding.decision = Some(report.decisions.len());
         }
         let suitability = restart::suitability(input.answers, &decision.request, &body);
         if report.decisions.is_empty() || suitability > report.restart {

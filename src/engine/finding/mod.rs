@@ -110,6 +110,7 @@ impl Rule {
             pattern: None,
             is_carried: false,
             is_from_body: false,
+            decision: None,
             question: None,
         }
     }
@@ -137,6 +138,8 @@ pub struct Finding {
     pub is_carried: bool,
     /// The analysis of the script's body raised it, or it turns on that.
     pub is_from_body: bool,
+    /// Which of the report's decisions it came with, if any.
+    pub decision: Option<usize>,
     /// It says no more than that this is open. A page that shows the question can leave the finding out.
     pub question: Option<Asked>,
 }

@@ -31,6 +31,9 @@ pattern!(
     )
 );
 
+// It has spaces, so a finding may be about any word of it.
+pattern!(TEMPLATE = r"\{\{ .* \}\}|\{% .* %\}");
+
 pub struct Checked {
     pub faults: Vec<Fault>,
     /// Warnings that leave the example usable.
@@ -94,12 +97,27 @@ struct Example<'a> {
 impl Example<'_> {
     fn list(&self, is_listed: impl Fn(&Finding) -> bool) -> Vec<Fault> {
         let fault = |finding: &Finding| Fault {
-            offset: Some(finding.span.map_or(0, |span| span.start)),
+            offset: Some(self.start_of(finding)),
             code: finding.rule.code,
             message: finding.message.clone(),
         };
         let findings = self.report.findings.iter();
         findings.filter(|it| is_listed(it)).map(fault).collect()
+    }
+
+    /// A finding about a whole job stands where its command's line begins.
+    fn start_of(&self, finding: &Finding) -> usize {
+        if let Some(span) = finding.span {
+            return span.start;
+        }
+        let request = self.request_of(finding);
+        let opening = request.and_then(|it| it.on_command_line.as_ref());
+        opening.map_or(0, |it| self.start_of_line(it.at))
+    }
+
+    fn start_of_line(&self, offset: usize) -> usize {
+        let before = self.text.get(..offset).unwrap_or_default();
+        before.rfind('\n').map_or(0, |end| end + 1)
     }
 
     /// What only the reader or the cluster can settle is none.
@@ -158,17 +176,19 @@ impl Example<'_> {
     /// A directive comes too late whatever the reader fills in.
     fn is_about_a_gap(&self, finding: &Finding) -> bool {
         let written = finding.span.map_or("", |span| span.of(self.text));
-        !finding.is(&LATE_DIRECTIVE) && GAP.is_match(written)
+        let start = self.start_of_line(self.start_of(finding));
+        let line = self.text[start..].lines().next().unwrap_or_default();
+        !finding.is(&LATE_DIRECTIVE) && (GAP.is_match(written) || TEMPLATE.is_match(line))
     }
 
     fn has_shebang(&self) -> bool {
         self.text.contains("#!")
     }
 
-    /// The job with the option that a finding points at; if it points nowhere, the first job.
+    /// The job with the option that a finding points at; if it points nowhere, the job that raised it.
     fn request_of(&self, finding: &Finding) -> Option<&Request> {
         let Some(span) = finding.span else {
-            return requests(self.report).next();
+            return requests(self.report).nth(finding.decision.unwrap_or(0));
         };
         requests(self.report)
             .find(|request| request.settings.iter().any(|setting| setting.span == span))

@@ -6,6 +6,7 @@ use crate::engine::text::closest;
 use crate::site::attributes::Attributes;
 
 const CODE: &str = "example";
+const MARKS: [&str; 2] = ["check", "cluster"];
 /// How a comment opens and closes in Markdown, MDX, MyST and reStructuredText.
 const COMMENTS: &[(&str, &str)] = &[("<!--", "-->"), ("{/*", "*/}"), ("%", ""), ("..", "")];
 
@@ -43,6 +44,14 @@ fn of_fence(message: impl ToString) -> Fault {
     }
 }
 
+/// A fence has other options too, so only a near miss is a mistake.
+fn misspelt(key: &str) -> Option<Fault> {
+    let near = closest(key, MARKS).filter(|&near| near != key)?;
+    Some(of_fence(format!(
+        "`{key}` is unknown; did you mean `{near}`?"
+    )))
+}
+
 impl Clusters<'_> {
     /// A name that no policy has would switch the checks off.
     pub fn unknown(&self, name: &str) -> Option<Fault> {
@@ -60,6 +69,8 @@ impl Clusters<'_> {
 
     pub fn judge(&self, marks: &Attributes, text: &str) -> Judged {
         let mut judged = Judged::default();
+        let keys = marks.pairs.iter().map(|(key, _)| key.as_str());
+        judged.faults.extend(keys.filter_map(misspelt));
         let named = marks.get("cluster").or(self.of_page);
         match marks.get("check") {
             Some("skip") => return judged,

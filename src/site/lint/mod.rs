@@ -86,6 +86,7 @@ fn file(path: &Path, site: &Site, has_default: bool) -> Result<Linted, Failure> 
         _ => markdown::listings(site, &page),
     };
     listings.retain(|listing| listing.is_fenced || syntax != Some(Syntax::Mdx));
+    let listings: Vec<Listing> = listings.into_iter().flat_map(unwrapped).collect();
     let any_cluster = [Policy::of_any_cluster()];
     let clusters = Clusters {
         policies: if site.policies.is_empty() {
@@ -115,6 +116,20 @@ fn file(path: &Path, site: &Site, has_default: bool) -> Result<Linted, Failure> 
         source.check(listing, &clusters, &mut linted);
     }
     Ok(linted)
+}
+
+/// The listing, or those inside it if it is reStructuredText in MyST.
+fn unwrapped(outer: Listing) -> Vec<Listing> {
+    if outer.options.language() != markdown::NESTED_RST {
+        return vec![outer];
+    }
+    let mut inner = rst::listings(&outer.text);
+    for listing in &mut inner {
+        for line in listing.lines.iter_mut().chain([&mut listing.line]) {
+            *line = outer.lines.get(*line - 1).copied().unwrap_or(outer.line);
+        }
+    }
+    inner
 }
 
 struct Source<'a> {

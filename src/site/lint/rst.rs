@@ -8,12 +8,16 @@ use crate::site::pattern::pattern;
 pattern!(DIRECTIVE = r"^\.\.\s+([\w:+.-]+?)\s*::(?:\s+(.*))?$");
 pattern!(OPTION = r"^:([\w-]+):(?:\s+(.*))?$");
 pattern!(LIST_MARKER = r"^(?:[-*+]|#\.|\(?\w{1,3}[.)])\s+");
+pattern!(STRONG_OR_LITERAL = r"\*\*([^*\n]+)\*\*|``([^`\n]+)``");
+pattern!(EMPHASIS_OR_SUBSTITUTION = r"\*[^*\s](?:[^*\n]*[^*\s])?\*|\|[\w-]+\|");
+pattern!(ESCAPE = r"\\(?: |(.))");
 
+const PARSED_LITERAL: &str = "parsed-literal";
 const CODE_DIRECTIVES: &[&str] = &[
     "code",
     "code-block",
     "code-tab",
-    "parsed-literal",
+    PARSED_LITERAL,
     "prompt",
     "sourcecode",
 ];
@@ -66,7 +70,7 @@ pub fn listings(text: &str) -> Vec<Listing> {
     let mut marks = "";
     let mut unread = rows.as_slice();
     while let Some((row, below)) = unread.split_first() {
-        let row = row.without_marker();
+        let mut row = row.without_marker();
         unread = below;
         let directive = DIRECTIVE.captures(row.text);
         let name = directive
@@ -85,6 +89,11 @@ pub fn listings(text: &str) -> Vec<Listing> {
             Some(name) if CODE_DIRECTIVES.contains(&name) && !argument.is_empty() => argument,
             Some(name) if CODE_DIRECTIVES.contains(&name) => usual_language,
             _ if introduces_code(&row, below) => usual_language,
+            // The directive's prose starts on its own line, and goes on at the margin of its body.
+            Some(_) if argument.ends_with("::") => {
+                row.indent = margin(indented_below(&row, below));
+                usual_language
+            }
             Some(_) => continue,
             None if is_comment(&row) => {
                 marks = marks::in_comment(row.text).unwrap_or_default();
@@ -106,7 +115,11 @@ pub fn listings(text: &str) -> Vec<Listing> {
         unread = &below[body.len()..];
         let language = language.split_whitespace().next().unwrap_or_default();
         let language = if language == "default" { "" } else { language };
-        found.push(listing(&row, &format!("{language} {marks}"), body));
+        let mut listing = listing(&row, &format!("{language} {marks}"), body);
+        if name == Some(PARSED_LITERAL) {
+            listing.text = without_markup(&listing.text);
+        }
+        found.push(listing);
         marks = "";
     }
     found
@@ -130,6 +143,18 @@ fn indented_below<'r, 't>(row: &Row, below: &'r [Row<'t>]) -> &'r [Row<'t>] {
     &below[..below.iter().take_while(is_inside).count()]
 }
 
+fn margin(rows: &[Row]) -> usize {
+    let written = rows.iter().filter(|it| !it.is_blank());
+    written.map(|it| it.indent).min().unwrap_or(usize::MAX)
+}
+
+/// What is slanted or substituted becomes a gap for the reader to fill.
+fn without_markup(text: &str) -> String {
+    let text = STRONG_OR_LITERAL.replace_all(text, "$1$2");
+    let text = EMPHASIS_OR_SUBSTITUTION.replace_all(&text, "<value>");
+    ESCAPE.replace_all(&text, "$1").into()
+}
+
 fn listing(opening: &Row, options: &str, body: &[Row]) -> Listing {
     let mut options = options.to_owned();
     let fields: Vec<_> = body
@@ -150,17 +175,14 @@ fn listing(opening: &Row, options: &str, body: &[Row]) -> Listing {
             _ => {}
         }
     }
-    let code: Vec<&Row> = body[fields.len()..]
+    let code: Vec<Row> = body[fields.len()..]
         .iter()
-        .skip_while(|it| it.is_blank())
+        .copied()
+        .skip_while(Row::is_blank)
         .collect();
-    let margin = code
-        .iter()
-        .filter(|it| !it.is_blank())
-        .map(|it| it.indent)
-        .min();
-    let dedented = |row: &&Row| {
-        let indent = row.indent.saturating_sub(margin.unwrap_or(0));
+    let margin = margin(&code);
+    let dedented = |row: &Row| {
+        let indent = row.indent.saturating_sub(margin);
         format!("{}{}\n", " ".repeat(indent), row.text)
     };
     Listing {

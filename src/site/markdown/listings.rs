@@ -15,7 +15,12 @@ use crate::site::sources::Page;
 // MyST's `{name} argument`.
 pattern!(DIRECTIVE = r"^\{([a-z][a-z:-]*)\}\s*(.*)");
 
+pattern!(COLON_FENCE = r"^\s*(:{3,})\{([a-z-]+)\}");
+
 const CODE_DIRECTIVES: &[&str] = &["code", "code-block", "sourcecode"];
+
+/// The language of a listing that is itself reStructuredText.
+pub const NESTED_RST: &str = "eval-rst";
 
 pub struct Listing {
     pub options: Attributes,
@@ -32,10 +37,32 @@ pub fn listings(site: &Site, page: &Page) -> (Vec<Listing>, Vec<Diagnostic>) {
     let mut document = Document::new(site, page, Purpose::FindingAnchors);
     let numbered = page.text.lines().zip(page.first_line()..);
     let lines = numbered.map(|(text, line)| Line::new(text, Origin::in_page(line)));
-    let lines = variables::fill(&mut document, lines.collect());
+    let mut lines = variables::fill(&mut document, lines.collect());
+    respell_colon_fences(&mut lines);
     let mut found = Vec::new();
     gather(&mut document, &lines, 0, &mut found);
     (found, document.out.diagnostics)
+}
+
+/// MyST also fences code with colons, which the parser does not know.
+fn respell_colon_fences(lines: &mut [Line]) {
+    let holds_code = |name: &str| CODE_DIRECTIVES.contains(&name) || name == NESTED_RST;
+    let mut open: Option<String> = None;
+    for line in lines {
+        let colons = match &open {
+            Some(colons) if line.text.trim() == colons => open.take(),
+            Some(_) => None,
+            None => {
+                let fence = COLON_FENCE.captures(&line.text);
+                open = fence.filter(|it| holds_code(&it[2])).map(|it| it[1].into());
+                open.clone()
+            }
+        };
+        if let Some(colons) = colons {
+            let tildes = "~".repeat(colons.len());
+            line.text = line.text.replacen(&colons, &tildes, 1).into();
+        }
+    }
 }
 
 fn gather(document: &mut Document, lines: &[Line], depth: usize, found: &mut Vec<Listing>) {
@@ -51,7 +78,7 @@ fn gather(document: &mut Document, lines: &[Line], depth: usize, found: &mut Vec
                 found.push(of_directive(code, &directive[2]));
             }
             // Any other directive holds Markdown.
-            Some(_) if depth < limits::INCLUDE_DEPTH => {
+            Some(directive) if &directive[1] != NESTED_RST && depth < limits::INCLUDE_DEPTH => {
                 let inner = code.text.lines().zip(&code.origins);
                 let inner: Vec<Line> = inner.map(|(text, &at)| Line::new(text, at)).collect();
                 gather(document, &inner, depth + 1, found);

@@ -36,7 +36,7 @@ mod widget;
 
 pub use code::may_hold_a_job;
 pub use headings::{Heading, outline};
-pub use listings::{Listing, listings};
+pub use listings::{Listing, NESTED_RST, listings};
 pub use passages::Passage;
 
 use super::checks::links::Link;

@@ -261,7 +261,7 @@ fn choose_cluster(host: &Host, fields: &State, notices: &mut Vec<String>) -> usi
     let policy = policy_at(&host.policies, position.unwrap_or(0));
     if position.is_none() && !asked.is_empty() {
         notices.push(format!(
-            "This link is for the cluster {}, which this site does not have. The answer below is for {}.",
+            "This site does not have the cluster {}. The answer below is for {}.",
             code(asked),
             policy.cluster.name
         ));
