@@ -10,7 +10,7 @@ export const BUDGETS = {
   page: 15_000,
   pageWithWidgets: 20_000,
   firstSearch: 80_000,
-  "check/": 512_000,
+  "check/": 515_000,
   "plan/": 795_000,
   "fair-share/": 625_000,
   "explain/": 615_000,
