@@ -89,7 +89,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let site = arguments.policy.load_all()?;
     let any_cluster = Policy::of_any_cluster();
     let usual = site.first().unwrap_or(&any_cluster);
-    if site.is_empty() && !arguments.quiet {
+    if site.is_empty() {
         complain(
             "note: there is no policy, so only the reading of the job is checked; name one with --policy",
         );

@@ -2,7 +2,8 @@
 clusterdocs_sbatch() {
     # Standard input may hold the script, and is left for sbatch.
     if command -v clusterdocs >/dev/null 2>&1; then
-        command timeout --foreground 5 clusterdocs check --quiet -- sbatch "$@" </dev/null >&2 || :
+        command timeout --foreground 5 clusterdocs check --quiet -- sbatch "$@" </dev/null >&2 ||
+            [ $? != 124 ] || echo "note: the check took too long, so this job is not checked" >&2 || :
     fi
     command sbatch "$@"
 }

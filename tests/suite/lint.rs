@@ -207,6 +207,13 @@ fn markup_and_templates_are_no_mistakes() {
 }
 
 #[test]
+fn a_template_hides_no_mistake_beside_it() {
+    let folder = docs("a.md", "```\nsbatch -J {{ name }} --mem=1.5G a.sh\n```");
+    let run = folder.run("lint docs --format short");
+    has(&run.out, "a.md:2:22: error[invalid-value]");
+}
+
+#[test]
 fn a_misspelt_mark_is_an_error() {
     let folder = docs(
         "a.md",

@@ -158,6 +158,21 @@ fn the_shell_function_warns_on_standard_error_and_always_submits() {
 }
 
 #[test]
+fn a_job_that_could_not_be_checked_does_not_pass_in_silence() {
+    let folder = node();
+    let submit = |before: &str| {
+        let code =
+            format!("set -e\neval \"$(clusterdocs shell-function)\"\n{before}\nsbatch job.sh");
+        let run = on_node(&folder, &code);
+        assert_eq!(run.out, "[job.sh]");
+        run.err
+    };
+    has(&submit("CLUSTERDOCS_SYSTEM_DIR=gone"), "there is no policy");
+    folder.write("bin/timeout", "#!/bin/sh\nexit 124\n");
+    has(&submit("chmod +x bin/timeout"), "not checked");
+}
+
+#[test]
 fn the_shell_function_keeps_an_alias() {
     let folder = node();
     let code = "alias sbatch='sbatch -t 31'\neval \"$(clusterdocs shell-function)\"\nsbatch job.sh";

@@ -14,6 +14,7 @@ use crate::engine::routing::partitions::UNLISTED_PARTITION;
 use crate::engine::routing::site::refusal;
 use crate::engine::rules::restart_answers::NOT_RESTART_SAFE;
 use crate::site::pattern::pattern;
+use regex::Captures;
 
 /// Text without any of these is no job.
 const SIGNS_OF_A_JOB: &[&str] = &["#SBATCH", "sbatch", "salloc", "srun"];
@@ -31,8 +32,7 @@ pattern!(
     )
 );
 
-// It has spaces, so a finding may be about any word of it.
-pattern!(TEMPLATE = r"\{\{ .* \}\}|\{% .* %\}");
+pattern!(TEMPLATE = r"\{\{ .*? \}\}");
 
 pub struct Checked {
     pub faults: Vec<Fault>,
@@ -63,7 +63,7 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
         return None;
     }
     let input = Input {
-        paste: text.into(),
+        paste: with_templates_as_gaps(text),
         ..Input::default()
     };
     let policy = check::policy_for(site, usual, &input);
@@ -73,7 +73,7 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
     }
     let example = Example {
         policy,
-        text,
+        text: &input.paste,
         report,
     };
     // The example is public already, so its link can hold all of it.
@@ -86,6 +86,12 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
         fragment: state.to_fragment(),
         is_elsewhere: report.findings.iter().any(|it| it.is(&UNLISTED_PARTITION)),
     })
+}
+
+/// `{{ name }}` would be read as three words. Each gap is as long, so that every offset holds.
+fn with_templates_as_gaps(text: &str) -> String {
+    let gap = |found: &Captures| format!("<{}>", "x".repeat(found[0].len() - "<>".len()));
+    TEMPLATE.replace_all(text, gap).into()
 }
 
 struct Example<'a> {
@@ -112,12 +118,10 @@ impl Example<'_> {
         }
         let request = self.request_of(finding);
         let opening = request.and_then(|it| it.on_command_line.as_ref());
-        opening.map_or(0, |it| self.start_of_line(it.at))
-    }
-
-    fn start_of_line(&self, offset: usize) -> usize {
-        let before = self.text.get(..offset).unwrap_or_default();
-        before.rfind('\n').map_or(0, |end| end + 1)
+        let before = opening.and_then(|it| self.text.get(..it.at));
+        before
+            .and_then(|it| it.rfind('\n'))
+            .map_or(0, |end| end + 1)
     }
 
     /// What only the reader or the cluster can settle is none.
@@ -176,9 +180,7 @@ impl Example<'_> {
     /// A directive comes too late whatever the reader fills in.
     fn is_about_a_gap(&self, finding: &Finding) -> bool {
         let written = finding.span.map_or("", |span| span.of(self.text));
-        let start = self.start_of_line(self.start_of(finding));
-        let line = self.text[start..].lines().next().unwrap_or_default();
-        !finding.is(&LATE_DIRECTIVE) && (GAP.is_match(written) || TEMPLATE.is_match(line))
+        !finding.is(&LATE_DIRECTIVE) && GAP.is_match(written)
     }
 
     fn has_shebang(&self) -> bool {
