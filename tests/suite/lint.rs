@@ -103,6 +103,10 @@ fn marks_work_in_each_syntax_and_hold_for_one_example() {
             "a.rst",
             ".. code-block:: bash\n   :class: check-MARK\n\n   WRONG",
         ),
+        (
+            "a.md",
+            "```{code-block} bash\n:caption: A job\n:class: wide check-MARK\n\nWRONG\n```",
+        ),
     ];
     for (name, text) in pages {
         docs(name, &text.replace("MARK", "skip")).ok("lint docs");
@@ -151,6 +155,69 @@ fn what_is_no_shell_example_is_passed_over() {
             &docs(name, text).ok("lint docs").err,
             "Checked 0 examples in 1 file",
         );
+    }
+}
+
+#[test]
+fn a_batch_script_is_checked_in_any_language() {
+    for (language, script, status) in [
+        ("python", "#!/bin/python3\n#SBATCH --mem=1G\nprint('a')", 0),
+        ("python", "#!/bin/python3\n#SBATCH --mem=1.5G\nprint()", 1),
+        ("batch", "#SBATCH --mem=1.5G", 1),
+        ("sl", "WRONG", 1),
+    ] {
+        let folder = docs("index.md", &format!("```{language}\n{script}\n```"));
+        folder.write("mkdocs.yml", "site_name: T");
+        let run = folder.run("lint docs --strict");
+        has(&run.err, "Checked 1 example");
+        assert_eq!(run.status, status, "{script}");
+        assert_eq!(folder.run("build --strict").status, status, "{script}");
+    }
+}
+
+#[test]
+fn a_path_after_a_fence_is_no_code() {
+    for opening in [
+        "{.bash title=a/b}",
+        "bash title='a b/c'",
+        "{figure} a/b.png",
+    ] {
+        let folder = docs("a.md", &format!("```{opening}\nls\n```"));
+        assert_eq!(folder.ok("lint docs").out, "", "{opening}");
+    }
+}
+
+#[test]
+fn a_job_that_is_not_checked_is_named_once() {
+    let header = "#SBATCH -t 5\n\n# Memory\n#SBATCH --mem=1.5G";
+    for (name, text, line) in [
+        ("a.md", "<pre><code>$ WRONG</code></pre>", 1),
+        ("a.md", "<pre>\nHEADER\n</pre>", 2),
+        ("a.md", "{% highlight sh %}\nHEADER\n{% endhighlight %}", 2),
+        ("a.md", "```yaml\nscript: |\n  #SBATCH -t 5\n```", 3),
+        ("a.md", "Text\n\n```bash\n--8<-- \"jobs/a.sbatch\"\n```", 4),
+        ("a.md", "```{literalinclude} ../a.slurm\n```", 1),
+        ("a.mdx", "import job from '!!raw-loader!./a.sh';", 1),
+        ("a.rst", "Text\n\n.. literalinclude:: a.sh", 3),
+    ] {
+        let folder = docs(name, &text.replace("HEADER", header));
+        let run = folder.ok("lint docs --strict --format short");
+        has(&run.out, &format!("{name}:{line}:1: note[example-not"));
+        has(&run.err, "0 warnings; 1 not checked");
+    }
+}
+
+#[test]
+fn what_is_checked_skipped_or_hidden_gets_no_note() {
+    for text in [
+        "```bash\nsbatch -t 5 job.sh\n```",
+        "```yaml check=skip\nscript: |\n  #SBATCH -t 5\n```",
+        "```clusterdocs-check\n#SBATCH --mem=1.5G\n```",
+        "<div><clusterdocs-check>\nWRONG\n</clusterdocs-check></div>",
+        "<!--\nWRONG\n-->",
+        "Run `WRONG`.\n\n--8<-- \"footer.md\"",
+    ] {
+        assert_eq!(docs("a.md", text).ok("lint docs").out, "", "{text}");
     }
 }
 

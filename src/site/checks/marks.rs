@@ -4,17 +4,36 @@ use super::examples::{self, Checked, Fault};
 use crate::engine::policy::Policy;
 use crate::engine::text::closest;
 use crate::site::attributes::Attributes;
+use crate::site::pattern::pattern;
 
 const CODE: &str = "example";
 const MARKS: [&str; 2] = ["check", "cluster"];
 /// How a comment opens and closes in Markdown, MDX, MyST and reStructuredText.
 const COMMENTS: &[(&str, &str)] = &[("<!--", "-->"), ("{/*", "*/}"), ("%", ""), ("..", "")];
 
+pattern!(DIRECTIVE_OPTION = r"^:([\w-]+):(?:\s+(.*))?$");
+
 /// The marks in a line such as `<!-- clusterdocs: check=skip -->`, which stands above an example.
 pub fn in_comment(line: &str) -> Option<&str> {
     let inside = |&(opening, closing)| line.trim().strip_prefix(opening)?.strip_suffix(closing);
     let comment: &str = COMMENTS.iter().find_map(inside)?;
     comment.trim_start().strip_prefix("clusterdocs:")
+}
+
+/// The marks in a line such as `:class: check-skip`. None if it is no option of a directive.
+pub fn in_directive_option(line: &str) -> Option<String> {
+    let option = DIRECTIVE_OPTION.captures(line.trim_end())?;
+    let value = option.get(2).map_or("", |value| value.as_str());
+    Some(match &option[1] {
+        // Sphinx refuses options that it does not know, but takes any class.
+        "class" => {
+            let classes = value.split_whitespace();
+            let checks = classes.filter_map(|class| class.strip_prefix("check-"));
+            checks.map(|check| format!("check={check} ")).collect()
+        }
+        key if MARKS.contains(&key) => format!("{key}={value}"),
+        _ => String::new(),
+    })
 }
 
 /// Those against which a page's examples are checked.

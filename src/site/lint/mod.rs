@@ -1,6 +1,7 @@
 //! Checks the Slurm examples of docs that another generator builds.
 
 mod rst;
+mod unread;
 
 use super::checks::examples::Fault;
 use super::checks::marks::Clusters;
@@ -16,6 +17,8 @@ use crate::engine::policy::Policy;
 use crate::engine::text::{Span, lines_at};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
+
+const UNCHECKED: &str = "example-not-checked";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Syntax {
@@ -40,6 +43,8 @@ impl Syntax {
 pub struct Linted {
     /// How many were checked.
     pub examples: usize,
+    /// How many more seem to be there.
+    pub unchecked: usize,
     /// Sorted. An example that fails is an error.
     pub diagnostics: Vec<Diagnostic>,
     pub unreadable: Vec<Diagnostic>,
@@ -67,6 +72,7 @@ pub fn files(paths: &[PathBuf], policies: Vec<Policy>, has_default: bool) -> Lin
         match result {
             Ok(linted) => {
                 all.examples += linted.examples;
+                all.unchecked += linted.unchecked;
                 all.diagnostics.extend(linted.diagnostics);
             }
             Err(Failure(causes)) => all.unreadable.extend(causes),
@@ -115,6 +121,11 @@ fn file(path: &Path, site: &Site, has_default: bool) -> Result<Linted, Failure> 
     for listing in &listings {
         source.check(listing, &clusters, &mut linted);
     }
+    for job in unread::jobs(&text, &listings) {
+        let note = Diagnostic::new(Severity::Note, UNCHECKED, source.name, job.message);
+        linted.diagnostics.push(note.on_line(job.line));
+        linted.unchecked += 1;
+    }
     Ok(linted)
 }
 
@@ -151,7 +162,7 @@ impl Source<'_> {
         {
             report(Severity::Error, fault);
         }
-        if !markdown::may_hold_a_job(&listing.options.language()) {
+        if !markdown::may_hold_a_job(&listing.options.language(), &listing.text) {
             return;
         }
         let judged = clusters.judge(&listing.options, &listing.text);

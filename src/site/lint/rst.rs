@@ -6,7 +6,6 @@ use crate::site::markdown::Listing;
 use crate::site::pattern::pattern;
 
 pattern!(DIRECTIVE = r"^\.\.\s+([\w:+.-]+?)\s*::(?:\s+(.*))?$");
-pattern!(OPTION = r"^:([\w-]+):(?:\s+(.*))?$");
 pattern!(LIST_MARKER = r"^(?:[-*+]|#\.|\(?\w{1,3}[.)])\s+");
 pattern!(STRONG_OR_LITERAL = r"\*\*([^*\n]+)\*\*|``([^`\n]+)``");
 pattern!(EMPHASIS_OR_SUBSTITUTION = r"\*[^*\s](?:[^*\n]*[^*\s])?\*|\|[\w-]+\|");
@@ -156,25 +155,9 @@ fn without_markup(text: &str) -> String {
 }
 
 fn listing(opening: &Row, options: &str, body: &[Row]) -> Listing {
-    let mut options = options.to_owned();
-    let fields: Vec<_> = body
-        .iter()
-        .map_while(|row| OPTION.captures(row.text.trim_end()))
+    let fields: Vec<String> = (body.iter())
+        .map_while(|row| marks::in_directive_option(row.text))
         .collect();
-    for field in &fields {
-        let value = field.get(2).map_or("", |value| value.as_str());
-        match &field[1] {
-            "check" | "cluster" => options += &format!(" {}={value}", &field[1]),
-            // Sphinx refuses options that it does not know, but takes any class.
-            "class" => {
-                let marks = value
-                    .split_whitespace()
-                    .filter(|it| it.starts_with("check-"));
-                options.extend(marks.map(|mark| format!(" {}", mark.replacen('-', "=", 1))));
-            }
-            _ => {}
-        }
-    }
     let code: Vec<Row> = body[fields.len()..]
         .iter()
         .copied()
@@ -186,7 +169,7 @@ fn listing(opening: &Row, options: &str, body: &[Row]) -> Listing {
         format!("{}{}\n", " ".repeat(indent), row.text)
     };
     Listing {
-        options: Attributes::parse(&options),
+        options: Attributes::parse(&format!("{options} {}", fields.join(" "))),
         text: code.iter().map(dedented).collect(),
         is_fenced: true,
         line: opening.number,

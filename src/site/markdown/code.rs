@@ -43,7 +43,7 @@ pub(super) fn render(
     let markup = match document.site.config.extensions.custom_fences.get(&language) {
         Some(class) => html!("<pre class=\"{}\"><code>{}</code></pre>\n", class, &*code),
         None => {
-            let link = may_hold_a_job(&language)
+            let link = may_hold_a_job(&language, &code)
                 .then(|| example::check(document, source, &code, &options));
             let coloured = highlight::colour(&language, &code);
             let lines = with_line_marks(coloured, &options, annotations);
@@ -54,8 +54,15 @@ pub(super) fn render(
     Token::showing(markup, format!(" {title} {code} "), origin)
 }
 
-pub fn may_hold_a_job(language: &str) -> bool {
-    highlight::is_shell(language) || matches!(language, "" | "text" | "txt")
+pub fn may_hold_a_job(language: &str, code: &str) -> bool {
+    // sbatch takes a script in any language.
+    let starts_as_script = ["#!", "#SBATCH"]
+        .iter()
+        .any(|start| code.trim_start().starts_with(start));
+    let is_tool = language.starts_with(widget::FENCE_PREFIX);
+    highlight::is_shell(language)
+        || matches!(language, "" | "text" | "txt")
+        || (starts_as_script && code.contains("#SBATCH") && !is_tool)
 }
 
 fn framed(lines: Html, language: &str, options: &Attributes, link: Option<Html>) -> Html {

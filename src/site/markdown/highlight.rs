@@ -11,7 +11,7 @@ use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 const LONGEST_LINE: usize = 2000;
 const LARGEST_BLOCK: usize = 100_000;
 
-const SHELLS: &[&str] = &["bash", "sh", "shell", "zsh", "slurm", "sbatch"];
+const SHELLS: &[&str] = &["bash", "sh", "shell", "zsh", "slurm", "sbatch", "sl"];
 /// Commands after a prompt, with their output.
 const SESSIONS: &[&str] = &["console", "shell-session"];
 /// Markdown's grammar would load those of all other languages.

@@ -7,6 +7,7 @@ use super::variables;
 use crate::diagnostic::Diagnostic;
 use crate::engine::limits;
 use crate::site::attributes::Attributes;
+use crate::site::checks::marks;
 use crate::site::context::Site;
 use crate::site::literal;
 use crate::site::pattern::pattern;
@@ -90,13 +91,12 @@ fn gather(document: &mut Document, lines: &[Line], depth: usize, found: &mut Vec
 
 /// Its options, such as `:caption: A job`, come before the code.
 fn of_directive(code: &Code, argument: &str) -> Listing {
-    let is_option = |line: &&str| line.starts_with(':') || line.is_empty();
-    let options = Attributes::parse(&format!("{argument} {}", code.marks));
-    listing(
-        code,
-        options,
-        code.text.lines().take_while(is_option).count(),
-    )
+    let lines = code.text.lines();
+    let fields: Vec<String> = lines.map_while(marks::in_directive_option).collect();
+    let options = format!("{argument} {} {}", code.marks, fields.join(" "));
+    let below = code.text.lines().skip(fields.len());
+    let blank = below.take_while(|line| line.is_empty()).count();
+    listing(code, Attributes::parse(&options), fields.len() + blank)
 }
 
 fn listing(code: &Code, options: Attributes, skipped_lines: usize) -> Listing {

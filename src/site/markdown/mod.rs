@@ -38,6 +38,7 @@ pub use code::may_hold_a_job;
 pub use headings::{Heading, outline};
 pub use listings::{Listing, NESTED_RST, listings};
 pub use passages::Passage;
+pub use widget::FENCE_PREFIX;
 
 use super::checks::links::Link;
 use super::context::Site;

@@ -9,7 +9,7 @@ use crate::site::urls;
 use crate::widgets::{self, Host, Setting, Venue, Widget};
 
 /// A fence's language is this, and a tool's name.
-pub(super) const FENCE_PREFIX: &str = "clusterdocs-";
+pub const FENCE_PREFIX: &str = "clusterdocs-";
 
 pub(super) fn embedded(
     document: &mut Document,

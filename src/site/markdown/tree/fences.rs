@@ -6,6 +6,10 @@ use super::{Block, Code};
 use crate::engine::finding::Severity;
 use crate::site::checks::marks;
 use crate::site::markdown::document::Origin;
+use crate::site::pattern::pattern;
+
+// Options in braces, a directive of MyST's, quoted text, or a title.
+pattern!(MAY_NAME_A_FILE = r#"^\s*\{.*|"[^"]*"?|\s(?:title|file|filename)=(?:'[^']*'|[^\s"]+)"#);
 
 /// Each search for an end runs to the foot of the page, so only a few may fail.
 const MOST_UNCLOSED: usize = 20;
@@ -110,8 +114,8 @@ impl<'t> Fence<'t> {
 
     /// Whether the text after the marker is code, not a language and options.
     fn starts_with_code(&self) -> bool {
-        let mut unquoted = self.info.split('"').step_by(2);
-        unquoted.any(|part| part.contains(['@', '$', '/']))
+        let rest = MAY_NAME_A_FILE.replace_all(self.info, "");
+        rest.contains(['@', '$', '/'])
     }
 
     /// `rows` end with the closing fence.
