@@ -11,6 +11,7 @@ use crate::engine::routing::{self, Decision};
 use crate::engine::rules::restart_answers::RESTART_UNSETTLED;
 use crate::engine::text::Span;
 use crate::widgets::wording;
+use std::collections::BTreeSet;
 
 pub struct Answer<'a> {
     pub policy: &'a Policy,
@@ -21,8 +22,11 @@ pub struct Answer<'a> {
 }
 
 impl Answer<'_> {
+    /// The components of a heterogeneous job can raise the same one.
     pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
-        self.report.findings.iter().map(|it| self.diagnostic(it))
+        let mut seen = BTreeSet::new();
+        let all = self.report.findings.iter().map(|it| self.diagnostic(it));
+        all.filter(move |it| seen.insert(it.short()))
     }
 
     /// What follows the findings.

@@ -52,8 +52,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
         linted.diagnostics.iter().filter(is_one).count() as u64
     };
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+    let unchecked = match linted.unchecked {
+        0 => String::new(),
+        count => format!("; {count} not checked"),
+    };
     complain(format!(
-        "Checked {} in {}: {}, {}",
+        "Checked {} in {}: {}, {}{unchecked}",
         counted(linted.examples as u64, "example"),
         counted((files.len() - linted.unreadable.len()) as u64, "file"),
         counted(errors, "error"),

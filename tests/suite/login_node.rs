@@ -204,6 +204,15 @@ fn a_fix_to_the_command_line_is_not_lost() {
 }
 
 #[test]
+fn the_components_of_a_job_do_not_repeat_a_line() {
+    let policy = concat!(env!("CARGO_MANIFEST_DIR"), "/content/policies/essen.toml");
+    let job = "sbatch -p cpu_nodes -t 10 : -p cpu_nodes -t 10 job.sh";
+    let command = format!("clusterdocs check --policy {policy} --format short --paste '{job}'");
+    let run = on_node(&node(), &command);
+    assert_eq!(run.out.matches("[requeue-by-default]").count(), 1);
+}
+
+#[test]
 fn json_has_columns_in_characters_and_edits_that_give_the_fixed_text() {
     let folder = node();
     folder.write(
