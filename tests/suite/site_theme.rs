@@ -183,7 +183,7 @@ fn the_configs_author_tabs_and_social_links_show_as_text() {
         ("docs/index.md", "# Home"),
         ("docs/a.md", "# A"),
     ]);
-    assert_eq!(folder.ok("build --strict").err.lines().count(), 1);
+    lacks(&folder.ok("build --strict").err, "mkdocs.yml");
     let parts = [
         "name=\"author\" content=\"A &quot;B&quot;\"",
         "class=\"tabs\"",
