@@ -250,13 +250,15 @@ def connect(server: subprocess.Popen[str]) -> http.client.HTTPConnection:
     return http.client.HTTPConnection("127.0.0.1", port, timeout=EDIT_TIMEOUT_SECONDS)
 
 
-def time_edit(connection: http.client.HTTPConnection, source: Path, word: str) -> float:
+def time_edit(
+    connection: http.client.HTTPConnection, source: Path, address: str, word: str
+) -> float:
     """The seconds from writing a word into the page until the server shows it."""
     start = time.perf_counter()
     write_file(source, f"# Edited\n\n{word}\n")
     while time.perf_counter() - start <= EDIT_TIMEOUT_SECONDS:
         time.sleep(POLL_SECONDS)
-        connection.request("GET", "/edited/")
+        connection.request("GET", address)
         if word.encode() in connection.getresponse().read():
             return time.perf_counter() - start
     sys.exit("clusterdocs serve did not show an edit within a minute")
@@ -272,11 +274,17 @@ def measure_edits(binary: str, site: Site) -> None:
         try:
             connection = connect(server)
             words = [f"revision{edit}" for edit in range(EDITS)]
-            delays = [time_edit(connection, source, word) for word in words]
+            edits = [time_edit(connection, source, "/edited/", word) for word in words]
+            # A new page rebuilds the whole site.
+            additions = [
+                time_edit(connection, source.with_stem(word), f"/{word}/", f"new{word}")
+                for word in words
+            ]
         finally:
             server.terminate()
-    work = f"Edit to new page, {site.label}, median of {EDITS}"
-    print_row(work, "clusterdocs serve", "", f"{statistics.median(delays):.3f}", "")
+    for change, delays in (("an edit", edits), ("a new page", additions)):
+        work = f"Show {change}, {site.label}, median of {EDITS}"
+        print_row(work, "clusterdocs serve", "", f"{statistics.median(delays):.3f}", "")
 
 
 # Commands
