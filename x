@@ -82,6 +82,17 @@ need_actionlint() {
 
 build() { need_rust && cargo build --release --locked; }
 
+# Lists the files from which a target starts.
+fuzz_seeds() {
+    case $1 in
+    links) git ls-files tests/frozen ;;
+    lint | markdown) git ls-files '*.md' tests/data/markdown tests/suite/lint.rs ;;
+    slurm_conf) git ls-files tests/data/imports '*.conf' ;;
+    slurm_output) git ls-files 'tests/data/aftermath/*.txt' '*sshare*' ;;
+    *) git ls-files '*.sh' 'tests/findings/*.toml' ;;
+    esac
+}
+
 # Runs the installed binary through a whole site, far from the checkout.
 try_binary() (
     cd "$(mktemp -d "$scratch/site.XXXXXX")"
@@ -232,8 +243,9 @@ record-markdown)
 fuzz)
     need_rust
     have cargo-fuzz || cargo install cargo-fuzz --locked --debug --root "$cache/tools"
-    cargo fuzz run --sanitizer none "${1:?name a file in fuzz/fuzz_targets}" -- \
-        -max_total_time="${2:-600}" -timeout=10 -rss_limit_mb=1024 -dict=fuzz/words.dict
+    target=${1:?name a file in fuzz/fuzz_targets}
+    cargo fuzz run --sanitizer none "$target" -- -seed_inputs="$(fuzz_seeds "$target" | paste -sd ,)" \
+        -max_total_time="${2:-600}" -max_len=4096 -timeout=10 -rss_limit_mb=1024 -dict=fuzz/words.dict
     ;;
 try-install)
     need_rust

@@ -1,10 +1,13 @@
-//! One page, through a whole build into memory.
+//! One page, as an edit in the preview: a whole build for each input would be too slow.
 
 #![no_main]
 
 use clusterdocs::admin::file;
-use clusterdocs::site::{InMemory, Project, Warnings, build};
+use clusterdocs::diagnostic::Failure;
+use clusterdocs::site::{Built, InMemory, Preview, Project, identity};
 use libfuzzer_sys::fuzz_target;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
@@ -30,6 +33,8 @@ markdown_extensions:
   - pymdownx.blocks.caption
 ";
 
+const PAGE: &str = "docs/index.md";
+
 const POLICY: &str = concat!(
     include_str!("../../content/policies/essen.toml"),
     "[private]\npatterns = ['compute-*', 'gpu[01-04]', 'Project Falcon']\n"
@@ -45,6 +50,7 @@ static SITE: LazyLock<Site> = LazyLock::new(|| {
     let root = folder.path();
     fs::create_dir(root.join("docs")).unwrap();
     fs::write(root.join("mkdocs.yml"), CONFIG).unwrap();
+    fs::write(root.join(PAGE), "").unwrap();
     fs::write(root.join("part.md"), "part\n").unwrap();
     let mut project = Project::open(root, None).unwrap();
     let policy = file::parse(Path::new("essen.toml"), POLICY).unwrap();
@@ -52,9 +58,26 @@ static SITE: LazyLock<Site> = LazyLock::new(|| {
     Site { folder, project }
 });
 
+thread_local! {
+    static PREVIEW: RefCell<Option<Preview<'static>>> = const { RefCell::new(None) };
+}
+
+fn show(page: &Path) -> Result<Built, Failure> {
+    let sink = InMemory::default();
+    let mut preview = match PREVIEW.take() {
+        Some(preview) => preview,
+        None => Preview::build(&SITE.project, &sink)?,
+    };
+    preview.update(&BTreeSet::from([identity(page)]), &sink)?;
+    let judged = preview.judge();
+    PREVIEW.set(Some(preview));
+    judged
+}
+
 fuzz_target!(|text: &str| {
-    fs::write(SITE.folder.path().join("docs/index.md"), text).unwrap();
-    let diagnostics = match build(&SITE.project, &InMemory::default(), Warnings::Pass) {
+    let page = SITE.folder.path().join(PAGE);
+    fs::write(&page, text).unwrap();
+    let diagnostics = match show(&page) {
         Ok(built) => built.diagnostics,
         Err(failure) => failure.0,
     };
