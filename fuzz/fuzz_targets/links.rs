@@ -1,4 +1,4 @@
-//! A link's fragment, opened in every widget and shared again.
+//! Links, each opened in the widget that it names and shared again.
 
 #![no_main]
 
@@ -19,10 +19,10 @@ static POLICY: LazyLock<Policy> = LazyLock::new(|| {
     .policy
 });
 
-fuzz_target!(|text: &str| {
-    let Ok(state) = State::from_fragment(text) else {
-        return;
-    };
+fn open(link: &str) -> Option<()> {
+    let (name, fragment) = link.split_once("/#")?;
+    let widget = Widget::named(name)?;
+    let state = State::from_fragment(fragment).ok()?;
     let host = Host {
         policies: [POLICY.clone()].into(),
         venue: Venue::Own { root: "../".into() },
@@ -30,9 +30,14 @@ fuzz_target!(|text: &str| {
         id: "w".into(),
         setting: Setting::OwnPage,
     };
-    for widget in Widget::ALL {
-        assert!(!widgets::render(widget, &host, &state).is_empty());
-        let shared = widgets::shared(widget, &host, &state).expect("it has a link");
-        State::from_fragment(&shared.to_fragment()).expect("a generated link opens");
+    assert!(!widgets::render(widget, &host, &state).is_empty());
+    let shared = widgets::shared(widget, &host, &state).expect("it has a link");
+    State::from_fragment(&shared.to_fragment()).expect("a generated link opens");
+    Some(())
+}
+
+fuzz_target!(|text: &str| {
+    for link in text.split(['\n', '\t']) {
+        open(link);
     }
 });
