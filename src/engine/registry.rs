@@ -18,6 +18,7 @@ const READING: &[&[&Rule]] = &[
     request::directives::RULES,
     request::directive_words::RULES,
     request::late::RULES,
+    request::steps::RULES,
     request::stray::RULES,
     request::typography::RULES,
     request::command_line::RULES,

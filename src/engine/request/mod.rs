@@ -21,6 +21,7 @@ pub mod plugins;
 pub mod shape;
 pub mod shebang;
 mod spelling;
+pub mod steps;
 pub mod stray;
 pub mod submission;
 pub mod typography;

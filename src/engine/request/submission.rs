@@ -5,7 +5,9 @@ use super::command_line::{self, Program};
 use super::directives::{self, Header, Script};
 use super::paste::Call;
 use super::plugins::Plugins;
-use super::{Argument, Opening, Opt, Origin, Request, Setting, Tool, foreign, stray, typography};
+use super::{
+    Argument, Opening, Opt, Origin, Request, Setting, Tool, foreign, steps, stray, typography,
+};
 use crate::engine::finding::{Finding, rules};
 use crate::engine::limits;
 use crate::engine::text::{Excerpt, Span};
@@ -84,6 +86,9 @@ pub fn read(
     }
     typography::take_blame(findings, is_about_an_unknown_word);
     all_findings.append(findings);
+    if let Some(script) = sources.script {
+        all_findings.extend(steps::check(&script.source, version, plugins));
+    }
     submission
 }
 

@@ -42,6 +42,13 @@ pub fn read(text: &str, base: usize) -> Paste {
     paste
 }
 
+/// Those among a script's commands.
+pub fn calls_in(script: &Excerpt) -> Vec<Call> {
+    let mut session = commands::Session::default();
+    session.read_command(script);
+    session.calls
+}
+
 /// A script that has no directives of its own and submits other jobs is a list of commands.
 fn may_only_submit(script: &Script) -> bool {
     let text = &script.source.text;
