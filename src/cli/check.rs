@@ -8,8 +8,8 @@ use super::{
     terminal,
 };
 use crate::diagnostic::read_bytes;
-use crate::engine::check::{self, Input};
-use crate::engine::finding::Severity;
+use crate::engine::check::{self, Input, Report};
+use crate::engine::finding::{Finding, Severity};
 use crate::engine::policy::Policy;
 use crate::engine::request::arguments::MISPLACED_VALUE;
 use crate::engine::routing::Facts;
@@ -176,6 +176,25 @@ fn command_line(arguments: &Arguments) -> anyhow::Result<Input> {
     })
 }
 
+fn is_problem(finding: &Finding) -> bool {
+    finding.severity > Severity::Note
+}
+
+/// `--quiet` leaves out what an answer does not know, so on a login node it lists only what is sure.
+fn findings_to_list<'r>(arguments: &Arguments, report: &'r Report) -> Vec<&'r Finding> {
+    let mut findings: Vec<&Finding> = report.findings.iter().collect();
+    if !arguments.quiet {
+        return findings;
+    }
+    findings.retain(|finding| is_problem(finding));
+    let is_unsure = |finding: &&Finding| submission::script_may_settle(report, finding);
+    if Submission::of(&arguments.command).is_some() && findings.iter().any(is_unsure) {
+        complain("note: a script in a pipe is not read, so this job is not fully checked");
+        findings.retain(|finding| !is_unsure(finding));
+    }
+    findings
+}
+
 /// Checks one job, and prints the result.
 fn answer(arguments: &Arguments, policy: &Policy, input: Input, path: Option<&Path>) -> Answer {
     let report = check::check(policy, &input);
@@ -187,12 +206,9 @@ fn answer(arguments: &Arguments, policy: &Policy, input: Input, path: Option<&Pa
         file: file.as_deref(),
         shows_reasons: arguments.why,
     };
-    let is_problem = |severity| severity > Severity::Note;
     let list = |listing: Listing| {
-        for diagnostic in text.diagnostics() {
-            if is_problem(diagnostic.severity) || !arguments.quiet {
-                listing.print(&diagnostic);
-            }
+        for diagnostic in text.diagnostics(&findings_to_list(arguments, &report)) {
+            listing.print(&diagnostic);
         }
     };
     match arguments.format {
@@ -221,7 +237,7 @@ fn answer(arguments: &Arguments, policy: &Policy, input: Input, path: Option<&Pa
             }
         }
     }
-    let has_problem = report.findings.iter().any(|it| is_problem(it.severity));
+    let has_problem = report.findings.iter().any(is_problem);
     match report.verdict.is_no() || (arguments.strict && has_problem) {
         true => Answer::No,
         false => Answer::Yes,

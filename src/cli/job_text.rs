@@ -23,9 +23,9 @@ pub struct Answer<'a> {
 
 impl Answer<'_> {
     /// The components of a heterogeneous job can raise the same one.
-    pub fn diagnostics(&self) -> impl Iterator<Item = Diagnostic> {
+    pub fn diagnostics(&self, findings: &[&Finding]) -> impl Iterator<Item = Diagnostic> {
         let mut seen = BTreeSet::new();
-        let all = self.report.findings.iter().map(|it| self.diagnostic(it));
+        let all = findings.iter().map(|it| self.diagnostic(it));
         all.filter(move |it| seen.insert(it.short()))
     }
 

@@ -1,8 +1,9 @@
 # Checks each job, prints any problems on standard error, and then submits the job whatever was found.
 clusterdocs_sbatch() {
     # Standard input may hold the script, and is left for sbatch.
+    # Slurm itself refuses an account that is not the user's, so that needs no question.
     if command -v clusterdocs >/dev/null 2>&1; then
-        command timeout --foreground 5 clusterdocs check --quiet -- sbatch "$@" </dev/null >&2 ||
+        command timeout --foreground 5 clusterdocs check --quiet --fact member=yes -- sbatch "$@" </dev/null >&2 ||
             [ $? != 124 ] || echo "note: the check took too long, so this job is not checked" >&2 || :
     fi
     command sbatch "$@"

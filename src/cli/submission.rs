@@ -1,7 +1,10 @@
 //! `check -- sbatch ARGS`: the job that this command would submit from here.
 
 use crate::engine::check::Report;
+use crate::engine::finding::Finding;
+use crate::engine::registry::is_about_placing;
 use crate::engine::request::{Opt, Tool, options};
+use crate::engine::unchecked::Unchecked;
 use anyhow::{Result, bail};
 use std::env;
 use std::ffi::OsString;
@@ -97,6 +100,17 @@ pub fn script_of(report: &Report) -> Result<Script> {
             name.text
         ),
     }
+}
+
+/// Whether the `#SBATCH` lines of a script that was not read could make this untrue. They can name
+/// another partition or add an option, but not overrule the command line.
+pub fn script_may_settle(report: &Report, finding: &Finding) -> bool {
+    let is_script = |item: &Unchecked| matches!(item, Unchecked::Script(_));
+    let mut decisions = report.decisions.iter();
+    let names_partition = decisions.all(|decision| decision.request.has(Opt::Partition));
+    report.unchecked.iter().any(is_script)
+        && is_about_placing(finding.rule)
+        && !(names_partition && finding.span.is_some())
 }
 
 /// sbatch looks in the job's working folder, then along `PATH`, and last takes the name as it is.

@@ -191,6 +191,36 @@ fn a_script_that_is_yet_to_come_is_listed_as_not_checked() {
 }
 
 #[test]
+fn a_script_that_was_not_read_may_name_another_partition() {
+    let run = |arguments: &str| on_node(&node(), &format!("clusterdocs check {arguments}"));
+    let open = run("--quiet -- sbatch -t 31 </dev/null");
+    assert_eq!(open.out, "");
+    has(&open.err, "not fully checked");
+    for sure in ["-p batch -t 31", "--mem=1.5G"] {
+        has(
+            &run(&format!("-q -- sbatch {sure} </dev/null")).out,
+            "error",
+        );
+    }
+    let caveat = "Not checked: the script `a.sh`. A script's own";
+    has(&run("--paste 'sbatch -t 31 a.sh'").out, caveat);
+    lacks(&run("--paste 'sbatch --mem=1.5G a.sh'").out, caveat);
+}
+
+#[test]
+fn the_shell_function_leaves_the_account_to_slurm() {
+    let folder = node();
+    folder.write(
+        "etc/c.toml",
+        &format!("slurm.accounts = \"asked\"\n{POLICY}"),
+    );
+    let asked = on_node(&folder, "clusterdocs check -q -- sbatch -A bio job.sh");
+    has(&asked.out, "open-question");
+    let code = "eval \"$(clusterdocs shell-function)\"\nsbatch -A bio job.sh";
+    assert_eq!(on_node(&folder, code).err, "");
+}
+
+#[test]
 fn a_fix_to_the_command_line_is_not_lost() {
     let check = |format| {
         let code = format!("clusterdocs check --format {format} -- sbatch --mem=1.5G job.sh");

@@ -4,6 +4,7 @@ use super::cost;
 use crate::engine::check::{Input, Report};
 use crate::engine::finding::Verdict;
 use crate::engine::policy::{Interruption, Policy};
+use crate::engine::registry;
 use crate::engine::request::Opt;
 use crate::engine::restart::{Answers, Question, flags_allow};
 use crate::engine::routing::{self, Decision};
@@ -137,20 +138,29 @@ pub fn terms(decision: &Decision) -> Vec<(&'static str, String)> {
 
 /// What follows "Not checked:". A job that cannot run needs no such warning.
 pub fn not_checked(report: &Report) -> Option<String> {
-    if report.unchecked.is_empty() || report.verdict.is_no() {
+    let is_script = |item: &Unchecked| matches!(item, Unchecked::Script(_));
+    // Nothing else that is unchecked could turn a no into a yes.
+    let matters = |item: &&Unchecked| {
+        !report.verdict.is_no() || (is_script(item) && is_only_misplaced(report))
+    };
+    let items = report.unchecked.iter().filter(matters);
+    let items: Vec<String> = items.map(Unchecked::in_words).collect();
+    if items.is_empty() {
         return None;
     }
-    let items: Vec<String> = report.unchecked.iter().map(Unchecked::in_words).collect();
-    let lacks_script = report
-        .unchecked
-        .iter()
-        .any(|item| matches!(item, Unchecked::Script(_)));
+    let lacks_script = report.unchecked.iter().any(is_script);
     let advice = if lacks_script {
         " A script's own `#SBATCH` lines can change this answer, so check it too."
     } else {
         ""
     };
     Some(format!("{}.{advice}", listed(&items, "and")))
+}
+
+/// Whether all that stops the job turns on where it goes.
+fn is_only_misplaced(report: &Report) -> bool {
+    let mut causes = report.findings.iter().filter(|it| it.verdict.is_no());
+    causes.all(|cause| registry::is_about_placing(cause.rule))
 }
 
 /// Which of the script's programs the checker knows, and which not, if the job may be restarted.
