@@ -9,6 +9,10 @@ const MIDDLE = 128;
 const NEAR_WHITE = 190;
 /** These are the page's, and say nothing to a tool. */
 const PAGES_ATTRIBUTES = /^(id|class|style|hidden|lang|title|(data|aria)-.*)$/;
+/** As Material, sphinx-design, sphinx-tabs and Docusaurus write them. */
+const TAB_SET = ".tabbed-set, .sd-tab-set, .sphinx-tabs, .tabs-container";
+const TAB = ".tabbed-labels > label, .sd-tab-label, [role=tab]";
+const TAB_PANEL = ".tabbed-block, .sd-tab-content, [role=tabpanel]";
 const FAILURE =
   "This tool could not be loaded. It needs WebAssembly, and the files beside its script.";
 
@@ -103,6 +107,31 @@ function deliverLink() {
     history.replaceState(history.state, "", pageAddress());
     void addressee.start(fragment);
   }
+}
+
+/**
+ * Opens the folds and tabs that hide an element.
+ * @param {Element} host
+ */
+function reveal(host) {
+  for (let around = host.parentElement; around; around = around.parentElement) {
+    if (around instanceof HTMLDetailsElement) {
+      around.open = true;
+    } else if (around.matches(TAB_PANEL)) {
+      tabOf(around)?.click();
+    }
+  }
+}
+
+/** @param {Element} panel */
+function tabOf(panel) {
+  const set = panel.closest(TAB_SET);
+  const own = (/** @type {string} */ selector) =>
+    [...(set?.querySelectorAll(selector) ?? [])].filter(
+      (part) => part.closest(TAB_SET) === set,
+    );
+  const tab = own(TAB)[own(TAB_PANEL).indexOf(panel)];
+  return tab instanceof HTMLElement ? tab : undefined;
 }
 
 function pageAddress() {
@@ -207,6 +236,7 @@ class ToolElement extends HTMLElement {
       this.#frame.replaceChildren(isLive ? widget : element("p", FAILURE));
     }
     if (link !== undefined) {
+      reveal(this);
       this.scrollIntoView();
     }
   }

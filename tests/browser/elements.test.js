@@ -99,6 +99,7 @@ describe("in Material for MkDocs", () => {
     "mkdocs.yml": `site_name: T
 site_url: ${SITE_URL}
 extra_javascript: [{path: tools/clusterdocs.js, type: module}]
+markdown_extensions: [pymdownx.details, pymdownx.tabbed: {alternate_style: true}]
 theme:
   name: material
   font: false
@@ -108,6 +109,8 @@ theme:
     - {scheme: slate, toggle: {icon: material/eye, name: Go light}}
 `,
     "docs/index.md": "# Home\n\n[To the jobs](deep/jobs.md)",
+    "docs/tabs.md": `=== "One"\n\n    Text\n\n=== "Two"\n\n    ??? note\n
+        <clusterdocs-check paste="#!/bin/sh&#10;#SBATCH -t 5"></clusterdocs-check>`,
     "docs/deep/jobs.md": `# Jobs\n\n## Check\n\n<div>\n${TWO_CHECKERS}\n</div>`,
   };
   const site = hostSite(files, "docs/tools", (run, out) =>
@@ -133,6 +136,22 @@ theme:
     await page.goBack();
     await holds(jobBox(await started(page, "check")), WRONG);
     assert.equal(await page.evaluate("globalThis.isSameDocument"), true);
+  });
+
+  test("a link opens the tab and the fold that hide its element", async () => {
+    const page = await site.visit("tabs/#element=check&paste=-t+7");
+    await jobBox(page).waitFor({ state: "visible" });
+    await holds(jobBox(page), "-t 7");
+  });
+
+  test("an attribute keeps a script from Markdown, inside a fold too", async () => {
+    const page = await site.visit("tabs/");
+    await page.locator(".tabbed-labels").getByText("Two").click();
+    await page.locator("article summary").click();
+    await holds(
+      jobBox(await started(page, "check")),
+      "#!/bin/sh\n#SBATCH -t 5",
+    );
   });
 
   test("it follows the theme's font, and its switch to dark", async () => {
