@@ -176,6 +176,37 @@ fn a_batch_script_is_checked_in_any_language() {
 }
 
 #[test]
+fn a_prompt_a_gap_or_capitals_hide_no_mistake() {
+    for (example, code) in [
+        ("$> WRONG", "error[invalid-value]"),
+        ("<user>@login:~$ WRONG", "error[invalid-value]"),
+        ("[<user>@login ~]$ WRONG", "error[invalid-value]"),
+        ("#SBATCH -t 5\n...\n#SBATCH --mem=1.5G", "error[invalid-"),
+        ("#SBATCH -t 5\nls\n#SBATCH -N 1", "note[late-directive]"),
+        ("#SBATCH --mail-type=FINISH", "error[invalid-value]"),
+        ("sbatch -p BATCH job.sh", "error[unknown-partition]"),
+        ("#SBATCH -t 5\nsrun --mem=1.5G ./a", "warning[step-refused]"),
+    ] {
+        let folder = docs("a.md", &format!("```\n{example}\n```"));
+        has(&folder.run("lint docs --format short").out, code);
+    }
+}
+
+#[test]
+fn what_an_example_leaves_out_is_no_mistake() {
+    for example in [
+        "#!/bin/sh\n#SBATCH -t 5\n...\n#SBATCH -N 1",
+        "#!/bin/sh\n{% if a %}\n#SBATCH -t 5\n{% endif %}",
+        "#SBATCH --array=1-N --mail-type=EVENTS",
+        "#SBATCH -t 5\nsrun -n N --mem=<size> ./a",
+    ] {
+        let folder = docs("a.md", &format!("```\n{example}\n```"));
+        assert_eq!(folder.ok("lint docs").out, "", "{example}");
+    }
+    docs("a.md", "```diff\n #!/bin/sh\n+#SBATCH -t 5\n```").ok("lint docs");
+}
+
+#[test]
 fn a_path_after_a_fence_is_no_code() {
     for opening in [
         "{.bash title=a/b}",
@@ -198,7 +229,13 @@ fn a_job_that_is_not_checked_is_named_once() {
         ("a.md", "Text\n\n```bash\n--8<-- \"jobs/a.sbatch\"\n```", 4),
         ("a.md", "```{literalinclude} ../a.slurm\n```", 1),
         ("a.mdx", "import job from '!!raw-loader!./a.sh';", 1),
-        ("a.rst", "Text\n\n.. literalinclude:: a.sh", 3),
+        ("a.rst", "Text\n\n.. literalinclude:: a.sub", 3),
+        ("a.rst", ".. include:: a.sh\n   :code: bash", 1),
+        ("a.rst", "+---+\n| WRONG |\n+---+", 2),
+        ("a.md", "```slurm\n--8<--\nmpi_job\n--8<--\n```", 2),
+        ("a.md", "```console\nlogin01> WRONG\n```", 2),
+        ("a.md", "<pre>me@a:~&gt; <b>sbatch</b> -t 5 a.sh</pre>", 1),
+        ("a.mdx", "<CodeBlock>{`WRONG`}</CodeBlock>", 1),
     ] {
         let folder = docs(name, &text.replace("HEADER", header));
         let run = folder.ok("lint docs --strict --format short");
@@ -215,6 +252,9 @@ fn what_is_checked_skipped_or_hidden_gets_no_note() {
         "```clusterdocs-check\n#SBATCH --mem=1.5G\n```",
         "<div><clusterdocs-check>\nWRONG\n</clusterdocs-check></div>",
         "<!--\nWRONG\n-->",
+        "{/*\n```\nWRONG\n```\n*/}",
+        "{% comment %}\n```\nWRONG\n```\n{% endcomment %}",
+        "<!-- clusterdocs: check=skip -->\n\n<pre>\nWRONG\n</pre>",
         "Run `WRONG`.\n\n--8<-- \"footer.md\"",
     ] {
         assert_eq!(docs("a.md", text).ok("lint docs").out, "", "{text}");

@@ -24,20 +24,28 @@ pattern!(
     GAP = concat!(
         // `<name>`, `{name}`, `--time=`, `...`, `[options]`
         r"[<{…]|=$|\.\.\.|(^|[ =:])\[",
-        // `YOUR_ACCOUNT`, `-n N`
-        r"|(^|[ =:,_-])[A-Z][A-Z_]*[A-Z]($|[ :,_-])|[ =:][A-Z]$",
+        // `YOUR_ACCOUNT`, `-n N`, `1-N`
+        r"|(^|[ =:,_-])[A-Z][A-Z_]*[A-Z]($|[ :,_-])|[ =:][A-Z]$|\d[-%][A-Z]\b",
         // `xx`, `d-hh:mm`
         r"|[Xx]{2}|hh:mm",
         r"|(?i:your|--option|name\b|my_?(part|acc|proj)|[ =]partition$)",
     )
 );
 
+// Its real values are in capitals too.
+pattern!(MAIL_TYPE = r"^--mail-type[ =][A-Z][A-Z0-9_,]*$");
+pattern!(GAP_FOR_MAIL_TYPE = r"TYPE|EVENT|OPTION|VALUE|WHEN");
+
 pattern!(TEMPLATE = r"\{\{ .*? \}\}");
+// A line that stands for others, or belongs to a template.
+pattern!(OMISSION = r"(?m)^[ \t]*(?:[\[(]?(?:\.\.\.|…)[\])]?|\{%.*%\})[ \t]*$");
 
 pub struct Checked {
     pub faults: Vec<Fault>,
     /// Warnings that leave the example usable.
     pub doubts: Vec<Fault>,
+    /// The directives of an excerpt that stand below a command, and so were not read.
+    pub unread: Vec<Fault>,
     /// Of the link that opens the example in the checker.
     pub fragment: String,
     /// The policy does not list the partition, and so cannot object to much.
@@ -63,7 +71,7 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
         return None;
     }
     let input = Input {
-        paste: with_templates_as_gaps(text),
+        paste: with_omissions_as_comments(&with_templates_as_gaps(text)),
         ..Input::default()
     };
     let policy = check::policy_for(site, usual, &input);
@@ -72,6 +80,7 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
         return None;
     }
     let example = Example {
+        site,
         policy,
         text: &input.paste,
         report,
@@ -83,6 +92,7 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
     Some(Checked {
         faults: example.list(|it| example.is_fault(it)),
         doubts: example.list(|it| example.is_doubt(it)),
+        unread: example.list(|it| it.is(&LATE_DIRECTIVE) && !example.has_shebang()),
         fragment: state.to_fragment(),
         is_elsewhere: report.findings.iter().any(|it| it.is(&UNLISTED_PARTITION)),
     })
@@ -94,7 +104,15 @@ fn with_templates_as_gaps(text: &str) -> String {
     TEMPLATE.replace_all(text, gap).into()
 }
 
+/// Between directives, `...` would end the header. Here too, every offset holds.
+fn with_omissions_as_comments(text: &str) -> String {
+    let (header, rest) = text.split_at(text.rfind("#SBATCH").unwrap_or_default());
+    let comment = |found: &Captures| "#".repeat(found[0].len());
+    format!("{}{rest}", OMISSION.replace_all(header, comment))
+}
+
 struct Example<'a> {
+    site: &'a [Policy],
     policy: &'a Policy,
     text: &'a str,
     report: &'a Report<'a>,
@@ -154,16 +172,20 @@ impl Example<'_> {
     /// A partition that the policy does not list may exist, but hardly one that differs only in
     /// case.
     fn is_misspelt_partition(&self, finding: &Finding) -> bool {
+        finding.is(&UNLISTED_PARTITION) && self.is_miscased(finding)
+    }
+
+    /// Whether it points at a partition that the site has in another case.
+    fn is_miscased(&self, finding: &Finding) -> bool {
         let differs_in_case = |name: &str| {
-            let mut known = self.policy.partitions.iter();
+            let mut known = self.site.iter().flat_map(|policy| &policy.partitions);
             self.policy.partition(name).is_none()
                 && known.any(|known| known.name.eq_ignore_ascii_case(name))
         };
-        finding.is(&UNLISTED_PARTITION)
-            && self
-                .request_of(finding)
-                .and_then(|request| request.text(Opt::Partition))
-                .is_some_and(|list| list.split(',').any(differs_in_case))
+        let request = self.request_of(finding);
+        let named = request.filter(|it| it.span(Opt::Partition) == finding.span);
+        let list = named.and_then(|request| request.text(Opt::Partition));
+        list.is_some_and(|list| list.split(',').any(differs_in_case))
     }
 
     fn comes_from_what_is_not_shown(&self, finding: &Finding) -> bool {
@@ -180,7 +202,10 @@ impl Example<'_> {
     /// A directive comes too late whatever the reader fills in.
     fn is_about_a_gap(&self, finding: &Finding) -> bool {
         let written = finding.span.map_or("", |span| span.of(self.text));
-        !finding.is(&LATE_DIRECTIVE) && GAP.is_match(written)
+        if MAIL_TYPE.is_match(written) {
+            return GAP_FOR_MAIL_TYPE.is_match(written);
+        }
+        !finding.is(&LATE_DIRECTIVE) && !self.is_miscased(finding) && GAP.is_match(written)
     }
 
     fn has_shebang(&self) -> bool {

@@ -51,6 +51,7 @@ pub struct Clusters<'a> {
 pub struct Judged {
     pub faults: Vec<Fault>,
     pub doubts: Vec<Fault>,
+    pub unread: Vec<Fault>,
     /// Of the link that opens it in the checker. None if it is no job, or was not checked.
     pub fragment: Option<String>,
 }
@@ -110,6 +111,7 @@ impl Clusters<'_> {
         if let Some(checked) = self.on_any(named, text) {
             judged.faults.extend(checked.faults);
             judged.doubts = checked.doubts;
+            judged.unread = checked.unread;
             judged.fragment = Some(checked.fragment);
         }
         judged

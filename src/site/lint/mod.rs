@@ -1,5 +1,6 @@
 //! Checks the Slurm examples of docs that another generator builds.
 
+mod comments;
 mod rst;
 mod unread;
 
@@ -16,6 +17,7 @@ use crate::engine::limits;
 use crate::engine::policy::Policy;
 use crate::engine::text::{Span, lines_at};
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const UNCHECKED: &str = "example-not-checked";
@@ -92,6 +94,8 @@ fn file(path: &Path, site: &Site, has_default: bool) -> Result<Linted, Failure> 
         _ => markdown::listings(site, &page),
     };
     listings.retain(|listing| listing.is_fenced || syntax != Some(Syntax::Mdx));
+    let hidden = comments::lines(&text);
+    listings.retain(|listing| !hidden.contains(&listing.line));
     let listings: Vec<Listing> = listings.into_iter().flat_map(unwrapped).collect();
     let any_cluster = [Policy::of_any_cluster()];
     let clusters = Clusters {
@@ -118,12 +122,13 @@ fn file(path: &Path, site: &Site, has_default: bool) -> Result<Linted, Failure> 
         let diagnostic = Diagnostic::error(fault.code, source.name, fault.message);
         (linted.diagnostics).push(diagnostic.on_line(page.line_of_setting("cluster")));
     }
+    let mut settled = hidden;
     for listing in &listings {
-        source.check(listing, &clusters, &mut linted);
+        source.check(listing, &clusters, &mut linted, &mut settled);
     }
-    for job in unread::jobs(&text, &listings) {
-        let note = Diagnostic::new(Severity::Note, UNCHECKED, source.name, job.message);
-        linted.diagnostics.push(note.on_line(job.line));
+    for (line, unread) in unread::find(&text, &listings, &settled) {
+        let note = Diagnostic::new(Severity::Note, UNCHECKED, source.name, unread.message());
+        linted.diagnostics.push(note.on_line(line));
         linted.unchecked += 1;
     }
     Ok(linted)
@@ -149,7 +154,14 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn check(&self, listing: &Listing, clusters: &Clusters, linted: &mut Linted) {
+    /// Adds the lines of a job to `checked`.
+    fn check(
+        &self,
+        listing: &Listing,
+        clusters: &Clusters,
+        linted: &mut Linted,
+        checked: &mut BTreeSet<usize>,
+    ) {
         let mut report = |severity, fault| {
             linted
                 .diagnostics
@@ -172,7 +184,13 @@ impl Source<'_> {
         for doubt in judged.doubts {
             report(Severity::Warning, doubt);
         }
-        linted.examples += usize::from(judged.fragment.is_some());
+        for directive in judged.unread {
+            report(Severity::Note, directive);
+        }
+        if judged.fragment.is_some() {
+            linted.examples += 1;
+            checked.extend(&listing.lines);
+        }
     }
 
     /// A line of an example ends as its line in the file does, whatever indents it there.

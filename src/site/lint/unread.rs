@@ -1,64 +1,104 @@
 //! The jobs on a page that `lint` cannot check, so that its silence is not taken for a pass.
 
+use crate::site::attributes::Attributes;
+use crate::site::checks::marks;
 use crate::site::markdown::{FENCE_PREFIX, Listing, may_hold_a_job};
 use crate::site::pattern::pattern;
 use regex::Captures;
 use std::collections::BTreeSet;
 
 // Comments, and the text of our own elements.
-pattern!(NO_EXAMPLE = r"(?s)<!--.*?-->|\{/\*.*?\*/\}|<clusterdocs-[a-z].*?</clusterdocs-");
-pattern!(JOB = r"^(?:\s|<(?:pre|code)\b[^>]*>)*(?:#SBATCH|(?:\$ )?(?:sbatch|salloc|srun))\s+-");
+pattern!(NO_EXAMPLE = r"(?s)<!--.*?-->|<clusterdocs-[a-z].*?</clusterdocs-");
 pattern!(
-    INCLUDED_SCRIPT = concat!(
-        r"(?i)(?:--8<--|literalinclude|\{%-?\s*include|\{!|\bfile=|raw-loader!)",
-        r#".*?([\w./-]+\.(?:sh|bash|sbatch|slurm|sl|job))(?:[\s"':;!}%#]|$)"#,
+    JOB = concat!(
+        // Nothing, or what ends as a prompt, a tag or a table's border does.
+        r"^(?:[^`]*(?:[$>%|~\]}]|&gt;|\{`))?\s*",
+        r"(?:#SBATCH|sbatch|salloc|srun)(?:</\w+>)?\s+-",
     )
 );
+pattern!(
+    INCLUDE = r"--8<--|include::|\{(?:literal)?include\}|\{%-?\s*include|\{!|\bfile=|raw-loader!"
+);
+pattern!(SCRIPT_NAME = r#"(?i)\w\.(?:sh|bash|s?batch|slurm|slm?|job|sub)(?:[\s"':;!}%#]|$)"#);
 
-const IN_OTHER_BLOCK: &str = "this looks like a job, but is in no shell or text code block, and so is not checked; \
-                              move it into one, or save it and run `clusterdocs check`";
-
-pub struct Unread {
-    pub line: usize,
-    pub message: String,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Unread {
+    Job,
+    Include,
 }
 
-pub fn jobs(page: &str, listings: &[Listing]) -> Vec<Unread> {
-    let lines_of = |is_meant: fn(&Listing) -> bool| -> BTreeSet<usize> {
-        let meant = listings.iter().filter(|it| is_meant(it));
-        meant.flat_map(|it| it.lines.clone()).collect()
-    };
-    let skipped = lines_of(is_skipped);
-    let read = lines_of(|it| may_hold_a_job(&it.options.language(), &it.text));
+impl Unread {
+    pub fn message(self) -> &'static str {
+        match self {
+            Self::Job => {
+                "this looks like a job, but is not checked; put it in a shell code block, \
+                 with `$ ` or nothing in front"
+            }
+            Self::Include => {
+                "this comes from another file, and so is not checked; \
+                 if it is a job, run `clusterdocs check` on that file"
+            }
+        }
+    }
+}
+
+/// Each with its line. `settled` are the lines that have been checked, or that no reader sees.
+pub fn find(page: &str, listings: &[Listing], settled: &BTreeSet<usize>) -> Vec<(usize, Unread)> {
+    let mut passed_over = below_skip_marks(page);
+    passed_over.extend(lines_of(listings, is_skipped));
+    let in_shell = lines_of(listings, |it| {
+        may_hold_a_job(&it.options.language(), &it.text)
+    });
     let only_line_ends = |found: &Captures| "\n".repeat(found[0].matches('\n').count());
     let page = NO_EXAMPLE.replace_all(page, only_line_ends);
 
     let mut found = Vec::new();
     // A header's lines make one job, whatever comments and blank lines stand between them.
-    let mut is_in_header = false;
+    let mut going_on = None;
     for (line, text) in (1..).zip(page.lines()) {
-        let is_job = !read.contains(&line) && JOB.is_match(text);
-        let message = match INCLUDED_SCRIPT.captures(text) {
-            _ if skipped.contains(&line) => None,
-            Some(include) => Some(of_include(&include[1])),
-            None => (is_job && !is_in_header).then(|| IN_OTHER_BLOCK.to_owned()),
+        let may_be_script = in_shell.contains(&line) || SCRIPT_NAME.is_match(text);
+        let unread = if may_be_script && INCLUDE.is_match(text) {
+            Some(Unread::Include)
+        } else {
+            JOB.is_match(text).then_some(Unread::Job)
         };
-        found.extend(message.map(|message| Unread { line, message }));
+        let is_known = settled.contains(&line) || passed_over.contains(&line);
+        if let Some(unread) = unread.filter(|_| unread != going_on && !is_known) {
+            found.push((line, unread));
+        }
         let is_filler = text.trim().is_empty() || text.trim_start().starts_with('#');
-        is_in_header = is_job || (is_in_header && is_filler);
+        let is_joined = in_shell.contains(&line) || (is_filler && going_on == Some(Unread::Job));
+        going_on = unread.or(going_on.filter(|_| is_joined));
     }
     found
 }
 
-/// The text of a tool's fence is for the tool to judge.
-fn is_skipped(listing: &Listing) -> bool {
-    listing.options.get("check") == Some("skip")
-        || listing.options.language().starts_with(FENCE_PREFIX)
+fn lines_of(listings: &[Listing], is_meant: fn(&Listing) -> bool) -> BTreeSet<usize> {
+    let meant = listings.iter().filter(|it| is_meant(it));
+    meant.flat_map(|it| it.lines.clone()).collect()
 }
 
-fn of_include(script: &str) -> String {
-    format!(
-        "`{script}` is included from another file, and so is not checked; \
-         if it is a job, run `clusterdocs check` on it"
-    )
+/// The text of a tool's fence is for the tool to judge.
+fn is_skipped(listing: &Listing) -> bool {
+    skips(&listing.options) || listing.options.language().starts_with(FENCE_PREFIX)
+}
+
+fn skips(marks: &Attributes) -> bool {
+    marks.get("check") == Some("skip")
+}
+
+/// The lines of each paragraph that follows a comment with `check=skip`.
+fn below_skip_marks(page: &str) -> BTreeSet<usize> {
+    let mut skipped = BTreeSet::new();
+    let mut is_skipping = false;
+    for (line, text) in (1..).zip(page.lines()) {
+        if let Some(marks) = marks::in_comment(text) {
+            is_skipping = skips(&Attributes::parse(marks));
+        } else if text.trim().is_empty() {
+            is_skipping &= !skipped.contains(&(line - 1));
+        } else if is_skipping {
+            skipped.insert(line);
+        }
+    }
+    skipped
 }

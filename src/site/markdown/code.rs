@@ -5,6 +5,7 @@ use super::document::{Document, Purpose};
 use super::token::Token;
 use super::tree::Code;
 use super::{diagram, example, highlight, widget};
+use crate::engine::text::starts_with_any;
 use crate::site::attributes::Attributes;
 use crate::site::html::{Html, html};
 use crate::site::literal;
@@ -56,9 +57,7 @@ pub(super) fn render(
 
 pub fn may_hold_a_job(language: &str, code: &str) -> bool {
     // sbatch takes a script in any language.
-    let starts_as_script = ["#!", "#SBATCH"]
-        .iter()
-        .any(|start| code.trim_start().starts_with(start));
+    let starts_as_script = starts_with_any(code.trim_start_matches('\n'), &["#!", "#SBATCH"]);
     let is_tool = language.starts_with(widget::FENCE_PREFIX);
     highlight::is_shell(language)
         || matches!(language, "" | "text" | "txt")
