@@ -25,7 +25,7 @@ fn valid_value(spec: &Spec) -> &'static str {
     match spec.grammar {
         Grammar::Any | Grammar::Hosts => SECRET,
         Grammar::Array => "1-3",
-        Grammar::Count | Grammar::Gpus | Grammar::Nice | Grammar::Nodes => "2",
+        Grammar::Count | Grammar::Whole | Grammar::Gpus | Grammar::Nice | Grammar::Nodes => "2",
         Grammar::Dependency => "afterok:7",
         Grammar::Distribution => "cyclic",
         Grammar::Exclusive => "user",

@@ -41,10 +41,19 @@ fn refusal(call: &Call, version: Version, plugins: &Plugins) -> Option<Finding> 
         findings: &mut findings,
     };
     let mut request = Request::default();
-    reader.read(&call.arguments, Origin::CommandLine, &mut request);
+    // A colon starts the next component, with options of its own.
+    for component in call
+        .arguments
+        .split(|word| tool == Tool::Srun && word.text == ":")
+    {
+        reader.read(component, Origin::CommandLine, &mut request);
+    }
     let cause = findings.iter().find(|it| it.verdict == Verdict::Refused)?;
-    // A variable may complete the option, as in `-n$TASKS` or `-$FLAGS`.
-    let mut open = call.arguments.iter().filter(|word| word.open);
+    // A variable may stand for the option itself, as in `-$FLAGS`.
+    let mut open = call
+        .arguments
+        .iter()
+        .filter(|word| word.open && !word.text.starts_with("--"));
     if open.any(|word| Some(word.span) == cause.span) {
         return None;
     }

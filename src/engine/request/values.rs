@@ -52,6 +52,7 @@ pub enum Grammar {
     Signal,
     Time,
     Tres,
+    Whole,
     /// A list that holds only these words.
     AllOf(&'static [&'static str]),
     /// A list that holds one of these words. Slurm skips the rest.
@@ -83,6 +84,7 @@ impl Grammar {
             Self::Signal => plain(is_signal(&lower, tool, version)),
             Self::Time => time(text).map(Value::Time),
             Self::Tres => per_task(text),
+            Self::Whole => whole(text).map(Value::Count),
             Self::AllOf(words) => plain(lower.split(',').all(|word| words.contains(&word))),
             Self::SomeOf(words) => plain(lower.split(',').any(|word| words.contains(&word))),
         }
@@ -109,6 +111,7 @@ impl Grammar {
             Self::Signal => "a signal and seconds, such as `B:USR1@60`",
             Self::Time => "minutes, `hours:minutes:seconds` or `days-hours`, with no units",
             Self::Tres => "`cpu=4` or `gres/gpu=1`",
+            Self::Whole => "a whole number from 0 up",
             Self::AllOf(words) | Self::SomeOf(words) => {
                 return format!("one of `{}`", words.join("`, `"));
             }
