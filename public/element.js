@@ -13,6 +13,7 @@ const PAGES_ATTRIBUTES = /^(id|class|style|hidden|lang|title|(data|aria)-.*)$/;
 const TAB_SET = ".tabbed-set, .sd-tab-set, .sphinx-tabs, .tabs-container";
 const TAB = ".tabbed-labels > label, .sd-tab-label, [role=tab]";
 const TAB_PANEL = ".tabbed-block, .sd-tab-content, [role=tabpanel]";
+const SETTLING_MS = 100;
 const FAILURE =
   "This tool could not be loaded. It needs WebAssembly, and the files beside its script.";
 
@@ -90,8 +91,8 @@ function followPage() {
 // Links. One names its element by `id`, or else as `check`, `check-2` and so on.
 
 /** Hands the address's fragment to the element that it is for. */
-function deliverLink() {
-  const fragment = location.hash.slice(1);
+function deliverLink(address = location.href) {
+  const fragment = new URL(address).hash.slice(1);
   const fields = new URLSearchParams(fragment);
   if (!["element", "v", "paste"].some((key) => fields.get(key))) {
     return;
@@ -110,17 +111,22 @@ function deliverLink() {
 }
 
 /**
- * Opens the folds and tabs that hide an element.
- * @param {Element} host
+ * Opens the folds and tabs that hide an element, from the outside in.
+ * @param {Element} inner
  */
-function reveal(host) {
-  for (let around = host.parentElement; around; around = around.parentElement) {
-    if (around instanceof HTMLDetailsElement) {
-      around.open = true;
-    } else if (around.matches(TAB_PANEL)) {
-      tabOf(around)?.click();
-    }
+async function reveal(inner) {
+  const around = inner.parentElement?.closest(`details, ${TAB_PANEL}`);
+  if (!around) {
+    return;
   }
+  await reveal(around);
+  if (around instanceof HTMLDetailsElement) {
+    around.open = true;
+  } else {
+    tabOf(around)?.click();
+  }
+  // Material sets tabs up once they show, which would undo an earlier click.
+  await new Promise((resolve) => setTimeout(resolve, SETTLING_MS));
 }
 
 /** @param {Element} panel */
@@ -209,7 +215,7 @@ class ToolElement extends HTMLElement {
   connectedCallback() {
     this.#startIfOutdated();
     // By then, the elements below this one have come too.
-    setTimeout(deliverLink);
+    setTimeout(() => deliverLink());
   }
 
   disconnectedCallback() {
@@ -236,7 +242,7 @@ class ToolElement extends HTMLElement {
       this.#frame.replaceChildren(isLive ? widget : element("p", FAILURE));
     }
     if (link !== undefined) {
-      reveal(this);
+      await reveal(this);
       this.scrollIntoView();
     }
   }
@@ -314,7 +320,8 @@ function defineElements() {
     });
   }
   matchMedia("(prefers-color-scheme: dark)").onchange = followPage;
-  addEventListener("hashchange", deliverLink);
+  // By now, a theme that tracks headings may have replaced the fragment.
+  addEventListener("hashchange", ({ newURL }) => deliverLink(newURL));
 }
 
 // A site's router may load this script again, under another address.

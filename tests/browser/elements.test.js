@@ -103,14 +103,23 @@ markdown_extensions: [pymdownx.details, pymdownx.tabbed: {alternate_style: true}
 theme:
   name: material
   font: false
-  features: [navigation.instant, navigation.tracking]
+  features: [navigation.instant, navigation.tracking, content.tabs.link]
   palette:
     - {scheme: default, toggle: {icon: material/eye, name: Go dark}}
     - {scheme: slate, toggle: {icon: material/eye, name: Go light}}
 `,
     "docs/index.md": "# Home\n\n[To the jobs](deep/jobs.md)",
-    "docs/tabs.md": `=== "One"\n\n    Text\n\n=== "Two"\n\n    ??? note\n
-        <clusterdocs-check paste="#!/bin/sh&#10;#SBATCH -t 5"></clusterdocs-check>`,
+    "docs/tabs.md": `## Tabs
+
+??? note
+
+    === "One"
+
+        Text
+
+    === "Two"
+
+        <clusterdocs-check paste="#!/bin/sh&#10;#SBATCH -t 5&#10;cd &#96;pwd&#96;"></clusterdocs-check>`,
     "docs/deep/jobs.md": `# Jobs\n\n## Check\n\n<div>\n${TWO_CHECKERS}\n</div>`,
   };
   const site = hostSite(files, "docs/tools", (run, out) =>
@@ -144,13 +153,21 @@ theme:
     await holds(jobBox(page), "-t 7");
   });
 
+  test("a link works on its own page too, whose theme tracks headings", async () => {
+    const page = await site.visit("tabs/");
+    await page.waitForLoadState("networkidle");
+    await page.evaluate("location.hash = 'element=check&paste=-t+8'");
+    await jobBox(page).waitFor({ state: "visible" });
+    await holds(jobBox(page), "-t 8");
+  });
+
   test("an attribute keeps a script from Markdown, inside a fold too", async () => {
     const page = await site.visit("tabs/");
-    await page.locator(".tabbed-labels").getByText("Two").click();
     await page.locator("article summary").click();
+    await page.locator(".tabbed-labels").getByText("Two").click();
     await holds(
       jobBox(await started(page, "check")),
-      "#!/bin/sh\n#SBATCH -t 5",
+      "#!/bin/sh\n#SBATCH -t 5\ncd `pwd`",
     );
   });
 
