@@ -183,6 +183,9 @@ fn a_prompt_a_gap_or_capitals_hide_no_mistake() {
         ("[<user>@login ~]$ WRONG", "error[invalid-value]"),
         ("#SBATCH -t 5\n...\n#SBATCH --mem=1.5G", "error[invalid-"),
         ("#SBATCH -t 5\nls\n#SBATCH -N 1", "note[late-directive]"),
+        ("#SBATCH --acount=<project>", "error[unknown-option]"),
+        ("srun --cpu-per-task=$N ./a", "error[unknown-option]"),
+        ("ssh login WRONG", "note[example-not-checked]"),
         ("#SBATCH --mail-type=FINISH", "error[invalid-value]"),
         ("sbatch -p BATCH job.sh", "error[unknown-partition]"),
         ("#SBATCH -t 5\nsrun --mem=1.5G ./a", "warning[step-refused]"),
@@ -198,6 +201,9 @@ fn what_an_example_leaves_out_is_no_mistake() {
         "#!/bin/sh\n#SBATCH -t 5\n...\n#SBATCH -N 1",
         "#!/bin/sh\n{% if a %}\n#SBATCH -t 5\n{% endif %}",
         "#SBATCH --array=1-N --mail-type=EVENTS",
+        "#!/bin/sh\n// highlight-next-line\n#SBATCH -t 5",
+        "sbatch -p |part| -t time_limit -d afterok:jobid job.sh",
+        "sbatch --option=<value> --flag=<value> job.sh",
         "#SBATCH -t 5\nsrun -n N --mem=<size> ./a",
     ] {
         let folder = docs("a.md", &format!("```\n{example}\n```"));
@@ -252,6 +258,7 @@ fn what_is_checked_skipped_or_hidden_gets_no_note() {
         "```clusterdocs-check\n#SBATCH --mem=1.5G\n```",
         "<div><clusterdocs-check>\nWRONG\n</clusterdocs-check></div>",
         "<!--\nWRONG\n-->",
+        "```mermaid\nsbatch --> queue\n```",
         "{/*\n```\nWRONG\n```\n*/}",
         "{% comment %}\n```\nWRONG\n```\n{% endcomment %}",
         "<!-- clusterdocs: check=skip -->\n\n<pre>\nWRONG\n</pre>",

@@ -5,6 +5,7 @@ use crate::engine::finding::{Finding, Rule, Severity, Verdict};
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
 use crate::engine::registry::is_about_placing;
+use crate::engine::request::arguments::UNKNOWN_OPTION;
 use crate::engine::request::late::LATE_DIRECTIVE;
 use crate::engine::request::typography::TYPOGRAPHIC;
 use crate::engine::request::{Opt, Request, Tool};
@@ -13,6 +14,7 @@ use crate::engine::routing::controller::NOT_CHECKED;
 use crate::engine::routing::partitions::UNLISTED_PARTITION;
 use crate::engine::routing::site::refusal;
 use crate::engine::rules::restart_answers::NOT_RESTART_SAFE;
+use crate::engine::text::before;
 use crate::site::pattern::pattern;
 use regex::Captures;
 
@@ -29,6 +31,7 @@ pattern!(
         // `xx`, `d-hh:mm`
         r"|[Xx]{2}|hh:mm",
         r"|(?i:your|--option|name\b|my_?(part|acc|proj)|[ =]partition$)",
+        r"|(?i:[ =:](job_?id|time_?limit)\b)",
     )
 );
 
@@ -36,9 +39,10 @@ pattern!(
 pattern!(MAIL_TYPE = r"^--mail-type[ =][A-Z][A-Z0-9_,]*$");
 pattern!(GAP_FOR_MAIL_TYPE = r"TYPE|EVENT|OPTION|VALUE|WHEN");
 
-pattern!(TEMPLATE = r"\{\{ .*? \}\}");
-// A line that stands for others, or belongs to a template.
-pattern!(OMISSION = r"(?m)^[ \t]*(?:[\[(]?(?:\.\.\.|…)[\])]?|\{%.*%\})[ \t]*$");
+// Jinja's, and a substitution of reStructuredText's.
+pattern!(TEMPLATE = r"\{\{ .*? \}\}|\B\|[\w-]+\|\B");
+// A line that stands for others, or belongs to the generator.
+pattern!(OMISSION = r"(?m)^[ \t]*(?:[\[(]?(?:\.\.\.|…)[\])]?|\{%.*%\}|// highlight-.*)[ \t]*$");
 
 pub struct Checked {
     pub faults: Vec<Fault>,
@@ -76,7 +80,7 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
     };
     let policy = check::policy_for(site, usual, &input);
     let report = &check::check(policy, &input);
-    if requests(report).all(is_bare_srun) {
+    if requests(report).all(is_bare_srun) && !report.found(&UNKNOWN_OPTION) {
         return None;
     }
     let example = Example {
@@ -202,6 +206,10 @@ impl Example<'_> {
     /// A directive comes too late whatever the reader fills in.
     fn is_about_a_gap(&self, finding: &Finding) -> bool {
         let written = finding.span.map_or("", |span| span.of(self.text));
+        // An option that is nearly a real one is misspelt, whatever its value.
+        if finding.is(&UNKNOWN_OPTION) && !finding.fixes.is_empty() {
+            return GAP.is_match(before(written, '='));
+        }
         if MAIL_TYPE.is_match(written) {
             return GAP_FOR_MAIL_TYPE.is_match(written);
         }

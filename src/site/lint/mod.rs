@@ -94,7 +94,7 @@ fn file(path: &Path, site: &Site, has_default: bool) -> Result<Linted, Failure> 
         _ => markdown::listings(site, &page),
     };
     listings.retain(|listing| listing.is_fenced || syntax != Some(Syntax::Mdx));
-    let hidden = comments::lines(&text);
+    let hidden = comments::of_templates(&text);
     listings.retain(|listing| !hidden.contains(&listing.line));
     let listings: Vec<Listing> = listings.into_iter().flat_map(unwrapped).collect();
     let any_cluster = [Policy::of_any_cluster()];

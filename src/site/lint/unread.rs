@@ -1,21 +1,21 @@
 //! The jobs on a page that `lint` cannot check, so that its silence is not taken for a pass.
 
+use super::comments;
 use crate::site::attributes::Attributes;
 use crate::site::checks::marks;
 use crate::site::markdown::{FENCE_PREFIX, Listing, may_hold_a_job};
 use crate::site::pattern::pattern;
-use regex::Captures;
 use std::collections::BTreeSet;
 
-// Comments, and the text of our own elements.
-pattern!(NO_EXAMPLE = r"(?s)<!--.*?-->|<clusterdocs-[a-z].*?</clusterdocs-");
 pattern!(
     JOB = concat!(
         // Nothing, or what ends as a prompt, a tag or a table's border does.
         r"^(?:[^`]*(?:[$>%|~\]}]|&gt;|\{`))?\s*",
-        r"(?:#SBATCH|sbatch|salloc|srun)(?:</\w+>)?\s+-",
+        r"(?:#SBATCH|sbatch|salloc|srun)(?:</\w+>)?\s+--?\w",
     )
 );
+// After another command, such as `ssh`.
+pattern!(JOB_IN_SHELL = r"^[^#]*\s(?:sbatch|salloc|srun)\s+--?\w");
 pattern!(
     INCLUDE = r"--8<--|include::|\{(?:literal)?include\}|\{%-?\s*include|\{!|\bfile=|raw-loader!"
 );
@@ -45,29 +45,30 @@ impl Unread {
 /// Each with its line. `settled` are the lines that have been checked, or that no reader sees.
 pub fn find(page: &str, listings: &[Listing], settled: &BTreeSet<usize>) -> Vec<(usize, Unread)> {
     let mut passed_over = below_skip_marks(page);
+    passed_over.extend(comments::of_html(page));
     passed_over.extend(lines_of(listings, is_skipped));
     let in_shell = lines_of(listings, |it| {
         may_hold_a_job(&it.options.language(), &it.text)
     });
-    let only_line_ends = |found: &Captures| "\n".repeat(found[0].matches('\n').count());
-    let page = NO_EXAMPLE.replace_all(page, only_line_ends);
 
     let mut found = Vec::new();
     // A header's lines make one job, whatever comments and blank lines stand between them.
     let mut going_on = None;
     for (line, text) in (1..).zip(page.lines()) {
-        let may_be_script = in_shell.contains(&line) || SCRIPT_NAME.is_match(text);
+        let is_shell = in_shell.contains(&line);
+        let may_be_script = is_shell || SCRIPT_NAME.is_match(text);
+        let is_job = JOB.is_match(text) || (is_shell && JOB_IN_SHELL.is_match(text));
         let unread = if may_be_script && INCLUDE.is_match(text) {
             Some(Unread::Include)
         } else {
-            JOB.is_match(text).then_some(Unread::Job)
+            is_job.then_some(Unread::Job)
         };
         let is_known = settled.contains(&line) || passed_over.contains(&line);
         if let Some(unread) = unread.filter(|_| unread != going_on && !is_known) {
             found.push((line, unread));
         }
         let is_filler = text.trim().is_empty() || text.trim_start().starts_with('#');
-        let is_joined = in_shell.contains(&line) || (is_filler && going_on == Some(Unread::Job));
+        let is_joined = is_shell || (is_filler && going_on == Some(Unread::Job));
         going_on = unread.or(going_on.filter(|_| is_joined));
     }
     found
