@@ -3,7 +3,7 @@
 use super::arguments::Reader;
 use super::paste::{self, Call};
 use super::plugins::Plugins;
-use super::{Origin, Request, Tool, shebang};
+use super::{Opt, Origin, Request, Tool, shebang};
 use crate::engine::finding::{Finding, Verdict, rules};
 use crate::engine::text::{Excerpt, code};
 use crate::engine::units::Version;
@@ -47,6 +47,13 @@ fn refusal(call: &Call, version: Version, plugins: &Plugins) -> Option<Finding> 
         .split(|word| tool == Tool::Srun && word.text == ":")
     {
         reader.read(component, Origin::CommandLine, &mut request);
+    }
+    // No job can have zero nodes, but a step can ask for them.
+    if let Some(nodes) = request.get(Opt::Nodes)
+        && nodes.text == "0"
+        && tool == Tool::Srun
+    {
+        findings.retain(|it| it.span != Some(nodes.span));
     }
     let cause = findings.iter().find(|it| it.verdict == Verdict::Refused)?;
     // A variable may stand for the option itself, as in `-$FLAGS`.
