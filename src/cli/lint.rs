@@ -52,6 +52,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
         linted.diagnostics.iter().filter(is_one).count() as u64
     };
     let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+    if errors > 0 {
+        complain(
+            "note: if an example is wrong on purpose, put `clusterdocs: check=wrong` in a comment above it",
+        );
+    }
     let unchecked = match linted.unchecked {
         0 => String::new(),
         count => format!("; {count} not checked"),
