@@ -213,6 +213,33 @@ fn what_an_example_leaves_out_is_no_mistake() {
 }
 
 #[test]
+fn the_marker_of_an_annotation_is_no_part_of_a_directive() {
+    let lint = |directive: &str, below: &str| {
+        let page =
+            format!("!!! note\n    ```sh\n    #!/bin/sh\n    {directive}\n    ```\n\n    {below}");
+        docs("a.md", &page).run("lint docs --format short").out
+    };
+    assert_eq!(lint("#SBATCH -t 5  (1)", "1. Minutes"), "");
+    has(
+        &lint("#SBATCH -t 5m  (1)", "1. Minutes"),
+        "a.md:4:13: error",
+    );
+    // Without the list, the reader sees the marker and copies it.
+    has(&lint("#SBATCH -t 5  (1)", "Minutes"), "a.md:4:19: error");
+}
+
+#[test]
+fn a_step_may_ask_for_no_particular_number_of_nodes() {
+    let lint = |command: &str| {
+        let page = format!("```\n#!/bin/sh\n#SBATCH -t 5\n{command}\n```");
+        docs("a.md", &page).ok("lint docs").out
+    };
+    assert_eq!(lint("srun -N 0 ./a"), "");
+    has(&lint("srun -N 0 --mem=1.5G ./a"), "`--mem` cannot be");
+    has(&lint("sbatch -N 0 next.sh"), "step-refused");
+}
+
+#[test]
 fn a_path_after_a_fence_is_no_code() {
     for opening in [
         "{.bash title=a/b}",

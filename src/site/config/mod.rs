@@ -61,6 +61,10 @@ impl Config {
     pub fn of_any_site() -> Self {
         Self {
             extensions: Extensions::of_any_site(),
+            appearance: Appearance {
+                features: vec![Feature::CodeAnnotations],
+                ..Appearance::default()
+            },
             ..Self::default()
         }
     }

@@ -193,7 +193,7 @@ impl Source<'_> {
         }
     }
 
-    /// A line of an example ends as its line in the file does, whatever indents it there.
+    /// In the file, a line of an example may have an indent before it and an annotation after it.
     fn place(&self, severity: Severity, fault: Fault, listing: &Listing) -> Diagnostic {
         let diagnostic = Diagnostic::new(severity, fault.code, self.name, fault.message);
         let Some(offset) = fault.offset else {
@@ -208,7 +208,7 @@ impl Source<'_> {
         let written = self.lines.get(line - 1).copied().unwrap_or_default();
         let rest = listing.text.get(offset..).and_then(|it| it.lines().next());
         let rest = rest.unwrap_or_default();
-        let start = written.strip_suffix(rest).map_or(0, str::len);
+        let start = written.rfind(rest).unwrap_or(0);
         let word = rest.find(' ').unwrap_or(rest.len());
         diagnostic
             .at(written, Span::new(start, start + word))

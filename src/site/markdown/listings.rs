@@ -1,5 +1,6 @@
 //! A page's blocks of code, for a check that builds no page.
 
+use super::annotations::Annotations;
 use super::code::options_of;
 use super::document::{Document, Line, Origin, Purpose};
 use super::tree::{self, Block, Code};
@@ -68,9 +69,9 @@ fn respell_colon_fences(lines: &mut [Line]) {
 
 fn gather(document: &mut Document, lines: &[Line], depth: usize, found: &mut Vec<Listing>) {
     let blocks = tree::parse(document, lines);
-    let mut waiting: Vec<&Block> = blocks.iter().collect();
-    while let Some(block) = waiting.pop() {
-        waiting.extend(block.children());
+    let mut waiting = each_with_next(blocks.iter().collect());
+    while let Some((block, next)) = waiting.pop() {
+        waiting.extend(each_with_next(block.children()));
         let Block::Code(code) = block else {
             continue;
         };
@@ -84,9 +85,27 @@ fn gather(document: &mut Document, lines: &[Line], depth: usize, found: &mut Vec
                 let inner: Vec<Line> = inner.map(|(text, &at)| Line::new(text, at)).collect();
                 gather(document, &inner, depth + 1, found);
             }
-            _ => found.push(listing(code, options_of(code), 0)),
+            _ => found.push(as_copied(document, code, next)),
         }
     }
+}
+
+fn each_with_next<'b, 't>(
+    blocks: Vec<&'b Block<'t>>,
+) -> Vec<(&'b Block<'t>, Option<&'b Block<'t>>)> {
+    let pair = |(index, &block)| (block, blocks.get(index + 1).copied());
+    blocks.iter().enumerate().map(pair).collect()
+}
+
+/// Without the markers of the annotations that the next block explains.
+fn as_copied(document: &Document, code: &Code, next: Option<&Block>) -> Listing {
+    let mut listing = listing(code, options_of(code), 0);
+    if let Some(Block::List(notes)) = next
+        && let Some(annotations) = Annotations::find(document, code, notes, 0)
+    {
+        listing.text = literal::restored(&annotations.code).into();
+    }
+    listing
 }
 
 /// Its options, such as `:caption: A job`, come before the code.
