@@ -165,6 +165,9 @@ fn a_batch_script_is_checked_in_any_language() {
         ("python", "#!/bin/python3\n#SBATCH --mem=1.5G\nprint()", 1),
         ("batch", "#SBATCH --mem=1.5G", 1),
         ("sl", "WRONG", 1),
+        ("shellsession", "$ WRONG", 1),
+        ("tcsh", "WRONG", 1),
+        ("none", "WRONG", 1),
     ] {
         let folder = docs("index.md", &format!("```{language}\n{script}\n```"));
         folder.write("mkdocs.yml", "site_name: T");
@@ -185,6 +188,22 @@ fn a_prompt_a_gap_or_capitals_hide_no_mistake() {
         ("#SBATCH -t 5\nls\n#SBATCH -N 1", "note[late-directive]"),
         ("#SBATCH --acount=<project>", "error[unknown-option]"),
         ("srun --cpu-per-task=$N ./a", "error[unknown-option]"),
+        ("sbatch ... --partiton=big a.sh", "error[unknown-option]"),
+        ("srun [options] --mem=1.5G ./a", "error[invalid-value]"),
+        ("SBATCH_PARTITION=gone sbatch a", "error[unknown-partition]"),
+        (
+            "sbatch -N 1 \\ \n  -p big a.sh",
+            "warning[stray-script-name]",
+        ),
+        (
+            "srun -N 1 \\ # One\n  --pty sh",
+            "warning[stray-script-name]",
+        ),
+        ("sbatch -M esat -p gone a.sh", "note[other-cluster]"),
+        (
+            "#!/bin/sh\n--8<-- \"a\"\n#SBATCH -t 5",
+            "3:1: note[example-not",
+        ),
         ("ssh login WRONG", "note[example-not-checked]"),
         ("#SBATCH --mail-type=FINISH", "error[invalid-value]"),
         ("sbatch -p BATCH job.sh", "error[unknown-partition]"),
@@ -203,6 +222,9 @@ fn what_an_example_leaves_out_is_no_mistake() {
         "#SBATCH --array=1-N --mail-type=EVENTS",
         "#!/bin/sh\n// highlight-next-line\n#SBATCH -t 5",
         "sbatch -p |part| -t time_limit -d afterok:jobid job.sh",
+        "# highlight-start\n#!/bin/sh\n#SBATCH -t 5",
+        "#!/bin/sh\n#SBATCH -t 5\n<other options>\n#SBATCH -N 1",
+        "SBATCH_PARTITION=PARTITION sbatch -M <cluster> a.sh",
         "sbatch --option=<value> --flag=<value> job.sh",
         "#SBATCH -t 5\nsrun -n N --mem=<size> ./a",
     ] {
@@ -210,6 +232,35 @@ fn what_an_example_leaves_out_is_no_mistake() {
         assert_eq!(folder.ok("lint docs").out, "", "{example}");
     }
     docs("a.md", "```diff\n #!/bin/sh\n+#SBATCH -t 5\n```").ok("lint docs");
+}
+
+#[test]
+fn an_example_may_be_marked_as_wrong_for_a_warning() {
+    for example in [
+        "#!/bin/sh\n#SBATCH -N 1\nsrun --mem=1.5G ./a",
+        "sbatch job.sh --time=10",
+        "#SBATCH -N 1\nmodule load a\n#SBATCH -t 5",
+    ] {
+        let folder = docs("a.md", &format!("```sh check=wrong\n{example}\n```"));
+        assert_eq!(folder.ok("lint docs --strict").out, "", "{example}");
+    }
+}
+
+#[test]
+fn a_directive_may_have_its_options_in_yaml() {
+    let lint = |option: &str| {
+        let page = format!("```{{code-block}} sh\n---\n{option}\n---\nWRONG\n```");
+        docs("a.md", &page).run("lint docs --format short").out
+    };
+    assert_eq!(lint("class: check-wrong"), "");
+    has(&lint("caption: A job"), "a.md:5:8: error[invalid-value]");
+}
+
+#[test]
+fn an_unknown_cluster_is_the_only_complaint() {
+    let run = docs("a.md", "```sh cluster=north\nWRONG\n```").run("lint docs");
+    has(&run.out, "no policy is named `north`");
+    lacks(&run.out, "example-not-checked");
 }
 
 #[test]
@@ -332,8 +383,11 @@ fn a_finding_about_a_whole_job_is_on_that_jobs_line() {
     let run = folder.run(&format!("lint docs --format short --policy {essen}"));
     has(&run.out, "a.md:4:1: error[time-required]");
     lacks(&run.out, "a.md:2:");
-    folder.write("docs/a.md", "```\nsbatch -t 5 a.sh\nsrun ...\n```");
-    folder.ok(&format!("lint docs --policy {essen}"));
+    // The gap may stand for the time limit.
+    for example in ["sbatch -t 5 a.sh\nsrun ...", "sbatch ... -N 1 a.sh"] {
+        folder.write("docs/a.md", &format!("```\n{example}\n```"));
+        folder.ok(&format!("lint docs --policy {essen}"));
+    }
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! Checks the Slurm examples in a page against the policy.
 
+use super::gaps::{self, Readable};
+use crate::engine::check::clusters::OTHER_CLUSTER;
 use crate::engine::check::{self, Input, Report};
 use crate::engine::finding::{Finding, Rule, Severity, Verdict};
 use crate::engine::link::State;
 use crate::engine::policy::Policy;
 use crate::engine::registry::is_about_placing;
 use crate::engine::request::arguments::UNKNOWN_OPTION;
+use crate::engine::request::command_line::STRAY_SCRIPT;
 use crate::engine::request::late::LATE_DIRECTIVE;
+use crate::engine::request::shebang::NO_SHEBANG;
 use crate::engine::request::typography::TYPOGRAPHIC;
 use crate::engine::request::{Opt, Request, Tool};
 use crate::engine::routing::bounds::NODE_COUNT;
@@ -15,40 +19,15 @@ use crate::engine::routing::partitions::UNLISTED_PARTITION;
 use crate::engine::routing::site::refusal;
 use crate::engine::rules::restart_answers::NOT_RESTART_SAFE;
 use crate::engine::text::before;
-use crate::site::pattern::pattern;
-use regex::Captures;
 
 /// Text without any of these is no job.
 const SIGNS_OF_A_JOB: &[&str] = &["#SBATCH", "sbatch", "salloc", "srun"];
-
-// Gaps that authors leave for the reader.
-pattern!(
-    GAP = concat!(
-        // `<name>`, `{name}`, `--time=`, `...`, `[options]`
-        r"[<{…]|=$|\.\.\.|(^|[ =:])\[",
-        // `YOUR_ACCOUNT`, `-n N`, `1-N`
-        r"|(^|[ =:,_-])[A-Z][A-Z_]*[A-Z]($|[ :,_-])|[ =:][A-Z]$|\d[-%][A-Z]\b",
-        // `xx`, `d-hh:mm`
-        r"|[Xx]{2}|hh:mm",
-        r"|(?i:your|--option|name\b|my_?(part|acc|proj)|[ =]partition$)",
-        r"|(?i:[ =:](job_?id|time_?limit)\b)",
-    )
-);
-
-// Its real values are in capitals too.
-pattern!(MAIL_TYPE = r"^--mail-type[ =][A-Z][A-Z0-9_,]*$");
-pattern!(GAP_FOR_MAIL_TYPE = r"TYPE|EVENT|OPTION|VALUE|WHEN");
-
-// Jinja's, and a substitution of reStructuredText's.
-pattern!(TEMPLATE = r"\{\{ .*? \}\}|\B\|[\w-]+\|\B");
-// A line that stands for others, or belongs to the generator.
-pattern!(OMISSION = r"(?m)^[ \t]*(?:[\[(]?(?:\.\.\.|…)[\])]?|\{%.*%\}|// highlight-.*)[ \t]*$");
 
 pub struct Checked {
     pub faults: Vec<Fault>,
     /// Warnings that leave the example usable.
     pub doubts: Vec<Fault>,
-    /// The directives of an excerpt that stand below a command, and so were not read.
+    /// Why a part of it was not checked.
     pub unread: Vec<Fault>,
     /// Of the link that opens the example in the checker.
     pub fragment: String,
@@ -59,6 +38,10 @@ pub struct Checked {
 impl Checked {
     pub fn is_taken(&self) -> bool {
         self.faults.is_empty() && !self.is_elsewhere
+    }
+
+    pub fn is_beyond_doubt(&self) -> bool {
+        self.faults.is_empty() && self.doubts.is_empty() && self.unread.is_empty()
     }
 }
 
@@ -74,8 +57,9 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
     if !SIGNS_OF_A_JOB.iter().any(|sign| text.contains(sign)) {
         return None;
     }
+    let readable = gaps::readable(text);
     let input = Input {
-        paste: with_omissions_as_comments(&with_templates_as_gaps(text)),
+        paste: readable.text.clone(),
         ..Input::default()
     };
     let policy = check::policy_for(site, usual, &input);
@@ -86,7 +70,7 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
     let example = Example {
         site,
         policy,
-        text: &input.paste,
+        readable: &readable,
         report,
     };
     // The example is public already, so its link can hold all of it.
@@ -96,29 +80,16 @@ pub fn check(site: &[Policy], usual: &Policy, text: &str) -> Option<Checked> {
     Some(Checked {
         faults: example.list(|it| example.is_fault(it)),
         doubts: example.list(|it| example.is_doubt(it)),
-        unread: example.list(|it| it.is(&LATE_DIRECTIVE) && !example.has_shebang()),
+        unread: example.list(|it| example.is_unread(it)),
         fragment: state.to_fragment(),
         is_elsewhere: report.findings.iter().any(|it| it.is(&UNLISTED_PARTITION)),
     })
 }
 
-/// `{{ name }}` would be read as three words. Each gap is as long, so that every offset holds.
-fn with_templates_as_gaps(text: &str) -> String {
-    let gap = |found: &Captures| format!("<{}>", "x".repeat(found[0].len() - "<>".len()));
-    TEMPLATE.replace_all(text, gap).into()
-}
-
-/// Between directives, `...` would end the header. Here too, every offset holds.
-fn with_omissions_as_comments(text: &str) -> String {
-    let (header, rest) = text.split_at(text.rfind("#SBATCH").unwrap_or_default());
-    let comment = |found: &Captures| "#".repeat(found[0].len());
-    format!("{}{rest}", OMISSION.replace_all(header, comment))
-}
-
 struct Example<'a> {
     site: &'a [Policy],
     policy: &'a Policy,
-    text: &'a str,
+    readable: &'a Readable,
     report: &'a Report<'a>,
 }
 
@@ -140,7 +111,7 @@ impl Example<'_> {
         }
         let request = self.request_of(finding);
         let opening = request.and_then(|it| it.on_command_line.as_ref());
-        let before = opening.and_then(|it| self.text.get(..it.at));
+        let before = opening.and_then(|it| self.readable.text.get(..it.at));
         before
             .and_then(|it| it.rfind('\n'))
             .map_or(0, |end| end + 1)
@@ -149,14 +120,24 @@ impl Example<'_> {
     /// What only the reader or the cluster can settle is none.
     fn is_doubt(&self, finding: &Finding) -> bool {
         finding.severity == Severity::Warning
-            && finding.verdict == Verdict::Runs
+            && (finding.verdict == Verdict::Runs || finding.is(&STRAY_SCRIPT))
             && finding.span.is_some()
             && !finding.is_from_body
             && !finding.is(&NOT_CHECKED)
+            && !(finding.is(&NO_SHEBANG) && self.readable.starts_with_markup)
             && (self.has_shebang() || !finding.is(&LATE_DIRECTIVE))
             && !self.is_fault(finding)
             && !self.comes_from_what_is_not_shown(finding)
             && !self.is_about_a_gap(finding)
+    }
+
+    fn is_unread(&self, finding: &Finding) -> bool {
+        // An excerpt may show directives and commands in any order.
+        let is_below_a_command = finding.is(&LATE_DIRECTIVE) && !self.has_shebang();
+        let is_for_another_cluster = finding.is(&OTHER_CLUSTER)
+            && finding.severity == Severity::Warning
+            && !self.is_about_a_gap(finding);
+        is_below_a_command || is_for_another_cluster
     }
 
     fn is_fault(&self, finding: &Finding) -> bool {
@@ -194,7 +175,8 @@ impl Example<'_> {
 
     fn comes_from_what_is_not_shown(&self, finding: &Finding) -> bool {
         // A few lines of a header leave out whatever is not their point.
-        let is_excerpt = !self.has_shebang() && self.text.contains("#SBATCH");
+        let is_header = !self.has_shebang() && self.readable.text.contains("#SBATCH");
+        let is_excerpt = is_header || self.readable.is_abridged;
         let needs_the_rest =
             is_any(finding, refusal::RULES) || is_any(finding, &[&NODE_COUNT, &NOT_RESTART_SAFE]);
         let is_unplaced = self.request_of(finding).is_some_and(|request| {
@@ -205,19 +187,16 @@ impl Example<'_> {
 
     /// A directive comes too late whatever the reader fills in.
     fn is_about_a_gap(&self, finding: &Finding) -> bool {
-        let written = finding.span.map_or("", |span| span.of(self.text));
+        let written = finding.span.map_or("", |span| span.of(&self.readable.text));
         // An option that is nearly a real one is misspelt, whatever its value.
         if finding.is(&UNKNOWN_OPTION) && !finding.fixes.is_empty() {
-            return GAP.is_match(before(written, '='));
+            return gaps::has_gap(before(written, '='));
         }
-        if MAIL_TYPE.is_match(written) {
-            return GAP_FOR_MAIL_TYPE.is_match(written);
-        }
-        !finding.is(&LATE_DIRECTIVE) && !self.is_miscased(finding) && GAP.is_match(written)
+        !finding.is(&LATE_DIRECTIVE) && !self.is_miscased(finding) && gaps::has_gap(written)
     }
 
     fn has_shebang(&self) -> bool {
-        self.text.contains("#!")
+        self.readable.text.contains("#!")
     }
 
     /// The job with the option that a finding points at; if it points nowhere, the job that raised it.

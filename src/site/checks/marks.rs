@@ -98,7 +98,7 @@ impl Clusters<'_> {
             Some("wrong") => {
                 if let Some(checked) = self.on_usual(named, text) {
                     let complaint = "this example is marked as wrong, but the policy takes it";
-                    (judged.faults).extend(checked.faults.is_empty().then(|| of_fence(complaint)));
+                    (judged.faults).extend(checked.is_beyond_doubt().then(|| of_fence(complaint)));
                     judged.fragment = Some(checked.fragment);
                 }
                 return judged;

@@ -167,12 +167,14 @@ impl Source<'_> {
                 .diagnostics
                 .push(self.place(severity, fault, listing))
         };
-        if let Some(fault) = listing
-            .options
-            .get("cluster")
-            .and_then(|it| clusters.unknown(it))
-        {
+        let named = listing.options.get("cluster");
+        if let Some(fault) = named.and_then(|it| clusters.unknown(it)) {
             report(Severity::Error, fault);
+        }
+        // The error about the name says already that nothing is checked.
+        let cluster = named.or(clusters.of_page);
+        if cluster.is_some_and(|it| clusters.unknown(it).is_some()) {
+            checked.extend(&listing.lines);
         }
         if !markdown::may_hold_a_job(&listing.options.language(), &listing.text) {
             return;
@@ -184,12 +186,14 @@ impl Source<'_> {
         for doubt in judged.doubts {
             report(Severity::Warning, doubt);
         }
-        for directive in judged.unread {
-            report(Severity::Note, directive);
+        for unread in judged.unread {
+            report(Severity::Note, unread);
         }
         if judged.fragment.is_some() {
             linted.examples += 1;
-            checked.extend(&listing.lines);
+            let lines = listing.lines.iter().zip(listing.text.lines());
+            let own = lines.filter(|(_, text)| !unread::is_snippet(text));
+            checked.extend(own.map(|(line, _)| line));
         }
     }
 

@@ -74,6 +74,11 @@ pub fn find(page: &str, listings: &[Listing], settled: &BTreeSet<usize>) -> Vec<
     found
 }
 
+/// Whether MkDocs puts another file in this line's place.
+pub fn is_snippet(line: &str) -> bool {
+    line.trim_start().starts_with("--8<--")
+}
+
 fn lines_of(listings: &[Listing], is_meant: fn(&Listing) -> bool) -> BTreeSet<usize> {
     let meant = listings.iter().filter(|it| is_meant(it));
     meant.flat_map(|it| it.lines.clone()).collect()

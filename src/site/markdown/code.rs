@@ -60,7 +60,11 @@ pub fn may_hold_a_job(language: &str, code: &str) -> bool {
     let starts_as_script = starts_with_any(code.trim_start_matches('\n'), &["#!", "#SBATCH"]);
     let is_tool = language.starts_with(widget::FENCE_PREFIX);
     highlight::is_shell(language)
-        || matches!(language, "" | "text" | "txt")
+        || matches!(language, "csh" | "tcsh" | "fish")
+        || matches!(
+            language,
+            "" | "text" | "txt" | "plain" | "plaintext" | "none"
+        )
         || (starts_as_script && code.contains("#SBATCH") && !is_tool)
 }
 

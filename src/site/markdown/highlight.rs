@@ -11,9 +11,26 @@ use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 const LONGEST_LINE: usize = 2000;
 const LARGEST_BLOCK: usize = 100_000;
 
-const SHELLS: &[&str] = &["bash", "sh", "shell", "zsh", "slurm", "sbatch", "sl"];
+const SHELLS: &[&str] = &[
+    "bash",
+    "sh",
+    "shell",
+    "shell-script",
+    "shellscript",
+    "zsh",
+    "ksh",
+    "slurm",
+    "sbatch",
+    "sl",
+];
 /// Commands after a prompt, with their output.
-const SESSIONS: &[&str] = &["console", "shell-session"];
+const SESSIONS: &[&str] = &[
+    "console",
+    "shell-session",
+    "shellsession",
+    "sh-session",
+    "bash-session",
+];
 /// Markdown's grammar would load those of all other languages.
 const UNCOLOURED: &[&str] = &["text", "txt", "plain", "none", "markdown", "md"];
 

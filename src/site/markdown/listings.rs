@@ -19,6 +19,8 @@ pattern!(DIRECTIVE = r"^\{([a-z][a-z:-]*)\}\s*(.*)");
 
 pattern!(COLON_FENCE = r"^\s*(:{3,})\{([a-z-]+)\}");
 
+pattern!(YAML_OPTIONS = r"^---\n(?:.*\n)*?---\n");
+
 const CODE_DIRECTIVES: &[&str] = &["code", "code-block", "sourcecode"];
 
 /// The language of a listing that is itself reStructuredText.
@@ -110,12 +112,20 @@ fn as_copied(document: &Document, code: &Code, next: Option<&Block>) -> Listing 
 
 /// Its options, such as `:caption: A job`, come before the code.
 fn of_directive(code: &Code, argument: &str) -> Listing {
-    let lines = code.text.lines();
-    let fields: Vec<String> = lines.map_while(marks::in_directive_option).collect();
+    let fields = marks_in_options(&code.text);
     let options = format!("{argument} {} {}", code.marks, fields.join(" "));
     let below = code.text.lines().skip(fields.len());
     let blank = below.take_while(|line| line.is_empty()).count();
     listing(code, Attributes::parse(&options), fields.len() + blank)
+}
+
+/// An entry for each line that the options take. MyST also writes them as YAML.
+fn marks_in_options(text: &str) -> Vec<String> {
+    let Some(yaml) = YAML_OPTIONS.find(text) else {
+        return text.lines().map_while(marks::in_directive_option).collect();
+    };
+    let marks_of = |line| marks::in_directive_option(&format!(":{line}")).unwrap_or_default();
+    yaml.as_str().lines().map(marks_of).collect()
 }
 
 fn listing(code: &Code, options: Attributes, skipped_lines: usize) -> Listing {
