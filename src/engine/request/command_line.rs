@@ -23,7 +23,8 @@ rules! {
     BROKEN_COMMAND = "broken-command", Warning, Depends, "The command is not complete shell syntax.";
     /// Few options have a variable, and the names are not regular: `SBATCH_TIMELIMIT` and `SBATCH_MEM_PER_NODE` work,
     /// while `SBATCH_TIME` and `SBATCH_MEM` do nothing. Each command has its own prefix. Use the option itself, or look
-    /// the name up under INPUT ENVIRONMENT VARIABLES in `man sbatch`.
+    /// the name up under INPUT ENVIRONMENT VARIABLES in `man sbatch`. If your cluster's guide names the variable, a
+    /// plugin reads it: keep it.
     UNUSED_VARIABLE = "unused-variable", Warning, Runs, "Slurm does not read this environment variable.";
 }
 
